@@ -1,0 +1,61 @@
+# One build for the whole tree. Each folder's files.am adds to the lists that start here.
+
+# Contraction is off so that every evaluator rounds alike; see src/README.
+language_flags = -std=c11 -ffp-contract=off -fno-math-errno -pthread
+warning_flags = -Wall -Wextra $(WERROR)
+strict_flags = -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+	-Wwrite-strings -Wcast-qual -Wformat=2 -Wvla -Wundef
+source_flags = $(language_flags) $(warning_flags) $(strict_flags)
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir)/tests
+AM_LDFLAGS = -pthread
+ARFLAGS = cr
+
+core_sources =
+wide_sources =
+front_sources =
+support_sources =
+model_files =
+test_programs =
+bench_targets =
+bin_PROGRAMS =
+EXTRA_PROGRAMS =
+dist_man_MANS =
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = src/README $(model_files)
+
+include src/core/files.am
+include src/core/algebra/textbook/files.am
+include src/core/systems/engines.am
+include src/core/measure/files.am
+include src/models/files.am
+include src/draw/files.am
+include src/draw/plot/files.am
+include src/lab/files.am
+include src/lab/views/files.am
+include src/term/files.am
+include src/cli/files.am
+include tests/files.am
+include man/files.am
+
+# The core needs libc, libm and pthreads only. The front is everything above it but main.
+noinst_LIBRARIES = libcore.a libfront.a
+libcore_a_SOURCES = $(core_sources) $(wide_sources)
+nodist_libcore_a_SOURCES = generated/models.c
+libcore_a_CFLAGS = $(source_flags)
+libfront_a_SOURCES = $(front_sources)
+libfront_a_CFLAGS = $(source_flags) $(CURSES_CFLAGS) $(TERMKEY_CFLAGS)
+
+if HAVE_AVX2
+noinst_LIBRARIES += libavx2.a
+libavx2_a_SOURCES = $(wide_sources)
+libavx2_a_CFLAGS = $(source_flags) -mavx2 -DWIDE_AVX2
+libcore_a_LIBADD = $(libavx2_a_OBJECTS)
+endif
+
+product_libraries = libfront.a libcore.a $(CURSES_LIBS) $(TERMKEY_LIBS)
+
+generated/models.c: $(model_files) src/models/embed.sh src/models/files.am
+	$(AM_V_GEN)$(MKDIR_P) generated && \
+	  $(SHELL) $(srcdir)/src/models/embed.sh $(srcdir) $(model_files) >$@.new && mv $@.new $@
+CLEANFILES += generated/models.c
+EXTRA_DIST += src/models/embed.sh

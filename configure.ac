@@ -1,0 +1,50 @@
+AC_INIT([pendula], [1.0.0])
+AC_CONFIG_SRCDIR([src/core/systems/system.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_PROG_CXX
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is needed: install it and try again])])
+PKG_PROG_PKG_CONFIG
+
+AC_SEARCH_LIBS([cos], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are needed])])
+AC_CHECK_FUNCS([memfd_create ppoll sched_getaffinity])
+
+PKG_CHECK_MODULES([CURSES], [ncursesw], [],
+  [AC_CHECK_LIB([ncursesw], [setcchar], [CURSES_LIBS=-lncursesw],
+    [AC_MSG_ERROR([ncursesw is needed (Debian: libncurses-dev)])])])
+PKG_CHECK_MODULES([TERMKEY], [termkey], [],
+  [AC_CHECK_LIB([termkey], [termkey_new_abstract], [TERMKEY_LIBS=-ltermkey],
+    [AC_MSG_ERROR([libtermkey is needed (Debian: libtermkey-dev)])])])
+
+PKG_CHECK_MODULES([CHECK], [check vterm jansson], [can_test=yes],
+  [can_test=no
+   AC_MSG_WARN(['make check' needs Check, libvterm and Jansson])])
+AM_CONDITIONAL([CAN_TEST], [test "$can_test" = yes])
+
+# The vector kernels are built a second time for AVX2, which is then chosen at run time.
+AC_MSG_CHECKING([whether $CC can build for AVX2])
+plain_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -mavx2"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <immintrin.h>]],
+    [[return __builtin_cpu_supports("avx2") + _mm256_movemask_pd(_mm256_set1_pd(1));]])],
+  [have_avx2=yes
+   AC_DEFINE([HAVE_AVX2], [1], [Define if the vector kernels are also built for AVX2.])],
+  [have_avx2=no])
+CFLAGS=$plain_CFLAGS
+AC_MSG_RESULT([$have_avx2])
+AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,18 @@
+/* Derivatives. Each costs one pass over the expressions, however much they share. If memory runs
+ * out the graph becomes unsound. */
+#pragma once
+
+#include "core/algebra/graph.h"
+
+/* results[i] = d exprs[i] / d variable. The two arrays may be the same. */
+void calculus_partial(Graph *graph, const Expr *exprs, size_t count, Expr variable, Expr *results);
+
+/* d/dt along a motion, less the terms in the accelerations: sum(q' d/dq) + the partial by t. */
+void calculus_total(Graph *graph, const Expr *exprs, size_t count, Expr *results);
+
+/* results[i] = d expr / d variables[i]. */
+void calculus_gradient(Graph *graph, Expr expr, const Expr *variables, size_t count, Expr *results);
+
+/* The expressions with each of `from` replaced by the matching one of `to`. */
+void calculus_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *from,
+                         const Expr *to, size_t pair_count, Expr *results);

@@ -1,0 +1,152 @@
+/* A parsed .mech file. It is immutable, and owns every string and array that it points to. */
+#pragma once
+
+#include "core/algebra/formula.h"
+#include "core/algebra/graph.h"
+
+enum { MODEL_COORDINATE_LIMIT = 200, MODEL_NESTING_LIMIT = 200 };
+
+/* What an engine says of a parameter, beyond what its file can. */
+typedef struct {
+    const char *name;
+    bool start;      /* it sets the state at t = 0, so an edit restarts */
+    bool structural; /* it sizes the system, so an edit rebuilds and restarts */
+    bool whole;      /* whole numbers only */
+    /* The parameter that counts the parts, if this one can be set for a single part: "m" then
+     * also gives m1, m2, ..., and "theta_dot" gives theta1_dot, .... */
+    const char *counted_by;
+    const char *const *choices; /* NULL-ended words for the values 0, 1, ... */
+} SettingTraits;
+
+/* How a quantity is shown: its SI value divided by `factor`, then `name`, which may be empty. */
+typedef struct {
+    const char *name;
+    double factor;
+} Unit;
+
+/* A parameter or a starting value. */
+typedef struct {
+    const char *name;        /* as on the command line: m, theta, theta_dot */
+    const char *description; /* may be empty */
+    Unit unit;
+    bool angle;  /* then the unit is deg */
+    bool hidden; /* its value is kept off the screen; so is any that follows from it */
+    bool stated; /* false for a start that the file leaves out */
+    SettingTraits traits;
+    size_t counter; /* the setting that traits.counted_by names, or NOT_FOUND */
+    Formula initial;
+    Place place;
+} Setting;
+
+/* NAME = VALUE, from `set`, a preset, the command line or the lab. */
+typedef struct {
+    size_t setting;
+    size_t part; /* counted from 1; 0 is the setting itself */
+    Formula value;
+    const char *text; /* the value as the language spells it, or NULL for a plain number */
+    Place place;
+} Assignment;
+
+typedef struct {
+    const char *name, *description;
+    const Assignment *assignments;
+    size_t count;
+} Preset;
+
+typedef struct {
+    const char *name;
+    size_t start, rate_start; /* settings */
+    Unit unit, rate_unit;
+    bool length; /* known to have a dimension, so it never wraps */
+    Expr force;  /* the sum of its `force` statements */
+    Place place;
+} Coordinate;
+
+/* Holds where the margin is positive, and at 0 too unless it is strict. */
+typedef struct {
+    Expr margin;
+    bool strict;
+    const char *text, *why; /* `why` may be empty */
+    Place place;
+} Comparison;
+
+typedef struct {
+    const char *name; /* of its multiplier */
+    Expr residual;    /* A - B */
+    bool rolling;     /* linear in the rates, as opposed to holonomic */
+    Unit unit;        /* of the multiplier */
+    Place place;
+} Constraint;
+
+/* A watch, or a part of a definition: `name` is then such as "spin" or "bob.x". */
+typedef struct {
+    const char *name, *description;
+    Expr expr;
+    Unit unit;
+    Place place;
+} Quantity;
+
+/* Where an operation that can fail, such as a root or a quotient, was written. */
+typedef struct {
+    Expr expr;
+    Place place;
+} Origin;
+
+typedef enum {
+    SHAPE_PIVOT,
+    SHAPE_TRAIL,
+    SHAPE_BOB,
+    SHAPE_BOX,
+    SHAPE_ROD,
+    SHAPE_SPRING,
+    SHAPE_GROUND,
+    SHAPE_ROPE,
+    SHAPE_DISK,
+    SHAPE_RING,
+    SHAPE_ARC,
+    SHAPE_CURVE,
+    SHAPE_ARROW,
+    SHAPE_LABEL
+} ShapeKind;
+
+/* A `draw` statement. `exprs` holds x, y and z of each point, then the numbers that follow. A
+ * curve has one point, in the variable (VARIABLE_COLUMN, 0), and its two numbers are the range. */
+typedef struct {
+    ShapeKind kind;
+    size_t point_count, number_count;
+    const Expr *exprs;
+    const char *text;
+} Drawing;
+
+typedef struct {
+    Arena arena;
+    Graph graph;
+    const char *title, *about; /* `about` has a newline between its lines; both may be empty */
+    const char *engine;        /* NULL for a typed Lagrangian */
+
+    LIST(Setting) settings;
+    LIST(Assignment) part_defaults; /* from `set m3 = 2` */
+    LIST(Preset) presets;
+    LIST(Comparison) requirements; /* in settings only */
+
+    LIST(Coordinate) coordinates;
+    Expr lagrangian, kinetic, potential, dissipation;
+    bool has_energies; /* T and V are both defined */
+    Unit energy_unit;  /* J where the units say so, or else nameless */
+    Place lagrangian_place;
+    LIST(Constraint) constraints;
+    LIST(Comparison) stops;
+    LIST(Quantity) watches, definitions;
+    LIST(Origin) origins;
+    LIST(Drawing) drawings;
+    bool three_dimensional;
+
+    struct Scope *scope; /* its names, for values that are typed later */
+    Warnings warnings;
+} Model;
+
+void model_free(Model *model);
+
+/* These give NOT_FOUND if there is none. */
+size_t model_find_setting(const Model *model, const char *name);
+size_t model_find_preset(const Model *model, const char *name);

@@ -1,0 +1,26 @@
+/* Which build of the vector kernels runs. All builds give the same bits.
+ *
+ * A file in `wide_sources` is compiled once for each instruction set, and names what it exports
+ * with WIDE_NAME. Its header declares them with WIDE_DECLARE, and callers choose with WIDE_PICK. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { ISA_BEST, ISA_BASELINE } Isa;
+
+#define WIDE_DECLARE(Result, name, parameters)                                                     \
+    Result name##_baseline parameters;                                                             \
+    Result name##_avx2 parameters
+
+#ifdef HAVE_AVX2
+#define WIDE_PICK(name, isa)                                                                       \
+    ((isa) == ISA_BEST && __builtin_cpu_supports("avx2") ? name##_avx2 : name##_baseline)
+#else
+#define WIDE_PICK(name, isa) ((void)(isa), name##_baseline)
+#endif
+
+#ifdef WIDE_AVX2
+#define WIDE_NAME(name) name##_avx2
+#else
+#define WIDE_NAME(name) name##_baseline
+#endif

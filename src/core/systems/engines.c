@@ -1,0 +1,3 @@
+#include "core/systems/engine.h"
+
+const Engine *const special_engines[] = {NULL};

@@ -1,0 +1,31 @@
+/* The Euler-Lagrange equations of a model, collected into
+ *
+ *     A q'' = b + J^T multipliers,    J q'' = bias.
+ */
+#pragma once
+
+#include "core/language/model.h"
+
+typedef struct Equations {
+    const Model *model;
+    Graph graph; /* grown from a copy of the model's, whose every Expr holds here too */
+    size_t n, m; /* coordinates, constraints */
+
+    Expr *momentum; /* n: dL/dq' */
+    Expr *gradient; /* n: dL/dq */
+    Expr *applied;  /* n: Q, the model's forces less dD/dq' */
+    Expr *mass;     /* n by n: A = d2L/dq'dq' */
+    Expr *force;    /* n: b = dL/dq + Q - (d/dt dL/dq', less its terms in q'') */
+
+    Expr *jacobian; /* m by n: df/dq, or df/dq' for a rolling constraint */
+    Expr *slip;     /* m: what each constraint demands of the rates, J q' + ... = 0 */
+    Expr *bias;     /* m */
+
+    Expr energy;        /* sum(q' dL/dq') - L */
+    Expr explicit_rate; /* the partial of L by t */
+    Expr power;         /* d energy / dt = (Q + J^T multipliers) . q' - explicit_rate */
+} Equations;
+
+/* Destroy it even after a failure. The model must outlive it. */
+bool equations_derive(Equations *equations, const Model *model, Problem *problem);
+void equations_destroy(Equations *equations);

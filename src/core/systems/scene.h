@@ -1,0 +1,46 @@
+/* What a system looks like at one instant, in its own lengths, with y up and z towards the eye. */
+#pragma once
+
+#include "core/language/model.h"
+
+typedef struct {
+    double x, y, z;
+} Point;
+
+/* An arrow's two points are its tail and its head; a curve comes as a line of points. */
+typedef struct {
+    ShapeKind kind;
+    size_t first, count; /* in Scene.points */
+    double size;         /* the mass of a bob or box (0 if not given), or a radius */
+    bool has_turn;       /* a disk or ring shows a spoke */
+    double turn, end;    /* the spoke's angle; or an arc's from and to */
+    bool has_load;
+    double load;      /* to colour it by: -1 is the most compressed, 1 the most stretched */
+    const char *text; /* of a label */
+} Shape;
+
+/* A flat piece of a solid's skin, with its corners counter-clockwise from outside. */
+typedef struct {
+    uint32_t corners[3]; /* in Scene.points */
+    uint8_t drawn_edges; /* bit i: the edge from corner i to the next belongs in the picture */
+    uint8_t material;    /* from 0 */
+    float load;          /* as in Shape */
+} Facet;
+
+/* Zeroed it is empty. A running system gives the same shapes in the same order at every instant,
+ * so an index names a trail or a bob. A point may be infinite or nan: leave that shape out. */
+typedef struct {
+    LIST(Point) points;
+    LIST(Shape) shapes;
+    LIST(Facet) facets;
+    bool three_dimensional;
+    bool has_floor; /* the plane y = 0, on which facets cast a shadow */
+    bool failed;    /* memory ran out, so some of it is missing */
+} Scene;
+
+void scene_clear(Scene *scene);
+void scene_destroy(Scene *scene);
+void scene_add_point(Scene *scene, Point point);
+
+/* Adds a shape whose `count` points are the last ones added. */
+void scene_add_shape(Scene *scene, Shape shape);

@@ -1,0 +1,42 @@
+/* A system ready to run: a model and the engine that moves it. It is immutable, so any number of
+ * running copies and threads may share it. It must outlive them. */
+#pragma once
+
+#include "core/language/model.h"
+
+/* A key that a system would like for one of its settings. */
+typedef struct {
+    char key; /* one of < > v x */
+    const char *setting;
+    enum { SHORTCUT_ADD, SHORTCUT_TOGGLE } action; /* a toggle goes between 0 and `amount` */
+    double amount;
+    const char *label;
+} Shortcut;
+
+typedef struct {
+    const char *name;   /* as it was asked for */
+    const char *path;   /* its file; NULL if it is built in or came from standard input */
+    bool named;         /* it is in the catalogue, so `use NAME` finds it */
+    const char *source; /* decoded */
+    Model *model;       /* with its title, settings, presets and warnings */
+    const Shortcut *shortcuts;
+    size_t shortcut_count;
+
+    const struct Engine *engine;
+    void *compiled;
+} System;
+
+/* Opens a name of the catalogue, a file, or "-" for standard input. NULL on failure. */
+System *system_load(const char *name, Problem *problem);
+
+/* Compiles bytes as if they had been read from the file `path`. */
+System *system_from_text(const char *path, const char *bytes, size_t length, Problem *problem);
+
+void system_free(System *system);
+
+/* What `pendula show` prints: the source or, for a system with an engine of its own, a file that
+ * uses it and sets every parameter. */
+void system_show(const System *system, Text *out);
+
+/* The Euler-Lagrange terms (lagrangian/equations.h), or NULL if it has no symbolic form. */
+const struct Equations *system_equations(const System *system);

@@ -1,0 +1,37 @@
+/* A screen as a grid of cells: what the lab fills and a terminal or a cast shows. */
+#pragma once
+
+#include <stdint.h>
+
+/* An xterm colour from 0 to 255, or the terminal's own. */
+typedef int16_t Color;
+enum { COLOR_DEFAULT = -1 };
+
+enum { STYLE_BOLD = 1, STYLE_DIM = 2, STYLE_REVERSE = 4, STYLE_UNDERLINE = 8 };
+
+typedef struct {
+    uint32_t character; /* never a control; 0 in the second cell of a wide character */
+    Color color;        /* the background is always the terminal's own */
+    uint8_t style;
+} Cell;
+
+typedef struct {
+    int columns, rows;
+    Cell *cells; /* row by row */
+} Screen;
+
+typedef struct {
+    int x, y, width, height;
+} Rect;
+
+typedef enum { GLYPHS_BRAILLE, GLYPHS_ASCII } Glyphs;
+typedef enum { COLORS_NONE, COLORS_8, COLORS_256 } ColorDepth;
+typedef enum { BACKGROUND_UNKNOWN, BACKGROUND_DARK, BACKGROUND_LIGHT } Background;
+
+/* What the terminal can show. In ASCII every cell is ASCII; at 8 colours every colour is below 8.
+ */
+typedef struct {
+    Glyphs glyphs;
+    ColorDepth colors;
+    Background background;
+} Look;

@@ -1,0 +1,62 @@
+/* The lab: input and time in, cells out. It reads no clock and knows no terminal, so it runs the
+ * same in a test, a recording and a terminal. */
+#pragma once
+
+#include "core/systems/sim.h"
+#include "draw/cells.h"
+#include "lab/input.h"
+
+typedef struct {
+    Look look;
+    Stepping stepping;
+    bool paused;
+    bool kiosk; /* no editor, and no writing of files */
+} LabOptions;
+
+typedef struct Lab Lab;
+
+/* Owns the system and the setup from here on, even if it fails. With NULL for both it opens on the
+ * picker. */
+Lab *lab_new(System *system, Setup *setup, LabOptions options, Problem *problem);
+void lab_free(Lab *lab);
+
+void lab_input(Lab *lab, Input input);
+
+/* Lets `seconds` of the user's time pass, doing at most about `budget` nanoseconds of work as
+ * sim_advance counts them. If that is too little the motion slows down, and the lab says so. */
+void lab_tick(Lab *lab, double seconds, size_t budget);
+
+/* Whether ticks change anything. If not, only input does, or the model's file. */
+bool lab_is_moving(const Lab *lab);
+
+/* Fills every cell of a screen of any size. */
+void lab_render(Lab *lab, Screen *screen);
+
+/* What the lab wants of whoever runs it. Each request is handed out once. */
+typedef enum {
+    LAB_WANTS_NOTHING,
+    LAB_WANTS_QUIT,
+    LAB_WANTS_RECORDING_TOGGLED, /* answer with lab_set_recording */
+    LAB_WANTS_EDITOR             /* run it on lab_model_path, then call lab_reload */
+} LabRequest;
+
+LabRequest lab_take_request(Lab *lab);
+
+/* The file that the model came from, or NULL. Call lab_reload when it changes. */
+const char *lab_model_path(const Lab *lab);
+void lab_reload(Lab *lab);
+
+void lab_set_recording(Lab *lab, bool recording);
+void lab_set_background(Lab *lab, Background background);
+
+/* Shows a passing message. Like a caption, the text may hold anything. */
+void lab_notify(Lab *lab, const char *message);
+
+/* For scripts. A caption stays until the next; an empty one clears it. */
+void lab_set_caption(Lab *lab, const char *caption);
+bool lab_open_system(Lab *lab, const char *name, Problem *problem);
+bool lab_apply_preset(Lab *lab, const char *name, Problem *problem);
+bool lab_assign(Lab *lab, const char *name_equals_value, Problem *problem);
+
+/* The running system, or NULL before one has been picked. */
+const Sim *lab_sim(const Lab *lab);
