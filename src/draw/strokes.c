@@ -1,0 +1,189 @@
+/* The canvas's lines and circles. */
+#include <math.h>
+#include <string.h>
+
+#include "draw/canvas.h"
+
+static Spot between(Spot from, Spot to, double share)
+{
+    return (Spot){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)};
+}
+
+static Spot flipped(Spot spot)
+{
+    return (Spot){spot.y, spot.x};
+}
+
+/* Cuts a line to a little more than 0 <= x <= width. False if nothing is left. */
+static bool clip_across(Spot *from, Spot *to, double width)
+{
+    double low = -DOTS_DOWN, high = width + DOTS_DOWN;
+    if (fmax(from->x, to->x) < low || fmin(from->x, to->x) > high)
+        return false;
+    Spot *ends[] = {from, to};
+    for (int i = 0; i < 2; i++) {
+        Spot *end = ends[i], other = *ends[1 - i];
+        double edge = fmin(fmax(end->x, low), high);
+        if (edge != end->x)
+            *end = (Spot){edge, between(other, *end, (edge - other.x) / (end->x - other.x)).y};
+    }
+    return true;
+}
+
+static bool clip(const Canvas *canvas, Spot *from, Spot *to)
+{
+    Spot extent = canvas_extent(canvas);
+    if (!isfinite(to->x - from->x) || !isfinite(to->y - from->y) ||
+        !clip_across(from, to, extent.x))
+        return false;
+    Spot start = flipped(*from), end = flipped(*to);
+    if (!clip_across(&start, &end, extent.y))
+        return false;
+    *from = flipped(start);
+    *to = flipped(end);
+    return true;
+}
+
+/* The places where a line crosses the middles of the columns that are `pitch` dots wide. Marking
+ * only those keeps a curve one mark thick, however finely it is cut up. */
+typedef struct {
+    Spot from;
+    double slope, pitch;
+    int next, end;
+} Crossings;
+
+static Crossings crossings(Spot from, Spot to, double pitch)
+{
+    double slope = to.x == from.x ? 0 : (to.y - from.y) / (to.x - from.x);
+    return (Crossings){from, slope, pitch, (int)ceil(fmin(from.x, to.x) / pitch - 0.5),
+                       (int)floor(fmax(from.x, to.x) / pitch - 0.5) + 1};
+}
+
+static Spot next_crossing(Crossings *line)
+{
+    double x = (line->next++ + 0.5) * line->pitch;
+    return (Spot){x, line->from.y + (x - line->from.x) * line->slope};
+}
+
+static void braille_line(const Canvas *canvas, Spot from, Spot to, Ink ink)
+{
+    bool steep = fabs(to.y - from.y) > fabs(to.x - from.x);
+    Crossings line = steep ? crossings(flipped(from), flipped(to), 1) : crossings(from, to, 1);
+    if (line.next >= line.end)
+        canvas_dot(canvas, to, ink);
+    while (line.next < line.end) {
+        Spot spot = next_crossing(&line);
+        canvas_dot(canvas, steep ? flipped(spot) : spot, ink);
+    }
+}
+
+/* `lean` is in dots across for each dot down. A nearly upright line slants only in the rows where
+ * it changes column. */
+static char steep_character(Spot spot, double lean)
+{
+    double reach = fabs(lean) * DOTS_DOWN / 2;
+    bool stays = floor((spot.x - reach) / DOTS_ACROSS) == floor((spot.x + reach) / DOTS_ACROSS);
+    if (fabs(lean) < 0.06 || (stays && fabs(lean) < 0.3))
+        return '|';
+    return lean > 0 ? '\\' : '/';
+}
+
+/* A shallow line is drawn with characters that sit at its height in the cell. */
+static char shallow_character(Spot spot, double slope)
+{
+    if (fabs(slope) > 1.35)
+        return slope > 0 ? '\\' : '/';
+    double depth = spot.y / DOTS_DOWN - floor(spot.y / DOTS_DOWN);
+    if (fabs(slope) > 0.7)
+        return depth < 0.5 ? (slope > 0 ? '`' : '\'') : '.';
+    if (fabs(slope) < 0.02)
+        return depth < 0.8 ? '-' : '_';
+    return depth < 0.28 ? '\'' : depth < 0.62 ? '-' : depth < 0.84 ? '.' : '_';
+}
+
+static bool is_alone(const Canvas *canvas, Spot spot)
+{
+    int x = (int)floor(spot.x / DOTS_ACROSS), y = (int)floor(spot.y / DOTS_DOWN);
+    for (int i = 0; i < 9; i++)
+        if (!canvas_is_blank(canvas, x + i % 3 - 1, y + i / 3 - 1))
+            return false;
+    return true;
+}
+
+static void ascii_line(const Canvas *canvas, Spot from, Spot to, Ink ink)
+{
+    bool steep = fabs(to.y - from.y) / DOTS_DOWN > fabs(to.x - from.x) / DOTS_ACROSS;
+    Crossings line =
+        steep ? crossings(flipped(from), flipped(to), DOTS_DOWN) : crossings(from, to, DOTS_ACROSS);
+    if (line.next >= line.end && is_alone(canvas, to))
+        canvas_dot(canvas, to, ink);
+    while (line.next < line.end) {
+        Spot spot = steep ? flipped(next_crossing(&line)) : next_crossing(&line);
+        int character = (steep ? steep_character : shallow_character)(spot, line.slope);
+        canvas_mark(canvas, spot, (uint32_t)character, ink);
+    }
+}
+
+void canvas_line(const Canvas *canvas, Spot from, Spot to, Ink ink)
+{
+    if (clip(canvas, &from, &to))
+        (canvas->look.glyphs == GLYPHS_ASCII ? ascii_line : braille_line)(canvas, from, to, ink);
+}
+
+void canvas_arc(const Canvas *canvas, Spot centre, double radius, double from, double to, Ink ink)
+{
+    double sweep = fmin(fmax(to - from, -2 * M_PI), 2 * M_PI);
+    if (!isfinite(radius) || !isfinite(to - from))
+        return;
+    int pieces = (int)fmin(fabs(sweep) * (2 + 1.5 * sqrt(fabs(radius))), 720) + 1;
+    Spot last = {0};
+    for (int i = 0; i <= pieces; i++) {
+        double angle = from + sweep * i / pieces;
+        Spot spot = {centre.x + radius * cos(angle), centre.y - radius * sin(angle)};
+        if (i > 0)
+            canvas_line(canvas, last, spot, ink);
+        last = spot;
+    }
+}
+
+void canvas_circle(const Canvas *canvas, Spot centre, double radius, Ink ink)
+{
+    canvas_arc(canvas, centre, radius, 0, 2 * M_PI, ink);
+}
+
+static void ascii_disc(const Canvas *canvas, Spot centre, double radius, Ink ink)
+{
+    static const char *const blots[][3] = {{"", "o", ""},
+                                           {"", "O", ""},
+                                           {"", "(@)", ""},
+                                           {".-.", "(@@@)", "`-'"},
+                                           {".---.", "(@@@@@)", "`---'"}};
+    int size = (radius > 1.4) + (radius > 2.2) + (radius > 4.4) + (radius > 6.5);
+    for (int row = 0; row < 3; row++) {
+        const char *text = blots[size][row];
+        int half = (int)strlen(text) / 2;
+        for (int i = 0; text[i]; i++) {
+            Spot spot = {centre.x + (i - half) * DOTS_ACROSS, centre.y + (row - 1) * DOTS_DOWN};
+            canvas_mark(canvas, spot, (uint32_t)text[i], ink);
+        }
+    }
+}
+
+void canvas_disc(const Canvas *canvas, Spot centre, double radius, Ink ink)
+{
+    if (!isfinite(centre.x + centre.y + radius))
+        return;
+    if (canvas->look.glyphs == GLYPHS_ASCII) {
+        ascii_disc(canvas, centre, radius, ink);
+        return;
+    }
+    /* Centred on a dot, it keeps its outline as it moves. */
+    Spot middle = {floor(centre.x) + 0.5, floor(centre.y) + 0.5}, extent = canvas_extent(canvas);
+    for (int j = 0; j < (int)extent.y; j++) {
+        double y = j + 0.5, rise = fabs(y - middle.y);
+        if (rise > radius)
+            continue;
+        double half = floor(sqrt(radius * radius - rise * rise));
+        canvas_line(canvas, (Spot){middle.x - half, y}, (Spot){middle.x + half, y}, ink);
+    }
+}

@@ -1,0 +1,75 @@
+#include "lab/action.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "core/base/memory.h"
+#include "core/base/utf8.h"
+
+static const char *const key_names[] = {[INPUT_CHARACTER] = "Space",
+                                        [INPUT_UP] = "Up",
+                                        [INPUT_DOWN] = "Down",
+                                        [INPUT_LEFT] = "Left",
+                                        [INPUT_RIGHT] = "Right",
+                                        [INPUT_HOME] = "Home",
+                                        [INPUT_END] = "End",
+                                        [INPUT_PAGE_UP] = "PageUp",
+                                        [INPUT_PAGE_DOWN] = "PageDown",
+                                        [INPUT_ENTER] = "Enter",
+                                        [INPUT_ESCAPE] = "Escape",
+                                        [INPUT_TAB] = "Tab",
+                                        [INPUT_BACKSPACE] = "Backspace",
+                                        [INPUT_DELETE] = "Delete"};
+
+static bool take_prefix(const char **name, size_t *length, const char *prefix)
+{
+    size_t size = strlen(prefix);
+    if (*length <= size || strncasecmp(*name, prefix, size) != 0)
+        return false;
+    *name += size;
+    *length -= size;
+    return true;
+}
+
+bool input_from_name(const char *name, size_t length, Input *input)
+{
+    *input = (Input){.control = take_prefix(&name, &length, "Ctrl-")};
+    input->shift = take_prefix(&name, &length, "Shift-");
+    for (size_t kind = 0; kind < COUNT(key_names); kind++) {
+        if (strlen(key_names[kind]) == length && strncasecmp(name, key_names[kind], length) == 0) {
+            input->kind = (InputKind)kind;
+            input->character = kind == INPUT_CHARACTER ? ' ' : 0;
+            return true;
+        }
+    }
+    if (input->shift || utf8_count(name, length) != 1)
+        return false;
+    input->character = utf8_next(&name);
+    if (input->control && input->character < 0x80)
+        input->character = (uint32_t)tolower((int)input->character);
+    return true;
+}
+
+static bool is_same_key(Input a, Input b)
+{
+    return a.kind == b.kind && a.shift == b.shift && a.control == b.control &&
+           (a.kind != INPUT_CHARACTER || a.character == b.character);
+}
+
+bool actions_run(ActionTable table, void *target, Input input)
+{
+    for (size_t i = 0; i < table.count; i++) {
+        const char *name = table.actions[i].keys;
+        for (int which = 0; *name; which++) {
+            size_t length = strcspn(name, " ");
+            Input key;
+            if (input_from_name(name, length, &key) && is_same_key(key, input)) {
+                table.actions[i].run(target, which);
+                return true;
+            }
+            name += length + (name[length] == ' ');
+        }
+    }
+    return false;
+}

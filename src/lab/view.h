@@ -1,0 +1,61 @@
+/* The views that Tab reaches, and what the lab offers them. */
+#pragma once
+
+#include "draw/canvas.h"
+#include "lab/action.h"
+#include "lab/history.h"
+#include "lab/lab.h"
+
+typedef enum {
+    RUN_RESTARTED, /* from t = 0, perhaps with other settings; the history is empty again */
+    RUN_EDITED,    /* a parameter, the method or the state changed at the present instant */
+    RUN_REWOUND    /* the time went back, and the history was cut to it */
+} RunChange;
+
+/* A view is created when it is first shown, and destroyed when the system or its columns change.
+ * Until then lab_sim stays the same object. Functions from `changed` on may be NULL. */
+typedef struct {
+    const char *name;  /* one short word for its tab */
+    const char *title; /* for the help and the manual */
+    bool wide;         /* where there is room for only one, it takes the place of the scene */
+
+    /* While it is shown its keys come before the lab's. The lab leaves d f g n o u y z and the
+     * capitals but H J K L free. A view that takes the arrows leaves h j k l to the menu. */
+    const Action *actions;
+    size_t action_count;
+
+    void *(*create)(Lab *lab);
+    void (*destroy)(void *view);
+
+    /* The canvas is blank, and of any size. The same state must give the same cells. */
+    void (*render)(void *view, const Canvas *canvas);
+
+    /* Called whether it is shown or not, so it should only take note. */
+    void (*changed)(void *view, RunChange change);
+
+    /* Called after the run has advanced, only while it is shown, and while paused too if it is
+     * busy. It does at most about `budget` of work, as sim_advance counts it. */
+    void (*tick)(void *view, size_t budget);
+    bool (*is_busy)(const void *view);
+
+    /* Other copies of the system, to be drawn behind the lab's own. Returns how many. */
+    size_t (*companions)(void *view, const Scene **scenes);
+
+    /* The mouse within the canvas of the last render, in that canvas's cells. */
+    void (*point)(void *view, Input input);
+} ViewKind;
+
+const History *lab_history(const Lab *lab);
+
+/* The system's time that passes in one of the user's seconds at normal speed: 1, unless the system
+ * is very quick or very slow. The history's interval is a hundredth of it. */
+double lab_pace(const Lab *lab);
+
+/* Restarts, unpaused, with these values for the settings, in SI. It calls `changed` on every view
+ * before it returns. On failure it shows the reason, and nothing has changed. */
+bool lab_start_with(Lab *lab, const SettingKey *keys, const double *values, size_t count);
+
+/* Asks for a line of text at the foot of the screen. If `answer` refuses it, the problem is shown
+ * and the user can mend the text. The question is dropped if the view is destroyed. */
+typedef bool (*Answer)(void *target, const char *text, Problem *problem);
+void lab_ask(Lab *lab, const char *question, const char *initial, Answer answer, void *target);
