@@ -1,0 +1,68 @@
+/* The commands, and what they share. */
+#pragma once
+
+#include <stdio.h>
+
+#include "cli/options.h"
+
+typedef enum {
+    STATUS_OK,
+    STATUS_FAILED, /* a bad model, a failed run, or output that could not be written */
+    STATUS_USAGE   /* a bad command line, its settings and preset included */
+} Status;
+
+typedef struct Command {
+    const char *name;    /* empty for the lab */
+    const char *summary; /* a line for the list of commands */
+    const char *details; /* for its own --help */
+    const char *example;
+    enum { SYSTEM_NONE, SYSTEM_OPTIONAL, SYSTEM_NEEDED } system;
+    OptionSet options; /* it takes settings if it takes --preset */
+    const InstrumentKind *instrument;
+    Status (*run)(const Options *options);
+} Command;
+
+/* The lab comes first. */
+extern const Command commands[];
+extern const size_t command_count;
+
+Status command_lab(const Options *options);
+Status command_record(const Options *options);
+Status command_derive(const Options *options);
+Status command_list(const Options *options);
+Status command_show(const Options *options);
+Status command_measure(const Options *options);
+Status command_help(const Options *options);
+
+/* These write to standard error. `report` returns the status that it is given. */
+Status report(Status status, const Problem *problem);
+Status report_text(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
+void report_note(const Problem *note);
+void report_warnings(const Warnings *warnings);
+
+/* The helpers below report their own failures, and then leave nothing to free. */
+
+/* Loads options->system, applies the preset and then the settings, resolves them, and reports any
+ * warnings. The caller frees the setup and then the system. */
+Status load_system(const Options *options, System **system, Setup **setup);
+
+/* Starts a sim with the options' stepping, and reports its note. */
+Status start_sim(const Options *options, const System *system, const Setup *setup, Sim **sim);
+
+/* Where a command's answer goes: the file of -o, or else standard output. */
+typedef struct {
+    FILE *file;
+    const char *name;
+    int error; /* errno of the first write that failed */
+} Output;
+
+/* Replaces an existing file, as `>` would, unless that is the model itself. "-" is standard
+ * output. */
+Status output_open(Output *output, const Options *options);
+
+/* False once a write has failed; output_close reports it. */
+bool output_write(Output *output, const char *bytes, size_t length);
+Status output_close(Output *output);
+
+/* Opens, writes the whole text, and closes. */
+Status output_text(const Options *options, const Text *text);

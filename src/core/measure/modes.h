@@ -1,0 +1,36 @@
+/* Small oscillations about the equilibrium next to a sim's present position. */
+#pragma once
+
+#include "core/measure/task.h"
+
+/* A row for each mode: mode, omega_squared, omega and the shape; with Instrument.decay, then the
+ * decay and the shape's rates. */
+extern const InstrumentKind instrument_modes;
+
+/* The work goes as the cube: about 30 ms for 100 coordinates, and ten times that with damping. */
+enum { MODES_COORDINATE_LIMIT = 500 };
+
+/* The motion goes as exp(-decay t) cos(omega t). */
+typedef struct {
+    double omega_squared; /* for a mode that runs away without swinging, minus its rate squared */
+    double omega;         /* nan if it is unstable; 0 if it is free or overdamped */
+    double decay;         /* negative if it grows */
+    bool unstable;
+    const double *shape; /* the coordinates when the largest is at 1, and then their rates */
+} Mode;
+
+typedef struct {
+    size_t degrees, count; /* there is one mode fewer for each constraint */
+    double *equilibrium;
+    Mode *modes; /* the lowest first */
+    bool damped, gyroscopic;
+    Arena arena;
+} Modes;
+
+/* Leaves the sim's state alone. Call modes_destroy afterwards, even if it fails. */
+bool modes_find(Modes *modes, Sim *sim, Problem *problem);
+void modes_destroy(Modes *modes);
+
+/* Fills in a state for sim_place that starts one mode, its largest coordinate off by `amplitude`.
+ */
+void modes_excite(const Modes *modes, size_t mode, double amplitude, double *phase);

@@ -1,0 +1,89 @@
+/* An instrument at work on a sim. A task never advances the sim itself: it asks for one leg at a
+ * time. So the same code serves a command, a live view on a budget, and a lane of an ensemble. */
+#pragma once
+
+#include "core/systems/convoy.h"
+
+/* A time in seconds, or a formula in the system's settings such as "2 pi / w". */
+typedef struct {
+    double seconds;
+    const char *formula; /* wins unless it is NULL */
+} Duration;
+
+typedef struct InstrumentKind InstrumentKind;
+
+/* What to measure. Its strings must outlive its tasks. Times count from t = 0. */
+typedef struct {
+    const InstrumentKind *kind;
+    Duration skip;         /* nothing before this counts, nor before the sim's time at the start */
+    Duration time;         /* the end: 0 for the kind's default span; may be INFINITY */
+    Duration every;        /* between rows, strobes or samples; 0 for the default */
+    const char *of;        /* a column; NULL for the first after t */
+    const char *condition; /* as in trigger.h */
+    bool peaks;            /* spectrum: a row for each peak only */
+    bool decay;            /* modes: add the columns of damped and gyroscopic modes */
+} Instrument;
+
+/* The kinds that need no header of their own, and the rows that they give. */
+extern const InstrumentKind instrument_trajectory; /* sim_values at each multiple of `every` */
+extern const InstrumentKind instrument_section;    /* the same at each crossing, or else strobe */
+extern const InstrumentKind instrument_escape;     /* when the condition first holds */
+
+/* A column of a task's rows. A cell that is not finite is empty. */
+typedef struct {
+    Column column;
+    const char *const *words; /* if set, the cell is an index into these */
+} Heading;
+
+/* Takes a task's rows as they come. `add` may be NULL. */
+typedef struct {
+    void (*add)(void *context, const double *row);
+    void *context;
+} RowSink;
+
+typedef enum {
+    TASK_RUNNING,
+    TASK_DONE,
+    TASK_STOPPED, /* by a `stop when`; what it had measured until then stands */
+    TASK_FAILED
+} TaskState;
+
+/* The first member of each kind's own struct. Others only read it. */
+typedef struct Task {
+    Instrument instrument;
+    RowSink sink;
+    LIST(Heading) headings;
+    Arena arena; /* for whatever lives as long as the task */
+    size_t of;
+    Condition *condition;
+
+    Sim *sim;
+    double from, until, every; /* the instrument's times, worked out */
+    Leg leg;                   /* the one that it asks for while it runs */
+    Trigger trigger;
+    TaskState state;
+    size_t row_count;
+    Problem note; /* why it stopped or failed, or a remark; the message is empty if there is none */
+} Task;
+
+/* For sims with the columns of this one. NULL if the instrument makes no sense there, and why. */
+Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Problem *problem);
+void task_free(Task *task);
+
+/* Starts afresh from the present state of a sim, which the task borrows and will move on: give it
+ * a clone of one that is on show. It may end at once. */
+void task_begin(Task *task, Sim *sim);
+
+/* Works until the task ends, its sim reaches `horizon` (which may be INFINITY), or the optional
+ * budget runs out. The result does not depend on how the work was cut up. */
+TaskState task_advance(Task *task, double horizon, size_t *budget);
+
+/* For whoever advances the legs instead: call this when task->leg has ended. */
+void task_resume(Task *task);
+
+/* How much of its span it has covered, from 0 to 1; 0 if it has no set end. */
+double task_progress(const Task *task);
+
+/* Gives a sim the tolerance that suits the instrument, or a map of its answers, unless the sim's
+ * stepping was chosen or is the system's own. */
+void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim);
