@@ -1,0 +1,279 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/algebra/textbook/angles.h"
+#include "core/algebra/textbook/brackets.h"
+#include "core/algebra/textbook/convert.h"
+#include "core/algebra/textbook/shorten.h"
+
+/* A shared sum with more terms goes into brackets, instead of being copied by each user. */
+enum { LONGEST_COPIED = 64, LONGEST_ANGLE = 200, HIGHEST_WHOLE_POWER = 64 };
+
+typedef struct {
+    const Poly *sum, *factor; /* the node's value, and the same as one term */
+    uint8_t users;            /* 1 if its only user is a sum */
+} Reading;
+
+typedef struct {
+    Expr expr;
+    double sign;
+} Summand;
+
+typedef struct {
+    Algebra *algebra;
+    Reading *of; /* by Expr */
+    LIST(Summand) pending;
+} Reader;
+
+static bool is_sum(const Node *node)
+{
+    return node->op == OP_ADD || node->op == OP_SUB || node->op == OP_NEG;
+}
+
+static const Poly *leaf(Algebra *algebra, Expr expr)
+{
+    return poly_of_atom(algebra, atom_intern(algebra, (AtomKey){.op = ATOM_LEAF, .leaf = expr}));
+}
+
+static const Poly *flatten_safely(Algebra *algebra, const Poly *poly)
+{
+    const Poly *opened = brackets_open(algebra, poly, OPEN_SAFE, NULL, algebra->effort);
+    if (!opened)
+        algebra->effort = 0;
+    return opened ? angles_contract(algebra, opened) : poly;
+}
+
+static const Poly *finished(Algebra *algebra, const Poly *poly)
+{
+    if (algebra->purpose == FOR_READING)
+        return shorten(algebra, poly);
+    return brackets_gather(algebra, flatten_safely(algebra, poly));
+}
+
+static const Poly *as_factor(Reader *reader, Expr expr)
+{
+    Algebra *algebra = reader->algebra;
+    Reading *reading = &reader->of[expr];
+    if (reading->sum->count < 2)
+        return reading->sum;
+    if (!reading->factor && algebra->purpose == FOR_READING)
+        reading->factor = brackets_close(algebra, shorten(algebra, reading->sum));
+    if (!reading->factor) {
+        const Poly *flat = flatten_safely(algebra, reading->sum);
+        bool stays_closed = !brackets_safe_to_open(flat);
+        reading->factor =
+            brackets_close(algebra, stays_closed ? brackets_gather(algebra, flat) : flat);
+    }
+    return reading->factor;
+}
+
+static void push_operands(Reader *reader, Summand summand)
+{
+    Node node = reader->algebra->graph->nodes[summand.expr];
+    double sign = summand.sign;
+    if (!LIST_ADD(reader->pending, (Summand){node.a, node.op == OP_NEG ? -sign : sign}) ||
+        (node.op != OP_NEG &&
+         !LIST_ADD(reader->pending, (Summand){node.b, node.op == OP_SUB ? -sign : sign})))
+        reader->algebra->failed = true;
+}
+
+/* Takes in a whole tree of additions at once, so that a long sum costs its length. */
+static const Poly *read_sum(Reader *reader, Expr expr)
+{
+    TermList terms = {0};
+    push_operands(reader, (Summand){expr, 1});
+    while (reader->pending.count) {
+        Summand next = reader->pending.items[--reader->pending.count];
+        const Poly *sum = reader->of[next.expr].sum;
+        if (!sum)
+            push_operands(reader, next);
+        else
+            terms_add_poly(reader->algebra, &terms,
+                           sum->count > LONGEST_COPIED ? as_factor(reader, next.expr) : sum,
+                           next.sign);
+    }
+    return poly_collect(reader->algebra, &terms);
+}
+
+static Term sealed(Algebra *algebra, const Poly *poly)
+{
+    Atom *bracket = atom_intern(algebra, (AtomKey){.op = ATOM_BRACKET, .a = poly});
+    return (Term){1, monomial_with(algebra, algebra->unit, bracket, 1)};
+}
+
+/* a b^power, for single terms. What would be too large for one term keeps its brackets. */
+static const Poly *multiply(Algebra *algebra, const Poly *a, const Poly *b, ptrdiff_t power)
+{
+    if (a->count == 0 || (b->count == 0 && power > 0))
+        return algebra->zero;
+    Term x = a->terms[0], y = b->count ? b->terms[0] : sealed(algebra, b);
+    double scale = pow(y.coefficient, (double)labs(power));
+    double coefficient = power < 0 ? x.coefficient / scale : x.coefficient * scale;
+    if (!isnormal(coefficient) || !monomials_fit(x.monomial, y.monomial, power)) {
+        algebra->failed |= algebra->purpose == FOR_SPEED;
+        x = sealed(algebra, a);
+        y = sealed(algebra, b);
+        coefficient = 1;
+    }
+    return poly_of_term(
+        algebra, (Term){coefficient, monomial_product(algebra, x.monomial, y.monomial, power)});
+}
+
+/* sqrt(u)^2 is u, and abs(u)^2 is u^2. */
+static const Poly *undo_roots(Algebra *algebra, const Poly *poly)
+{
+    const Monomial *original = poly->count ? poly->terms[0].monomial : algebra->unit;
+    for (size_t i = 0; i < original->count && poly->count; i++) {
+        Factor factor = original->factors[i];
+        size_t op = factor.atom->key.op;
+        if ((op != OP_SQRT && op != OP_ABS) || factor.power % 2)
+            continue;
+        Term rest = poly->terms[0];
+        if (monomial_power_of(rest.monomial, factor.atom) != factor.power)
+            continue;
+        rest.monomial = monomial_with(algebra, rest.monomial, factor.atom, -factor.power);
+        poly = multiply(algebra, poly_of_term(algebra, rest),
+                        brackets_close(algebra, factor.atom->key.a),
+                        op == OP_SQRT ? factor.power / 2 : factor.power);
+    }
+    return poly;
+}
+
+static bool holds_bracket(const Poly *poly)
+{
+    if (poly->count != 1)
+        return true;
+    const Monomial *monomial = poly->terms[0].monomial;
+    for (size_t i = 0; i < monomial->count; i++)
+        if (monomial->factors[i].atom->key.op == ATOM_BRACKET)
+            return true;
+    return false;
+}
+
+static const Poly *read_product(Reader *reader, Node node)
+{
+    Algebra *algebra = reader->algebra;
+    bool reading = algebra->purpose == FOR_READING, divides = node.op == OP_DIV;
+    const Poly *a = as_factor(reader, node.a);
+    const Poly *b = divides && !reading && holds_bracket(reader->of[node.b].sum)
+                        ? leaf(algebra, node.b)
+                        : as_factor(reader, node.b);
+    const Poly *product = multiply(algebra, a, b, divides ? -1 : 1);
+    return reading ? undo_roots(algebra, product) : product;
+}
+
+static const Poly *read_swing(Reader *reader, Node node)
+{
+    Algebra *algebra = reader->algebra;
+    const Poly *written = reader->of[node.a].sum;
+    const Poly *angle = brackets_open(algebra, written, OPEN_LINEAR, NULL, LONGEST_ANGLE);
+    const Poly *sine = angles_function(algebra, OP_SIN, angle ? angle : written);
+    if (algebra->purpose == FOR_SPEED && sine->count && sine->terms[0].monomial->count) {
+        /* The tape keeps the angle as it was written. */
+        Atom *atom = sine->terms[0].monomial->factors[0].atom;
+        if (atom->expr == EXPR_ZERO) {
+            Graph *graph = algebra->graph;
+            Expr turned = graph_unary(graph, OP_SIN, node.a);
+            atom->expr = sine->terms[0].coefficient < 0 ? graph_neg(graph, turned) : turned;
+            atom->partner->expr = graph_unary(graph, OP_COS, node.a);
+        }
+    }
+    return node.op == OP_SIN ? sine : angles_function(algebra, OP_COS, angle ? angle : written);
+}
+
+static bool is_number(const Poly *poly, double *number)
+{
+    *number = poly->count ? poly->terms[0].coefficient : 0;
+    return poly->count == 0 || (poly->count == 1 && poly->terms[0].monomial->count == 0);
+}
+
+/* The u of a sum that is u^2, or NULL. */
+static const Poly *root_of_square(Algebra *algebra, const Poly *poly)
+{
+    if (poly->count != 1 || poly->terms[0].coefficient < 0)
+        return NULL;
+    const Monomial *square = poly->terms[0].monomial;
+    Factor halved[FACTOR_LIMIT];
+    for (size_t i = 0; i < square->count; i++) {
+        if (square->factors[i].power % 2)
+            return NULL;
+        halved[i] = (Factor){square->factors[i].atom, square->factors[i].power / 2};
+    }
+    return poly_of_term(algebra, (Term){sqrt(poly->terms[0].coefficient),
+                                        monomial_intern(algebra, halved, square->count)});
+}
+
+static const Poly *read_function(Reader *reader, Node node)
+{
+    Algebra *algebra = reader->algebra;
+    AtomKey key = {.op = node.op, .a = shorten(algebra, reader->of[node.a].sum)};
+    if (op_arity(node.op) == 2)
+        key.b = shorten(algebra, reader->of[node.b].sum);
+    double a, b = 0;
+    bool b_known = !key.b || is_number(key.b, &b);
+    if (is_number(key.a, &a) && b_known && isfinite(op_apply(node.op, a, b)))
+        return poly_number(algebra, op_apply(node.op, a, b));
+    if (node.op == OP_POW && b_known && b == round(b) && fabs(b) <= HIGHEST_WHOLE_POWER)
+        return undo_roots(algebra, multiply(algebra, poly_number(algebra, 1),
+                                            as_factor(reader, node.a), (ptrdiff_t)b));
+    const Poly *root = node.op == OP_SQRT ? root_of_square(algebra, key.a) : NULL;
+    if (root)
+        key = (AtomKey){.op = OP_ABS, .a = root};
+    return poly_of_atom(algebra, atom_intern(algebra, key));
+}
+
+/* NULL for an addition that its user will take in. */
+static const Poly *read_node(Reader *reader, Expr expr)
+{
+    Algebra *algebra = reader->algebra;
+    Node node = algebra->graph->nodes[expr];
+    if (is_sum(&node))
+        return reader->of[expr].users == 1 ? NULL : read_sum(reader, expr);
+    switch (node.op) {
+    case OP_NUMBER: return poly_number(algebra, node.number);
+    case OP_VARIABLE: return leaf(algebra, expr);
+    case OP_MUL:
+    case OP_DIV: return read_product(reader, node);
+    case OP_SIN:
+    case OP_COS: return read_swing(reader, node);
+    default:
+        return algebra->purpose == FOR_SPEED ? leaf(algebra, expr) : read_function(reader, node);
+    }
+}
+
+static void count_users(Reader *reader, const ExprList *order)
+{
+    for (size_t i = 0; i < order->count; i++) {
+        const Node *node = &reader->algebra->graph->nodes[order->items[i]];
+        for (size_t j = 0; j < op_arity(node->op); j++) {
+            uint8_t *users = &reader->of[j ? node->b : node->a].users;
+            *users = *users == 0 && is_sum(node) ? 1 : 2;
+        }
+    }
+}
+
+static bool can_go_on(const Algebra *algebra)
+{
+    return !algebra->failed && (algebra->effort || algebra->purpose == FOR_READING);
+}
+
+bool convert_from_graph(Algebra *algebra, const Expr *exprs, size_t count, const Poly **polys)
+{
+    ExprList order = {0};
+    Reader reader = {algebra, .of = array_new(algebra->graph->count, sizeof(Reading))};
+    if (reader.of && graph_reach(algebra->graph, exprs, count, &order)) {
+        count_users(&reader, &order);
+        for (size_t i = 0; i < count; i++)
+            reader.of[exprs[i]].users = 2;
+        for (size_t i = 0; i < order.count && can_go_on(algebra); i++)
+            reader.of[order.items[i]].sum = read_node(&reader, order.items[i]);
+        for (size_t i = 0; i < count && can_go_on(algebra); i++)
+            polys[i] = finished(algebra, reader.of[exprs[i]].sum);
+    } else {
+        algebra->failed = true;
+    }
+    free(order.items);
+    free(reader.of);
+    free(reader.pending.items);
+    return can_go_on(algebra);
+}
