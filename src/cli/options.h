@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/measure/task.h"
+#include "term/console.h"
 
 typedef enum {
     OPTION_TIME,
@@ -42,7 +43,6 @@ typedef uint64_t OptionSet;
 #define WITH(name) ((OptionSet)1 << OPTION_##name)
 
 typedef enum { FORMAT_TEXT, FORMAT_LATEX, FORMAT_PYTHON } Format;
-typedef enum { WHEN_AUTO, WHEN_ALWAYS, WHEN_NEVER, WHEN_8, WHEN_256 } ColorWhen;
 
 /* What was not given is zero, and the command picks its default. Numbers are finite and in range.
  * Strings point into argv. */
@@ -51,16 +51,16 @@ typedef struct {
     const char *system;
     LIST(const char *) settings; /* NAME=VALUE, in order */
     LIST(const char *) sweeps;   /* NAME=FROM:TO:COUNT; only for a command with an instrument */
-    OptionSet given;             /* a flag is only here; of --ascii and --braille, the later */
+    OptionSet given;             /* a plain flag is only here */
 
     Duration time, every, skip, strobe; /* formulas only for a command with an instrument */
     const char *of, *at, *when, *x, *y;
     const char *preset, *output, *record, *script;
     Stepping stepping; /* its threads are --threads, or else the cores that the process may use */
     Format format;
-    ColorWhen color;
+    LookWish look;
     double fps;
-    int columns, rows; /* --size */
+    Size size;
 } Options;
 
 /* Call options_destroy afterwards, even if it fails. */

@@ -4,7 +4,8 @@
 
 #include "core/systems/convoy.h"
 
-/* A time in seconds, or a formula in the system's settings such as "2 pi / w". */
+/* A time in seconds, or a formula in the system's settings such as "2 pi / w". Zeroed it stands
+ * for a default, so a true zero is the formula "0". */
 typedef struct {
     double seconds;
     const char *formula; /* wins unless it is NULL */
@@ -65,6 +66,9 @@ typedef struct Task {
     size_t row_count;
     Problem note; /* why it stopped or failed, or a remark; the message is empty if there is none */
 } Task;
+
+/* Whether the system has the capabilities that the instrument needs. */
+bool instrument_suits(const Instrument *instrument, const Sim *sim, Problem *problem);
 
 /* For sims with the columns of this one. NULL if the instrument makes no sense there, and why. */
 Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Problem *problem);
