@@ -1,0 +1,219 @@
+#include "term/display.h"
+
+#include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "draw/must.h"
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+struct Display {
+    FILE *memory;
+    SCREEN *curses;
+    bool unicode, ansi;
+    int palette; /* colour c, if it is below this, is pair c + 1 */
+    Screen screen;
+    Cell *shown; /* what ncurses has been given */
+    bool fresh;  /* nothing has been drawn since the last reset */
+    Text bytes;
+};
+
+/* In any other locale ncurses draws braille as blanks, and repeats characters with a sequence that
+ * some terminals drop. The other categories stay "C", so that numbers keep their points. */
+static bool adopt_utf8(void)
+{
+    static const char *const locales[] = {"C.UTF-8", "en_US.UTF-8", "UTF-8", ""};
+    for (size_t i = 0; i < COUNT(locales); i++)
+        if (setlocale(LC_CTYPE, locales[i]) && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
+            return true;
+    return false;
+}
+
+static FILE *open_memory_file(void)
+{
+#ifdef HAVE_MEMFD_CREATE
+    int descriptor = memfd_create("pendula", MFD_CLOEXEC);
+    if (descriptor >= 0)
+        return must(fdopen(descriptor, "w+"));
+#endif
+    return tmpfile();
+}
+
+/* Moves what ncurses has written to the end of `bytes`. */
+static void collect(Display *display)
+{
+    int descriptor = fileno(display->memory);
+    off_t end = lseek(descriptor, 0, SEEK_CUR);
+    char block[16384];
+    for (off_t at = 0; at < end;) {
+        size_t wanted = (size_t)(end - at) < sizeof block ? (size_t)(end - at) : sizeof block;
+        ssize_t length = pread(descriptor, block, wanted, at);
+        if (length <= 0)
+            break;
+        text_add_bytes(&display->bytes, block, (size_t)length);
+        at += length;
+    }
+    lseek(descriptor, 0, SEEK_SET);
+    must_succeed(!display->bytes.failed);
+}
+
+static int start_palette(void)
+{
+    if (!has_colors() || start_color() == ERR || use_default_colors() == ERR)
+        return 0;
+    int count = 0;
+    while (count < 256 && count < COLORS && init_pair((short)(count + 1), (short)count, -1) == OK)
+        count++;
+    return count;
+}
+
+Display *display_new(const Terminfo *type, Size size, Problem *problem)
+{
+    Display *display = must(array_new(1, sizeof *display));
+    display->unicode = adopt_utf8();
+    display->ansi = type->ansi;
+    display->memory = open_memory_file();
+    if (!display->memory) {
+        problem_set(problem, "cannot make a scratch file to draw in: %s", strerror(errno));
+        free(display);
+        return NULL;
+    }
+    /* LINES and COLUMNS may be stale. Without either call some types would have no size at all. */
+    use_env(FALSE);
+    use_tioctl(TRUE);
+    if (type->name[0])
+        display->curses = newterm(type->name, display->memory, display->memory);
+    if (!display->curses) {
+        problem_set(problem, "no description of a terminal is installed (Debian: ncurses-base)");
+        display_free(display);
+        return NULL;
+    }
+    display->palette = start_palette();
+    typeahead(-1);
+    leaveok(stdscr, TRUE);
+
+    /* What ncurses would send to take over a terminal is dropped: a cast must not have it. */
+    refresh();
+    collect(display);
+    display_reset(display, size);
+    return display;
+}
+
+void display_free(Display *display)
+{
+    if (!display)
+        return;
+    if (display->curses) {
+        endwin();
+        delscreen(display->curses);
+    }
+    fclose(display->memory);
+    free(display->screen.cells);
+    free(display->shown);
+    text_destroy(&display->bytes);
+    free(display);
+}
+
+bool display_has_unicode(const Display *display)
+{
+    return display->unicode;
+}
+
+Screen *display_screen(Display *display)
+{
+    return &display->screen;
+}
+
+void display_reset(Display *display, Size size)
+{
+    size_t count = (size_t)size.columns * (size_t)size.rows;
+    free(display->screen.cells);
+    free(display->shown);
+    display->screen = (Screen){size.columns, size.rows, must(array_new(count, sizeof(Cell)))};
+    display->shown = must(array_new(count, sizeof(Cell)));
+    for (size_t i = 0; i < count; i++)
+        display->screen.cells[i] = display->shown[i] = (Cell){' ', COLOR_DEFAULT, 0};
+    must_succeed(resize_term(size.rows, size.columns) == OK);
+    erase();
+    clearok(curscr, TRUE);
+    display->fresh = true;
+}
+
+/* The C library has the last word on widths: a character that it would not keep to its own cells
+ * would shift the rest of the row. */
+static Cell printable(const Cell *row, int x, int columns)
+{
+    Cell cell = row[x];
+    if (cell.character == 0 && (x == 0 || wcwidth((wchar_t)row[x - 1].character) != 2))
+        cell.character = ' ';
+    if (cell.character == ' ' && !(cell.style & (STYLE_REVERSE | STYLE_UNDERLINE)))
+        return (Cell){' ', COLOR_DEFAULT, 0};
+    if (cell.character == 0 || (cell.character >= ' ' && cell.character <= '~'))
+        return cell;
+    int width = wcwidth((wchar_t)cell.character);
+    if (width != 1 && (width != 2 || x + 1 == columns || row[x + 1].character != 0))
+        cell.character = '?';
+    return cell;
+}
+
+static bool is_same(Cell a, Cell b)
+{
+    return a.character == b.character && a.color == b.color && a.style == b.style;
+}
+
+static void put(const Display *display, int x, int y, Cell cell)
+{
+    attr_t attributes = (cell.style & STYLE_BOLD ? A_BOLD : 0) |
+                        (cell.style & STYLE_DIM ? A_DIM : 0) |
+                        (cell.style & STYLE_REVERSE ? A_REVERSE : 0) |
+                        (cell.style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
+    short pair = (short)(cell.color < display->palette ? cell.color + 1 : 0);
+    const wchar_t characters[] = {(wchar_t)cell.character, 0};
+    cchar_t packed;
+    setcchar(&packed, characters, attributes, pair, NULL);
+    mvadd_wchnstr(y, x, &packed, 1);
+}
+
+static bool update_row(Display *display, int y)
+{
+    int columns = display->screen.columns;
+    size_t start = (size_t)y * (size_t)columns;
+    const Cell *row = display->screen.cells + start;
+    Cell *shown = display->shown + start;
+    bool changed = false;
+    for (int x = 0; x < columns; x++) {
+        Cell cell = printable(row, x, columns);
+        if (is_same(cell, shown[x]))
+            continue;
+        shown[x] = cell;
+        changed = true;
+        if (cell.character != 0)
+            put(display, x, y, cell);
+    }
+    return changed;
+}
+
+const Text *display_update(Display *display)
+{
+    text_clear(&display->bytes);
+    bool changed = display->fresh;
+    for (int y = 0; y < display->screen.rows; y++)
+        changed |= update_row(display, y);
+    if (!changed)
+        return &display->bytes;
+    /* A frame that was on its way during a resize may have left a scrolling region behind. */
+    if (display->fresh && display->ansi)
+        text_add(&display->bytes, "\033[r");
+    display->fresh = false;
+    refresh();
+    collect(display);
+    return &display->bytes;
+}

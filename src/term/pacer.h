@@ -1,0 +1,35 @@
+/* Decides when a link has room for another frame. Writes over SSH never block, so the only sign of
+ * a queue is the terminal's reply to a probe sent after each frame. Times are in seconds. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { PACER_MEMORY = 64 };
+
+typedef struct {
+    double interval; /* between frames at the full rate */
+    bool answers;    /* a reply has come */
+    int owed;        /* replies still to come, the oldest first in `probes` */
+    struct {
+        double time;
+        size_t bytes; /* of the frame before it */
+    } probes[PACER_MEMORY];
+    int window;        /* how many may be owed */
+    double round_trip; /* the least so far */
+    double last_sent, last_heard;
+    int since_silence; /* replies since a frame was sent without room for it, or -1 */
+} Pacer;
+
+Pacer pacer_start(double interval);
+
+/* The earliest time for the next frame, unless a reply brings it forward. */
+double pacer_ready_at(const Pacer *pacer);
+
+/* Notes that a frame is being sent. True if a probe is to follow it. */
+bool pacer_send(Pacer *pacer, double now, size_t bytes);
+
+void pacer_hear_reply(Pacer *pacer, double now);
+
+/* Whether a reply is on its way, as far as one can tell. */
+bool pacer_expects_reply(const Pacer *pacer, double now);

@@ -1,0 +1,104 @@
+#include "term/recorder.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "draw/must.h"
+#include "term/clock.h"
+
+const char *recorder_title(const Lab *lab)
+{
+    const char *title = lab_sim(lab) ? sim_system(lab_sim(lab))->model->title : "";
+    return *title ? title : "pendula";
+}
+
+bool recorder_start(Recorder *recorder, const char *path, bool replace, Problem *problem)
+{
+    recorder->descriptor = cast_create(path, replace, problem);
+    if (recorder->descriptor < 0)
+        return false;
+    text_add(&recorder->path, path);
+    must_succeed(!recorder->path.failed);
+    lab_set_recording(recorder->lab, true);
+    return true;
+}
+
+/* As much of the system's name as is easy to type. */
+static void add_stem(const Lab *lab, Text *out)
+{
+    const char *name = lab_sim(lab) ? sim_system(lab_sim(lab))->name : "";
+    const char *slash = strrchr(name, '/');
+    name = slash ? slash + 1 : name;
+    size_t length = 0;
+    while (length < 64 && (isalnum((unsigned char)name[length]) ||
+                           (length > 0 && (name[length] == '-' || name[length] == '_'))))
+        length++;
+    text_printf(out, "%.*s", length ? (int)length : 7, length ? name : "pendula");
+}
+
+static void start_on_new_file(Recorder *recorder)
+{
+    Text path = {0};
+    Problem notice;
+    bool started = false, taken = true;
+    for (unsigned number = 1; !started && taken; number++) {
+        text_clear(&path);
+        add_stem(recorder->lab, &path);
+        text_printf(&path, "-%u.cast", number);
+        if (access(text_string(&path), F_OK) == 0)
+            continue;
+        started = recorder_start(recorder, text_string(&path), false, &notice);
+        taken = errno == EEXIST;
+    }
+    if (started)
+        problem_set(&notice, "Recording to %s", text_string(&path));
+    lab_notify(recorder->lab, notice.message);
+    text_destroy(&path);
+}
+
+void recorder_toggle(Recorder *recorder, double now)
+{
+    if (recorder->path.length > 0)
+        recorder_stop(recorder, now);
+    else
+        start_on_new_file(recorder);
+}
+
+static void begin(Recorder *recorder, double now, Size size)
+{
+    recorder->start = now;
+    cast_begin(&recorder->cast, recorder->descriptor,
+               (CastHeader){size, recorder_title(recorder->lab), recorder->type, clock_date()});
+}
+
+bool recorder_add_frame(Recorder *recorder, double now, const Screen *screen, const Text *bytes)
+{
+    if (recorder->path.length == 0)
+        return true;
+    if (!recorder->cast.open)
+        begin(recorder, now, (Size){screen->columns, screen->rows});
+    cast_frame(&recorder->cast, now - recorder->start, screen, bytes);
+    if (!recorder->cast.error)
+        return true;
+    recorder_stop(recorder, now);
+    return false;
+}
+
+void recorder_stop(Recorder *recorder, double now)
+{
+    if (recorder->path.length == 0)
+        return;
+    if (!recorder->cast.open)
+        begin(recorder, now, console_size(STDOUT_FILENO));
+    const char *path = text_string(&recorder->path);
+    int error = cast_end(&recorder->cast, now - recorder->start);
+    if (error)
+        problem_set(&recorder->outcome, "Recording stopped: %s (%s)", strerror(error), path);
+    else
+        problem_set(&recorder->outcome, "Recorded %.1f s in %s", now - recorder->start, path);
+    lab_set_recording(recorder->lab, false);
+    lab_notify(recorder->lab, recorder->outcome.message);
+    text_destroy(&recorder->path);
+}

@@ -1,0 +1,24 @@
+/* Signals, turned into flags. Their handlers also make a descriptor readable, so that a loop which
+ * polls it cannot sleep through one. */
+#pragma once
+
+#include "core/base/problem.h"
+
+/* Catches those that end, stop, continue or resize the program, unless they are ignored. A broken
+ * pipe and a file past its limit become errors of `write`. */
+bool signals_catch(Problem *problem);
+
+/* Has a crash call `rescue`, which must be safe in a handler, before it takes its course. */
+void signals_rescue_with(void (*rescue)(void));
+
+int signals_descriptor(void);
+void signals_drain(void);
+
+/* Whether the signal has come since the last time of asking. */
+bool signals_take(int number);
+
+/* A signal that has asked the program to end, or 0. */
+int signals_ending(void);
+
+/* Does what the signal would have done uncaught. After a stop, this returns. */
+void signals_obey(int number);

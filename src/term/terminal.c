@@ -1,0 +1,224 @@
+#include "term/terminal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "draw/must.h"
+#include "term/clock.h"
+#include "term/keys.h"
+#include "term/signals.h"
+#include "term/tty.h"
+
+struct Terminal {
+    TtySetup tty;
+    Look look;
+    Display *display;
+    Keys *keys;
+    Pacer pacer;
+    Heard heard;
+    size_t handed_out; /* of heard.inputs */
+    double last_read;
+    bool stale, gone;
+    Text outgoing;
+};
+
+static bool refuse(Problem *problem, const char *why)
+{
+    return problem_set(problem,
+                       "the lab needs a terminal%s. Without one, 'pendula run SYSTEM' writes the "
+                       "motion as a table, and 'pendula record SYSTEM -o FILE' as a cast",
+                       why);
+}
+
+static bool find_terminal(Terminal *terminal, TerminalOptions options, Problem *problem)
+{
+    TtySetup *tty = &terminal->tty;
+    if (options.stdin_taken && !isatty(STDIN_FILENO))
+        tty->input = open("/dev/tty", O_RDWR | O_CLOEXEC);
+    if (!isatty(tty->input) || !isatty(tty->output))
+        return refuse(problem, getenv("SSH_CONNECTION") ? ", which 'ssh -t' gives" : "");
+    terminal->look = console_look(tty->output, options.wish);
+    tty->type = terminfo_find(getenv("TERM"), terminal->look.colors);
+    if (tty->type.name[0] && !tty->type.addressable)
+        return refuse(problem, " that can move its cursor, and TERM names one that cannot");
+    if (terminal->look.colors > tty->type.colors)
+        terminal->look.colors = tty->type.colors;
+    tty->mouse = options.mouse && tty->type.windowed;
+    tty->captive = options.captive;
+    tty->pacer = &terminal->pacer;
+    return true;
+}
+
+Terminal *terminal_open(TerminalOptions options, Problem *problem)
+{
+    Terminal *terminal = must(array_new(1, sizeof *terminal));
+    terminal->tty = (TtySetup){.input = STDIN_FILENO, .output = STDOUT_FILENO};
+    terminal->pacer = pacer_start(1 / options.fps);
+    if (find_terminal(terminal, options, problem) && signals_catch(problem))
+        terminal->display = display_new(&terminal->tty.type, console_size(STDOUT_FILENO), problem);
+    if (!terminal->display) {
+        terminal_close(terminal);
+        return NULL;
+    }
+    if (!display_has_unicode(terminal->display))
+        terminal->look.glyphs = GLYPHS_ASCII;
+    terminal->keys = keys_new(terminal->tty.type.name);
+    return terminal;
+}
+
+void terminal_close(Terminal *terminal)
+{
+    tty_leave();
+    tty_forget();
+    if (terminal->tty.input > STDIN_FILENO)
+        close(terminal->tty.input);
+    display_free(terminal->display);
+    keys_free(terminal->keys);
+    free(terminal->heard.inputs.items);
+    text_destroy(&terminal->outgoing);
+    free(terminal);
+}
+
+/* GNU screen passes this question on but answers probes itself, so the answer could come after the
+ * last reply, at the prompt. */
+static bool may_ask_background(const Terminal *terminal)
+{
+    const char *type = getenv("TERM");
+    bool screen = getenv("STY") || (type && strncmp(type, "screen", 6) == 0 && !getenv("TMUX"));
+    return terminal->tty.type.windowed && terminal->look.colors != COLORS_NONE && !screen;
+}
+
+void terminal_enter(Terminal *terminal)
+{
+    tty_enter(&terminal->tty);
+    terminal->pacer = pacer_start(terminal->pacer.interval);
+    terminal->stale = true;
+    if (signals_ending() || !terminal->tty.type.ansi)
+        return;
+    /* Answers come in order, so the reply to the probe closes the question before it. Waiting for
+     * it times the bare link, and lets the first frame have the right colours. */
+    const char *questions =
+        may_ask_background(terminal) ? KEYS_ASK_BACKGROUND KEYS_ASK_STATUS : KEYS_ASK_STATUS;
+    pacer_send(&terminal->pacer, clock_seconds(), 0);
+    terminal->gone |= !tty_send(questions, strlen(questions));
+}
+
+void terminal_leave(Terminal *terminal)
+{
+    tty_leave();
+    keys_give_up(terminal->keys, &terminal->heard);
+    terminal->heard.inputs.count = terminal->handed_out = 0;
+}
+
+Look terminal_look(const Terminal *terminal)
+{
+    Look look = terminal->look;
+    if (terminal->heard.background != BACKGROUND_UNKNOWN)
+        look.background = terminal->heard.background;
+    return look;
+}
+
+const Terminfo *terminal_type(const Terminal *terminal)
+{
+    return &terminal->tty.type;
+}
+
+int terminal_descriptor(const Terminal *terminal)
+{
+    return terminal->tty.input;
+}
+
+static void read_input(Terminal *terminal)
+{
+    char bytes[1024];
+    ssize_t length = read(terminal->tty.input, bytes, sizeof bytes);
+    if (length <= 0) {
+        terminal->gone |= length == 0 || (errno != EINTR && errno != EAGAIN);
+        return;
+    }
+    terminal->last_read = clock_seconds();
+    keys_feed(terminal->keys, bytes, (size_t)length, &terminal->heard);
+    for (; terminal->heard.replies > 0; terminal->heard.replies--)
+        pacer_hear_reply(&terminal->pacer, terminal->last_read);
+}
+
+bool terminal_wait(Terminal *terminal, double deadline, int other)
+{
+    double now = clock_seconds();
+    double give_up_at = terminal->last_read +
+                        keys_patience(terminal->keys, pacer_expects_reply(&terminal->pacer, now));
+    double sleep = fmax(fmin(deadline, give_up_at) - now, 0);
+    enum { KEYS, ROOM, SIGNALS, OTHER };
+    struct pollfd waiters[] = {
+        [KEYS] = {terminal->tty.input, POLLIN, 0},
+        [ROOM] = {tty_is_backed_up() ? terminal->tty.output : -1, POLLOUT, 0},
+        [SIGNALS] = {signals_descriptor(), POLLIN, 0},
+        [OTHER] = {other, POLLIN, 0}};
+    if (poll(waiters, COUNT(waiters), isinf(sleep) ? -1 : (int)ceil(1e3 * fmin(sleep, 1e3))) < 0)
+        return false;
+
+    if (waiters[SIGNALS].revents)
+        signals_drain();
+    if (waiters[ROOM].revents)
+        terminal->gone |= !tty_flush();
+    if (waiters[KEYS].revents & (POLLHUP | POLLERR | POLLNVAL))
+        terminal->gone = true;
+    else if (waiters[KEYS].revents)
+        read_input(terminal);
+    else if (clock_seconds() >= give_up_at)
+        keys_give_up(terminal->keys, &terminal->heard);
+    return waiters[OTHER].revents;
+}
+
+bool terminal_next_input(Terminal *terminal, Input *input)
+{
+    if (terminal->handed_out == terminal->heard.inputs.count) {
+        terminal->heard.inputs.count = terminal->handed_out = 0;
+        return false;
+    }
+    *input = terminal->heard.inputs.items[terminal->handed_out++];
+    return true;
+}
+
+bool terminal_is_gone(const Terminal *terminal)
+{
+    return terminal->gone;
+}
+
+void terminal_repaint(Terminal *terminal)
+{
+    terminal->stale = true;
+}
+
+double terminal_ready_at(const Terminal *terminal)
+{
+    return tty_is_backed_up() ? INFINITY : pacer_ready_at(&terminal->pacer);
+}
+
+Screen *terminal_screen(Terminal *terminal)
+{
+    if (terminal->stale)
+        display_reset(terminal->display, console_size(terminal->tty.output));
+    terminal->stale = false;
+    return display_screen(terminal->display);
+}
+
+const Text *terminal_show(Terminal *terminal)
+{
+    const Text *frame = display_update(terminal->display);
+    if (frame->length == 0)
+        return frame;
+    Text *outgoing = &terminal->outgoing;
+    text_clear(outgoing);
+    text_add_bytes(outgoing, frame->bytes, frame->length);
+    if (terminal->tty.type.ansi && pacer_send(&terminal->pacer, clock_seconds(), frame->length))
+        text_add(outgoing, KEYS_ASK_STATUS);
+    must_succeed(!outgoing->failed);
+    terminal->gone |= !tty_send(outgoing->bytes, outgoing->length);
+    return frame;
+}
