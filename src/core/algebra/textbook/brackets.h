@@ -6,6 +6,9 @@
 /* The sum as one term, or none: what its terms have in common, times a bracket. */
 const Poly *brackets_close(Algebra *algebra, const Poly *poly);
 
+/* A bracket around any sum, just as it is. */
+Term brackets_seal(Algebra *algebra, const Poly *poly);
+
 /* Which brackets to multiply out. Each of the first four takes in those before it. */
 typedef enum {
     OPEN_LINEAR,   /* those that change with the motion, and are not raised to a power */

@@ -95,24 +95,18 @@ static const Poly *read_sum(Reader *reader, Expr expr)
     return poly_collect(reader->algebra, &terms);
 }
 
-static Term sealed(Algebra *algebra, const Poly *poly)
-{
-    Atom *bracket = atom_intern(algebra, (AtomKey){.op = ATOM_BRACKET, .a = poly});
-    return (Term){1, monomial_with(algebra, algebra->unit, bracket, 1)};
-}
-
 /* a b^power, for single terms. What would be too large for one term keeps its brackets. */
 static const Poly *multiply(Algebra *algebra, const Poly *a, const Poly *b, ptrdiff_t power)
 {
     if (a->count == 0 || (b->count == 0 && power > 0))
         return algebra->zero;
-    Term x = a->terms[0], y = b->count ? b->terms[0] : sealed(algebra, b);
+    Term x = a->terms[0], y = b->count ? b->terms[0] : brackets_seal(algebra, b);
     double scale = pow(y.coefficient, (double)labs(power));
     double coefficient = power < 0 ? x.coefficient / scale : x.coefficient * scale;
     if (!isnormal(coefficient) || !monomials_fit(x.monomial, y.monomial, power)) {
         algebra->failed |= algebra->purpose == FOR_SPEED;
-        x = sealed(algebra, a);
-        y = sealed(algebra, b);
+        x = brackets_seal(algebra, a);
+        y = brackets_seal(algebra, b);
         coefficient = 1;
     }
     return poly_of_term(

@@ -93,6 +93,12 @@ static Term enclose(Algebra *algebra, const Poly *poly, bool as_written)
                   monomial_with(algebra, term.monomial, bracket, 1)};
 }
 
+Term brackets_seal(Algebra *algebra, const Poly *poly)
+{
+    Atom *bracket = atom_intern(algebra, (AtomKey){.op = ATOM_BRACKET, .a = poly});
+    return (Term){1, monomial_with(algebra, algebra->unit, bracket, 1)};
+}
+
 const Poly *brackets_close(Algebra *algebra, const Poly *poly)
 {
     return poly->count > 1 ? poly_of_term(algebra, enclose(algebra, poly, true)) : poly;

@@ -1,0 +1,50 @@
+/* pendula derive: a system's equations, as text, LaTeX or Python. */
+#include "cli/command.h"
+#include "core/derivation/formats.h"
+
+/* The program starts where a run would: on the constraints. Equations that cannot run are still
+ * worth reading, so a failure to start is only a note. */
+static void write_python(const Derivation *derivation, const System *system, const Setup *setup,
+                         const char *title, Text *out)
+{
+    Problem problem;
+    Sim *sim = sim_new(system, setup, (Stepping){0}, &problem);
+    const Problem *note = sim ? sim_note(sim) : &problem;
+    if (note)
+        report_note(note);
+    derivation_as_python(derivation, title, setup, sim ? sim_values(sim) + 1 : NULL, out);
+    sim_free(sim);
+}
+
+static Status write_equations(const Options *options, const System *system, const Setup *setup)
+{
+    Problem problem;
+    Derivation *derivation = derivation_new(system, setup, EFFORT_THOROUGH, &problem);
+    if (!derivation)
+        return report(STATUS_FAILED, &problem);
+    const char *title = system->model->title[0] ? system->model->title : system->name;
+    Text text = {0};
+    switch (options->format) {
+    case FORMAT_TEXT: derivation_as_text(derivation, title, &text); break;
+    case FORMAT_LATEX: derivation_as_latex(derivation, title, &text); break;
+    case FORMAT_PYTHON: write_python(derivation, system, setup, title, &text); break;
+    }
+    problem_no_memory(&problem);
+    Status status = text.failed ? report(STATUS_FAILED, &problem) : output_text(options, &text);
+    text_destroy(&text);
+    derivation_free(derivation);
+    return status;
+}
+
+Status command_derive(const Options *options)
+{
+    System *system;
+    Setup *setup;
+    Status status = load_system(options, &system, &setup);
+    if (status != STATUS_OK)
+        return status;
+    status = write_equations(options, system, setup);
+    setup_free(setup);
+    system_free(system);
+    return status;
+}

@@ -1,0 +1,235 @@
+#include "core/derivation/derivation.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/algebra/textbook/brackets.h"
+#include "core/algebra/textbook/convert.h"
+#include "core/derivation/laws.h"
+
+/* Solving for each acceleration only helps while the answers are short. */
+enum { LONGEST_SOLVED = 60 };
+
+/* As in G M m, m g l and k x: the constant of gravitation, masses, g, and then the rest. */
+static int group_of(const Setting *setting)
+{
+    const char *name = setting->name, *unit = setting->unit.name ? setting->unit.name : "";
+    bool short_name = name[strspn(name + 1, "0123456789") + 1] == '\0';
+    if (strcmp(name, "G") == 0)
+        return 0;
+    if (strcmp(unit, "kg") == 0 || (!unit[0] && short_name && strchr("mM", name[0])))
+        return 1;
+    if (strcmp(name, "g") == 0)
+        return 3;
+    bool length = strcmp(unit, "m") == 0 || strcmp(unit, "cm") == 0 || strcmp(unit, "mm") == 0;
+    return (unit[0] && !length && !setting->angle && !strstr(unit, "rad/s") &&
+            strcmp(unit, "1/s") != 0) ||
+                   (!unit[0] && short_name && strchr("bk", name[0]))
+               ? 2
+               : 4;
+}
+
+static const uint16_t *rank_settings(Derivation *derivation)
+{
+    const Model *model = derivation->model;
+    uint16_t *ranks = arena_alloc(&derivation->arena, (model->settings.count + 1) * sizeof *ranks);
+    uint16_t next = 0;
+    for (int group = 0; ranks && group <= 4; group++)
+        for (size_t i = 0; i < model->settings.count; i++)
+            if (group_of(&model->settings.items[i]) == group)
+                ranks[i] = next++;
+    return ranks;
+}
+
+/* Simplifies L, and derives the equations that it gives with no other forces. */
+static bool derive_free_motion(Derivation *derivation, size_t effort, Problem *problem)
+{
+    Algebra *algebra = &derivation->algebra;
+    Model bare = *derivation->model;
+    bare.dissipation = EXPR_ZERO;
+    bare.coordinates.items = arena_alloc(&derivation->arena, derivation->n * sizeof(Coordinate));
+    if (!bare.coordinates.items || !graph_init_copy(&bare.graph, &derivation->engine->graph))
+        return problem_no_memory(problem);
+    for (size_t i = 0; i < derivation->n; i++) {
+        bare.coordinates.items[i] = derivation->model->coordinates.items[i];
+        bare.coordinates.items[i].force = EXPR_ZERO;
+    }
+    bool sound = algebra_init(algebra, &bare.graph, FOR_READING, effort);
+    algebra->setting_ranks = rank_settings(derivation);
+    sound = sound && convert_from_graph(algebra, &bare.lagrangian, 1, &derivation->lagrangian) &&
+            convert_to_graph(algebra, &derivation->lagrangian, 1, &bare.lagrangian) &&
+            equations_derive(&derivation->free, &bare, problem);
+    derivation->free.model = derivation->model;
+    algebra->graph = &derivation->free.graph;
+    graph_destroy(&bare.graph);
+    return sound;
+}
+
+static const Poly **new_polys(Derivation *derivation, size_t count)
+{
+    const Poly **polys = arena_alloc(&derivation->arena, (count + 1) * sizeof(const Poly *));
+    derivation->algebra.failed |= !polys;
+    return polys;
+}
+
+static const Poly **read_exprs(Derivation *derivation, const Expr *exprs, size_t count,
+                               size_t effort)
+{
+    const Poly **polys = new_polys(derivation, count);
+    derivation->algebra.effort = effort;
+    if (polys && count)
+        convert_from_graph(&derivation->algebra, exprs, count, polys);
+    return polys;
+}
+
+static bool read_terms(Derivation *derivation, Expr *scratch, size_t effort)
+{
+    const Equations *motion = &derivation->free;
+    size_t n = derivation->n, m = derivation->m;
+    derivation->mass = read_exprs(derivation, motion->mass, n * n, effort / 4);
+    derivation->momentum = read_exprs(derivation, motion->momentum, n, effort / 4);
+    derivation->applied = read_exprs(derivation, derivation->engine->applied, n, effort / 4);
+    derivation->jacobian = read_exprs(derivation, motion->jacobian, m * n, effort / 8);
+    derivation->bias = read_exprs(derivation, motion->bias, m, effort / 8);
+    for (size_t i = 0; i < n; i++)
+        scratch[i] = graph_neg(&derivation->free.graph, motion->force[i]);
+    derivation->inertial = read_exprs(derivation, scratch, n, effort);
+    for (size_t k = 0; k < m; k++)
+        scratch[k] = derivation->model->constraints.items[k].residual;
+    derivation->residual = read_exprs(derivation, scratch, m, effort / 8);
+    return !derivation->algebra.failed;
+}
+
+/* start + the sum of coefficients[i * stride] times variable i, each kept as one term. */
+static const Poly *combine(Algebra *algebra, const Poly *start, const Poly *const *coefficients,
+                           size_t stride, VariableKind kind, size_t count)
+{
+    TermList terms = {0};
+    terms_add_poly(algebra, &terms, start, 1);
+    for (size_t i = 0; i < count; i++) {
+        const Poly *closed = brackets_close(algebra, coefficients[i * stride]);
+        if (closed->count == 0)
+            continue;
+        Term term = closed->terms[0];
+        if (term.monomial->count == FACTOR_LIMIT)
+            term = brackets_seal(algebra, closed);
+        AtomKey key = {.op = ATOM_LEAF, .leaf = graph_variable(algebra->graph, kind, i)};
+        term.monomial = monomial_with(algebra, term.monomial, atom_intern(algebra, key), 1);
+        terms_add(algebra, &terms, term);
+    }
+    return poly_collect(algebra, &terms);
+}
+
+static bool assemble_sides(Derivation *derivation)
+{
+    size_t n = derivation->n;
+    derivation->left = new_polys(derivation, n);
+    derivation->right = new_polys(derivation, n);
+    for (size_t i = 0; i < n && !derivation->algebra.failed; i++) {
+        derivation->left[i] = combine(&derivation->algebra, derivation->inertial[i],
+                                      derivation->mass + i * n, 1, VARIABLE_COLUMN, n);
+        derivation->right[i] =
+            derivation->m ? combine(&derivation->algebra, derivation->applied[i],
+                                    derivation->jacobian + i, n, VARIABLE_MULTIPLIER, derivation->m)
+                          : derivation->applied[i];
+    }
+    return !derivation->algebra.failed;
+}
+
+static bool comes_apart(const Derivation *derivation)
+{
+    size_t n = derivation->n;
+    for (size_t i = 0; i < n; i++) {
+        if (poly_size(derivation->left[i]) + poly_size(derivation->right[i]) > LONGEST_SOLVED)
+            return false;
+        for (size_t j = 0; j < n; j++)
+            if ((derivation->mass[i * n + j]->count != 0) != (i == j))
+                return false;
+    }
+    return derivation->m == 0;
+}
+
+static bool solve_apart(Derivation *derivation, Expr *scratch, size_t effort)
+{
+    if (!comes_apart(derivation))
+        return true;
+    Algebra *algebra = &derivation->algebra;
+    size_t n = derivation->n;
+    for (size_t i = 0; i < n; i++) {
+        const Poly *sides[] = {
+            poly_mix(algebra, 1, derivation->applied[i], -1, derivation->inertial[i]),
+            derivation->mass[i * n + i]};
+        Expr written[COUNT(sides)];
+        if (!convert_to_graph(algebra, sides, COUNT(sides), written))
+            return false;
+        scratch[i] = graph_div(algebra->graph, written[0], written[1]);
+    }
+    derivation->solved = read_exprs(derivation, scratch, n, effort);
+    return !algebra->failed;
+}
+
+static bool derive(Derivation *derivation, const Setup *setup, size_t effort, Problem *problem)
+{
+    Expr *scratch = arena_alloc(&derivation->arena, (derivation->n + derivation->m) * sizeof(Expr));
+    if (!scratch)
+        return problem_no_memory(problem);
+    if (derive_free_motion(derivation, effort / 4, problem) &&
+        read_terms(derivation, scratch, effort) && assemble_sides(derivation) &&
+        solve_apart(derivation, scratch, effort / 4) && laws_find(derivation, setup, effort / 4) &&
+        derivation->free.graph.health == GRAPH_SOUND)
+        return true;
+    return problem_set(problem, "the equations are too large to write out");
+}
+
+Derivation *derivation_new(const System *system, const Setup *setup, size_t effort,
+                           Problem *problem)
+{
+    const Equations *engine = system_equations(system);
+    if (!engine) {
+        problem_set(problem,
+                    "%s has no symbolic equations: it is moved by a numerical engine of its own, "
+                    "which `man pendula-physics` describes",
+                    system->name);
+        return NULL;
+    }
+    Derivation *derivation = calloc(1, sizeof *derivation);
+    if (!derivation) {
+        problem_no_memory(problem);
+        return NULL;
+    }
+    *derivation =
+        (Derivation){.model = system->model, .engine = engine, .n = engine->n, .m = engine->m};
+    if (derive(derivation, setup, effort, problem))
+        return derivation;
+    derivation_free(derivation);
+    return NULL;
+}
+
+void derivation_free(Derivation *derivation)
+{
+    if (!derivation)
+        return;
+    equations_destroy(&derivation->free);
+    algebra_destroy(&derivation->algebra);
+    arena_destroy(&derivation->arena);
+    free(derivation->laws.items);
+    free(derivation);
+}
+
+bool derivation_suits(const Derivation *derivation, const Setup *setup)
+{
+    for (size_t i = 0; i < derivation->model->settings.count; i++)
+        if (derivation->at_zero[i] != laws_take_as_zero(derivation, setup, i))
+            return false;
+    return true;
+}
+
+bool derivation_is_parameter(const Derivation *derivation, size_t setting)
+{
+    for (size_t i = 0; i < derivation->n; i++) {
+        const Coordinate *coordinate = &derivation->model->coordinates.items[i];
+        if (coordinate->start == setting || coordinate->rate_start == setting)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,62 @@
+/* A system's equations in the form that a textbook would give them:
+ *
+ *     mass q'' + inertial = applied + jacobian^T multipliers,    jacobian q'' = bias.
+ *
+ * The Lagrangian is simplified first, and the rest is derived from that. */
+#pragma once
+
+#include "core/algebra/textbook/poly.h"
+#include "core/systems/lagrangian/equations.h"
+#include "core/systems/sim.h"
+
+/* Operations on terms: enough for a second or two of work, and for a pause that is not felt. */
+enum { EFFORT_THOROUGH = 12000000, EFFORT_PROMPT = 1000000 };
+
+typedef enum {
+    SYMMETRY_TIME,     /* gives the energy */
+    SYMMETRY_SHIFT,    /* of one coordinate, which is cyclic; of two; or of all together */
+    SYMMETRY_ROTATION, /* in the plane of two coordinates */
+} Symmetry;
+
+/* What Noether's theorem says of one symmetry. Only the energy is listed even if it changes. */
+typedef struct {
+    Symmetry symmetry;
+    size_t first, second; /* the coordinates that it moves; NOT_FOUND if fewer, or if all */
+    Expr value;
+    const Poly *quantity, *rate;
+    bool holds;
+    const bool *vanishing; /* by setting: it holds only while these are 0. May be NULL */
+} Law;
+
+typedef struct {
+    const Model *model;
+    const Equations *engine; /* as the system runs them */
+    Equations free;          /* of the simplified L alone; the engine's every Expr holds here too */
+    Algebra algebra;
+    Arena arena;
+    size_t n, m;
+
+    const Poly *lagrangian;
+    const Poly **momentum, **inertial, **applied; /* n */
+    const Poly **mass;                            /* n by n */
+    const Poly **residual, **bias;                /* m */
+    const Poly **jacobian;                        /* m by n */
+    const Poly **left, **right;                   /* n: the two sides of each equation of motion */
+    const Poly **solved; /* n: each acceleration, or NULL unless they come apart */
+
+    LIST(Law) laws; /* the energy first */
+    bool energy_is_t_plus_v;
+    const bool *at_zero; /* by setting: those that the laws took to be 0 */
+} Derivation;
+
+/* The setup must be resolved; it tells which forces are switched off. The system must outlive the
+ * result. NULL if the system has no symbolic form, or one too large to write out. */
+Derivation *derivation_new(const System *system, const Setup *setup, size_t effort,
+                           Problem *problem);
+void derivation_free(Derivation *derivation);
+
+/* Whether the same settings are 0 as when it was made, so that its laws still stand. */
+bool derivation_suits(const Derivation *derivation, const Setup *setup);
+
+/* Whether a setting is a parameter, as opposed to a coordinate's starting value. */
+bool derivation_is_parameter(const Derivation *derivation, size_t setting);

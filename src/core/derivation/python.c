@@ -1,0 +1,248 @@
+/* The names that the program takes for itself are listed in textbook/notation.c. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/derivation/formats.h"
+#include "core/derivation/scribe.h"
+
+enum { PYTHON_WIDTH = 88 };
+
+typedef struct {
+    Scribe scribe;
+    const Derivation *derivation;
+    const Setup *setup;
+    Text *out;
+    Text formula;
+} Program;
+
+static const char *name_of(const Program *program, VariableKind kind, size_t index)
+{
+    return program->scribe.printer.names[kind][index];
+}
+
+/* Writes what is in `formula`, in brackets if it needs more than a line, and clears it. */
+static void add_formula(Program *program, const char *ending)
+{
+    bool broken = program->formula.length > PYTHON_WIDTH - 24;
+    text_add(program->out, broken ? "(\n        " : "");
+    notation_wrap(NOTATION_PYTHON, text_string(&program->formula), PYTHON_WIDTH - 8, "\n        ",
+                  program->out);
+    text_printf(program->out, "%s%s\n", broken ? ")" : "", ending);
+    program->out->failed |= program->formula.failed;
+    text_clear(&program->formula);
+}
+
+static void add_sum(Program *program, const Poly *poly, const char *ending)
+{
+    printer_sum(&program->scribe.printer, poly, &program->formula);
+    add_formula(program, ending);
+}
+
+static void add_state_names(Program *program)
+{
+    size_t n = program->derivation->n;
+    for (size_t i = 0; i < 2 * n; i++)
+        text_printf(program->out, "%s%s", i ? ", " : "",
+                    name_of(program, i < n ? VARIABLE_COORDINATE : VARIABLE_RATE, i % n));
+}
+
+/* Opens a function of (t, state), with the parts that the scribe's sums from `first` on need. */
+static void begin_function(Program *program, const char *name, const char *summary, size_t first,
+                           size_t count)
+{
+    const Printer *printer = &program->scribe.printer;
+    text_printf(program->out, "\n\ndef %s(t, state):\n    \"\"\"%s\"\"\"\n    ", name, summary);
+    add_state_names(program);
+    text_add(program->out, " = state\n");
+    size_t *uses = array_new(printer->algebra->atoms.count, sizeof *uses);
+    program->out->failed |= !uses;
+    if (uses)
+        atoms_count_uses(printer->algebra, program->scribe.sums.items + first, count, uses);
+    for (size_t id = 0; uses && id < printer->algebra->atoms.count; id++) {
+        if (uses[id] && printer->parts[id]) {
+            text_printf(program->out, "    %s = ", printer->parts[id]);
+            printer_part(printer, printer->algebra->atoms.items[id], &program->formula);
+            add_formula(program, "");
+        }
+    }
+    free(uses);
+}
+
+/* A vector if `columns` is 0. */
+static void add_array(Program *program, const char *name, const Poly *const *polys, size_t rows,
+                      size_t columns)
+{
+    if (columns)
+        text_printf(program->out, "    %s = np.zeros((%zu, %zu))\n", name, rows, columns);
+    else
+        text_printf(program->out, "    %s = np.zeros(%zu)\n", name, rows);
+    for (size_t i = 0; i < rows * (columns ? columns : 1); i++) {
+        if (polys[i]->count == 0)
+            continue;
+        if (columns)
+            text_printf(program->out, "    %s[%zu, %zu] = ", name, i / columns, i % columns);
+        else
+            text_printf(program->out, "    %s[%zu] = ", name, i);
+        add_sum(program, polys[i], "");
+    }
+}
+
+static void add_forces(Program *program)
+{
+    const Derivation *derivation = program->derivation;
+    add_array(program, "generalized_force", derivation->applied, derivation->n, 0);
+    for (size_t i = 0; i < derivation->n; i++) {
+        if (derivation->inertial[i]->count) {
+            text_printf(program->out, "    generalized_force[%zu] -= ", i);
+            add_sum(program, derivation->inertial[i], "");
+        }
+    }
+}
+
+static void add_motion(Program *program, size_t first)
+{
+    const Derivation *derivation = program->derivation;
+    size_t n = derivation->n, m = derivation->m;
+    const char *summary = "The rate of change of the state, for solve_ivp.";
+    begin_function(program, m ? "solve" : "rhs",
+                   m ? "The accelerations, and then the constraints' multipliers." : summary, first,
+                   program->scribe.sums.count - first);
+    add_array(program, "mass_matrix", derivation->mass, n, n);
+    add_forces(program);
+    if (m == 0) {
+        text_printf(program->out,
+                    "    return np.append(state[%zu:], "
+                    "np.linalg.solve(mass_matrix, generalized_force))\n",
+                    n);
+        return;
+    }
+    add_array(program, "jacobian", derivation->jacobian, m, n);
+    add_array(program, "bias", derivation->bias, m, 0);
+    text_printf(
+        program->out,
+        "    return np.linalg.solve(\n"
+        "        np.block([[mass_matrix, -jacobian.T], [jacobian, np.zeros((%zu, %zu))]]),\n"
+        "        np.append(generalized_force, bias))\n\n\n"
+        "def rhs(t, state):\n    \"\"\"%s\"\"\"\n"
+        "    return np.append(state[%zu:], solve(t, state)[:%zu])\n\n\n"
+        "def multipliers(t, state):\n    \"\"\"",
+        m, m, summary, n, n);
+    for (size_t k = 0; k < m; k++)
+        text_printf(program->out, "%s%s", k ? ", " : "", name_of(program, VARIABLE_MULTIPLIER, k));
+    text_printf(program->out, "\"\"\"\n    return solve(t, state)[%zu:]\n", n);
+}
+
+static void add_value(Program *program, size_t setting, double value)
+{
+    if (setup_is_hidden(program->setup, setting))
+        text_add(program->out, "None");
+    else
+        text_add_number(&program->formula, value);
+    const char *digits = text_string(&program->formula);
+    bool whole = digits[0] && digits[strspn(digits, "-0123456789")] == '\0';
+    text_printf(program->out, "%s%s", digits, whole ? ".0" : "");
+    text_clear(&program->formula);
+}
+
+static void add_settings(Program *program, const double *start)
+{
+    const Model *model = program->derivation->model;
+    const double *values = setup_values(program->setup);
+    text_add(program->out, "\n# Parameters, in SI units and radians\n");
+    for (size_t i = 0; i < model->settings.count; i++) {
+        if (!derivation_is_parameter(program->derivation, i))
+            continue;
+        const char *description = model->settings.items[i].description;
+        text_printf(program->out, "%s = ", name_of(program, VARIABLE_SETTING, i));
+        add_value(program, i, values[i]);
+        text_add(program->out, description[0] ? "  # " : "");
+        notation_words(NOTATION_PYTHON, description, program->out);
+        text_add(program->out, "\n");
+    }
+    text_add(program->out, "\n# The start: ");
+    add_state_names(program);
+    size_t n = program->derivation->n;
+    for (size_t i = 0; i < 2 * n; i++) {
+        const Coordinate *coordinate = &model->coordinates.items[i % n];
+        size_t setting = i < n ? coordinate->start : coordinate->rate_start;
+        text_add(program->out, i ? ", " : "\nstate0 = [");
+        add_value(program, setting, start ? start[i] : values[setting]);
+    }
+    text_add(program->out, "]\n");
+}
+
+static void add_main(Program *program)
+{
+    text_add(program->out, "\n\nif __name__ == \"__main__\":\n");
+    bool hides = false;
+    for (size_t i = 0; i < program->derivation->model->settings.count; i++) {
+        if (!setup_is_hidden(program->setup, i) || !derivation_is_parameter(program->derivation, i))
+            continue;
+        text_printf(program->out, "%s%s", hides ? ", " : "    if None in [",
+                    name_of(program, VARIABLE_SETTING, i));
+        hides = true;
+    }
+    if (hides)
+        text_add(program->out,
+                 "]:\n        raise SystemExit(\"Put your own value in place of each None.\")\n");
+    text_add(program->out,
+             "    from scipy.integrate import solve_ivp\n\n"
+             "    solution = solve_ivp(rhs, (0, 10), state0, \"DOP853\", rtol=1e-10, atol=1e-12)\n"
+             "    print(solution.t[-1], *solution.y[:, -1])\n");
+}
+
+static void add_program(Program *program, const char *title, const double *start)
+{
+    const Derivation *derivation = program->derivation;
+    Text *out = program->out;
+    /* Python would take a comment in the first two lines as a choice of encoding. */
+    text_add(out, "\"\"\"Equations of motion for scipy.integrate.solve_ivp.\"\"\"\n"
+                  "import numpy as np\n\n# ");
+    notation_words(NOTATION_PYTHON, title, out);
+    for (size_t i = 0; i < derivation->laws.count; i++) {
+        text_add(out, "\n# ");
+        scribe_explain(&program->scribe, &derivation->laws.items[i], out);
+    }
+    text_add(out, "\n");
+    add_settings(program, start);
+    add_motion(program, 2 + derivation->n);
+
+    begin_function(program, "lagrangian", "L", 0, 1);
+    text_add(out, "    return ");
+    add_sum(program, derivation->lagrangian, "");
+    begin_function(program, "energy", "sum(q' dL/dq') - L", 1, 1);
+    text_add(out, "    return ");
+    add_sum(program, derivation->laws.items[0].quantity, "");
+    begin_function(program, "momenta", "dL/dq' for each coordinate", 2, derivation->n);
+    text_add(out, "    return np.array([\n");
+    for (size_t i = 0; i < derivation->n; i++) {
+        text_add(out, "        ");
+        add_sum(program, derivation->momentum[i], ",");
+    }
+    text_add(out, "    ])\n");
+    add_main(program);
+}
+
+void derivation_as_python(const Derivation *derivation, const char *title, const Setup *setup,
+                          const double *start, Text *out)
+{
+    Program program = {.derivation = derivation, .setup = setup, .out = out};
+    Scribe *scribe = &program.scribe;
+    size_t n = derivation->n, m = derivation->m;
+    scribe_init(scribe, derivation, NOTATION_PYTHON);
+    /* add_program counts on this order. */
+    scribe_expect(scribe, &derivation->lagrangian, 1);
+    scribe_expect(scribe, &derivation->laws.items[0].quantity, 1);
+    scribe_expect(scribe, derivation->momentum, n);
+    scribe_expect(scribe, derivation->mass, n * n);
+    scribe_expect(scribe, derivation->inertial, n);
+    scribe_expect(scribe, derivation->applied, n);
+    scribe_expect(scribe, derivation->jacobian, m * n);
+    scribe_expect(scribe, derivation->bias, m);
+    if (scribe_name_parts(scribe))
+        add_program(&program, title, start);
+    else
+        out->failed = true;
+    scribe_destroy(scribe);
+    text_destroy(&program.formula);
+}

@@ -1,0 +1,113 @@
+#include "core/derivation/readings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/numeric/cholesky.h"
+
+static bool add_roots(ExprList *roots, const Expr *exprs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!LIST_ADD(*roots, exprs[i]))
+            return false;
+    return true;
+}
+
+bool readings_init(Readings *readings, const Derivation *derivation)
+{
+    const Equations *engine = derivation->engine;
+    size_t n = derivation->n, m = derivation->m, settings = derivation->model->settings.count;
+    size_t shown = 1 + 2 * n + derivation->laws.count;
+    *readings = (Readings){derivation, .lagrangian = array_new(shown, sizeof(double)),
+                           .nodes = array_new(derivation->free.graph.count, sizeof(double)),
+                           .settings = array_new(settings, sizeof(double)),
+                           .matrix = array_new(n * n, sizeof(double))};
+    if (!readings->lagrangian || !readings->nodes || !readings->settings || !readings->matrix)
+        return false;
+    readings->momentum = readings->lagrangian + 1;
+    readings->acceleration = readings->momentum + n;
+    readings->law = readings->acceleration + n;
+
+    ExprList roots = {0};
+    bool sound = add_roots(&roots, &derivation->model->lagrangian, 1) &&
+                 add_roots(&roots, derivation->free.momentum, n) &&
+                 add_roots(&roots, engine->mass, n * n) && add_roots(&roots, engine->force, n) &&
+                 add_roots(&roots, engine->jacobian, m * n) && add_roots(&roots, engine->bias, m);
+    for (size_t i = 0; i < derivation->laws.count; i++)
+        sound = sound && add_roots(&roots, &derivation->laws.items[i].value, 1);
+    sound =
+        sound && graph_reach(&derivation->free.graph, roots.items, roots.count, &readings->order);
+    free(roots.items);
+    return sound;
+}
+
+void readings_destroy(Readings *readings)
+{
+    free(readings->lagrangian);
+    free(readings->order.items);
+    free(readings->nodes);
+    free(readings->settings);
+    free(readings->matrix);
+    *readings = (Readings){0};
+}
+
+/* Adds rho J^T (J q'' = bias) to the equations, so that a massless coordinate is no obstacle. */
+static void add_constraint(Readings *readings, size_t k, double multiplier, double heaviest)
+{
+    const Equations *engine = readings->derivation->engine;
+    const Expr *row = engine->jacobian + k * engine->n;
+    const double *nodes = readings->nodes;
+    double norm = 0;
+    for (size_t i = 0; i < engine->n; i++)
+        norm += nodes[row[i]] * nodes[row[i]];
+    double rho = heaviest / norm;
+    for (size_t i = 0; i < engine->n; i++) {
+        readings->acceleration[i] += nodes[row[i]] * (multiplier + rho * nodes[engine->bias[k]]);
+        for (size_t j = 0; j < engine->n; j++)
+            readings->matrix[i * engine->n + j] += rho * nodes[row[i]] * nodes[row[j]];
+    }
+}
+
+static void solve_accelerations(Readings *readings, const double *multipliers)
+{
+    const Equations *engine = readings->derivation->engine;
+    size_t n = engine->n;
+    double heaviest = 0;
+    for (size_t i = 0; i < n * n; i++) {
+        readings->matrix[i] = readings->nodes[engine->mass[i]];
+        heaviest = fmax(heaviest, readings->matrix[i]);
+    }
+    for (size_t i = 0; i < n; i++)
+        readings->acceleration[i] = readings->nodes[engine->force[i]];
+    for (size_t k = 0; k < engine->m; k++)
+        add_constraint(readings, k, multipliers[k], heaviest);
+    if (cholesky_factor(n, readings->matrix) == NOT_FOUND)
+        cholesky_solve(n, readings->matrix, readings->acceleration);
+    else
+        for (size_t i = 0; i < n; i++)
+            readings->acceleration[i] = NAN;
+}
+
+void readings_take(Readings *readings, const Sim *sim)
+{
+    const Derivation *derivation = readings->derivation;
+    const Setup *setup = sim_setup(sim);
+    for (size_t i = 0; i < derivation->model->settings.count; i++)
+        readings->settings[i] = setup_is_hidden(setup, i) ? NAN : setup_values(setup)[i];
+    const double *values = sim_values(sim);
+    size_t multipliers = 0;
+    while (derivation->m && sim_columns(sim)[multipliers].role != COLUMN_MULTIPLIER)
+        multipliers++;
+    Variables variables = {{[VARIABLE_SETTING] = readings->settings,
+                            [VARIABLE_TIME] = values,
+                            [VARIABLE_COORDINATE] = values + 1,
+                            [VARIABLE_RATE] = values + 1 + derivation->n}};
+    graph_evaluate(&derivation->free.graph, &readings->order, &variables, readings->nodes);
+
+    *readings->lagrangian = readings->nodes[derivation->model->lagrangian];
+    for (size_t i = 0; i < derivation->n; i++)
+        readings->momentum[i] = readings->nodes[derivation->free.momentum[i]];
+    for (size_t i = 0; i < derivation->laws.count; i++)
+        readings->law[i] = readings->nodes[derivation->laws.items[i].value];
+    solve_accelerations(readings, values + multipliers);
+}

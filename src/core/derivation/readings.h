@@ -1,0 +1,19 @@
+/* The values that a derivation's quantities have in a running system. */
+#pragma once
+
+#include "core/derivation/derivation.h"
+
+/* Values are nan where they are not finite, or would give a hidden parameter away. */
+typedef struct {
+    const Derivation *derivation;
+    double *lagrangian, *momentum, *acceleration, *law; /* 1, n, n, and one for each law */
+    ExprList order;
+    double *nodes, *settings, *matrix;
+} Readings;
+
+/* Destroy it even after a failure, which means that memory ran out. */
+bool readings_init(Readings *readings, const Derivation *derivation);
+void readings_destroy(Readings *readings);
+
+/* The sim must be of the derivation's system. */
+void readings_take(Readings *readings, const Sim *sim);
