@@ -203,7 +203,7 @@ static void product_insert(const Printer *printer, Product *product, Factor fact
 
 static size_t product_length(const Product *product)
 {
-    return (product->number != 1) + (product->surd != SURD_NONE) + product->count;
+    return product->count + (product->number != 1) + (product->surd != SURD_NONE);
 }
 
 static void add_product(const Printer *printer, const Product *product, Text *out)
