@@ -80,6 +80,8 @@ typedef struct {
     };
 } Node;
 
+typedef LIST(Expr) ExprList;
+
 typedef enum { GRAPH_SOUND, GRAPH_TOO_LARGE, GRAPH_NO_MEMORY } GraphHealth;
 
 /* Once unsound it stays so, and constructors return EXPR_ZERO: build on, and check at the end.
@@ -89,6 +91,7 @@ typedef struct {
     size_t count, capacity;
     Expr *table;
     size_t table_size;
+    ExprList rates; /* by node: the time derivatives found so far, for calculus.c */
     GraphHealth health;
 } Graph;
 
@@ -101,6 +104,7 @@ bool graph_check(const Graph *graph, Problem *problem);
 
 Expr graph_number(Graph *graph, double number);
 Expr graph_variable(Graph *graph, VariableKind kind, size_t index);
+Expr graph_intern(Graph *graph, Node node); /* as it is, with no simplifying */
 Expr graph_unary(Graph *graph, Op op, Expr a);
 Expr graph_binary(Graph *graph, Op op, Expr a, Expr b);
 Expr graph_neg(Graph *graph, Expr a);
@@ -122,8 +126,6 @@ static inline bool graph_uses(const Graph *graph, Expr expr, unsigned kinds)
 /* The operation on numbers; `b` is ignored by those that take one. */
 double op_apply(Op op, double a, double b);
 
-typedef LIST(Expr) ExprList;
-
 /* Fills `order` with every node that the roots depend on, themselves included, in rising order.
  * False if memory ran out. */
 bool graph_reach(const Graph *graph, const Expr *roots, size_t root_count, ExprList *order);
@@ -132,6 +134,9 @@ bool graph_reach(const Graph *graph, const Expr *roots, size_t root_count, ExprL
 typedef struct {
     const double *of[VARIABLE_KIND_COUNT];
 } Variables;
+
+/* A node's value, given those of its operands in `values`. */
+double node_evaluate(Node node, const Variables *variables, const double *values);
 
 /* The plain evaluator: sets values[node] for each node of an order from graph_reach. */
 void graph_evaluate(const Graph *graph, const ExprList *order, const Variables *variables,

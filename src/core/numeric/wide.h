@@ -17,6 +17,8 @@
 #define WIDE_COUNT 2
 #endif
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* Arrays that kernels walk are padded to a multiple of this, which suits every build. */
 enum { WIDE_PADDING = 4 };
 

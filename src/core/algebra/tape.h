@@ -1,0 +1,75 @@
+/* Expressions compiled to a flat list of instructions on numbered slots:
+ *
+ *     inputs | outputs | constants | temporaries
+ *
+ * Whatever depends only on settings is a constant, which tape_prepare works out once. A tape is
+ * immutable; each user has slots of its own. */
+#pragma once
+
+#include "core/algebra/graph.h"
+#include "core/numeric/isa.h"
+
+/* The commonest first: evaluators test for them in this order. */
+typedef enum {
+    CODE_MUL,     /* a b */
+    CODE_MUL_ADD, /* a b + c */
+    CODE_MUL_SUB, /* a b - c */
+    CODE_SUB_MUL, /* c - a b */
+    CODE_MUL_MUL, /* (a b) c */
+    CODE_ADD,
+    CODE_SUB,
+    CODE_SINCOS, /* the sine of a; its cosine goes to slot c */
+    CODE_PIVOT,
+    CODE_DIV,
+    CODE_NEG,
+    CODE_COPY,
+    CODE_SQRT,
+    CODE_APPLY /* any other Op, on a and b */
+} Code;
+
+typedef struct {
+    uint8_t code; /* a Code */
+    uint8_t op;   /* an Op, for CODE_APPLY */
+    uint32_t out, a, b, c;
+} Instruction;
+
+/* Variable (kind, i) comes in slot first[kind] + i. Settings are not inputs. */
+typedef struct {
+    size_t first[VARIABLE_KIND_COUNT];
+    size_t count;
+} TapeInputs;
+
+typedef struct {
+    uint32_t slot, node;
+} TapeConstant;
+
+typedef struct {
+    LIST(Instruction) code;
+    size_t first_output, output_count, slot_count;
+    LIST(Node) prologue; /* operands are indices into itself */
+    LIST(TapeConstant) constants;
+    size_t cost; /* of one run, roughly, in nanoseconds */
+} Tape;
+
+/* False if memory ran out. Destroy the tape either way. */
+bool tape_compile(Tape *tape, const Graph *graph, TapeInputs inputs, const Expr *outputs,
+                  size_t output_count);
+void tape_destroy(Tape *tape);
+
+/* Slots for one state, with room for tape_prepare to work in. Release with free. */
+double *tape_new_slots(const Tape *tape);
+
+void tape_prepare(const Tape *tape, const double *settings, double *slots);
+
+/* Returns the outputs. */
+const double *tape_run(const Tape *tape, double *slots);
+
+/* Many states at once, to the same bits. Slot s of lane k is at [s * lanes + k], in an array from
+ * array_new. */
+enum { TAPE_FEW_LANES = 8, TAPE_MANY_LANES = 32 };
+WIDE_DECLARE(void, tape_run_few, (const Tape *tape, double *slots));
+WIDE_DECLARE(void, tape_run_many, (const Tape *tape, double *slots));
+
+/* Gives one lane the constants of prepared slots. */
+void tape_prepare_lane(const Tape *tape, const double *prepared, double *slots, size_t lanes,
+                       size_t lane);

@@ -1,0 +1,61 @@
+/* Running a tape on one state. */
+#include "core/algebra/tape.h"
+
+#include "core/numeric/cholesky.h"
+#include "core/numeric/trig_kernel.h"
+
+double *tape_new_slots(const Tape *tape)
+{
+    return array_new(tape->slot_count + tape->prologue.count, sizeof(double));
+}
+
+void tape_prepare(const Tape *tape, const double *settings, double *slots)
+{
+    Variables variables = {.of[VARIABLE_SETTING] = settings};
+    double *values = slots + tape->slot_count;
+    for (size_t i = 0; i < tape->prologue.count; i++)
+        values[i] = node_evaluate(tape->prologue.items[i], &variables, values);
+    for (size_t i = 0; i < tape->constants.count; i++)
+        slots[tape->constants.items[i].slot] = values[tape->constants.items[i].node];
+}
+
+void tape_prepare_lane(const Tape *tape, const double *prepared, double *slots, size_t lanes,
+                       size_t lane)
+{
+    for (size_t i = 0; i < tape->constants.count; i++) {
+        size_t slot = tape->constants.items[i].slot;
+        slots[slot * lanes + lane] = prepared[slot];
+    }
+}
+
+const double *tape_run(const Tape *tape, double *slots)
+{
+    for (size_t i = 0; i < tape->code.count; i++) {
+        const Instruction *step = &tape->code.items[i];
+        double a = slots[step->a];
+        double b = slots[step->b];
+        double *out = &slots[step->out];
+        switch ((Code)step->code) {
+        case CODE_MUL: *out = a * b; break;
+        case CODE_MUL_ADD: *out = a * b + slots[step->c]; break;
+        case CODE_MUL_SUB: *out = a * b - slots[step->c]; break;
+        case CODE_SUB_MUL: *out = slots[step->c] - a * b; break;
+        case CODE_MUL_MUL: *out = a * b * slots[step->c]; break;
+        case CODE_ADD: *out = a + b; break;
+        case CODE_SUB: *out = a - b; break;
+        case CODE_SINCOS: {
+            WideSineCosine both = wide_sincos(wide_all(a));
+            *out = both.sine[0];
+            slots[step->c] = both.cosine[0];
+            break;
+        }
+        case CODE_PIVOT: *out = cholesky_pivot_is_sound(a, b) ? 1 / a : NAN; break;
+        case CODE_DIV: *out = a / b; break;
+        case CODE_NEG: *out = -a; break;
+        case CODE_COPY: *out = a; break;
+        case CODE_SQRT: *out = sqrt(a); break;
+        case CODE_APPLY: *out = op_apply(step->op, a, b); break;
+        }
+    }
+    return slots + tape->first_output;
+}
