@@ -1,3 +1,4 @@
-#include "core/systems/engine.h"
+#include "core/systems/chain/chain.h"
+#include "core/systems/solid/solid.h"
 
-const Engine *const special_engines[] = {NULL};
+const Engine *const special_engines[] = {&chain_engine, &solid_engine, NULL};

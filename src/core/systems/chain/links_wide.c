@@ -1,0 +1,121 @@
+/* The chain's two kernels.
+ *
+ * With w = 1/m, and s[i] and c[i] the sine and cosine of theta[i] - theta[i-1], a rod keeps its
+ * length if the tensions satisfy
+ *
+ *   (w[i-1] + w[i]) T[i] - w[i-1] c[i] T[i-1] - w[i] c[i+1] T[i+1] = l[i] theta[i]'^2 + along[i]
+ *
+ * and then it turns by
+ *
+ *   l[i] theta[i]'' = w[i] s[i+1] T[i+1] - w[i-1] s[i] T[i-1] + across[i]
+ *
+ * where `along` and `across` are the parts of the difference between the accelerations that gravity
+ * and drag give to its two ends. The pivot has w = 0. */
+#include "core/systems/chain/links.h"
+
+#include "core/numeric/trig.h"
+#include "core/numeric/wide.h"
+
+static void aim_at_neighbours(Links *links, const double *angles)
+{
+    size_t n = links->n, i = 1;
+    double *bend = links->angle;
+    bend[0] = angles[0];
+    for (; i + WIDE_COUNT <= n; i += WIDE_COUNT)
+        wide_store(bend + i, wide_load(angles + i) - wide_load(angles + i - 1));
+    for (; i < n; i++)
+        bend[i] = angles[i] - angles[i - 1];
+    WIDE_NAME(trig_sincos_array)(n, bend, links->sine, links->cosine);
+}
+
+/* Carries each mass's velocity from link to link in that link's own axes. Returns the power. */
+static double apply_drag(Links *links, const double *rates)
+{
+    double along = 0, across = 0, speeds_squared = 0, last_rate = 0;
+    for (size_t i = 0; i < links->n; i++) {
+        double near_along = links->cosine[i] * along + links->sine[i] * across;
+        double near_across = links->cosine[i] * across - links->sine[i] * along;
+        double rate = links->drag * links->inverse_mass[i];
+        along = near_along;
+        across = near_across + links->length[i] * rates[i];
+        links->along[i] = last_rate * near_along - rate * along;
+        links->across[i] = last_rate * near_across - rate * across;
+        speeds_squared += along * along + across * across;
+        last_rate = rate;
+    }
+    return -links->drag * speeds_squared;
+}
+
+/* Gaussian elimination from the pivot down. Row i's pivot is w[i] + give, where `give` is how
+ * readily the mass above yields along rod i. It is found without a subtraction, so masses of any
+ * ratio lose no digits. */
+static void solve_tensions(Links *links, const double *rates)
+{
+    const double *w = links->inverse_mass, *sine = links->sine, *cosine = links->cosine;
+    const double *length = links->length, *along = links->along;
+    double *tension = links->tension, *ratio = links->pivot;
+    size_t n = links->n;
+
+    double give = 0, handed_down = 0;
+    for (size_t i = 0; i < n; i++) {
+        double pivot = w[i] + give, sideways = w[i] * sine[i + 1];
+        give = (w[i] * give + sideways * sideways) / pivot;
+        double inverse = 1 / pivot;
+        double right = length[i] * rates[i] * rates[i] + along[i] + handed_down;
+        ratio[i] = w[i] * cosine[i + 1] * inverse;
+        tension[i] = right * inverse;
+        handed_down = ratio[i] * right;
+    }
+    double below = 0;
+    for (size_t i = n; i-- > 0;)
+        tension[i] = below = tension[i] + ratio[i] * below;
+}
+
+static void turn_links(const Links *links, double *accelerations)
+{
+    const double *w = links->inverse_mass, *sine = links->sine, *tension = links->tension;
+    for (size_t i = 0; i < links->n; i += WIDE_COUNT) {
+        Wide below = wide_load(w + i) * wide_load(sine + i + 1) * wide_load(tension + i + 1);
+        Wide above = wide_load(w + i - 1) * wide_load(sine + i) * wide_load(tension + i - 1);
+        Wide across = below - above + wide_load(links->across + i);
+        wide_store(links->pivot + i, across * wide_load(links->inverse_length + i));
+    }
+    memcpy(accelerations, links->pivot, links->n * sizeof(double));
+}
+
+void WIDE_NAME(links_by_tensions)(Links *links, const double *state, double *out)
+{
+    size_t n = links->n;
+    aim_at_neighbours(links, state);
+    if (links->drag != 0) {
+        out[n] = apply_drag(links, state + n);
+    } else {
+        memset(links->along, 0, n * sizeof(double));
+        memset(links->across, 0, n * sizeof(double));
+        out[n] = 0;
+    }
+    /* Every mass falls alike, so gravity shows only in the link that hangs from the pivot. */
+    links->along[0] += links->gravity * links->cosine[0];
+    links->across[0] -= links->gravity * links->sine[0];
+    solve_tensions(links, state + n);
+    turn_links(links, out);
+}
+
+/* cos(a - b) = sin a sin b + cos a cos b, so N sines and cosines serve all the pairs. */
+void WIDE_NAME(links_fill_matrix)(Links *links, const double *weights, double *matrix)
+{
+    size_t n = links->n;
+    double *x = links->along, *y = links->across;
+    for (size_t i = 0; i < n; i += WIDE_COUNT) {
+        wide_store(x + i, wide_load(links->length + i) * wide_load(links->sine + i));
+        wide_store(y + i, wide_load(links->length + i) * wide_load(links->cosine + i));
+    }
+    for (size_t i = 0; i < n; i++) {
+        double *row = matrix + i * n, row_x = weights[i] * x[i], row_y = weights[i] * y[i];
+        size_t j = 0;
+        for (; j <= i && j + WIDE_COUNT <= n; j += WIDE_COUNT)
+            wide_store(row + j, row_x * wide_load(x + j) + row_y * wide_load(y + j));
+        for (; j <= i; j++)
+            row[j] = row_x * x[j] + row_y * y[j];
+    }
+}

@@ -1,0 +1,217 @@
+/* A zone of Saint Venant-Kirchhoff material. With its edges as the columns of D, and its rest shape
+ * R, the deformation is F = D R^-1, the strain E = (F^T F - 1) / 2, the stress
+ * S = 2 mu E + lambda tr(E), and the energy volume (mu E:E + lambda tr(E)^2 / 2). The gradient of
+ * that by D is volume F S R^-T. */
+#include "core/systems/solid/kernels.h"
+
+#include "core/numeric/wide.h"
+
+/* These pass whole matrices, which only stay in registers if every call is inlined. */
+#define INLINE static inline __attribute__((always_inline))
+
+typedef struct {
+    Wide x, y, z;
+} Vector;
+
+/* By columns. */
+typedef struct {
+    Vector x, y, z;
+} Matrix;
+
+typedef struct {
+    Wide xx, yy, zz, xy, xz, yz;
+} Symmetric;
+
+INLINE Vector add(Vector a, Vector b)
+{
+    return (Vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+INLINE Vector subtract(Vector a, Vector b)
+{
+    return (Vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+INLINE Vector times(Vector a, Wide factor)
+{
+    return (Vector){a.x * factor, a.y * factor, a.z * factor};
+}
+
+INLINE Vector scale(Vector a, double factor)
+{
+    return times(a, wide_all(factor));
+}
+
+INLINE Wide dot(Vector a, Vector b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE Wide determinant(Matrix m)
+{
+    Vector a = m.y, b = m.z;
+    return dot(m.x, (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x});
+}
+
+INLINE Vector apply(Matrix m, Wide x, Wide y, Wide z)
+{
+    return add(add(times(m.x, x), times(m.y, y)), times(m.z, z));
+}
+
+INLINE Vector load(const double *x, size_t stride)
+{
+    return (Vector){wide_load(x), wide_load(x + stride), wide_load(x + 2 * stride)};
+}
+
+INLINE void store(double *x, size_t stride, Vector value)
+{
+    wide_store(x, value.x);
+    wide_store(x + stride, value.y);
+    wide_store(x + 2 * stride, value.z);
+}
+
+/* Where a zone's corners are in a vector field, and where their forces go. */
+typedef struct {
+    size_t stride, offsets[4];
+    double *pushes[4];
+    const RestShape *rest;
+} Site;
+
+INLINE Site site_of(const Body *body, const Zone *zone)
+{
+    Site site = {.stride = body->stride, .rest = &zone->rest};
+    for (size_t i = 0; i < 4; i++) {
+        size_t row = 3 * site.stride * zone->corners[i].point;
+        site.offsets[i] = row + zone->corners[i].level;
+        site.pushes[i] = body->pushes[zone->corners[i].level] + row;
+    }
+    return site;
+}
+
+/* F of the positions, or its rate of the velocities. */
+INLINE Matrix gradient(const Site *site, const double *field)
+{
+    const RestShape *rest = site->rest;
+    Vector origin = load(field + site->offsets[0], site->stride);
+    Vector a = subtract(load(field + site->offsets[1], site->stride), origin);
+    Vector b = subtract(load(field + site->offsets[2], site->stride), origin);
+    Vector c = subtract(load(field + site->offsets[3], site->stride), origin);
+    return (Matrix){scale(a, rest->xx), add(scale(a, rest->xy), scale(b, rest->yy)),
+                    add(add(scale(a, rest->xz), scale(b, rest->yz)), scale(c, rest->zz))};
+}
+
+INLINE Symmetric twice_strain(Matrix f)
+{
+    return (Symmetric){dot(f.x, f.x) - 1, dot(f.y, f.y) - 1, dot(f.z, f.z) - 1,
+                       dot(f.x, f.y),     dot(f.x, f.z),     dot(f.y, f.z)};
+}
+
+/* Adds the forces of `s`, which is the stress times the volume. */
+INLINE void push(const Site *site, size_t slice, Matrix f, Symmetric s)
+{
+    const RestShape *rest = site->rest;
+    Vector x = apply(f, s.xx, s.xy, s.xz), y = apply(f, s.xy, s.yy, s.yz);
+    Vector z = apply(f, s.xz, s.yz, s.zz);
+    Vector a = add(add(scale(x, rest->xx), scale(y, rest->xy)), scale(z, rest->xz));
+    Vector b = add(scale(y, rest->yy), scale(z, rest->yz));
+    Vector c = scale(z, rest->zz);
+
+    size_t stride = site->stride;
+    double *to = site->pushes[0] + slice;
+    store(to, stride, add(load(to, stride), add(add(a, b), c)));
+    to = site->pushes[1] + slice;
+    store(to, stride, subtract(load(to, stride), a));
+    to = site->pushes[2] + slice;
+    store(to, stride, subtract(load(to, stride), b));
+    to = site->pushes[3] + slice;
+    store(to, stride, subtract(load(to, stride), c));
+}
+
+/* The range's end, less the places where no slice starts. */
+static size_t slice_end(const Pass *pass)
+{
+    size_t slices = pass->body->rod.slices;
+    return pass->end < slices ? pass->end : slices;
+}
+
+static void clear_rows(const Pass *pass, double *field, size_t rows)
+{
+    size_t stride = pass->body->stride, width = pass->end - pass->first;
+    if (width == stride)
+        memset(field, 0, rows * stride * sizeof *field);
+    else
+        for (size_t row = 0; row < rows; row++)
+            memset(field + row * stride + pass->first, 0, width * sizeof *field);
+}
+
+static void clear_pushes(const Pass *pass)
+{
+    for (size_t level = 0; level < 2; level++)
+        clear_rows(pass, pass->body->pushes[level], 3 * pass->body->rod.point_count);
+}
+
+void WIDE_NAME(zones_push_elastic)(const Pass *pass)
+{
+    const Body body = *pass->body;
+    const double *position = pass->to.position;
+    size_t first = pass->first, end = slice_end(pass);
+    clear_pushes(pass);
+    clear_rows(pass, body.inverted, 1);
+    for (size_t i = 0; i < body.rod.zone_count; i++) {
+        Site site = site_of(&body, &body.rod.zones[i]);
+        double volume = site.rest->volume;
+        for (size_t slice = first; slice < end; slice += WIDE_COUNT) {
+            Matrix f = gradient(&site, position + slice);
+            WideMask inverted = (WideMask)wide_load(body.inverted + slice) | ~(determinant(f) > 0);
+            wide_store(body.inverted + slice, (Wide)inverted);
+
+            Symmetric e = twice_strain(f);
+            Wide mu = volume * wide_load(body.mu + slice);
+            Wide bulk = volume / 2 * wide_load(body.lambda + slice) * (e.xx + e.yy + e.zz);
+            push(&site, slice, f,
+                 (Symmetric){mu * e.xx + bulk, mu * e.yy + bulk, mu * e.zz + bulk, mu * e.xy,
+                             mu * e.xz, mu * e.yz});
+        }
+    }
+}
+
+/* S = 2 viscosity E' = viscosity (F^T F' + F'^T F), which a rigid spin leaves at 0. */
+void WIDE_NAME(zones_push_viscous)(const Pass *pass)
+{
+    const Body body = *pass->body;
+    const Motion motion = pass->to;
+    size_t first = pass->first, end = slice_end(pass);
+    clear_pushes(pass);
+    for (size_t i = 0; i < body.rod.zone_count; i++) {
+        Site site = site_of(&body, &body.rod.zones[i]);
+        for (size_t slice = first; slice < end; slice += WIDE_COUNT) {
+            Matrix f = gradient(&site, motion.position + slice);
+            Matrix rate = gradient(&site, motion.velocity + slice);
+            Wide eta = site.rest->volume * wide_load(body.viscosity + slice), twice = eta + eta;
+            push(&site, slice, f,
+                 (Symmetric){twice * dot(f.x, rate.x), twice * dot(f.y, rate.y),
+                             twice * dot(f.z, rate.z), eta * (dot(f.x, rate.y) + dot(f.y, rate.x)),
+                             eta * (dot(f.x, rate.z) + dot(f.z, rate.x)),
+                             eta * (dot(f.y, rate.z) + dot(f.z, rate.y))});
+        }
+    }
+}
+
+void WIDE_NAME(zones_tally_energy)(const Pass *pass)
+{
+    const Body body = *pass->body;
+    size_t end = slice_end(pass);
+    clear_rows(pass, body.tally, 1);
+    for (size_t i = 0; i < body.rod.zone_count; i++) {
+        Site site = site_of(&body, &body.rod.zones[i]);
+        for (size_t slice = pass->first; slice < end; slice += WIDE_COUNT) {
+            Symmetric e = twice_strain(gradient(&site, pass->to.position + slice));
+            Vector normal = {e.xx, e.yy, e.zz}, shear = {e.xy, e.xz, e.yz};
+            Wide trace = e.xx + e.yy + e.zz, square = dot(normal, normal) + 2 * dot(shear, shear);
+            Wide density = wide_load(body.mu + slice) * square / 4 +
+                           wide_load(body.lambda + slice) * trace * trace / 8;
+            wide_store(body.tally + slice,
+                       wide_load(body.tally + slice) + site.rest->volume * density);
+        }
+    }
+}
