@@ -16,7 +16,6 @@
 #include "term/recorder.h"
 #include "term/signals.h"
 
-/* Without a stated length a cast lasts this long, or until a little after its last cue. */
 static const double usual_seconds = 10, closing_seconds = 3;
 
 /* The lab's budget for a second of the cast, in nanoseconds. No one is waiting for the frame, so a
@@ -115,10 +114,8 @@ static bool run_until(Take *take, double until, Problem *problem)
     return true;
 }
 
-static double duration(const Script *script, Film film)
+double film_usual_length(const Script *script)
 {
-    if (film.seconds > 0)
-        return film.seconds;
     const Cue *last = script->cues.count ? &script->cues.items[script->cues.count - 1] : NULL;
     if (last && last->kind == CUE_END)
         return last->time;
@@ -130,19 +127,19 @@ static bool shoot(Take *take, Display *display, int descriptor, Film film, Probl
 {
     cast_begin(&take->cast, descriptor,
                (CastHeader){film.size, recorder_title(take->lab), TERMINFO_USUAL, 0});
-    double end = duration(take->script, film);
     bool fine = true;
     for (long frame = 0; !take->cast.error; frame++) {
         if (signals_take(SIGTSTP))
             signals_obey(SIGTSTP);
-        fine = signals_ending() ? problem_set(problem, "the recording was interrupted")
-                                : run_until(take, fmin((double)frame / film.fps, end), problem);
+        fine = signals_ending()
+                   ? problem_set(problem, "the recording was interrupted")
+                   : run_until(take, fmin((double)frame / film.fps, film.seconds), problem);
         if (!fine)
             break;
         Screen *screen = display_screen(display);
         lab_render(take->lab, screen);
         cast_frame(&take->cast, take->time, screen, display_update(display));
-        if (take->quit || take->time >= end)
+        if (take->quit || take->time >= film.seconds)
             break;
     }
     int error = cast_end(&take->cast, take->time);

@@ -9,9 +9,11 @@ typedef struct {
     const char *path; /* "-" is standard output */
     bool replace;     /* an existing file, once the new cast is whole */
     Size size;
-    double fps;
-    double seconds; /* 0 for as long as the script suggests */
+    double fps, seconds;
 } Film;
+
+/* Up to the script's end, or else a little past its last cue and 10 seconds at least. */
+double film_usual_length(const Script *script);
 
 /* Braille in 256 colours, unless the wish says otherwise. */
 Look film_look(LookWish wish);

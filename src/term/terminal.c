@@ -17,6 +17,7 @@
 struct Terminal {
     TtySetup tty;
     Look look;
+    const char *hint;
     Display *display;
     Keys *keys;
     Pacer pacer;
@@ -67,6 +68,9 @@ Terminal *terminal_open(TerminalOptions options, Problem *problem)
     }
     if (!display_has_unicode(terminal->display))
         terminal->look.glyphs = GLYPHS_ASCII;
+    else if (terminal->look.glyphs == GLYPHS_ASCII && options.wish.glyphs == WISH_ANY_GLYPHS &&
+             !terminal->tty.type.hardware_font)
+        terminal->hint = "Not a UTF-8 locale: press a to try braille";
     terminal->keys = keys_new(terminal->tty.type.name);
     return terminal;
 }
@@ -126,6 +130,11 @@ Look terminal_look(const Terminal *terminal)
 const Terminfo *terminal_type(const Terminal *terminal)
 {
     return &terminal->tty.type;
+}
+
+const char *terminal_hint(const Terminal *terminal)
+{
+    return terminal->hint;
 }
 
 int terminal_descriptor(const Terminal *terminal)

@@ -27,6 +27,9 @@ void terminal_leave(Terminal *terminal);
 Look terminal_look(const Terminal *terminal);
 const Terminfo *terminal_type(const Terminal *terminal);
 
+/* Something that the user should know about that look, or NULL. */
+const char *terminal_hint(const Terminal *terminal);
+
 /* Where its keys come from. */
 int terminal_descriptor(const Terminal *terminal);
 

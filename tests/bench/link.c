@@ -1,0 +1,60 @@
+/* What the default double pendulum costs a link and a server, and how far behind it falls on a thin
+ * link, beside a terminal that gives no replies to pace by. The real program runs in real time. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/timing.h"
+#include "term/session.h"
+
+static const double seconds = 10;
+
+typedef struct {
+    double bytes_per_second, frames_per_second, cpu_share, lag;
+} Figures;
+
+static Figures measure(Link link)
+{
+    link.background = "rgb:00/00/00";
+    Session *session = session_start("exec pendula double-pendulum", link);
+    session_run(session, seconds);
+    if (session->ended) {
+        fprintf(stderr, "pendula ended early:\n%s", emulator_text(session->emulator));
+        exit(EXIT_FAILURE);
+    }
+    Figures figures = {(double)session->down.bytes.length / seconds,
+                       (double)session->down.parcels.count / seconds, 0,
+                       session_worst_lag(session)};
+    session_hang_up(session);
+    while (!session->ended)
+        session_run(session, 0.01);
+    figures.cpu_share = session->cpu_seconds / seconds;
+    session_free(session);
+    return figures;
+}
+
+static void report_thin_link(double bytes_per_second, double target)
+{
+    Link link = {.size = {200, 50}, .bytes_per_second = bytes_per_second, .round_trip = 0.1};
+    Figures paced = measure(link);
+    link.mute = true;
+    Figures unpaced = measure(link);
+    printf("200x50 at %g kB/s, 100 ms round trip: unpaced %.1f s behind; paced %.0f frames/s, ",
+           bytes_per_second / 1e3, unpaced.lag, paced.frames_per_second);
+    report_ratio(paced.lag, "s behind", target, false);
+}
+
+int main(void)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    Figures local = measure((Link){0});
+    printf("80x24, %.0f frames/s: ", local.frames_per_second);
+    report_ratio(local.bytes_per_second / 1e3, "kB/s", 20, false);
+    printf("80x24, %.0f frames/s: ", local.frames_per_second);
+    report_ratio(100 * local.cpu_share, "% of a core", 3, false);
+    Figures distant = measure((Link){.round_trip = 0.1});
+    printf("80x24 on a fast link, 100 ms round trip: %.0f frames/s, %.2f s behind\n",
+           distant.frames_per_second, distant.lag);
+    report_thin_link(16e3, 0.5);
+    report_thin_link(8e3, 1);
+    return EXIT_SUCCESS;
+}

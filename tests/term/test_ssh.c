@@ -1,0 +1,114 @@
+/* The lab through a real OpenSSH server, started here on loopback with throw-away keys. */
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "term/expect.h"
+
+static int listen_on_loopback(unsigned *port)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    if (listener < 0 || bind(listener, (struct sockaddr *)&address, size) != 0 ||
+        listen(listener, 1) != 0 || getsockname(listener, (struct sockaddr *)&address, &size) != 0)
+        return -1;
+    fcntl(listener, F_SETFD, FD_CLOEXEC);
+    *port = ntohs(address.sin_port);
+    return listener;
+}
+
+/* The test holds the port, as inetd would, so the client can reach no other server. */
+static pid_t serve_once(int listener)
+{
+    pid_t server = fork();
+    if (server != 0)
+        return server;
+    int connection = accept(listener, NULL, NULL);
+    dup2(connection, STDIN_FILENO);
+    dup2(connection, STDOUT_FILENO);
+    execl("/bin/sh", "sh", "-c",
+          "PATH=$PATH:/usr/sbin:/sbin; exec \"$(command -v sshd)\" -i -f /dev/null -E sshd.log "
+          "-h \"$PWD/host\" -o AuthorizedKeysFile=\"$PWD/user.pub\" -o StrictModes=no "
+          "-o AuthenticationMethods=publickey -o PermitUserRC=no -o DisableForwarding=yes "
+          "-o UsePAM=$([ $(id -u) = 0 ] && echo yes || echo no)",
+          (char *)NULL);
+    _exit(127);
+}
+
+static bool is_running(pid_t process)
+{
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%ld/stat", (long)process);
+    FILE *status = fopen(line, "r");
+    bool zombie = status && fgets(line, sizeof line, status) && strstr(line, ") Z ");
+    if (status)
+        fclose(status);
+    return !zombie && kill(process, 0) == 0;
+}
+
+static bool can_serve(void)
+{
+    if (!has_program("sshd") || !has_program("ssh") || !has_program("ssh-keygen"))
+        return false;
+    const struct passwd *user = getpwuid(getuid());
+    bool can_log_in =
+        user && !strstr(user->pw_shell, "nologin") && !strstr(user->pw_shell, "false");
+    return can_test(can_log_in, "an account with a login shell") &&
+           can_test(getuid() != 0 || access("/run/sshd", F_OK) == 0 ||
+                        mkdir("/run/sshd", 0755) == 0,
+                    "the empty folder /run/sshd, as a server run by root does");
+}
+
+START_TEST(a_dropped_connection_leaves_no_process)
+{
+    unsigned port = 0;
+    int listener = listen_on_loopback(&port);
+    if (!can_serve() || !can_test(listener >= 0, "a port on loopback"))
+        return;
+    expect_command("for key in host user; do ssh-keygen -q -t ed25519 -N '' -f $key; done; "
+                   "echo rig $(cat host.pub) >known",
+                   0, "");
+    Text command = {0};
+    text_printf(&command,
+                "TERM=xterm-kitty exec ssh -t -F /dev/null -p %u -i user -o IdentitiesOnly=yes "
+                "-o IdentityAgent=none -o BatchMode=yes -o HostKeyAlias=rig "
+                "-o UserKnownHostsFile=known -o GlobalKnownHostsFile=/dev/null 127.0.0.1 "
+                "\"cd $PWD && exec sh -c 'trap \\\"\\\" HUP; echo \\$\\$ >process; "
+                "exec \\\"%s/pendula\\\" rig.mech'\"",
+                port, BUILD_DIR);
+    pid_t server = serve_once(listener);
+    Session *session = start_rig(text_string(&command), (Link){0});
+    await_motion(session);
+    session_type(session, "a\033[C");
+    AWAIT(session, shown_number(session, "heft") > 2);
+    session_resize(session, (Size){20, 4});
+    AWAIT(session, shows(session, "small"));
+
+    char number[32] = "";
+    FILE *file = fopen("process", "r");
+    ck_assert(file && fgets(number, sizeof number, file));
+    fclose(file);
+    pid_t lab = (pid_t)strtol(number, NULL, 10);
+    ck_assert(lab > 1 && is_running(lab));
+    kill(session->process, SIGKILL);
+    AWAIT(session, !is_running(lab) && waitpid(server, NULL, WNOHANG) != 0);
+    close(listener);
+    session_free(session);
+    text_destroy(&command);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    use_scratch_folder(tests);
+    tcase_add_test(tests, a_dropped_connection_leaves_no_process);
+}
