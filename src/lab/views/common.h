@@ -1,0 +1,58 @@
+/* What the views share: layout, messages, and the choosing of columns. */
+#pragma once
+
+#include "draw/must.h"
+#include "draw/plot/plot.h"
+#include "draw/print.h"
+#include "lab/views/views.h"
+
+/* Cuts rows off the top or the bottom of a canvas, and returns them. */
+Canvas take_top(Canvas *canvas, int rows);
+Canvas take_bottom(Canvas *canvas, int rows);
+
+/* Prints a paragraph at the top or the bottom, and cuts those rows off the canvas. */
+void say_above(Canvas *canvas, Ink ink, const char *text);
+void say_below(Canvas *canvas, Ink ink, const char *text);
+
+/* Fills the canvas with the reason why it has nothing to show. */
+void explain_absence(const Canvas *canvas, const char *headline, const char *reason);
+
+/* The next or, for a `which` of 1, the previous of `count` choices, going round. */
+size_t step_round(size_t choice, size_t count, int which);
+
+/* The same among the columns after t. */
+size_t step_column(const Sim *sim, size_t column, int which);
+
+/* Two columns to plot against each other. */
+typedef struct {
+    size_t x, y;
+} Plane;
+
+/* A coordinate and its rate; any other column and the next. */
+Plane plane_of(const Sim *sim, size_t column);
+
+/* Reads names of columns, with commas or spaces between them, and returns how many: at least
+ * `least` and at most `most`, or else 0 and a problem. */
+size_t read_columns(const Sim *sim, const char *text, size_t least, size_t most, size_t *columns,
+                    Problem *problem);
+
+/* Asks for the two names of a plane. */
+void ask_for_plane(Lab *lab, Plane plane, Answer answer, void *target);
+
+/* The first member of a view that plots a plane, so that these actions can take it as target. */
+typedef struct {
+    Lab *lab;
+    Plane plane;
+} PlaneView;
+
+void plane_step_across(void *target, int which);
+void plane_step_up(void *target, int which);
+void plane_ask(void *target, int which);
+
+typedef LIST(double) Samples;
+
+/* The newest samples of two columns, reaching back `seconds`, copied into the caller's store. */
+Series recent_series(const History *history, Plane plane, double seconds, Samples *store);
+
+/* Halves a span of time or, for a `which` of 1, doubles it, within what the history can hold. */
+double zoom_span(const History *history, double seconds, int which);

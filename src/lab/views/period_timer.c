@@ -1,0 +1,244 @@
+/* The period of one column, and its spectrum, measured from the present state onwards. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/measure/period.h"
+#include "core/measure/spectrum.h"
+#include "lab/views/common.h"
+#include "lab/views/probe.h"
+
+enum { VERDICT_ROWS = 4, PEAKS_LABELLED = 6, LABEL_WIDTH = 11 };
+
+/* In the lab's pace. */
+static const double spectrum_span = 100;
+
+/* The spectrum is worked out again each time that the record has grown by this factor. */
+static const double refresh_growth = 1.25;
+
+typedef struct {
+    Lab *lab;
+    size_t column;
+    bool stale, log;
+    Probe timer, sampler;
+    PeriodReading reading;
+    const Spectrum *spectrum; /* the sampler's; NULL at first */
+    double analysed;          /* the length of the record that it is of */
+} PeriodTimer;
+
+static void start(PeriodTimer *view)
+{
+    const Sim *sim = lab_sim(view->lab);
+    Instrument instrument = {&instrument_period, .of = sim_columns(sim)[view->column].name};
+    probe_start(&view->timer, sim, &instrument, (RowSink){0});
+    instrument.kind = &instrument_spectrum;
+    instrument.time.seconds = sim_time(sim) + spectrum_span * lab_pace(view->lab);
+    probe_start(&view->sampler, sim, &instrument, (RowSink){0});
+    view->reading = (PeriodReading){MOTION_NONE, .period = NAN, .amplitude = NAN};
+    view->spectrum = NULL;
+    view->analysed = 0;
+    view->stale = false;
+}
+
+static void measure_again(void *target, int which)
+{
+    (void)which;
+    start(target);
+}
+
+static void choose_next(void *target, int which)
+{
+    PeriodTimer *view = target;
+    view->column = step_column(lab_sim(view->lab), view->column, which);
+    start(view);
+}
+
+static bool take_name(void *target, const char *text, Problem *problem)
+{
+    PeriodTimer *view = target;
+    size_t column;
+    if (!read_columns(lab_sim(view->lab), text, 1, 1, &column, problem))
+        return false;
+    view->column = column;
+    start(view);
+    return true;
+}
+
+static void ask_name(void *target, int which)
+{
+    (void)which;
+    PeriodTimer *view = target;
+    lab_ask(view->lab, "Time which column", "", take_name, view);
+}
+
+static void toggle_log(void *target, int which)
+{
+    (void)which;
+    PeriodTimer *view = target;
+    view->log = !view->log;
+}
+
+static void *create(Lab *lab)
+{
+    PeriodTimer *view = must(calloc(1, sizeof *view));
+    *view = (PeriodTimer){lab, .column = 1};
+    start(view);
+    return view;
+}
+
+static void destroy(void *target)
+{
+    PeriodTimer *view = target;
+    probe_destroy(&view->timer);
+    probe_destroy(&view->sampler);
+    free(view);
+}
+
+static void changed(void *target, RunChange change)
+{
+    (void)change;
+    ((PeriodTimer *)target)->stale = true;
+}
+
+static bool is_busy(const void *target)
+{
+    const PeriodTimer *view = target;
+    return view->stale || probe_is_busy(&view->timer) || probe_is_busy(&view->sampler);
+}
+
+static void tick(void *target, size_t budget)
+{
+    PeriodTimer *view = target;
+    if (view->stale)
+        start(view);
+    size_t share =
+        probe_is_busy(&view->timer) && probe_is_busy(&view->sampler) ? budget / 2 : budget;
+    if (probe_is_busy(&view->timer)) {
+        probe_work(&view->timer, share);
+        view->reading = period_reading(view->timer.task);
+    }
+    if (!probe_is_busy(&view->sampler))
+        return;
+    probe_work(&view->sampler, share);
+    double record = sim_time(view->sampler.sim) - view->sampler.task->from;
+    if (record > refresh_growth * view->analysed || !probe_is_busy(&view->sampler)) {
+        view->spectrum = spectrum_reading(view->sampler.task);
+        must_succeed(view->spectrum != NULL);
+        view->analysed = record;
+    }
+}
+
+static void describe(const PeriodTimer *view, Text *out)
+{
+    PeriodReading reading = view->reading;
+    bool settled = reading.motion == MOTION_SWING || reading.motion == MOTION_ROTATION;
+    if (!settled && probe_is_busy(&view->timer))
+        text_add(out, "is being timed…");
+    else if (reading.motion == MOTION_IRREGULAR)
+        text_add(out, "is irregular: it does not repeat");
+    else if (reading.motion == MOTION_NONE)
+        text_add(out, "does not oscillate");
+    else if (reading.motion == MOTION_ROTATION)
+        text_add(out, "rotates");
+    else
+        text_add(out, reading.fading ? "swings, and dies away" : "swings");
+    if (settled && reading.repeats > 1)
+        text_printf(out, ", %zu to a cycle", reading.repeats);
+}
+
+static int draw_figure(const Canvas *canvas, int y, const char *label, Ink ink, Numeral figure)
+{
+    print(canvas, 1, y, INK_MUTED, label);
+    return print(canvas, 1 + LABEL_WIDTH, y, ink, figure.text);
+}
+
+static void draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Column *column)
+{
+    Text verdict = {0};
+    describe(view, &verdict);
+    int x = print(canvas, 1, 0, INK_STRONG, column->name);
+    print_within(canvas, x + 1, 0, canvas->area.width, INK_STRONG, text_string(&verdict));
+    text_destroy(&verdict);
+
+    PeriodReading reading = view->reading;
+    Unit seconds = {"s", 1};
+    if (isfinite(reading.period)) {
+        x = draw_figure(canvas, 1, "period", INK_ACCENT,
+                        number_with_unit(reading.period, seconds, 7));
+        print_format(canvas, x + 3, 1, INK_MUTED, "%s Hz",
+                     number_brief(1 / reading.period, 5).text);
+    } else if (reading.motion == MOTION_IRREGULAR && isfinite(reading.interval)) {
+        x = draw_figure(canvas, 1, "peaks", INK_TEXT,
+                        number_with_unit(reading.interval, seconds, 3));
+        print(canvas, x + 1, 1, INK_MUTED, "apart, on average");
+    }
+    if (isfinite(reading.amplitude))
+        draw_figure(canvas, 2, "amplitude", INK_TEXT,
+                    number_with_unit(reading.amplitude, column->unit, 4));
+}
+
+static void draw_spectrum(const PeriodTimer *view, const Canvas *canvas, const Column *column)
+{
+    const Spectrum *spectrum = view->spectrum;
+    Axis f = axis_named("frequency", (Unit){"Hz", 1}), a = axis_named("spectrum", column->unit);
+    f.low = a.low = 0;
+    f.high = spectrum->top;
+    axis_round(&f);
+    a.high = 0;
+    size_t count = (size_t)fmin(f.high / spectrum->spacing + 1, (double)spectrum->count);
+    for (size_t i = 0; i < count; i++)
+        axis_include(&a, spectrum->amplitudes[i]);
+    /* With room above the highest peak for its label. */
+    a.log = view->log;
+    a.low = view->log ? a.high * 1e-4 : 0;
+    a.high *= view->log ? 2 : 1.15;
+    axis_round(&a);
+
+    Plot plot = plot_begin(canvas, f, a);
+    for (size_t i = 1; i < count; i++)
+        plot_line(&plot, (double)(i - 1) * spectrum->spacing,
+                  fmax(spectrum->amplitudes[i - 1], a.low), (double)i * spectrum->spacing,
+                  fmax(spectrum->amplitudes[i], a.low), ink_series(0));
+    for (size_t i = 0; i < spectrum->peak_count && i < PEAKS_LABELLED; i++) {
+        Peak peak = spectrum->peaks[i];
+        plot_label(&plot, peak.frequency, peak.amplitude, INK_ACCENT,
+                   number_brief(peak.frequency, 4).text);
+    }
+    print_right(&plot.heading, plot.heading.area.width, 0, INK_MUTED,
+                number_with_unit(view->analysed, (Unit){"s of motion", 1}, 3).text);
+}
+
+static void render(void *target, const Canvas *canvas)
+{
+    const PeriodTimer *view = target;
+    const Column *column = &sim_columns(lab_sim(view->lab))[view->column];
+    if (!view->timer.task) {
+        explain_absence(canvas, "No period", probe_note(&view->timer));
+        return;
+    }
+    Canvas rest = *canvas;
+    Canvas top = take_top(&rest, VERDICT_ROWS);
+    draw_verdict(view, &top, column);
+    if (view->timer.task->state == TASK_STOPPED || view->timer.task->state == TASK_FAILED)
+        say_below(&rest, INK_WARNING, probe_note(&view->timer));
+    if (view->spectrum && view->spectrum->count > 1 && view->spectrum->top > 0)
+        draw_spectrum(view, &rest, column);
+    else if (!is_busy(view))
+        explain_absence(&rest, "No spectrum", "There is too little motion to analyse.");
+}
+
+static const Action actions[] = {
+    {"y Y", "quantity", "time the next or the previous quantity", choose_next},
+    {"n", NULL, "type the name of the column to time", ask_name},
+    {"f", "from now", "measure again, from the present state", measure_again},
+    {"o", "log", "show the spectrum on a log scale, or not", toggle_log}};
+
+const ViewKind period_view = {.name = "period",
+                              .title = "Period and spectrum",
+                              .actions = actions,
+                              .action_count = COUNT(actions),
+                              .create = create,
+                              .destroy = destroy,
+                              .render = render,
+                              .changed = changed,
+                              .tick = tick,
+                              .is_busy = is_busy};

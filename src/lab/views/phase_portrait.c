@@ -1,0 +1,73 @@
+/* One column against another, with the past fading. */
+#include <stdlib.h>
+
+#include "lab/views/common.h"
+
+enum { STRETCHES = 8 };
+
+typedef struct {
+    PlaneView base;
+    double span;
+} Portrait;
+
+static void zoom(void *target, int which)
+{
+    Portrait *view = target;
+    view->span = zoom_span(lab_history(view->base.lab), view->span, which);
+}
+
+static void *create(Lab *lab)
+{
+    Portrait *view = must(calloc(1, sizeof *view));
+    *view = (Portrait){{lab, plane_of(lab_sim(lab), 1)}, 20 * lab_pace(lab)};
+    return view;
+}
+
+/* The oldest stretch first, so that the newest lies on top. */
+static void draw_fading(const Plot *plot, Series series)
+{
+    for (size_t i = 0; series.count > 1 && i < STRETCHES; i++) {
+        size_t from = (series.count - 1) * i / STRETCHES;
+        size_t to = (series.count - 1) * (i + 1) / STRETCHES;
+        Series stretch = {series.x + from * series.stride, series.y + from * series.stride,
+                          to - from + 1, series.stride};
+        double age = 0.8 * (double)(STRETCHES - 1 - i) / STRETCHES;
+        plot_curve(plot, stretch, i + 1 == STRETCHES ? ink_series(0) : ink_faded(0, age));
+    }
+}
+
+static void render(void *target, const Canvas *canvas)
+{
+    const Portrait *view = target;
+    const Sim *sim = lab_sim(view->base.lab);
+    const double *now = sim_values(sim);
+    Plane plane = view->base.plane;
+    Samples store = {0};
+    Series series = recent_series(lab_history(view->base.lab), plane, view->span, &store);
+    Axis x = axis_of_column(&sim_columns(sim)[plane.x]);
+    Axis y = axis_of_column(&sim_columns(sim)[plane.y]);
+    series_span(series, &x, &y);
+    series_span((Series){now + plane.x, now + plane.y, 1, 1}, &x, &y);
+    axis_round(&x);
+    axis_round(&y);
+
+    Plot plot = plot_begin(canvas, x, y);
+    plot_level(&plot, 0);
+    draw_fading(&plot, series);
+    plot_marker(&plot, now[plane.x], now[plane.y], INK_ACCENT);
+    free(store.items);
+}
+
+static const Action actions[] = {
+    {"u U", "across", "choose what runs across, with its rate up", plane_step_across},
+    {"y Y", "up", "choose what runs up", plane_step_up},
+    {"n", "name", "type the names of the two columns", plane_ask},
+    {"z Z", "span", "keep a shorter or a longer past", zoom}};
+
+const ViewKind phase_view = {.name = "phase",
+                             .title = "Phase portrait",
+                             .actions = actions,
+                             .action_count = COUNT(actions),
+                             .create = create,
+                             .destroy = free,
+                             .render = render};

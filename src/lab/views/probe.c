@@ -1,0 +1,39 @@
+#include "lab/views/probe.h"
+
+#include <math.h>
+
+#include "draw/must.h"
+
+bool probe_start(Probe *probe, const Sim *sim, const Instrument *instrument, RowSink sink)
+{
+    probe_destroy(probe);
+    probe->task = task_new(instrument, sim, sink, &probe->refusal);
+    if (!probe->task)
+        return false;
+    probe->sim = must(sim_clone(sim));
+    task_begin(probe->task, probe->sim);
+    return true;
+}
+
+void probe_destroy(Probe *probe)
+{
+    task_free(probe->task);
+    sim_free(probe->sim);
+    *probe = (Probe){0};
+}
+
+bool probe_is_busy(const Probe *probe)
+{
+    return probe->task && probe->task->state == TASK_RUNNING;
+}
+
+void probe_work(Probe *probe, size_t budget)
+{
+    if (probe_is_busy(probe))
+        task_advance(probe->task, INFINITY, &budget);
+}
+
+const char *probe_note(const Probe *probe)
+{
+    return probe->task ? probe->task->note.message : probe->refusal.message;
+}

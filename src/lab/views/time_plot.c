@@ -1,0 +1,206 @@
+/* Columns against time. Those that share a unit share a plot. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lab/views/common.h"
+
+enum { MOST_CURVES = SERIES_INKS, CURVES_IN_A_SET = 4, LEAST_ROWS = 6, ROWS_FOR_ENERGY = 32 };
+
+/* What the keys step through: these sets, and then each column alone. */
+enum { SET_COORDINATES, SET_RATES, SET_ENERGIES, SET_COUNT };
+
+typedef struct {
+    size_t columns[MOST_CURVES], count;
+} Curves;
+
+typedef struct {
+    Lab *lab;
+    size_t choice;
+    Curves curves;
+    double span;
+} TimePlot;
+
+static bool is_energy(const Column *column)
+{
+    return column->role >= COLUMN_KINETIC && column->role <= COLUMN_WORK;
+}
+
+static bool is_in_set(const Column *column, size_t set)
+{
+    if (set == SET_ENERGIES)
+        return is_energy(column) && column->role != COLUMN_WORK;
+    return column->role == (set == SET_RATES ? COLUMN_RATE : COLUMN_COORDINATE);
+}
+
+static Curves curves_of(const Sim *sim, size_t choice)
+{
+    if (choice >= SET_COUNT)
+        return (Curves){{choice - SET_COUNT + 1}, 1};
+    Curves curves = {0};
+    for (size_t i = 1; i < sim_column_count(sim) && curves.count < CURVES_IN_A_SET; i++)
+        if (is_in_set(&sim_columns(sim)[i], choice))
+            curves.columns[curves.count++] = i;
+    return curves;
+}
+
+static void choose_next(void *target, int which)
+{
+    TimePlot *view = target;
+    const Sim *sim = lab_sim(view->lab);
+    Curves before = view->curves;
+    do {
+        view->choice = step_round(view->choice, SET_COUNT + sim_column_count(sim) - 1, which);
+        view->curves = curves_of(sim, view->choice);
+    } while (view->curves.count == 0 || memcmp(&before, &view->curves, sizeof before) == 0);
+}
+
+static bool take_names(void *target, const char *text, Problem *problem)
+{
+    TimePlot *view = target;
+    Curves curves = {0};
+    curves.count = read_columns(lab_sim(view->lab), text, 1, MOST_CURVES, curves.columns, problem);
+    if (curves.count)
+        view->curves = curves;
+    return curves.count > 0;
+}
+
+static void ask_names(void *target, int which)
+{
+    (void)which;
+    TimePlot *view = target;
+    lab_ask(view->lab, "Plot which columns", "", take_names, view);
+}
+
+static void zoom(void *target, int which)
+{
+    TimePlot *view = target;
+    view->span = zoom_span(lab_history(view->lab), view->span, which);
+}
+
+static void *create(Lab *lab)
+{
+    TimePlot *view = must(calloc(1, sizeof *view));
+    *view = (TimePlot){lab, SET_COORDINATES, curves_of(lab_sim(lab), SET_COORDINATES),
+                       10 * lab_pace(lab)};
+    if (view->curves.count == 0)
+        choose_next(view, 0);
+    return view;
+}
+
+static bool share_a_plot(const Column *a, const Column *b)
+{
+    if (is_energy(a) || is_energy(b))
+        return is_energy(a) && is_energy(b);
+    const char *unit = a->unit.name ? a->unit.name : "";
+    return strcmp(unit, b->unit.name ? b->unit.name : "") == 0 && a->wraps == b->wraps &&
+           (unit[0] || a->role == b->role);
+}
+
+/* Returns how many plots the curves need. */
+static size_t sort_into_plots(const Column *columns, const Curves *curves, Curves *plots)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < curves->count; i++) {
+        size_t at = 0, column = curves->columns[i];
+        while (at < count && !share_a_plot(&columns[plots[at].columns[0]], &columns[column]))
+            at++;
+        if (at == count)
+            plots[count++] = (Curves){0};
+        plots[at].columns[plots[at].count++] = column;
+    }
+    return count;
+}
+
+/* Kinetic and potential energy keep the colours of their bars. */
+static Ink ink_of(const Column *column, size_t index)
+{
+    switch (column->role) {
+    case COLUMN_KINETIC: return INK_KINETIC;
+    case COLUMN_POTENTIAL: return INK_POTENTIAL;
+    case COLUMN_ENERGY: return INK_TEXT;
+    default: return ink_series(index);
+    }
+}
+
+/* Without colour the curves can only be told apart by the marks at their ends. */
+static void draw_legend(const Plot *plot, const Column *columns, const Curves *curves, bool marked)
+{
+    int x = 0;
+    for (size_t i = 0; i < curves->count; i++) {
+        const Column *column = &columns[curves->columns[i]];
+        if (x + 2 + print_width(plot->heading.look, column->name) > plot->heading.area.width)
+            return;
+        uint32_t key = marked ? (uint32_t)('1' + i) : canvas_glyph(&plot->heading, U'━', '-');
+        canvas_put(&plot->heading, x, 0, key, ink_of(column, i));
+        x = 2 + print(&plot->heading, x + 2, 0, ink_of(column, i), column->name);
+    }
+}
+
+static void draw_plot(const TimePlot *view, const Canvas *canvas, const Curves *curves)
+{
+    const Sim *sim = lab_sim(view->lab);
+    const History *history = lab_history(view->lab);
+    const Column *columns = sim_columns(sim);
+    Axis t = axis_named("t", (Unit){"s", 1}), y = axis_of_column(&columns[curves->columns[0]]);
+    Samples stores[MOST_CURVES] = {0};
+    Series series[MOST_CURVES];
+    for (size_t i = 0; i < curves->count; i++) {
+        series[i] = recent_series(history, (Plane){0, curves->columns[i]}, view->span, &stores[i]);
+        series_span(series[i], &t, &y);
+        axis_include(&y, sim_values(sim)[curves->columns[i]]);
+    }
+    t.low = fmax(0, sim_time(sim) - view->span);
+    t.high = t.low + view->span;
+    axis_round(&y);
+    y.label = curves->count > 1 ? NULL : y.label;
+
+    Plot plot = plot_begin(canvas, t, y);
+    plot_level(&plot, 0);
+    for (size_t i = 0; i < curves->count; i++) {
+        plot_curve(&plot, series[i], ink_of(&columns[curves->columns[i]], i));
+        free(stores[i].items);
+    }
+    bool marked = curves->count > 1 && canvas->look.colors == COLORS_NONE;
+    for (size_t i = 0; i < curves->count; i++) {
+        double now = sim_values(sim)[curves->columns[i]];
+        if (marked)
+            canvas_mark(&plot.inside, plot_spot(&plot, sim_time(sim), now), (uint32_t)('1' + i),
+                        INK_STRONG);
+        else
+            plot_marker(&plot, sim_time(sim), now, ink_of(&columns[curves->columns[i]], i));
+    }
+    if (curves->count > 1)
+        draw_legend(&plot, columns, curves, marked);
+}
+
+static void render(void *target, const Canvas *canvas)
+{
+    const TimePlot *view = target;
+    const Sim *sim = lab_sim(view->lab);
+    Curves plots[MOST_CURVES + 1];
+    size_t count = sort_into_plots(sim_columns(sim), &view->curves, plots);
+    if (view->choice < SET_ENERGIES && count <= 2 && canvas->area.height >= ROWS_FOR_ENERGY &&
+        !is_energy(&sim_columns(sim)[plots[count - 1].columns[0]]))
+        plots[count++] = curves_of(sim, SET_ENERGIES);
+    while (count > 1 && canvas->area.height < (int)count * LEAST_ROWS)
+        count--;
+    Canvas rest = *canvas;
+    for (size_t i = 0; i < count; i++) {
+        Canvas part = take_top(&rest, rest.area.height / (int)(count - i));
+        draw_plot(view, &part, &plots[i]);
+    }
+}
+
+static const Action actions[] = {
+    {"y Y", "quantity", "plot the next or the previous quantity", choose_next},
+    {"n", "name", "type the names of the columns to plot", ask_names},
+    {"z Z", "span", "show a shorter or a longer time", zoom}};
+
+const ViewKind time_view = {.name = "time",
+                            .title = "Time plot",
+                            .actions = actions,
+                            .action_count = COUNT(actions),
+                            .create = create,
+                            .destroy = free,
+                            .render = render};
