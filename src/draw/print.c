@@ -2,10 +2,12 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
 #include "draw/glyphs.h"
+#include "draw/must.h"
 
 /* The cells that one character of a text fills. */
 typedef struct {
@@ -113,6 +115,16 @@ int print_wrapped(const Canvas *canvas, int y, Ink ink, const char *text)
         print_span(canvas, 0, y, canvas->area.width, ink, text, end);
         text = end + (*end == ' ' || *end == '\n');
     }
+    return y;
+}
+
+int print_prose(const Canvas *canvas, int y, Ink ink, const char *text)
+{
+    char *joined = must(strdup(text));
+    for (char *at = strchr(joined, '\n'); at; at = strchr(at, '\n'))
+        *at = ' ';
+    y = print_wrapped(canvas, y, ink, joined);
+    free(joined);
     return y;
 }
 

@@ -25,6 +25,9 @@ void print_centred(const Canvas *canvas, int y, Ink ink, const char *text);
  * negative to scroll, and returns the row after the last. On a canvas of no height it measures. */
 int print_wrapped(const Canvas *canvas, int y, Ink ink, const char *text);
 
+/* The same, but a newline counts as a space. */
+int print_prose(const Canvas *canvas, int y, Ink ink, const char *text);
+
 /* Rules of `length` cells. */
 void print_rule(const Canvas *canvas, int x, int y, int length, Ink ink);
 void print_upright_rule(const Canvas *canvas, int x, int y, int length, Ink ink);

@@ -57,19 +57,26 @@ static bool is_same_key(Input a, Input b)
            (a.kind != INPUT_CHARACTER || a.character == b.character);
 }
 
-bool actions_run(ActionTable table, void *target, Input input)
+const Action *actions_find(ActionTable table, Input input, int *which)
 {
     for (size_t i = 0; i < table.count; i++) {
         const char *name = table.actions[i].keys;
-        for (int which = 0; *name; which++) {
+        for (*which = 0; *name; ++*which) {
             size_t length = strcspn(name, " ");
             Input key;
-            if (input_from_name(name, length, &key) && is_same_key(key, input)) {
-                table.actions[i].run(target, which);
-                return true;
-            }
+            if (input_from_name(name, length, &key) && is_same_key(key, input))
+                return &table.actions[i];
             name += length + (name[length] == ' ');
         }
     }
-    return false;
+    return NULL;
+}
+
+bool actions_run(ActionTable table, void *target, Input input)
+{
+    int which;
+    const Action *action = actions_find(table, input, &which);
+    if (action)
+        action->run(target, which);
+    return action != NULL;
 }

@@ -23,7 +23,10 @@ typedef struct {
     size_t count;
 } ActionTable;
 
-/* Runs the first action that has the key. False if there is none. */
+/* The first action that has the key, or NULL. */
+const Action *actions_find(ActionTable table, Input input, int *which);
+
+/* Runs that action. False if there is none. */
 bool actions_run(ActionTable table, void *target, Input input);
 
 /* Reads one key's name, as Action.keys spells it but in any case if it is a word. */

@@ -1,0 +1,153 @@
+#include "draw/hull.h"
+
+#include <math.h>
+
+#define FACE M_SQRT1_2
+#define BODY 0.5773502691896258
+
+enum { FLAT_AXES = 2, MOST_POINTS = 2000 };
+
+/* In radii of the motion. Nearer looks distorted, and farther looks flat. */
+static const double eye_distance = 3.5;
+
+/* Beyond this the differences of coordinates could overflow. */
+static const double farthest = 1e150;
+
+/* Along the edges of a cube, then the diagonals of its faces and of its body. */
+static const Point axes[HULL_AXES] = {{1, 0, 0},           {0, 1, 0},           {0, 0, 1},
+                                      {FACE, FACE, 0},     {FACE, -FACE, 0},    {FACE, 0, FACE},
+                                      {FACE, 0, -FACE},    {0, FACE, FACE},     {0, FACE, -FACE},
+                                      {BODY, BODY, BODY},  {BODY, BODY, -BODY}, {BODY, -BODY, BODY},
+                                      {BODY, -BODY, -BODY}};
+
+static void add_point(Hull *hull, size_t axis_count, Point point)
+{
+    if (!(fabs(point.x) + fabs(point.y) + fabs(point.z) < farthest))
+        return;
+    for (size_t i = 0; i < axis_count; i++) {
+        double reach = point.x * axes[i].x + point.y * axes[i].y + point.z * axes[i].z;
+        if (hull->axes == 0 || reach < hull->along[i].low) {
+            hull->along[i].low = reach;
+            hull->along[i].lowest = point;
+        }
+        if (hull->axes == 0 || reach > hull->along[i].high) {
+            hull->along[i].high = reach;
+            hull->along[i].highest = point;
+        }
+    }
+    hull->axes = axis_count;
+}
+
+static void add_rim(Hull *hull, size_t axis_count, const Shape *shape, Point centre)
+{
+    enum { PIECES = 16 };
+    bool partial = shape->kind == SHAPE_ARC && fabs(shape->end - shape->turn) < 2 * M_PI;
+    double from = partial ? shape->turn : 0, sweep = partial ? shape->end - from : 2 * M_PI;
+    for (int i = 0; i <= PIECES; i++) {
+        double angle = from + sweep * i / PIECES;
+        add_point(hull, axis_count,
+                  (Point){centre.x + shape->size * cos(angle), centre.y + shape->size * sin(angle),
+                          centre.z});
+    }
+}
+
+Hull hull_of(const Scene *scene)
+{
+    Hull hull = {0};
+    size_t axis_count = scene->three_dimensional ? HULL_AXES : FLAT_AXES;
+    size_t count = scene->points.count, stride = count / MOST_POINTS + 1;
+    for (size_t i = 0; i < count; i += stride)
+        add_point(&hull, axis_count, scene->points.items[i]);
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        const Shape *shape = &scene->shapes.items[i];
+        if (shape->kind == SHAPE_DISK || shape->kind == SHAPE_RING || shape->kind == SHAPE_ARC)
+            add_rim(&hull, axis_count, shape, scene->points.items[shape->first]);
+    }
+    /* The floor beneath it, where its shadow lies. */
+    for (size_t i = 0; scene->has_floor && i < hull.axes; i++) {
+        Point low = hull.along[i].lowest, high = hull.along[i].highest;
+        add_point(&hull, axis_count, (Point){low.x, 0, low.z});
+        add_point(&hull, axis_count, (Point){high.x, 0, high.z});
+    }
+    return hull;
+}
+
+void hull_merge(Hull *hull, const Hull *other)
+{
+    if (hull->axes != other->axes && other->axes > 0)
+        *hull = *other;
+    for (size_t i = 0; i < other->axes; i++) {
+        if (other->along[i].low < hull->along[i].low) {
+            hull->along[i].low = other->along[i].low;
+            hull->along[i].lowest = other->along[i].lowest;
+        }
+        if (other->along[i].high > hull->along[i].high) {
+            hull->along[i].high = other->along[i].high;
+            hull->along[i].highest = other->along[i].highest;
+        }
+    }
+}
+
+double hull_size(const Hull *hull)
+{
+    double size = 0;
+    for (size_t i = 0; i < hull->axes; i++)
+        size = fmax(size, hull->along[i].high - hull->along[i].low);
+    return size;
+}
+
+bool hull_holds(const Hull *outer, const Hull *inner, double slack)
+{
+    double room = slack * hull_size(outer);
+    for (size_t i = 0; i < inner->axes; i++)
+        if (i >= outer->axes || inner->along[i].low < outer->along[i].low - room ||
+            inner->along[i].high > outer->along[i].high + room)
+            return false;
+    return true;
+}
+
+static double middle(const Hull *hull, size_t axis)
+{
+    return (hull->along[axis].low + hull->along[axis].high) / 2;
+}
+
+Window hull_window(const Hull *hull, Camera camera)
+{
+    double size = hull_size(hull);
+    camera.target = (Point){middle(hull, 0), middle(hull, 1), middle(hull, 2)};
+    if (size < 1 / farthest)
+        return (Window){camera.target, 0, 0, 0, 1, 1};
+    camera.distance = hull->axes == HULL_AXES ? eye_distance * size / 2 : 0;
+    camera.scale = 1;
+    camera.centre = (Spot){0, 0};
+
+    Spot least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < 2 * hull->axes; i++) {
+        Point point = i % 2 ? hull->along[i / 2].highest : hull->along[i / 2].lowest;
+        Spot spot = camera_project(&camera, point);
+        least = (Spot){fmin(least.x, spot.x), fmin(least.y, spot.y)};
+        most = (Spot){fmax(most.x, spot.x), fmax(most.y, spot.y)};
+    }
+    return (Window){camera.target,
+                    camera.distance,
+                    (least.x + most.x) / 2,
+                    (least.y + most.y) / 2,
+                    fmax((most.x - least.x) / 2, size / 20),
+                    fmax((most.y - least.y) / 2, size / 20)};
+}
+
+static double mix(double from, double to, double share)
+{
+    return from + share * (to - from);
+}
+
+Window window_between(Window from, Window to, double share)
+{
+    return (Window){{mix(from.target.x, to.target.x, share), mix(from.target.y, to.target.y, share),
+                     mix(from.target.z, to.target.z, share)},
+                    mix(from.distance, to.distance, share),
+                    mix(from.middle_x, to.middle_x, share),
+                    mix(from.middle_y, to.middle_y, share),
+                    mix(from.half_width, to.half_width, share),
+                    mix(from.half_height, to.half_height, share)};
+}

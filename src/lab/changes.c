@@ -1,0 +1,305 @@
+/* All that changes the run other than time: new systems, restarts, edits and rewinding. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "draw/must.h"
+#include "lab/budget.h"
+#include "lab/state.h"
+#include "lab/views/views.h"
+
+static void tell_views(Lab *lab, RunChange change)
+{
+    for (size_t i = 0; i < lab_view_count; i++)
+        if (lab->views[i] && lab_views[i]->changed)
+            lab_views[i]->changed(lab->views[i], change);
+}
+
+static void show_warnings(Lab *lab, const Warnings *warnings)
+{
+    if (warnings->count == 0)
+        return;
+    Text text = {0};
+    if (warnings->items[0].file[0])
+        text_printf(&text, "%s:%zu: ", warnings->items[0].file, warnings->items[0].line);
+    text_printf(&text, "warning: %s", warnings->items[0].message);
+    if (warnings->count > 1)
+        text_printf(&text, " (and %zu more; ? lists them)", warnings->count - 1);
+    lab_say(lab, INK_WARNING, "%s", text_string(&text));
+    text_destroy(&text);
+}
+
+static void greet_start(Lab *lab)
+{
+    lab->readout = (Readout){0};
+    lab->held = NOT_FOUND;
+    lab->kept_up = 1;
+    lab->timed = lab->wanted = lab->gained = 0;
+    lab_show_tab(lab, lab->tab);
+    lab_catch_up(lab);
+    const Problem *note = sim_note(lab->experiment->sim);
+    if (note)
+        lab_notify(lab, note->message);
+}
+
+void lab_install(Lab *lab, Experiment *experiment)
+{
+    lab_drop_views(lab);
+    lab_set_mode(lab, MODE_RUN);
+    menu_destroy(&lab->menu);
+    experiment_free(lab->experiment);
+    lab->experiment = experiment;
+    menu_init(&lab->menu, experiment->system->model);
+    lab->tab = lab->preset = 0;
+    lab->speed = 0;
+    lab->browsing = false;
+    text_clear(&lab->notice);
+    text_clear(&lab->fault);
+    greet_start(lab);
+    show_warnings(lab, &experiment->system->model->warnings);
+}
+
+bool lab_open_system(Lab *lab, const char *name, Problem *problem)
+{
+    System *system = system_load(name, problem);
+    if (!system)
+        return false;
+    /* The command line's method or step was meant for another system, and may not suit this one. */
+    Stepping asked = lab->options.stepping, plain = {.threads = asked.threads, .isa = asked.isa};
+    Experiment *experiment = experiment_new(system, NULL, asked, problem);
+    if (!experiment)
+        experiment = experiment_new(system, NULL, plain, problem);
+    if (!experiment) {
+        system_free(system);
+        return false;
+    }
+    lab_install(lab, experiment);
+    return true;
+}
+
+/* Repeats the user's assignments, but for those whose default has been edited: there the file is
+ * the later word. */
+static Setup *carry_settings(const Experiment *from, const Model *model)
+{
+    Problem ignored;
+    Setup *defaults = must(setup_new(model)), *setup = must(setup_new(model));
+    Text lines = {0};
+    if (setup_resolve(defaults, &ignored))
+        setup_write(sim_setup(from->sim), &lines);
+    char *rest = NULL;
+    for (char *line = lines.bytes ? strtok_r(lines.bytes, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        const char *assignment = line + strlen("set ");
+        char *name = must(strndup(assignment, strcspn(assignment, " =")));
+        SettingKey old_key, key;
+        if (setup_find(from->defaults, name, &old_key, &ignored) &&
+            setup_find(defaults, name, &key, &ignored) &&
+            setup_values(from->defaults)[old_key.setting] == setup_values(defaults)[key.setting])
+            setup_assign_text(setup, assignment, NULL, &ignored);
+        free(name);
+    }
+    text_destroy(&lines);
+    setup_free(defaults);
+    return setup;
+}
+
+bool lab_replace_system(Lab *lab, System *system, Problem *problem)
+{
+    Stepping stepping = sim_stepping(lab->experiment->sim);
+    Setup *carried = carry_settings(lab->experiment, system->model);
+    Experiment *experiment = experiment_new(system, carried, stepping, problem);
+    setup_free(carried);
+    if (!experiment)
+        experiment = experiment_new(system, NULL, stepping, problem);
+    if (!experiment) {
+        system_free(system);
+        return false;
+    }
+    /* One that had no picture was on its plots only for want of one. */
+    size_t tab = lab->tab == 1 && stage_is_empty(&lab->experiment->stage) ? 0 : lab->tab;
+    size_t chosen = lab->menu.chosen;
+    int speed = lab->speed;
+    lab_install(lab, experiment);
+    lab_show_tab(lab, tab);
+    lab->menu.chosen = chosen < lab->menu.items.count ? chosen : 0;
+    lab->speed = speed;
+    return true;
+}
+
+void lab_reload(Lab *lab)
+{
+    const char *path = lab_model_path(lab);
+    if (!path)
+        return;
+    Problem problem;
+    System *system = system_load(path, &problem);
+    text_clear(&lab->fault);
+    if (system && strcmp(system->source, lab->experiment->system->source) == 0) {
+        system_free(system);
+    } else if (!system || !lab_replace_system(lab, system, &problem)) {
+        text_clear(&lab->notice);
+        problem_describe(&problem, "", "", &lab->fault);
+    } else if (lab->notice.length == 0) {
+        lab_say(lab, INK_GOOD, "Reloaded %s", lab_model_path(lab));
+    }
+}
+
+static bool differs_in_structure(const Model *model, const Setup *a, const Setup *b)
+{
+    for (size_t i = 0; i < model->settings.count; i++)
+        if (model->settings.items[i].traits.structural && setup_values(a)[i] != setup_values(b)[i])
+            return true;
+    return false;
+}
+
+bool lab_restart(Lab *lab, const Setup *setup, Problem *problem)
+{
+    Experiment *experiment = lab->experiment;
+    Setup *before = must(setup_clone(sim_setup(experiment->sim)));
+    bool restarted = experiment_restart(experiment, setup, problem);
+    bool rebuilt =
+        differs_in_structure(experiment->system->model, before, sim_setup(experiment->sim));
+    setup_free(before);
+    if (!restarted)
+        return false;
+    if (rebuilt)
+        lab_drop_views(lab);
+    tell_views(lab, RUN_RESTARTED);
+    greet_start(lab);
+    return true;
+}
+
+void lab_note_edit(Lab *lab)
+{
+    experiment_note_edit(lab->experiment);
+    tell_views(lab, RUN_EDITED);
+    lab_catch_up(lab);
+}
+
+/* Puts a setup into effect in which that setting has been assigned. */
+static bool apply(Lab *lab, Setup *setup, size_t setting, Problem *problem)
+{
+    Sim *sim = lab->experiment->sim;
+    const Model *model = lab->experiment->system->model;
+    if (!setup_resolve(setup, problem))
+        return false;
+    if (model->settings.items[setting].traits.start ||
+        differs_in_structure(model, setup, sim_setup(sim)))
+        return lab_restart(lab, setup, problem);
+    if (!sim_retune(sim, setup, problem))
+        return false;
+    lab_note_edit(lab);
+    return true;
+}
+
+static bool assign(Lab *lab, SettingKey key, const char *value, BareNumbers bare, Problem *problem)
+{
+    Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
+    Warnings warnings = {0};
+    bool done = setup_assign(setup, key, value, bare, &warnings, problem) &&
+                apply(lab, setup, key.setting, problem);
+    if (done)
+        show_warnings(lab, &warnings);
+    free(warnings.items);
+    setup_free(setup);
+    return done;
+}
+
+bool lab_set(Lab *lab, SettingKey key, const char *typed, Problem *problem)
+{
+    return assign(lab, key, typed, BARE_IS_SHOWN, problem);
+}
+
+static bool needs_system(const Lab *lab, Problem *problem)
+{
+    return lab->experiment || problem_set(problem, "no system is open yet");
+}
+
+bool lab_assign(Lab *lab, const char *name_equals_value, Problem *problem)
+{
+    if (!needs_system(lab, problem))
+        return false;
+    const char *name = name_equals_value + strspn(name_equals_value, " \t"),
+               *equals = strchr(name, '=');
+    if (!equals)
+        return problem_set(problem, "'%s' should be NAME=VALUE", name);
+    size_t length = (size_t)(equals - name);
+    while (length > 0 && strchr(" \t", name[length - 1]))
+        length--;
+    char *bare_name = must(strndup(name, length));
+    SettingKey key;
+    bool found = setup_find(sim_setup(lab->experiment->sim), bare_name, &key, problem);
+    free(bare_name);
+    return found && assign(lab, key, equals + 1, BARE_IS_SI, problem);
+}
+
+bool lab_apply_preset(Lab *lab, const char *name, Problem *problem)
+{
+    if (!needs_system(lab, problem))
+        return false;
+    const Model *model = lab->experiment->system->model;
+    Setup *setup = must(setup_new(model));
+    bool done = setup_apply_preset(setup, name, problem) && lab_restart(lab, setup, problem);
+    setup_free(setup);
+    if (done)
+        lab->preset = 1 + model_find_preset(model, name);
+    return done;
+}
+
+static bool restart_with(Lab *lab, const SettingKey *keys, const double *values, size_t count,
+                         Problem *problem)
+{
+    Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
+    bool done = true;
+    for (size_t i = 0; i < count && done; i++)
+        done = setup_assign_number(setup, keys[i], values[i], problem);
+    done = done && lab_restart(lab, setup, problem);
+    setup_free(setup);
+    return done;
+}
+
+bool lab_start_with(Lab *lab, const SettingKey *keys, const double *values, size_t count)
+{
+    Problem problem;
+    bool paused = lab->options.paused;
+    lab->options.paused = false;
+    if (restart_with(lab, keys, values, count, &problem))
+        return true;
+    lab->options.paused = paused;
+    lab_complain(lab, &problem);
+    return false;
+}
+
+bool lab_start_here(Lab *lab, Problem *problem)
+{
+    const Sim *sim = lab->experiment->sim;
+    size_t count = 2 * sim_degrees(sim);
+    if (count == 0)
+        return problem_set(problem,
+                           "this system's state is more than its starting values can hold");
+    if (sim_depends_on_time(sim))
+        return problem_set(problem,
+                           "this model depends on t, so it would not go on the same from t = 0");
+    SettingKey *keys = must(array_new(count, sizeof *keys));
+    for (size_t i = 0; i < count; i++)
+        keys[i] = sim_start_key(sim, i + 1);
+    bool done = restart_with(lab, keys, sim_values(sim) + 1, count, problem);
+    free(keys);
+    return done;
+}
+
+void lab_rewind(Lab *lab, double t)
+{
+    Experiment *experiment = lab->experiment;
+    Problem problem;
+    if (!experiment_rewind(experiment, t, &problem)) {
+        lab_complain(lab, &problem);
+        return;
+    }
+    if (sim_time(experiment->sim) > t)
+        lab_notify(lab, sim_time(experiment->sim) > 0 ? "This is as far back as the lab remembers."
+                                                      : "This is the start.");
+    size_t budget = KEY_BUDGET;
+    experiment_advance(experiment, &budget);
+    tell_views(lab, RUN_REWOUND);
+    lab_catch_up(lab);
+}

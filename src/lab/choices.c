@@ -1,0 +1,142 @@
+/* Acting on what is chosen in the menu or in a list. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "lab/panel.h"
+#include "lab/state.h"
+
+enum { TYPED_DIGITS = 12, HELP_PAGE = 15 };
+
+static bool may_change(Lab *lab, size_t setting)
+{
+    if (!setup_is_hidden(sim_setup(lab_sim(lab)), setting))
+        return true;
+    lab_say(lab, INK_WARNING, "%s is hidden: it is for you to measure.",
+            lab->menu.model->settings.items[setting].name);
+    return false;
+}
+
+static double part_count(const Lab *lab)
+{
+    return setup_values(sim_setup(lab_sim(lab)))[menu_item(&lab->menu).setting];
+}
+
+void lab_nudge(Lab *lab, double presses)
+{
+    Menu *menu = &lab->menu;
+    if (menu->items.count == 0)
+        return;
+    lab->browsing = true;
+    if (menu_item(menu).picks_part) {
+        double choices = part_count(lab) + 1,
+               next = fmin((double)menu->part, choices - 1) + presses;
+        menu->part = (size_t)(next - choices * floor(next / choices));
+        return;
+    }
+    const Setup *setup = sim_setup(lab_sim(lab));
+    SettingKey key = menu_key(menu, setup);
+    if (!may_change(lab, key.setting))
+        return;
+    /* Near the edge of what the model allows, a smaller change may still fit. */
+    double usual = setup_values(lab->experiment->defaults)[key.setting];
+    Problem problem, ignored;
+    if (!lab_set(lab, key, menu_nudged(menu, setup, usual, presses).text, &problem) &&
+        !lab_set(lab, key, menu_nudged(menu, setup, usual, presses / 10).text, &ignored))
+        lab_say(lab, INK_ERROR, "%s", problem.message);
+}
+
+static bool answer_part(void *target, const char *text, Problem *problem)
+{
+    Lab *lab = target;
+    double part = 0;
+    if (strcasecmp(text, "all") != 0 && !(constant_parse(text, &part, problem) && part >= 1 &&
+                                          part <= part_count(lab) && part == floor(part)))
+        return problem_set(problem, "give 'all', or a whole number from 1 to %.0f",
+                           part_count(lab));
+    lab->menu.part = (size_t)part;
+    return true;
+}
+
+static bool answer_value(void *target, const char *text, Problem *problem)
+{
+    Lab *lab = target;
+    const Setup *setup = sim_setup(lab_sim(lab));
+    bool untouched =
+        strcmp(text, menu_line(&lab->menu, setup, lab->menu.chosen, TYPED_DIGITS).value.text) == 0;
+    if (untouched || text[strspn(text, " ")] == '\0')
+        return true;
+    return lab_set(lab, menu_key(&lab->menu, setup), text, problem);
+}
+
+void lab_ask_value(Lab *lab)
+{
+    const Menu *menu = &lab->menu;
+    if (menu->items.count == 0 || !may_change(lab, menu_item(menu).setting))
+        return;
+    lab->browsing = true;
+    MenuLine line = menu_line(menu, sim_setup(lab_sim(lab)), menu->chosen, TYPED_DIGITS);
+    char question[160];
+    snprintf(question, sizeof question, "%s%s%s =", line.name, line.unit[0] ? " in " : "",
+             line.unit);
+    lab_ask(lab, question, line.value.text, menu_item(menu).picks_part ? answer_part : answer_value,
+            lab);
+}
+
+void lab_use_shortcut(Lab *lab, const Shortcut *shortcut)
+{
+    SettingKey key = {model_find_setting(lab->menu.model, shortcut->setting), 0};
+    if (!may_change(lab, key.setting))
+        return;
+    double value = setup_value(sim_setup(lab_sim(lab)), key);
+    if (shortcut->action == SHORTCUT_TOGGLE)
+        value = value == 0 ? shortcut->amount : 0;
+    else
+        value = fabs(value + shortcut->amount) < 1e-9 * fabs(value) ? 0 : value + shortcut->amount;
+    Problem problem;
+    double shown = value / lab->menu.model->settings.items[key.setting].unit.factor;
+    if (!lab_set(lab, key, number_brief(shown, TYPED_DIGITS).text, &problem))
+        lab_say(lab, INK_ERROR, "%s", problem.message);
+    for (size_t i = 0; i < lab->menu.items.count; i++)
+        if (lab->menu.items.items[i].setting == key.setting)
+            lab->menu.chosen = i;
+    lab->browsing = true;
+}
+
+void lab_move_choice(Lab *lab, int which)
+{
+    const int scrolls[] = {1, 1, HELP_PAGE, 1 << 20};
+    if (lab->mode == MODE_PICKER)
+        lab->picker.chosen =
+            panel_move(lab->picker.chosen, lab->picker.catalogue.entries.count, which);
+    else if (lab->mode == MODE_PRESETS)
+        lab->preset = panel_move(lab->preset, lab->menu.model->presets.count + 1, which);
+    else
+        lab->list_top =
+            (int)fmin(fmax(lab->list_top + (which % 2 ? 1 : -1) * scrolls[which / 2], 0), 1 << 20);
+}
+
+static bool start_preset(Lab *lab, Problem *problem)
+{
+    if (lab->preset == 0)
+        return lab_restart(lab, lab->experiment->defaults, problem);
+    const Preset *preset = &lab->menu.model->presets.items[lab->preset - 1];
+    lab_say(lab, INK_TEXT, "%s%s%s", preset->name, preset->description[0] ? ": " : "",
+            preset->description);
+    return lab_apply_preset(lab, preset->name, problem);
+}
+
+void lab_accept_choice(Lab *lab)
+{
+    Problem problem;
+    bool done = true;
+    if (lab->mode == MODE_PICKER)
+        done = lab_open_system(lab, picker_name(&lab->picker), &problem);
+    else if (lab->mode == MODE_PRESETS)
+        done = start_preset(lab, &problem);
+    if (done)
+        lab_set_mode(lab, lab->experiment ? MODE_RUN : MODE_PICKER);
+    else
+        lab_complain(lab, &problem);
+}

@@ -1,0 +1,121 @@
+#include "lab/experiment.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "draw/must.h"
+#include "lab/budget.h"
+#include "lab/pace.h"
+
+enum { SAMPLES_PER_SECOND = 100, SAMPLES_PER_SAVE = 25 };
+
+static void begin(Experiment *experiment)
+{
+    Sim *sim = experiment->sim;
+    experiment->pace = pace_find(sim);
+    experiment->goal = 0;
+    experiment->outcome = SIM_REACHED;
+    double interval = experiment->pace / SAMPLES_PER_SECOND;
+    history_destroy(&experiment->history);
+    history_init(&experiment->history, sim_column_count(sim), interval);
+    timeline_clear(&experiment->timeline);
+    timeline_save(&experiment->timeline, sim);
+    stage_start(&experiment->stage, sim, experiment->pace, interval);
+    size_t budget = KEY_BUDGET;
+    experiment_advance(experiment, &budget);
+}
+
+Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping, Problem *problem)
+{
+    Setup *defaults = must(setup_new(system->model));
+    Sim *sim = sim_new(system, setup ? setup : defaults, stepping, problem);
+    if (!sim) {
+        setup_free(defaults);
+        return NULL;
+    }
+    /* A file may need its settings to be valid at all; then those stand in for its own. */
+    Problem ignored;
+    if (!setup_resolve(defaults, &ignored)) {
+        setup_free(defaults);
+        defaults = must(setup_clone(sim_setup(sim)));
+    }
+    Experiment *experiment = must(calloc(1, sizeof *experiment));
+    experiment->system = system;
+    experiment->defaults = defaults;
+    experiment->sim = sim;
+    begin(experiment);
+    return experiment;
+}
+
+void experiment_free(Experiment *experiment)
+{
+    if (!experiment)
+        return;
+    stage_destroy(&experiment->stage);
+    timeline_clear(&experiment->timeline);
+    history_destroy(&experiment->history);
+    sim_free(experiment->sim);
+    setup_free(experiment->defaults);
+    system_free(experiment->system);
+    free(experiment);
+}
+
+bool experiment_has_ended(const Experiment *experiment)
+{
+    return experiment->outcome == SIM_STOPPED || experiment->outcome == SIM_FAILED;
+}
+
+static size_t take_sample(Experiment *experiment)
+{
+    History *history = &experiment->history;
+    history_add(history, sim_values(experiment->sim));
+    if ((history->first + history->count) % SAMPLES_PER_SAVE == 0)
+        timeline_save(&experiment->timeline, experiment->sim);
+    return 1000 + 50 * history->columns + stage_sample(&experiment->stage, experiment->sim);
+}
+
+bool experiment_advance(Experiment *experiment, size_t *budget)
+{
+    while (!experiment_has_ended(experiment)) {
+        double next = history_next_time(&experiment->history);
+        experiment->outcome =
+            sim_advance(experiment->sim, fmin(next, experiment->goal), NULL, budget);
+        if (experiment->outcome == SIM_BUSY)
+            return false;
+        if (experiment->outcome != SIM_REACHED || next > experiment->goal)
+            break;
+        budget_spend(budget, take_sample(experiment));
+        if (*budget == 0 && next < experiment->goal)
+            return false;
+    }
+    experiment->goal = sim_time(experiment->sim);
+    return true;
+}
+
+bool experiment_restart(Experiment *experiment, const Setup *setup, Problem *problem)
+{
+    if (!sim_restart(experiment->sim, setup, problem))
+        return false;
+    begin(experiment);
+    return true;
+}
+
+void experiment_note_edit(Experiment *experiment)
+{
+    experiment->outcome = SIM_REACHED;
+    experiment->goal = sim_time(experiment->sim);
+    timeline_save(&experiment->timeline, experiment->sim);
+    stage_reconsider(&experiment->stage, experiment->sim);
+}
+
+bool experiment_rewind(Experiment *experiment, double t, Problem *problem)
+{
+    if (!timeline_restore(&experiment->timeline, t, experiment->sim, problem))
+        return false;
+    double restored = sim_time(experiment->sim);
+    history_cut(&experiment->history, restored);
+    history_cut(&experiment->stage.trails.past, restored);
+    experiment->outcome = SIM_REACHED;
+    experiment->goal = fmax(t, restored);
+    return true;
+}

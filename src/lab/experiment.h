@@ -1,0 +1,36 @@
+/* A system that runs, with its past and its picture. */
+#pragma once
+
+#include "lab/stage.h"
+#include "lab/timeline.h"
+
+typedef struct {
+    System *system;
+    Setup *defaults; /* the file's own values */
+    Sim *sim;
+    double pace; /* see pace.h */
+    double goal; /* the time that it is on its way to */
+    Outcome outcome;
+    History history;
+    Timeline timeline;
+    Stage stage;
+} Experiment;
+
+/* Owns the system if it succeeds. The setup is copied; NULL means the defaults. */
+Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping, Problem *problem);
+void experiment_free(Experiment *experiment);
+
+bool experiment_has_ended(const Experiment *experiment);
+
+/* Runs towards the goal. Returns false if the budget ran out first. */
+bool experiment_advance(Experiment *experiment, size_t *budget);
+
+/* As sim_restart. */
+bool experiment_restart(Experiment *experiment, const Setup *setup, Problem *problem);
+
+/* Call after changing the sim at the present instant. */
+void experiment_note_edit(Experiment *experiment);
+
+/* Goes back to before `t`, undoing later edits, and makes `t` the goal; or as far as it remembers.
+ */
+bool experiment_rewind(Experiment *experiment, double t, Problem *problem);

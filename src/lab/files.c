@@ -1,0 +1,219 @@
+/* What the lab writes: a model's copy to edit, a saved experiment and the history. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "draw/must.h"
+#include "lab/state.h"
+#include "lab/store.h"
+
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* A name in the working folder that is like the system's and is not taken. */
+static void suggest_name(const Lab *lab, const char *suffix, const char *extension, Text *out)
+{
+    const char *name = base_name(lab->experiment->system->name);
+    int length = name[0] == '-' ? 0 : (int)strcspn(name, ".");
+    Text stem = {0};
+    text_printf(&stem, "%.*s%s%s", length, name, length ? "" : "model", suffix);
+    store_fresh_name(text_string(&stem), extension, out);
+    text_destroy(&stem);
+}
+
+/* As a shell would read it, and with the extension if it has none. */
+static bool read_name(const char *typed, const char *extension, Text *out, Problem *problem)
+{
+    typed += strspn(typed, " ");
+    size_t length = strlen(typed);
+    while (length > 0 && typed[length - 1] == ' ')
+        length--;
+    if (length == 0 || typed[length - 1] == '/')
+        return problem_set(problem, "a file needs a name");
+    const char *home = strncmp(typed, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    text_clear(out);
+    text_printf(out, "%s%.*s", home ? home : "", (int)length - (home != NULL),
+                typed + (home != NULL));
+    if (!strchr(base_name(text_string(out)), '.'))
+        text_printf(out, ".%s", extension);
+    return !out->failed || problem_no_memory(problem);
+}
+
+static bool write_file(Lab *lab, bool replace, Problem *problem)
+{
+    const char *path = text_string(&lab->file_name);
+    Text content = {0};
+    lab->compose(lab, path, &content);
+    bool written = store_write(path, &content, replace, problem);
+    text_destroy(&content);
+    if (written)
+        lab_say(lab, INK_GOOD, "Wrote %s", path);
+    return written;
+}
+
+static bool answer_replace(void *target, const char *text, Problem *problem)
+{
+    if (strcmp(text, "y") == 0 || strcmp(text, "Y") == 0)
+        return write_file(target, true, problem);
+    lab_notify(target, "Nothing was written.");
+    return true;
+}
+
+static bool write_or_ask(Lab *lab, const char *typed, const char *extension, Problem *problem)
+{
+    if (!read_name(typed, extension, &lab->file_name, problem))
+        return false;
+    if (!store_exists(text_string(&lab->file_name)))
+        return write_file(lab, false, problem);
+    lab_say(lab, INK_WARNING, "%s already exists.", text_string(&lab->file_name));
+    lab->notice_seconds = INFINITY;
+    lab_ask(lab, "Replace it? (y/n)", "", answer_replace, lab);
+    lab->prompt.single_key = true;
+    return true;
+}
+
+static void ask_name(Lab *lab, const char *question, const char *suffix, const char *extension,
+                     Answer answer)
+{
+    Text name = {0};
+    suggest_name(lab, suffix, extension, &name);
+    lab_ask(lab, question, text_string(&name), answer, lab);
+    text_destroy(&name);
+}
+
+static void compose_history(Lab *lab, const char *path, Text *out)
+{
+    (void)path;
+    const History *history = lab_history(lab);
+    for (size_t i = 0; i < history->columns; i++)
+        text_printf(out, "%s%c", sim_columns(lab_sim(lab))[i].name,
+                    i + 1 < history->columns ? ',' : '\n');
+    for (size_t row = 0; row < history->count; row++) {
+        const double *values = history_row(history, row);
+        for (size_t i = 0; i < history->columns; i++) {
+            if (isfinite(values[i]))
+                text_add_number(out, values[i]);
+            text_add(out, i + 1 < history->columns ? "," : "\n");
+        }
+    }
+}
+
+static bool answer_export(void *target, const char *text, Problem *problem)
+{
+    ((Lab *)target)->compose = compose_history;
+    return write_or_ask(target, text, "csv", problem);
+}
+
+void lab_export_history(Lab *lab)
+{
+    ask_name(lab, "Write the history to", "", "csv", answer_export);
+}
+
+static bool can_be_quoted(const char *path)
+{
+    Text clean = {0};
+    text_add_harmless(&clean, path);
+    bool same = strcmp(text_string(&clean), path) == 0;
+    text_destroy(&clean);
+    return same && !strchr(path, '"') && !strstr(path, "“") && !strstr(path, "”");
+}
+
+/* The path by which the file `from` can use the model's, for the caller to free. NULL if there is
+ * none, as when they are the same file. */
+static char *path_to_model(const char *model_path, const char *from)
+{
+    char *model = model_path ? realpath(model_path, NULL) : NULL;
+    if (!model)
+        return NULL;
+    Text beside = {0};
+    text_printf(&beside, "%.*s%s", (int)(base_name(from) - from), from, base_name(model));
+    char *neighbour = realpath(text_string(&beside), NULL), *itself = realpath(from, NULL);
+    const char *path = neighbour && strcmp(neighbour, model) == 0 ? base_name(model) : model;
+    char *usable =
+        can_be_quoted(path) && !(itself && strcmp(itself, model) == 0) ? must(strdup(path)) : NULL;
+    text_destroy(&beside);
+    free(neighbour);
+    free(itself);
+    free(model);
+    return usable;
+}
+
+static void note_options(Stepping stepping, Text *out)
+{
+    if (!stepping.method_chosen && stepping.dt == 0 && stepping.tolerance == 0)
+        return;
+    text_add(out, "# For the same motion, run it with");
+    if (stepping.method_chosen)
+        text_printf(out, " --method %s", method_name(stepping.method));
+    if (stepping.dt > 0 || stepping.tolerance > 0) {
+        text_add(out, stepping.dt > 0 ? " --dt " : " --tol ");
+        text_add_number(out, stepping.dt > 0 ? stepping.dt : stepping.tolerance);
+    }
+    text_add(out, "\n");
+}
+
+static void compose_experiment(Lab *lab, const char *path, Text *out)
+{
+    const System *system = lab->experiment->system;
+    char *model = path_to_model(system->path, path);
+    if (system->named && !system->path)
+        text_printf(out, "use %s\n", system->name);
+    else if (model)
+        text_printf(out, "use \"%s\"\n", model);
+    else
+        text_printf(out, "%s\n", system->source);
+    free(model);
+    note_options(sim_stepping(lab_sim(lab)), out);
+    setup_write(sim_setup(lab_sim(lab)), out);
+}
+
+static bool answer_save(void *target, const char *text, Problem *problem)
+{
+    ((Lab *)target)->compose = compose_experiment;
+    return write_or_ask(target, text, "mech", problem);
+}
+
+void lab_save_experiment(Lab *lab)
+{
+    ask_name(lab, "Save the experiment as", "-experiment", "mech", answer_save);
+}
+
+/* Goes over to a new file with the system's text, and has it opened in the editor. */
+static bool edit_copy(void *target, const char *typed, Problem *problem)
+{
+    Lab *lab = target;
+    if (!read_name(typed, "mech", &lab->file_name, problem))
+        return false;
+    const char *path = text_string(&lab->file_name);
+    Text source = {0};
+    system_show(lab->experiment->system, &source);
+    System *copy = store_write(path, &source, false, problem) ? system_load(path, problem) : NULL;
+    text_destroy(&source);
+    if (!copy || !lab_replace_system(lab, copy, problem))
+        return false;
+    lab_say(lab, INK_GOOD, "This is now your own copy, %s", path);
+    lab_request(lab, LAB_WANTS_EDITOR);
+    return true;
+}
+
+void lab_edit_model(Lab *lab)
+{
+    const System *system = lab->experiment->system;
+    bool locked = system->path && store_exists(system->path) && access(system->path, W_OK) != 0;
+    if (system->path && !locked) {
+        lab_request(lab, LAB_WANTS_EDITOR);
+        return;
+    }
+    Text name = {0};
+    Problem problem;
+    suggest_name(lab, "", "mech", &name);
+    if (!edit_copy(lab, text_string(&name), &problem)) {
+        lab_complain(lab, &problem);
+        lab_ask(lab, "Edit a copy in", "~/model.mech", edit_copy, lab);
+    }
+    text_destroy(&name);
+}

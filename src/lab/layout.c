@@ -1,0 +1,79 @@
+#include "lab/layout.h"
+
+enum {
+    ROWS_FOR_TABS = 12,
+    COLUMNS_FOR_PANEL = 64,  /* beside the scene alone */
+    COLUMNS_FOR_PAIR = 72,   /* the scene and a view */
+    COLUMNS_FOR_THREE = 130, /* and the panel */
+    COLUMNS_FOR_WIDE_THREE = 180,
+    ROWS_FOR_STACK = 34, /* one above the other, in a narrow window */
+    STACKED_PANEL_ROWS = 14,
+    NARROWEST_PANEL = 30,
+    WIDEST_PANEL = 52
+};
+
+static Rect cut_top(Rect *from, int rows)
+{
+    Rect piece = {from->x, from->y, from->width, rows};
+    from->y += rows;
+    from->height -= rows;
+    return piece;
+}
+
+static Rect cut_bottom(Rect *from, int rows)
+{
+    from->height -= rows;
+    return (Rect){from->x, from->y + from->height, from->width, rows};
+}
+
+/* Leaves a blank column between the two. */
+static Rect cut_right(Rect *from, int columns)
+{
+    from->width -= columns + 1;
+    return (Rect){from->x + from->width + 1, from->y, columns, from->height};
+}
+
+static int panel_width(int columns, bool beside_view)
+{
+    int width = beside_view ? 12 + columns / 6 : columns < 80 ? columns * 9 / 20 : 26 + columns / 8;
+    return width < NARROWEST_PANEL ? NARROWEST_PANEL : width > WIDEST_PANEL ? WIDEST_PANEL : width;
+}
+
+static void share_body(Layout *layout, Wishes wishes)
+{
+    Rect rest = layout->body;
+    int columns = rest.width;
+    bool tall = rest.height >= ROWS_FOR_STACK;
+    if (wishes.needs_panel && wishes.scene)
+        wishes.view = false;
+    bool both = wishes.scene && wishes.view;
+    bool one_is_wide = both || (wishes.view && wishes.wide_view);
+
+    if (columns >= (one_is_wide && !wishes.needs_panel ? COLUMNS_FOR_THREE : COLUMNS_FOR_PANEL))
+        layout->panel = cut_right(&rest, panel_width(columns, both));
+    else if (tall && !both)
+        layout->panel = cut_bottom(&rest, STACKED_PANEL_ROWS);
+    else if (wishes.needs_panel)
+        layout->panel = cut_top(&rest, rest.height);
+
+    if (both && columns >= (wishes.wide_view ? COLUMNS_FOR_WIDE_THREE : COLUMNS_FOR_PAIR)) {
+        layout->view = cut_right(&rest, rest.width * (wishes.wide_view ? 64 : 59) / 100);
+        layout->scene = rest;
+    } else if (both && tall) {
+        layout->view = cut_bottom(&rest, rest.height * 3 / 5);
+        layout->scene = rest;
+    } else {
+        *(wishes.view ? &layout->view : &layout->scene) = rest;
+    }
+}
+
+Layout layout_for(int columns, int rows, Wishes wishes)
+{
+    Layout layout = {.body = {0, 0, columns, rows}};
+    layout.header = cut_top(&layout.body, 1);
+    layout.tabs = cut_top(&layout.body, rows >= ROWS_FOR_TABS);
+    layout.hints = cut_bottom(&layout.body, 1);
+    layout.status = cut_bottom(&layout.body, rows >= ROWS_FOR_TABS);
+    share_body(&layout, wishes);
+    return layout;
+}

@@ -1,0 +1,200 @@
+#include "lab/menu.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "draw/must.h"
+#include "draw/print.h"
+#include "lab/panel.h"
+
+enum { DEGREES_PER_PRESS = 5, MOST_DEGREES = 30, SHOWN_DIGITS = 4 };
+
+void menu_init(Menu *menu, const Model *model)
+{
+    *menu = (Menu){.model = model};
+    bool has_parts = false;
+    for (int starts = 0; starts < 2; starts++) {
+        menu->first_start = menu->items.count;
+        for (size_t i = 0; i < model->settings.count; i++) {
+            const Setting *setting = &model->settings.items[i];
+            if ((setting->traits.start && !setting->traits.structural) != starts)
+                continue;
+            if (setting->counter != NOT_FOUND && !has_parts)
+                must_succeed(LIST_ADD(menu->items, (MenuItem){setting->counter, true}));
+            has_parts |= setting->counter != NOT_FOUND;
+            must_succeed(LIST_ADD(menu->items, (MenuItem){i, false}));
+        }
+    }
+}
+
+void menu_destroy(Menu *menu)
+{
+    free(menu->items.items);
+    *menu = (Menu){0};
+}
+
+MenuItem menu_item(const Menu *menu)
+{
+    return menu->items.items[menu->chosen];
+}
+
+static size_t chosen_part(const Menu *menu, const Setup *setup, size_t counter)
+{
+    return counter == NOT_FOUND ? 0
+                                : (size_t)fmin((double)menu->part, setup_values(setup)[counter]);
+}
+
+static SettingKey key_of(const Menu *menu, const Setup *setup, size_t setting)
+{
+    return (SettingKey){setting,
+                        chosen_part(menu, setup, menu->model->settings.items[setting].counter)};
+}
+
+SettingKey menu_key(const Menu *menu, const Setup *setup)
+{
+    return key_of(menu, setup, menu_item(menu).setting);
+}
+
+/* A rate is written with a prime, as in the model's file. */
+static void write_name(const Setup *setup, SettingKey key, MenuLine *line)
+{
+    Text name = {0};
+    setup_key_name(setup, key, &name);
+    bool rate = name.length > 4 && strcmp(name.bytes + name.length - 4, "_dot") == 0;
+    snprintf(line->name, sizeof line->name, "%.*s%s", (int)name.length - (rate ? 4 : 0),
+             text_string(&name), rate ? "'" : "");
+    text_destroy(&name);
+}
+
+MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits)
+{
+    size_t index = menu->items.items[item].setting;
+    if (menu->items.items[item].picks_part) {
+        size_t part = chosen_part(menu, setup, index);
+        return (MenuLine){"which", "all, or one of them", "",
+                          part ? number_brief((double)part, 9) : (Numeral){"all"}};
+    }
+    const Setting *setting = &menu->model->settings.items[index];
+    SettingKey key = key_of(menu, setup, index);
+    double value = setup_value(setup, key);
+    MenuLine line = {"", setting->description, setting->unit.name, {"?"}};
+    write_name(setup, key, &line);
+    if (setup_is_hidden(setup, index))
+        return line;
+    if (setting->traits.choices)
+        snprintf(line.value.text, sizeof line.value.text, "%s",
+                 setting->traits.choices[(size_t)value]);
+    else
+        line.value = number_brief(value / setting->unit.factor, setting->traits.whole ? 9 : digits);
+    return line;
+}
+
+static double decade(double value)
+{
+    return pow(10, floor(log10(fabs(value)) + 1e-9));
+}
+
+/* A unit in the second digit, and the same on the way down as on the way up. Near 0 it follows the
+ * usual value instead, so that 0 can be reached and left. */
+static double press_size(double value, double usual, double direction)
+{
+    double least = usual == 0 ? 0.1 : decade(usual) / 10;
+    if (value == 0)
+        return least;
+    if (decade(value) < least * 0.99)
+        return decade(value);
+    double size = decade(value) / 10;
+    if (fabs(value + direction * size) < 0.999 * decade(value))
+        size /= 10;
+    return fmax(size, least);
+}
+
+Numeral menu_nudged(const Menu *menu, const Setup *setup, double usual, double presses)
+{
+    SettingKey key = menu_key(menu, setup);
+    const Setting *setting = &menu->model->settings.items[key.setting];
+    double value = setup_value(setup, key) / setting->unit.factor, direction = copysign(1, presses);
+    Numeral numeral;
+    if (setting->traits.choices) {
+        size_t count = 1;
+        while (setting->traits.choices[count])
+            count++;
+        size_t next = ((size_t)value + (presses > 0 ? 1 : count - 1)) % count;
+        snprintf(numeral.text, sizeof numeral.text, "%s", setting->traits.choices[next]);
+        return numeral;
+    }
+    double change = presses * press_size(value, usual / setting->unit.factor, direction);
+    if (setting->angle)
+        change = direction * fmin(fabs(presses) * DEGREES_PER_PRESS, MOST_DEGREES);
+    if (setting->traits.whole)
+        change = direction * ceil(fabs(presses) * fmax(decade(value) / 10, 1));
+    return number_brief(fabs(value + change) < 1e-9 * fabs(change) ? 0 : value + change, 12);
+}
+
+static bool has_parameters(const Menu *menu)
+{
+    return menu->first_start > 0;
+}
+
+static int row_of(const Menu *menu, size_t item)
+{
+    return (int)item + has_parameters(menu) + (item >= menu->first_start);
+}
+
+int menu_height(const Menu *menu)
+{
+    return menu->items.count ? row_of(menu, menu->items.count - 1) + 1 : 0;
+}
+
+size_t menu_item_at(const Menu *menu, int y)
+{
+    for (size_t i = 0; i < menu->items.count; i++)
+        if (row_of(menu, i) == y + menu->top)
+            return i;
+    return NOT_FOUND;
+}
+
+/* The widths of the names and of the units. */
+static void measure(const Menu *menu, Look look, int *names, int *units)
+{
+    *names = *units = 0;
+    for (size_t i = 0; i < menu->model->settings.count; i++) {
+        const Setting *setting = &menu->model->settings.items[i];
+        int name = print_width(look, setting->name) - (strstr(setting->name, "_dot") ? 3 : 0);
+        if (setting->counter != NOT_FOUND)
+            name = (int)fmax(name + floor(log10((double)menu->part + 0.5)) + 1, sizeof "which" - 1);
+        *names = (int)fmax(*names, fmin(name, 12));
+        *units = (int)fmax(*units, fmin(print_width(look, setting->unit.name), 8));
+    }
+}
+
+void menu_render(Menu *menu, const Setup *setup, const Canvas *canvas)
+{
+    int height = canvas->area.height, count = menu_height(menu), names, units;
+    int chosen = row_of(menu, menu->chosen);
+    menu->top = panel_scroll(menu->top, chosen - 1, chosen + (height > 3), count, height);
+    Canvas rows = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 1, height});
+    measure(menu, canvas->look, &names, &units);
+    int unit_x = rows.area.width - units, description_x = names + 3;
+
+    if (has_parameters(menu))
+        panel_heading(&rows, -menu->top, "Parameters");
+    if (menu->first_start < menu->items.count)
+        panel_heading(&rows, row_of(menu, menu->first_start) - 1 - menu->top, "Start");
+    for (size_t i = 0; i < menu->items.count; i++) {
+        int y = row_of(menu, i) - menu->top;
+        if (y < 0 || y >= height)
+            continue;
+        MenuLine line = menu_line(menu, setup, i, SHOWN_DIGITS);
+        Ink ink = panel_pointer(&rows, y, i == menu->chosen);
+        print_within(&rows, 2, y, names, ink, line.name);
+        int value_x = print_right(&rows, unit_x - 1, y, ink, line.value.text);
+        print_within(&rows, unit_x, y, units, INK_MUTED, line.unit);
+        if (value_x - description_x > 4)
+            print_within(&rows, description_x, y, value_x - description_x - 1, INK_MUTED,
+                         line.description);
+    }
+    panel_scrollbar(canvas, menu->top, count);
+}

@@ -1,0 +1,120 @@
+/* The mouse: it does nothing that keys cannot, but for dragging. */
+#include "lab/drag.h"
+#include "lab/state.h"
+#include "lab/views/views.h"
+
+static bool is_scroll(Input input)
+{
+    return input.kind == INPUT_SCROLL_UP || input.kind == INPUT_SCROLL_DOWN;
+}
+
+/* The middle of the mouse's cell, in the scene's dots. */
+static Spot scene_spot(const Lab *lab, Input input)
+{
+    return (Spot){(input.x + 0.5 - lab->layout.scene.x) * DOTS_ACROSS,
+                  (input.y + 0.5 - lab->layout.scene.y) * DOTS_DOWN};
+}
+
+void lab_let_go(Lab *lab)
+{
+    if (lab->held == NOT_FOUND)
+        return;
+    lab->held = NOT_FOUND;
+    if (lab->moved)
+        lab_note_edit(lab);
+}
+
+/* The frame stays as it is until the body is let go, or it would slide away under the pointer. */
+static void drag(Lab *lab, Input input)
+{
+    Experiment *experiment = lab->experiment;
+    Stage *stage = &experiment->stage;
+    Problem problem;
+    if (!drag_to(experiment->sim, lab->held, &stage->camera, scene_spot(lab, input), &problem)) {
+        lab_complain(lab, &problem);
+        return;
+    }
+    lab->moved = true;
+    stage->trails.past.count = 0;
+    sim_draw(experiment->sim, &stage->scene);
+    lab_take_readings(lab);
+}
+
+static void point_at_scene(Lab *lab, Input input)
+{
+    Stage *stage = &lab->experiment->stage;
+    Spot spot = scene_spot(lab, input);
+    if (is_scroll(input)) {
+        stage_zoom(stage, input.kind == INPUT_SCROLL_UP ? 1 : -1, &spot);
+    } else if (input.kind == INPUT_MOUSE_PRESS && stage->camera.scale > 0) {
+        lab->held = drag_pick(&stage->scene, &stage->camera, spot);
+        lab->moved = false;
+        lab->experiment->goal = sim_time(lab->experiment->sim);
+    }
+}
+
+static void point_at_menu(Lab *lab, Input input)
+{
+    size_t item = menu_item_at(&lab->menu, input.y - lab->menu_area.y);
+    if (item == NOT_FOUND || !(is_scroll(input) || input.kind == INPUT_MOUSE_PRESS))
+        return;
+    bool again = lab->browsing && item == lab->menu.chosen;
+    lab->menu.chosen = item;
+    lab->browsing = true;
+    if (is_scroll(input))
+        lab_nudge(lab, input.kind == INPUT_SCROLL_UP ? 1 : -1);
+    else if (again)
+        lab_ask_value(lab);
+}
+
+static void point_at_list(Lab *lab, Input input)
+{
+    if (is_scroll(input))
+        lab_move_choice(lab, input.kind == INPUT_SCROLL_DOWN);
+    if (input.kind != INPUT_MOUSE_PRESS || lab->mode == MODE_HELP)
+        return;
+    bool picker = lab->mode == MODE_PICKER;
+    size_t *chosen = picker ? &lab->picker.chosen : &lab->preset;
+    size_t clicked = picker ? picker_entry_at(&lab->picker, input.x, input.y)
+                            : lab_preset_at(lab, input.x, input.y);
+    if (clicked == *chosen)
+        lab_accept_choice(lab);
+    else if (clicked != NOT_FOUND)
+        *chosen = clicked;
+}
+
+static void point_at_run(Lab *lab, Input input)
+{
+    const Layout *layout = &lab->layout;
+    const ViewKind *kind = lab_view_kind(lab);
+    if (rect_holds(layout->scene, input.x, input.y)) {
+        point_at_scene(lab, input);
+    } else if (rect_holds(lab->menu_area, input.x, input.y)) {
+        point_at_menu(lab, input);
+    } else if (rect_holds(layout->view, input.x, input.y) && kind && kind->point) {
+        input.x -= layout->view.x;
+        input.y -= layout->view.y;
+        kind->point(lab_view(lab), input);
+    } else if (input.kind == INPUT_MOUSE_PRESS) {
+        for (size_t tab = 0; tab <= lab_view_count; tab++)
+            if (rect_holds(lab->tab_areas[tab], input.x, input.y))
+                lab_show_tab(lab, tab);
+    }
+}
+
+void lab_point(Lab *lab, Input input)
+{
+    if (input.kind == INPUT_MOUSE_DRAG && lab->held != NOT_FOUND) {
+        drag(lab, input);
+        return;
+    }
+    lab_let_go(lab);
+    if (lab->prompt.answer)
+        return;
+    if (input.kind == INPUT_MOUSE_PRESS || is_scroll(input))
+        text_clear(&lab->notice);
+    if (lab->mode == MODE_RUN)
+        point_at_run(lab, input);
+    else
+        point_at_list(lab, input);
+}

@@ -1,0 +1,31 @@
+/* The list of systems by topic, beside a description and a live preview of the chosen one. */
+#pragma once
+
+#include "core/systems/catalogue.h"
+#include "lab/experiment.h"
+
+/* Zeroed it is closed. */
+typedef struct {
+    Catalogue catalogue;
+    size_t chosen;
+    int top;
+    Rect list; /* on the screen, at the last render */
+
+    size_t previewed;    /* the entry that `preview` or `problem` is about */
+    Experiment *preview; /* NULL if it does not load */
+    Problem problem;
+    double rested; /* seconds since the preview came to its end */
+} Picker;
+
+/* Starts on the entry of that name, if there is one. */
+void picker_open(Picker *picker, const char *name);
+void picker_close(Picker *picker);
+
+/* What system_load takes for the chosen entry. */
+const char *picker_name(const Picker *picker);
+
+/* The entry at that cell of the screen, or NOT_FOUND. */
+size_t picker_entry_at(const Picker *picker, int x, int y);
+
+void picker_tick(Picker *picker, double seconds, size_t budget);
+void picker_render(Picker *picker, const Canvas *canvas);

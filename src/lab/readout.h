@@ -1,0 +1,27 @@
+/* The energy ledger, the watches and the state, as figures. They are read a few times a second:
+ * faster, nobody could follow them, and they would cost more to send than the picture. */
+#pragma once
+
+#include "lab/scout.h"
+
+enum { MOST_READINGS = 48 };
+
+/* Zeroed it has read nothing. */
+typedef struct {
+    double t;
+    Ledger ledger;
+    size_t count, watch_count; /* the watches and multipliers come first, then the state */
+    struct {
+        size_t column;
+        double value, peak;
+    } readings[MOST_READINGS];
+} Readout;
+
+void readout_take(Readout *readout, const Sim *sim);
+
+/* The rows that it needs for the energy and the watches. Any more are used for the state. */
+int readout_height(const Readout *readout);
+
+/* The reach gives the bars their scale. Returns the number of rows that it used. */
+int readout_render(const Readout *readout, const Sim *sim, const Reach *reach,
+                   const Canvas *canvas);

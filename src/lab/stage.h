@@ -1,0 +1,52 @@
+/* The picture of a run: its present scene, its trails, and a frame that holds the whole motion.
+ * The frame moves only when it must, and then it glides. */
+#pragma once
+
+#include "lab/scout.h"
+#include "lab/trails.h"
+
+/* Zeroed it is ready for stage_start. */
+typedef struct {
+    Scene scene;
+    Trails trails;
+    TrailLength trail_length;
+    double pace, typical_mass;
+
+    Scout scout;
+    Reach reach;    /* what there is room for */
+    bool may_close; /* the scout's report may make the frame smaller */
+    Window window;  /* what is shown, on its way to holding `reach` */
+
+    double yaw, pitch; /* beyond the usual angles */
+    int zoom;          /* steps in from the whole motion */
+    Spot focus;        /* what zooming closes in on, from the window's middle, in its halves */
+    Camera camera;     /* of the last render */
+} Stage;
+
+void stage_destroy(Stage *stage);
+
+/* For a run at t = 0, whose samples will come at that interval. */
+void stage_start(Stage *stage, Sim *sim, double pace, double interval);
+
+/* After an edit, which may take the motion elsewhere. */
+void stage_reconsider(Stage *stage, Sim *sim);
+
+/* Adds the present instant to the trails, and returns the work that it took. */
+size_t stage_sample(Stage *stage, Sim *sim);
+
+/* Takes in the present scene, scouts ahead if it has to, and lets the frame glide. */
+void stage_follow(Stage *stage, Sim *sim, double seconds, size_t budget);
+
+/* Ends any gliding. */
+void stage_settle(Stage *stage);
+
+bool stage_is_empty(const Stage *stage);
+void stage_turn(Stage *stage, double yaw, double pitch);
+
+/* Closes in on a spot of the last render, or if that is NULL on the last body. */
+void stage_zoom(Stage *stage, int steps, const Spot *towards);
+double stage_magnification(const Stage *stage);
+
+/* Companions are other copies of the system, each drawn in a hue of its own. */
+void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
+                  size_t companion_count);

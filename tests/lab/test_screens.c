@@ -1,0 +1,243 @@
+/* What the lab shows. */
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/document.h"
+#include "core/base/utf8.h"
+#include "core/systems/catalogue.h"
+#include "lab/driver.h"
+#include "lab/keys.h"
+#include "lab/view.h"
+
+static void assert_fit_for(Driver *driver, Look look)
+{
+    const char *text = driver_screen(driver);
+    bool fit = true;
+    for (int i = 0; i < driver->screen.columns * driver->screen.rows; i++) {
+        Cell cell = driver->screen.cells[i];
+        fit &= cell.character == 0 || utf8_harmless(cell.character) == cell.character;
+        fit &= look.glyphs != GLYPHS_ASCII || (cell.character >= ' ' && cell.character <= '~');
+        fit &= cell.color < (look.colors == COLORS_NONE ? 0 : look.colors == COLORS_8 ? 8 : 256);
+    }
+    ck_assert_msg(fit && !strstr(text, " nan") && !strstr(text, "inf "), "unfit:\n%.3000s", text);
+}
+
+START_TEST(every_system_runs_in_plain_ascii)
+{
+    Look look = {GLYPHS_ASCII, COLORS_8, BACKGROUND_UNKNOWN};
+    Driver *driver = driver_open_with(builtins[_i].name, (LabOptions){.look = look});
+    driver_wait(driver, 0.3);
+    assert_shows(driver, "kinetic");
+    assert_not_shown(driver, "warning");
+    assert_near(lab_pace(driver->lab), 1, 0);
+    const char *const keys[] = {"p", "?", "m", "Escape Enter"};
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        assert_fit_for(driver, look);
+        driver_press(driver, keys[i]);
+    }
+    assert_fit_for(driver, look);
+}
+END_TEST
+
+static const char *const situations[] = {"Space", "m", "p", "?", "Enter", "Tab", "Tab p", "Shift-Tab", "Enter x Enter"};
+
+START_TEST(any_size_works)
+{
+    static const int sizes[] = {1, 2, 5, 6, 11, 12, 19, 20, 37, 38, 63, 64, 72, 130, 200};
+    Driver *driver = driver_open("disk-pendulum");
+    driver_wait(driver, 0.5);
+    driver_press(driver, situations[_i]);
+    for (size_t i = 0; i < COUNT(sizes) * COUNT(sizes); i++) {
+        driver_resize(driver, sizes[i % COUNT(sizes)], sizes[i / COUNT(sizes)]);
+        assert_fit_for(driver, (Look){.colors = COLORS_256});
+        driver_point(driver, INPUT_SCROLL_DOWN, driver->screen.columns / 3, driver->screen.rows / 2);
+    }
+    driver_resize(driver, 15, 4);
+    assert_shows(driver, "small");
+}
+END_TEST
+
+START_TEST(the_picker_previews_and_opens)
+{
+    Driver *driver = driver_open(NULL);
+    ck_assert_ptr_null(lab_sim(driver->lab));
+    assert_shows(driver, "Pendulums");
+    char before[8000];
+    snprintf(before, sizeof before, "%s", driver_screen(driver));
+    assert_contains(before, "Simple pendulum");
+    driver_wait(driver, 0.4);
+    ck_assert_str_ne(driver_screen(driver), before);
+    driver_press(driver, "Escape p ? Escape Down Enter");
+    ck_assert_str_eq(sim_system(lab_sim(driver->lab))->name, builtins[1].name);
+}
+END_TEST
+
+START_TEST(the_frame_holds_the_motion_and_keeps_still)
+{
+    Driver *driver = driver_open_text("param k = 1\ncoord x = 0, x' = 1, y = 0, y' = 1\n"
+                                      "L = (x'^2 + y'^2 - k x^2 - 7 y^2)/2\ndraw bob (x, y)\ndraw label (0, -1), \"fixed\"\n");
+    driver_press(driver, "a");
+    Rect label = driver_find(driver, "fixed");
+    int leftmost = 80, rightmost = 0;
+    for (int i = 0; i < 300; i++) {
+        driver_wait(driver, 0.1);
+        Rect bob = driver_find(driver, "(@)"), now = driver_find(driver, "fixed");
+        leftmost = bob.x < leftmost ? bob.x : leftmost;
+        rightmost = bob.x > rightmost ? bob.x : rightmost;
+        ck_assert(now.x == label.x && now.y == label.y);
+    }
+    ck_assert_int_gt(rightmost - leftmost, 33);
+}
+END_TEST
+
+START_TEST(the_frame_follows_a_drift)
+{
+    Driver *driver = driver_open_text("coord x = 0, x' = 1\nL = x'^2/2\ndraw bob (x, 0)\n");
+    driver_press(driver, "a");
+    for (int i = 0; i < 200; i++) {
+        driver_wait(driver, 0.5);
+        assert_shows(driver, "(@)");
+    }
+}
+END_TEST
+
+/* Circular orbits: a year, and the electron of hydrogen. */
+static const struct {
+    const char *settings;
+    double period;
+} orbits[] = {{"R = 1.496e11, GM = 1.327e20", 3.156e7}, {"R = 5.292e-11, GM = 253.3", 1.520e-16}};
+
+START_TEST(planets_and_atoms_go_at_a_pace_to_watch)
+{
+    char source[300];
+    snprintf(source, sizeof source, "param %s\ncoord x = R, y = 0, y' = sqrt(GM/R)\nr = (x, y)\n"
+             "T = |r'|^2/2\nV = -GM/|r|\ndraw bob r\n", orbits[_i].settings);
+    Driver *driver = driver_open_text(source);
+    driver_wait(driver, 1);
+    double turns = driver_column(driver, "t") / orbits[_i].period;
+    ck_assert_msg(turns > 0.1 && turns < 1.1, "%g turns a second", turns);
+    driver_press(driver, "a");
+    assert_shows(driver, "(@)");
+}
+END_TEST
+
+START_TEST(a_model_without_a_picture_opens_on_its_plots)
+{
+    Driver *driver = driver_open_text("coord x = 1\nL = x'^2 - x^2\n");
+    assert_not_shown(driver, "scene");
+    Rect plot = driver_find(driver, " time ");
+    ck_assert(driver->screen.cells[plot.y * 80 + plot.x].style & STYLE_REVERSE);
+}
+END_TEST
+
+START_TEST(a_hidden_value_is_on_no_view)
+{
+    Driver *driver = driver_open_text("use pendulum\nset g = 3.711, theta = 0 deg, theta' = 1e-3\nhide g\n");
+    driver_resize(driver, 200, 50);
+    driver_press(driver, "Down Down Right Enter");
+    assert_shows(driver, "g is hidden");
+    ck_assert_double_eq(driver_setting(driver, "g"), 3.711);
+    for (int i = 0; i < 9; i++) {
+        driver_wait(driver, 0.2);
+        assert_not_shown(driver, "3.711 m/s");
+        assert_not_shown(driver, "3.711 J");
+        driver_press(driver, "Tab");
+    }
+}
+END_TEST
+
+START_TEST(a_driven_hoop_has_a_jacobi_integral)
+{
+    Driver *driver = driver_open_text("coord a = 1\nT = (a'^2 + 4 sin(a)^2)/2\nV = -cos(a)\ndraw bob (a, 0)\n");
+    driver_wait(driver, 1);
+    assert_shows(driver, "T + V");
+    Rect row = driver_find(driver, "Jacobi integral"), figure = driver_find(driver, "-1.956");
+    ck_assert_int_eq(row.y, figure.y); /* -2 sin(1)^2 - cos(1) */
+}
+END_TEST
+
+START_TEST(warnings_are_shown)
+{
+    Driver *driver = driver_open_text("param m = 1 [kg], l = 1 [m], g = 9 [m/s^2]\ncoord a = 9 deg\n"
+                                      "T = 1/2 m l a'^2\nV = -m g l cos(a)\n");
+    assert_shows(driver, "warning: ");
+    driver_press(driver, "?");
+    assert_shows(driver, "test.mech:");
+}
+END_TEST
+
+START_TEST(captions_and_titles_stay_text)
+{
+    Driver *driver = driver_open("pendulum");
+    lab_set_caption(driver->lab, "Look \x1b[31mhere\a");
+    lab_set_recording(driver->lab, true);
+    assert_shows(driver, "Look ?[31mhere?");
+    assert_shows(driver, "REC");
+    lab_set_caption(driver->lab, "");
+    assert_not_shown(driver, "Look");
+}
+END_TEST
+
+START_TEST(the_help_lists_every_action)
+{
+    Driver *driver = driver_open("pendulum");
+    driver_resize(driver, 80, 200);
+    driver_press(driver, "?");
+    ActionTable table;
+    for (size_t i = 0; lab_key_table(i, &table); i++)
+        for (size_t k = 0; k < table.count; k++)
+            assert_shows(driver, table.actions[k].help);
+}
+END_TEST
+
+static void add_roff(Text *out, const char *text)
+{
+    text_add(out, strchr(".'", *text) ? "\\&" : "");
+    for (; *text; text++)
+        text_printf(out, *text == '-' ? "\\%c" : "%c", *text);
+    text_add(out, "\n");
+}
+
+/* When this fails, the page should hold what it leaves in keys.roff. */
+START_TEST(the_manual_lists_the_same_keys)
+{
+    Text expected = {0}, page = {0};
+    ActionTable table;
+    text_add(&expected, ".\\\" The action tables begin.\n");
+    for (size_t i = 0; lab_key_table(i, &table); i++) {
+        text_printf(&expected, ".SS %s\n", table.title);
+        for (size_t k = 0; k < table.count; k++) {
+            text_add(&expected, ".TP 16\n.B ");
+            add_roff(&expected, table.actions[k].keys);
+            add_roff(&expected, table.actions[k].help);
+        }
+    }
+    text_add(&expected, ".\\\" The action tables end.\n");
+    Problem problem;
+    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula.1", &page, &problem), "%s", problem.message);
+    if (!strstr(text_string(&page), text_string(&expected))) {
+        FILE *file = fopen(BUILD_DIR "/keys.roff", "w");
+        ck_assert(file && fputs(text_string(&expected), file) >= 0 && fclose(file) == 0);
+        ck_abort_msg("KEYS in man/pendula.1 should hold " BUILD_DIR "/keys.roff");
+    }
+    text_destroy(&expected);
+    text_destroy(&page);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_system_runs_in_plain_ascii, 0, (int)builtin_count);
+    ADD_TABLE_TEST(tests, any_size_works, situations);
+    tcase_add_test(tests, the_picker_previews_and_opens);
+    tcase_add_test(tests, the_frame_holds_the_motion_and_keeps_still);
+    tcase_add_test(tests, the_frame_follows_a_drift);
+    ADD_TABLE_TEST(tests, planets_and_atoms_go_at_a_pace_to_watch, orbits);
+    tcase_add_test(tests, a_model_without_a_picture_opens_on_its_plots);
+    tcase_add_test(tests, a_hidden_value_is_on_no_view);
+    tcase_add_test(tests, a_driven_hoop_has_a_jacobi_integral);
+    tcase_add_test(tests, warnings_are_shown);
+    tcase_add_test(tests, captions_and_titles_stay_text);
+    tcase_add_test(tests, the_help_lists_every_action);
+    tcase_add_test(tests, the_manual_lists_the_same_keys);
+}
