@@ -48,7 +48,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             lab_tick(lab, x / 255.0, TICK_BUDGET);
         else
             lab_input(lab, (Input){(InputKind)event, event == INPUT_CHARACTER ? data[i] : 0,
-                                   event != INPUT_CHARACTER && data[i] >= 0xE0, data[i] < ' ', x % screen.columns, y % screen.rows});
+                                   event != INPUT_CHARACTER && data[i] >= 0xE0, data[i] < ' ',
+                                   x % screen.columns, y % screen.rows});
         lab_render(lab, &screen);
         check_cells(&screen);
         LabRequest request = lab_take_request(lab);

@@ -11,7 +11,8 @@ static void assert_on_course(const Driver *driver)
     Problem problem;
     Sim *alone = sim_new(sim_system(shown), sim_setup(shown), (Stepping){0}, &problem);
     ck_assert_int_eq(sim_advance(alone, sim_time(shown), NULL, NULL), SIM_REACHED);
-    ck_assert_mem_eq(sim_values(alone), sim_values(shown), sim_column_count(shown) * sizeof(double));
+    ck_assert_mem_eq(sim_values(alone), sim_values(shown),
+                     sim_column_count(shown) * sizeof(double));
     sim_free(alone);
 }
 
@@ -60,8 +61,9 @@ START_TEST(doubling_the_mass_doubles_the_energy_at_once)
 }
 END_TEST
 
-static const char units_model[] = "param l = 20 [cm], g = 9.81, b = 0\ncoord theta = 30 deg\nrequire l > 0, b >= 0\n"
-                                  "L = l^2 theta'^2 / 2 + g l cos(theta)\ndraw bob l (sin(theta), -cos(theta))\n";
+static const char units_model[] =
+    "param l = 20 [cm], g = 9.81, b = 0\ncoord theta = 30 deg\nrequire l > 0, b >= 0\n"
+    "L = l^2 theta'^2 / 2 + g l cos(theta)\ndraw bob l (sin(theta), -cos(theta))\n";
 
 START_TEST(a_typed_value_is_in_the_unit_shown)
 {
@@ -186,7 +188,8 @@ END_TEST
 
 START_TEST(a_preset_starts_from_the_defaults)
 {
-    Driver *driver = driver_open_text("param k = 1\ncoord x = 1\nL = x'^2 - k x^2\npreset far: x = 7 \"a long way out\"\n");
+    Driver *driver = driver_open_text(
+        "param k = 1\ncoord x = 1\nL = x'^2 - k x^2\npreset far: x = 7 \"a long way out\"\n");
     driver_press(driver, "Right p");
     assert_shows(driver, "a long way out");
     driver_press(driver, "Down Enter");
@@ -256,7 +259,8 @@ static const char *const draggable[] = {
 START_TEST(a_bob_can_be_dragged)
 {
     char source[400];
-    snprintf(source, sizeof source, "%swatch bearing = atan2(r.x, -r.y)\ndraw pivot (0, 0)\ndraw bob r\n", draggable[_i]);
+    snprintf(source, sizeof source,
+             "%swatch bearing = atan2(r.x, -r.y)\ndraw pivot (0, 0)\ndraw bob r\n", draggable[_i]);
     Driver *driver = driver_open_text(source);
     driver_press(driver, "a");
     Rect pivot = driver_find(driver, " + "), bob = driver_find(driver, "(@)");

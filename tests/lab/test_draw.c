@@ -82,7 +82,8 @@ END_TEST
 
 START_TEST(nothing_is_drawn_outside_a_canvas)
 {
-    static const double wild[] = {NAN, INFINITY, -INFINITY, 1e308, -1e308, 1e18, -1e9, -3, 0, 7, 500};
+    static const double wild[] = {NAN,  INFINITY, -INFINITY, 1e308, -1e308, 1e18,
+                                  -1e9, -3,       0,         7,     500};
     Canvas whole = blank_canvas(12, 6, (Glyphs)_i), part = canvas_part(&whole, (Rect){3, 2, 5, 2});
     uint64_t seed = 1;
     for (int i = 0; i < 3000; i++) {
@@ -130,9 +131,11 @@ static const struct {
     double value;
     int digits;
     const char *text;
-} numbers[] = {{2.5, 4, "2.5"}, {12000, 4, "12000"}, {100, 4, "100"}, {0.003, 4, "0.003"}, {-0.0, 4, "0"},
-               {1.2e-7, 4, "1.2e-7"}, {9.9996, 4, "10"}, {9.6e-13, 1, "1e-12"}, {5.972e24, 4, "5.972e24"},
-               {1.7e308, 2, "1.7e308"}, {3e-320, 1, "3e-320"}, {NAN, 4, "-"}, {INFINITY, 4, "-"}};
+} numbers[] = {{2.5, 4, "2.5"},         {12000, 4, "12000"},   {100, 4, "100"},
+               {0.003, 4, "0.003"},     {-0.0, 4, "0"},        {1.2e-7, 4, "1.2e-7"},
+               {9.9996, 4, "10"},       {9.6e-13, 1, "1e-12"}, {5.972e24, 4, "5.972e24"},
+               {1.7e308, 2, "1.7e308"}, {3e-320, 1, "3e-320"}, {NAN, 4, "-"},
+               {INFINITY, 4, "-"}};
 
 START_TEST(numbers_are_brief)
 {
@@ -167,7 +170,8 @@ START_TEST(a_window_holds_a_sphere_from_every_side)
     uint64_t seed = 2;
     for (int i = 0; i < 1500; i++) {
         double y = random_between(&seed, -1, 1), angle = random_between(&seed, 0, 2 * M_PI);
-        scene_add_point(&scene, (Point){5 + sqrt(1 - y * y) * cos(angle), y, sqrt(1 - y * y) * sin(angle)});
+        scene_add_point(&scene,
+                        (Point){5 + sqrt(1 - y * y) * cos(angle), y, sqrt(1 - y * y) * sin(angle)});
     }
     Hull hull = hull_of(&scene);
     Camera camera;

@@ -39,7 +39,8 @@ START_TEST(every_system_runs_in_plain_ascii)
 }
 END_TEST
 
-static const char *const situations[] = {"Space", "m", "p", "?", "Enter", "Tab", "Tab p", "Shift-Tab", "Enter x Enter"};
+static const char *const situations[] = {
+    "Space", "m", "p", "?", "Enter", "Tab", "Tab p", "Shift-Tab", "Enter x Enter"};
 
 START_TEST(any_size_works)
 {
@@ -50,7 +51,8 @@ START_TEST(any_size_works)
     for (size_t i = 0; i < COUNT(sizes) * COUNT(sizes); i++) {
         driver_resize(driver, sizes[i % COUNT(sizes)], sizes[i / COUNT(sizes)]);
         assert_fit_for(driver, (Look){.colors = COLORS_256});
-        driver_point(driver, INPUT_SCROLL_DOWN, driver->screen.columns / 3, driver->screen.rows / 2);
+        driver_point(driver, INPUT_SCROLL_DOWN, driver->screen.columns / 3,
+                     driver->screen.rows / 2);
     }
     driver_resize(driver, 15, 4);
     assert_shows(driver, "small");
@@ -74,8 +76,9 @@ END_TEST
 
 START_TEST(the_frame_holds_the_motion_and_keeps_still)
 {
-    Driver *driver = driver_open_text("param k = 1\ncoord x = 0, x' = 1, y = 0, y' = 1\n"
-                                      "L = (x'^2 + y'^2 - k x^2 - 7 y^2)/2\ndraw bob (x, y)\ndraw label (0, -1), \"fixed\"\n");
+    Driver *driver = driver_open_text(
+        "param k = 1\ncoord x = 0, x' = 1, y = 0, y' = 1\n"
+        "L = (x'^2 + y'^2 - k x^2 - 7 y^2)/2\ndraw bob (x, y)\ndraw label (0, -1), \"fixed\"\n");
     driver_press(driver, "a");
     Rect label = driver_find(driver, "fixed");
     int leftmost = 80, rightmost = 0;
@@ -110,8 +113,10 @@ static const struct {
 START_TEST(planets_and_atoms_go_at_a_pace_to_watch)
 {
     char source[300];
-    snprintf(source, sizeof source, "param %s\ncoord x = R, y = 0, y' = sqrt(GM/R)\nr = (x, y)\n"
-             "T = |r'|^2/2\nV = -GM/|r|\ndraw bob r\n", orbits[_i].settings);
+    snprintf(source, sizeof source,
+             "param %s\ncoord x = R, y = 0, y' = sqrt(GM/R)\nr = (x, y)\n"
+             "T = |r'|^2/2\nV = -GM/|r|\ndraw bob r\n",
+             orbits[_i].settings);
     Driver *driver = driver_open_text(source);
     driver_wait(driver, 1);
     double turns = driver_column(driver, "t") / orbits[_i].period;
@@ -132,7 +137,8 @@ END_TEST
 
 START_TEST(a_hidden_value_is_on_no_view)
 {
-    Driver *driver = driver_open_text("use pendulum\nset g = 3.711, theta = 0 deg, theta' = 1e-3\nhide g\n");
+    Driver *driver =
+        driver_open_text("use pendulum\nset g = 3.711, theta = 0 deg, theta' = 1e-3\nhide g\n");
     driver_resize(driver, 200, 50);
     driver_press(driver, "Down Down Right Enter");
     assert_shows(driver, "g is hidden");
@@ -148,7 +154,8 @@ END_TEST
 
 START_TEST(a_driven_hoop_has_a_jacobi_integral)
 {
-    Driver *driver = driver_open_text("coord a = 1\nT = (a'^2 + 4 sin(a)^2)/2\nV = -cos(a)\ndraw bob (a, 0)\n");
+    Driver *driver =
+        driver_open_text("coord a = 1\nT = (a'^2 + 4 sin(a)^2)/2\nV = -cos(a)\ndraw bob (a, 0)\n");
     driver_wait(driver, 1);
     assert_shows(driver, "T + V");
     Rect row = driver_find(driver, "Jacobi integral"), figure = driver_find(driver, "-1.956");
@@ -158,8 +165,9 @@ END_TEST
 
 START_TEST(warnings_are_shown)
 {
-    Driver *driver = driver_open_text("param m = 1 [kg], l = 1 [m], g = 9 [m/s^2]\ncoord a = 9 deg\n"
-                                      "T = 1/2 m l a'^2\nV = -m g l cos(a)\n");
+    Driver *driver =
+        driver_open_text("param m = 1 [kg], l = 1 [m], g = 9 [m/s^2]\ncoord a = 9 deg\n"
+                         "T = 1/2 m l a'^2\nV = -m g l cos(a)\n");
     assert_shows(driver, "warning: ");
     driver_press(driver, "?");
     assert_shows(driver, "test.mech:");
@@ -214,7 +222,8 @@ START_TEST(the_manual_lists_the_same_keys)
     }
     text_add(&expected, ".\\\" The action tables end.\n");
     Problem problem;
-    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula.1", &page, &problem), "%s", problem.message);
+    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula.1", &page, &problem), "%s",
+                  problem.message);
     if (!strstr(text_string(&page), text_string(&expected))) {
         FILE *file = fopen(BUILD_DIR "/keys.roff", "w");
         ck_assert(file && fputs(text_string(&expected), file) >= 0 && fclose(file) == 0);
