@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/systems/point.h"
+
 void camera_turn(Camera *camera, double yaw, double pitch)
 {
     camera->right = (Point){cos(yaw), 0, -sin(yaw)};
@@ -9,17 +11,11 @@ void camera_turn(Camera *camera, double yaw, double pitch)
     camera->backward = (Point){sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)};
 }
 
-static double dot(Point a, Point b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 Point camera_view(const Camera *camera, Point point)
 {
-    Point offset = {point.x - camera->target.x, point.y - camera->target.y,
-                    point.z - camera->target.z};
-    return (Point){dot(offset, camera->right), dot(offset, camera->up),
-                   dot(offset, camera->backward)};
+    Point offset = point_subtract(point, camera->target);
+    return (Point){point_dot(offset, camera->right), point_dot(offset, camera->up),
+                   point_dot(offset, camera->backward)};
 }
 
 double camera_magnification(const Camera *camera, double z)

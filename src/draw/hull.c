@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/systems/point.h"
+
 #define FACE M_SQRT1_2
 #define BODY 0.5773502691896258
 
@@ -25,7 +27,7 @@ static void add_point(Hull *hull, size_t axis_count, Point point)
     if (!(fabs(point.x) + fabs(point.y) + fabs(point.z) < farthest))
         return;
     for (size_t i = 0; i < axis_count; i++) {
-        double reach = point.x * axes[i].x + point.y * axes[i].y + point.z * axes[i].z;
+        double reach = point_dot(point, axes[i]);
         if (hull->axes == 0 || reach < hull->along[i].low) {
             hull->along[i].low = reach;
             hull->along[i].lowest = point;
@@ -143,8 +145,7 @@ static double mix(double from, double to, double share)
 
 Window window_between(Window from, Window to, double share)
 {
-    return (Window){{mix(from.target.x, to.target.x, share), mix(from.target.y, to.target.y, share),
-                     mix(from.target.z, to.target.z, share)},
+    return (Window){point_step(from.target, share, point_subtract(to.target, from.target)),
                     mix(from.distance, to.distance, share),
                     mix(from.middle_x, to.middle_x, share),
                     mix(from.middle_y, to.middle_y, share),

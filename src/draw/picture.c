@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/systems/point.h"
 #include "draw/mesh.h"
 #include "draw/parts.h"
 #include "draw/print.h"
@@ -25,7 +26,7 @@ bool shape_is_body(const Shape *shape)
 
 static double distance(Point a, Point b)
 {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+    return point_length(point_subtract(a, b));
 }
 
 /* Bodies share one hue if there are too many to tell apart, or if colour is showing loads. */
