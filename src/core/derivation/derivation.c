@@ -1,5 +1,6 @@
 #include "core/derivation/derivation.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,39 +11,46 @@
 /* Solving for each acceleration only helps while the answers are short. */
 enum { LONGEST_SOLVED = 60 };
 
-/* As in G M m, m g l and k x: the constant of gravitation, masses, g, and then the rest. */
-static int group_of(const Setting *setting)
+/* As in G M m, m g l and k x. */
+typedef enum { GROUP_BIG_G, GROUP_MASS, GROUP_MODULUS, GROUP_G, GROUP_REST, GROUP_COUNT } Group;
+
+/* Goes by the unit, or without one by the usual letters. */
+static Group group_of(const Setting *setting)
 {
     const char *name = setting->name, *unit = setting->unit.name ? setting->unit.name : "";
-    bool short_name = name[strspn(name + 1, "0123456789") + 1] == '\0';
-    if (strcmp(name, "G") == 0)
-        return 0;
-    if (strcmp(unit, "kg") == 0 || (!unit[0] && short_name && strchr("mM", name[0])))
-        return 1;
-    if (strcmp(name, "g") == 0)
-        return 3;
-    bool length = strcmp(unit, "m") == 0 || strcmp(unit, "cm") == 0 || strcmp(unit, "mm") == 0;
-    return (unit[0] && !length && !setting->angle && !strstr(unit, "rad/s") &&
-            strcmp(unit, "1/s") != 0) ||
-                   (!unit[0] && short_name && strchr("bk", name[0]))
-               ? 2
-               : 4;
+    bool by_letter = !unit[0] && name[strspn(name + 1, "0123456789") + 1] == '\0';
+    if (strcmp(name, "G") == 0 || strcmp(name, "g") == 0)
+        return name[0] == 'G' ? GROUP_BIG_G : GROUP_G;
+    if (strcmp(unit, "kg") == 0 || (by_letter && strchr("mM", name[0])))
+        return GROUP_MASS;
+    if (strstr(unit, "kg") || strpbrk(unit, "NJC") || (by_letter && strchr("Ibkq", name[0])))
+        return GROUP_MODULUS;
+    return GROUP_REST;
 }
 
-static const uint16_t *rank_settings(Derivation *derivation)
+/* Tells the algebra how to order the settings, and the values of those that are not hidden. */
+static bool describe_settings(Derivation *derivation, const Setup *setup)
 {
     const Model *model = derivation->model;
-    uint16_t *ranks = arena_alloc(&derivation->arena, (model->settings.count + 1) * sizeof *ranks);
+    uint16_t *ranks = arena_alloc(&derivation->arena, model->settings.count * sizeof *ranks);
+    double *values = arena_alloc(&derivation->arena, model->settings.count * sizeof *values);
+    if (!ranks || !values)
+        return false;
     uint16_t next = 0;
-    for (int group = 0; ranks && group <= 4; group++)
+    for (Group group = 0; group < GROUP_COUNT; group++)
         for (size_t i = 0; i < model->settings.count; i++)
             if (group_of(&model->settings.items[i]) == group)
                 ranks[i] = next++;
-    return ranks;
+    for (size_t i = 0; i < model->settings.count; i++)
+        values[i] = setup_is_hidden(setup, i) ? NAN : setup_values(setup)[i];
+    derivation->algebra.setting_ranks = ranks;
+    derivation->algebra.settings = values;
+    return true;
 }
 
 /* Simplifies L, and derives the equations that it gives with no other forces. */
-static bool derive_free_motion(Derivation *derivation, size_t effort, Problem *problem)
+static bool derive_free_motion(Derivation *derivation, const Setup *setup, size_t effort,
+                               Problem *problem)
 {
     Algebra *algebra = &derivation->algebra;
     Model bare = *derivation->model;
@@ -54,11 +62,11 @@ static bool derive_free_motion(Derivation *derivation, size_t effort, Problem *p
         bare.coordinates.items[i] = derivation->model->coordinates.items[i];
         bare.coordinates.items[i].force = EXPR_ZERO;
     }
-    bool sound = algebra_init(algebra, &bare.graph, FOR_READING, effort);
-    algebra->setting_ranks = rank_settings(derivation);
-    sound = sound && convert_from_graph(algebra, &bare.lagrangian, 1, &derivation->lagrangian) &&
-            convert_to_graph(algebra, &derivation->lagrangian, 1, &bare.lagrangian) &&
-            equations_derive(&derivation->free, &bare, problem);
+    bool sound = algebra_init(algebra, &bare.graph, FOR_READING, effort) &&
+                 describe_settings(derivation, setup) &&
+                 convert_from_graph(algebra, &bare.lagrangian, 1, &derivation->lagrangian) &&
+                 convert_to_graph(algebra, &derivation->lagrangian, 1, &bare.lagrangian) &&
+                 equations_derive(&derivation->free, &bare, problem);
     derivation->free.model = derivation->model;
     algebra->graph = &derivation->free.graph;
     graph_destroy(&bare.graph);
@@ -173,7 +181,7 @@ static bool derive(Derivation *derivation, const Setup *setup, size_t effort, Pr
     Expr *scratch = arena_alloc(&derivation->arena, (derivation->n + derivation->m) * sizeof(Expr));
     if (!scratch)
         return problem_no_memory(problem);
-    if (derive_free_motion(derivation, effort / 4, problem) &&
+    if (derive_free_motion(derivation, setup, effort / 4, problem) &&
         read_terms(derivation, scratch, effort) && assemble_sides(derivation) &&
         solve_apart(derivation, scratch, effort / 4) && laws_find(derivation, setup, effort / 4) &&
         derivation->free.graph.health == GRAPH_SOUND)

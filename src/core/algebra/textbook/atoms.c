@@ -17,6 +17,8 @@ static void describe_leaf(const Algebra *algebra, Atom *atom)
     atom->uses = node->uses;
     if (node->op != OP_VARIABLE)
         return;
+    if (node->kind == VARIABLE_SETTING && algebra->settings)
+        atom->value = algebra->settings[node->index];
     bool ranked = node->kind == VARIABLE_SETTING && algebra->setting_ranks;
     uint32_t rank = ranked ? algebra->setting_ranks[node->index] : node->index;
     atom->lead = (uint32_t)tiers[node->kind] << TIER_SHIFT | (rank & RANK_MASK);
@@ -51,10 +53,14 @@ Atom *atom_intern(Algebra *algebra, AtomKey key)
     atom->id = algebra->atoms.count - 1;
     atom->lead = TIER_NUMBER << TIER_SHIFT;
     atom->size = key.op == ATOM_BRACKET ? 0 : 1;
+    atom->value = NAN;
     if (key.op == ATOM_LEAF)
         describe_leaf(algebra, atom);
-    if (key.op == ATOM_BRACKET)
-        poly_mark_enclosed(algebra, key.a);
+    else if (key.op == ATOM_BRACKET)
+        atom->value = poly_value(key.a);
+    else
+        atom->value = op_apply((Op)key.op, poly_value(key.a), key.b ? poly_value(key.b) : 0);
+
     if (key.a)
         describe_operand(atom, key.a);
     if (key.b)
@@ -120,6 +126,7 @@ const Monomial *monomial_intern(Algebra *algebra, const Factor *factors, size_t 
     monomial->count = count;
     for (size_t i = 0; i < count; i++) {
         monomial->uses |= factors[i].atom->uses;
+        monomial->swings |= factors[i].atom->swings;
         monomial->size += factors[i].atom->size + (factors[i].power == 1 ? 0 : 0.5);
     }
     monomial->place = place_in_sum(monomial);

@@ -21,14 +21,19 @@ bool brackets_safe_to_open(const Poly *poly)
     bool any_swings = false;
     for (size_t i = 0; i < poly->count; i++) {
         const Monomial *monomial = poly->terms[i].monomial;
-        bool swings = false;
-        for (size_t j = 0; j < monomial->count; j++)
-            swings |= monomial->factors[j].atom->swings;
-        if (!swings && !(monomial->uses & USES_RATE))
+        if (!monomial->swings && !(monomial->uses & USES_RATE))
             return false;
-        any_swings |= swings;
+        any_swings |= monomial->swings;
     }
     return any_swings;
+}
+
+static bool only_adds(const Poly *poly)
+{
+    for (size_t i = 0; i < poly->count; i++)
+        if (poly->terms[i].coefficient < 0)
+            return false;
+    return true;
 }
 
 /* Differences of positions lose their accuracy when they are multiplied by each other. */
@@ -59,7 +64,8 @@ static bool opens(const Opener *opener, const Monomial *monomial, Factor factor)
     case OPEN_SWINGING: return moves && (factor.power == 1 || atom->swings);
     case OPEN_MOVING: return moves;
     case OPEN_ALL: return true;
-    case OPEN_SAFE: return safe_in(monomial, atom);
+    case OPEN_SAFE:
+        return moves ? safe_in(monomial, atom) : factor.power == 1 && only_adds(atom->key.a);
     default: return false;
     }
 }

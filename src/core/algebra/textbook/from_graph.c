@@ -216,6 +216,17 @@ static const Poly *read_function(Reader *reader, Node node)
     return poly_of_atom(algebra, atom_intern(algebra, key));
 }
 
+/* The graph makes a division by 0 into a number that is not finite. */
+static const Poly *read_number(Algebra *algebra, Expr expr)
+{
+    double number = algebra->graph->nodes[expr].number;
+    if (isfinite(number))
+        return poly_number(algebra, number);
+    return algebra->purpose == FOR_SPEED
+               ? leaf(algebra, expr)
+               : multiply(algebra, poly_number(algebra, 1), algebra->zero, -1);
+}
+
 /* NULL for an addition that its user will take in. */
 static const Poly *read_node(Reader *reader, Expr expr)
 {
@@ -224,7 +235,7 @@ static const Poly *read_node(Reader *reader, Expr expr)
     if (is_sum(&node))
         return reader->of[expr].users == 1 ? NULL : read_sum(reader, expr);
     switch (node.op) {
-    case OP_NUMBER: return poly_number(algebra, node.number);
+    case OP_NUMBER: return read_number(algebra, expr);
     case OP_VARIABLE: return leaf(algebra, expr);
     case OP_MUL:
     case OP_DIV: return read_product(reader, node);

@@ -67,30 +67,34 @@ static const Poly *pull_common(Algebra *algebra, const Poly *poly, Term *common)
     return poly_collect(algebra, &rest);
 }
 
-static bool all_negative(const Poly *poly)
+/* A sum and its opposite share a bracket. It faces the way that books write it: R - r with R the
+ * larger, 1 - cos(theta), and otherwise with its leading term positive, as in r - l. */
+static bool faces_backwards(const Poly *poly)
 {
-    for (size_t i = 0; i < poly->count; i++)
-        if (poly->terms[i].coefficient > 0)
-            return false;
-    return true;
+    double value = poly_value(poly);
+    if (value < 0 || value > 0)
+        return value < 0;
+    size_t offset = NOT_FOUND, steady = 0;
+    for (size_t i = 0; i < poly->count; i++) {
+        if (!poly->terms[i].monomial->swings) {
+            offset = i;
+            steady++;
+        }
+    }
+    return (steady == 1 ? poly->terms[offset] : poly_leading(poly)).coefficient < 0;
 }
 
-/* A sum and its opposite share a bracket, which faces the way that was met first: as the model
- * wrote it, or else with its leading term positive. */
-static Term enclose(Algebra *algebra, const Poly *poly, bool as_written)
+static Term enclose(Algebra *algebra, const Poly *poly)
 {
     Term term;
     const Poly *inner = pull_common(algebra, poly, &term);
-    if (inner->count == 0)
-        return term;
-    const Poly *opposite = poly_mix(algebra, -1, inner, 0, algebra->zero);
-    bool turn = opposite->enclosed ||
-                (!inner->enclosed &&
-                 (as_written ? all_negative(inner) : poly_leading(inner).coefficient < 0));
-    Atom *bracket =
-        atom_intern(algebra, (AtomKey){.op = ATOM_BRACKET, .a = turn ? opposite : inner});
-    return (Term){turn ? -term.coefficient : term.coefficient,
-                  monomial_with(algebra, term.monomial, bracket, 1)};
+    if (inner->count && faces_backwards(inner)) {
+        inner = poly_mix(algebra, -1, inner, 0, algebra->zero);
+        term.coefficient = -term.coefficient;
+    }
+    term.monomial =
+        monomial_product(algebra, term.monomial, brackets_seal(algebra, inner).monomial, 1);
+    return term;
 }
 
 Term brackets_seal(Algebra *algebra, const Poly *poly)
@@ -101,7 +105,7 @@ Term brackets_seal(Algebra *algebra, const Poly *poly)
 
 const Poly *brackets_close(Algebra *algebra, const Poly *poly)
 {
-    return poly->count > 1 ? poly_of_term(algebra, enclose(algebra, poly, true)) : poly;
+    return poly->count > 1 ? poly_of_term(algebra, enclose(algebra, poly)) : poly;
 }
 
 /* The atom whose pulling out of the terms that hold it would save the most, or NULL. */
@@ -142,7 +146,7 @@ static const Poly *nest_whole(Algebra *algebra, const Poly *poly, int depth)
     const Poly *inner = nest(algebra, pull_common(algebra, poly, &common), depth);
     if (inner->count == 0)
         return inner;
-    Term term = inner->count > 1 ? enclose(algebra, inner, false) : inner->terms[0];
+    Term term = inner->count > 1 ? enclose(algebra, inner) : inner->terms[0];
     if (!monomials_fit(common.monomial, term.monomial, 1))
         return poly;
     return poly_of_term(algebra,

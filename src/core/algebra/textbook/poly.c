@@ -146,15 +146,6 @@ const Poly *poly_product(Algebra *algebra, const Poly *a, const Poly *b)
     return poly_collect(algebra, &terms);
 }
 
-void poly_mark_enclosed(Algebra *algebra, const Poly *poly)
-{
-    bool fresh;
-    Poly *own = pool_intern(&algebra->poly_pool, offsetof(Poly, terms), poly->terms,
-                            poly->count * sizeof *poly->terms, &fresh);
-    if (own)
-        own->enclosed = true;
-}
-
 size_t poly_find(const Poly *poly, const Monomial *monomial)
 {
     size_t low = 0, high = poly->count;
@@ -177,6 +168,21 @@ double poly_size(const Poly *poly)
         size += 1 + term.monomial->size + (numbered ? 0.5 : 0);
     }
     return size;
+}
+
+double poly_value(const Poly *poly)
+{
+    double sum = 0;
+    for (size_t i = 0; i < poly->count; i++) {
+        const Monomial *monomial = poly->terms[i].monomial;
+        if (monomial->uses & USES_MOTION)
+            return NAN;
+        double product = poly->terms[i].coefficient;
+        for (size_t j = 0; j < monomial->count; j++)
+            product *= pow(monomial->factors[j].atom->value, (double)monomial->factors[j].power);
+        sum += product;
+    }
+    return sum;
 }
 
 Term poly_leading(const Poly *poly)

@@ -18,6 +18,7 @@ enum { FACTOR_LIMIT = 24, POWER_LIMIT = 1000 };
 typedef struct {
     size_t id;
     unsigned uses;  /* as Node.uses */
+    bool swings;    /* as an atom of it does */
     double size;    /* roughly, how many symbols it takes to write */
     uint64_t place; /* in a written sum, lower comes first */
     size_t count;
@@ -30,7 +31,7 @@ typedef struct {
 } Term;
 
 typedef struct {
-    bool enclosed; /* there is a bracket around it */
+
     size_t count;
     Term terms[]; /* by monomial id; no coefficient is 0 */
 } Poly;
@@ -65,6 +66,7 @@ struct Atom {
     uint32_t lead; /* its foremost variable: the Tier, shifted, and a rank */
     size_t depth;
     double size;
+    double value;    /* at the algebra's settings; nan if that is not known */
     bool swings;     /* a sine or cosine that changes, or a bracket that holds one */
     Expr expr;       /* EXPR_ZERO until it has been written into the graph */
     Atom *partner;   /* the cosine of a sine, and the sine of a cosine */
@@ -83,6 +85,7 @@ typedef struct {
     Graph *graph;
     Purpose purpose;
     const uint16_t *setting_ranks; /* the order of settings in a product; NULL is by index */
+    const double *settings;        /* to write R - r if R is the larger; may be NULL */
     size_t effort;                 /* at 0, optional rewriting stops */
     size_t visit;
     bool failed;
@@ -134,12 +137,11 @@ const Poly *poly_mix(Algebra *algebra, double a_scale, const Poly *a, double b_s
 /* NULL if it would take more than the effort that is left, or a term would not fit. */
 const Poly *poly_product(Algebra *algebra, const Poly *a, const Poly *b);
 
-void poly_mark_enclosed(Algebra *algebra, const Poly *poly);
-
 /* Where a monomial's term is, or NOT_FOUND. */
 size_t poly_find(const Poly *poly, const Monomial *monomial);
 
 double poly_size(const Poly *poly);
+double poly_value(const Poly *poly); /* as Atom.value */
 
 /* The term that is written first. The sum must not be 0. */
 Term poly_leading(const Poly *poly);
