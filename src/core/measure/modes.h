@@ -8,7 +8,7 @@
 extern const InstrumentKind instrument_modes;
 
 /* The work goes as the cube: about 30 ms for 100 coordinates, and ten times that with damping. */
-enum { MODES_COORDINATE_LIMIT = 500 };
+enum { MODES_COORDINATE_LIMIT = 500, MODES_DAMPED_LIMIT = 200 };
 
 /* The motion goes as exp(-decay t) cos(omega t). */
 typedef struct {
@@ -30,6 +30,9 @@ typedef struct {
 /* Leaves the sim's state alone. Call modes_destroy afterwards, even if it fails. */
 bool modes_find(Modes *modes, Sim *sim, Problem *problem);
 void modes_destroy(Modes *modes);
+
+/* Whether the equations have terms, at the present position, that call for Instrument.decay. */
+bool modes_may_decay(Sim *sim);
 
 /* Fills in a state for sim_place that starts one mode, its largest coordinate off by `amplitude`.
  */

@@ -1,0 +1,177 @@
+/* Newton's method finds the equilibrium next to the start, whether or not it is stable. Where that
+ * runs away, as it does on the far slope of a well, the search starts again and goes downhill. */
+#include <complex.h>
+#include <string.h>
+
+#include "core/measure/reduction.h"
+#include "core/numeric/eigen.h"
+#include "core/numeric/vector.h"
+
+enum { STEP_LIMIT = 120, HALVING_LIMIT = 30 };
+static const double LONGEST_TURN = 0.5; /* in radians, for one step */
+static const double FLAT = 1e-13;       /* an eigenvalue's share of the largest */
+
+typedef struct {
+    Reduction *reduction;
+    bool downhill;
+    double *start, *from, *step, *u, *old_values;
+    Complex *matrix, *vector;
+    double reach; /* the length of the first step */
+    bool unheld;  /* a force acts where there is no stiffness to meet it */
+} Search;
+
+static void solve_circulatory(Search *search, double stiffest)
+{
+    const Reduction *reduction = search->reduction;
+    size_t r = reduction->r;
+    for (size_t i = 0; i < r * r; i++)
+        search->matrix[i] = reduction->stiffness[i];
+    for (size_t i = 0; i < r; i++)
+        search->vector[i] = reduction->force[i];
+    solve_general(r, search->matrix, search->vector, 1e-8 * stiffest);
+    for (size_t i = 0; i < r; i++)
+        search->u[i] = creal(search->vector[i]);
+}
+
+/* Solves K u = force one eigenvector at a time, so that a free direction is left alone. */
+static void choose_step(Search *search)
+{
+    const Reduction *reduction = search->reduction;
+    size_t r = reduction->r;
+    double stiffest = vector_largest(r, reduction->values);
+    double noise = 1e-11 * (stiffest * reduction_length(reduction, reduction->position) +
+                            vector_length(r, reduction->force));
+    search->unheld = false;
+    memset(search->u, 0, r * sizeof *search->u);
+    for (size_t k = 0; k < r; k++) {
+        double value = reduction->values[k];
+        double force = vector_dot(r, reduction->vectors + k * r, reduction->force);
+        bool flat = fabs(value) <= FLAT * stiffest;
+        if (flat && fabs(force) <= noise)
+            continue;
+        search->unheld |= flat;
+        value = flat ? (stiffest > 0 ? stiffest : 1) : search->downhill ? fabs(value) : value;
+        vector_add(r, search->u, force / value, reduction->vectors + k * r);
+    }
+    if (!search->downhill && reduction_is_circulatory(reduction)) {
+        solve_circulatory(search, vector_largest(r * r, reduction->stiffness));
+        search->unheld = false;
+    }
+    reduction_expand(reduction, search->u, search->step);
+
+    const Column *coordinates = sim_columns(reduction->sim) + 1;
+    double turn = 0;
+    for (size_t i = 0; i < reduction->n; i++)
+        turn = coordinates[i].wraps ? fmax(turn, fabs(search->step[i])) : turn;
+    if (turn > LONGEST_TURN)
+        vector_scale(reduction->n, search->step, LONGEST_TURN / turn);
+}
+
+/* Halves the step until it neither leaves the equations' domain nor badly overshoots. */
+static bool take_step(Search *search)
+{
+    Reduction *reduction = search->reduction;
+    size_t n = reduction->n;
+    double old_force = vector_length(reduction->r, reduction->force);
+    double old_push = vector_dot(n, reduction->full.force, search->step);
+    memcpy(search->from, reduction->position, n * sizeof *search->from);
+    memcpy(search->old_values, reduction->values, reduction->r * sizeof *search->from);
+    for (int halvings = 0; halvings < HALVING_LIMIT; halvings++) {
+        memcpy(reduction->position, search->from, n * sizeof *search->from);
+        vector_add(n, reduction->position, ldexp(1, -halvings), search->step);
+        Problem problem;
+        if (!reduction_update(reduction, &problem)) {
+            memset(reduction->multipliers, 0, reduction->m * sizeof *reduction->multipliers);
+            continue;
+        }
+        if (search->downhill ? vector_dot(n, reduction->full.force, search->step) >= -old_push / 2
+                             : vector_length(reduction->r, reduction->force) <= 2 * old_force)
+            return true;
+    }
+    return false;
+}
+
+static bool stiffness_is_unchanged(const Search *search)
+{
+    const Reduction *reduction = search->reduction;
+    double noise = FLAT * vector_largest(reduction->r, reduction->values);
+    for (size_t k = 0; k < reduction->r; k++)
+        if (fabs(reduction->values[k] - search->old_values[k]) >
+            1e-8 * fabs(reduction->values[k]) + noise)
+            return false;
+    return true;
+}
+
+static bool converge(Search *search)
+{
+    Reduction *reduction = search->reduction;
+    double previous = INFINITY;
+    for (int steps = 0; steps < STEP_LIMIT; steps++) {
+        choose_step(search);
+        double length = reduction_length(reduction, search->step);
+        search->reach = steps == 0 ? length : search->reach;
+        double size = search->reach + reduction_length(reduction, reduction->position);
+        /* Where the forces are linear and yet the steps do not shrink, they are rounding. */
+        bool is_tiny = length <= 1e-6 * size || vector_largest(reduction->n, search->step) < 1e-14;
+        bool stalled = is_tiny && length > previous / 2 && stiffness_is_unchanged(search);
+        if (!search->unheld && (length <= 1e-13 * size || stalled))
+            return true;
+        previous = length;
+        if (!take_step(search))
+            return !search->unheld && is_tiny;
+    }
+    return false;
+}
+
+static const char *most_pushed(const Reduction *reduction)
+{
+    size_t best = 0;
+    const double *force = reduction->full.force;
+    for (size_t i = 1; i < reduction->n; i++)
+        if (force[i] * force[i] * reduction->weights[i] >
+            force[best] * force[best] * reduction->weights[best])
+            best = i;
+    return sim_columns(reduction->sim)[1 + best].name;
+}
+
+static bool equip(Search *search)
+{
+    size_t n = search->reduction->n;
+    Arena *arena = &search->reduction->arena;
+    search->start = arena_alloc(arena, 5 * n * sizeof *search->start);
+    search->matrix = arena_alloc(arena, (n * n + n) * sizeof *search->matrix);
+    if (!search->start || !search->matrix)
+        return false;
+    search->from = search->start + n;
+    search->step = search->start + 2 * n;
+    search->u = search->start + 3 * n;
+    search->old_values = search->start + 4 * n;
+    search->vector = search->matrix + n * n;
+    return true;
+}
+
+bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem *problem)
+{
+    Search search = {.reduction = reduction};
+    if (!equip(&search))
+        return problem_no_memory(problem);
+    size_t bytes = reduction->n * sizeof *search.start;
+    memcpy(search.start, reduction->position, bytes);
+    const char *pushed = "";
+    for (int attempt = 0; attempt < 2; attempt++) {
+        memcpy(reduction->position, search.start, bytes);
+        memset(reduction->multipliers, 0, bytes);
+        if (!reduction_update(reduction, problem))
+            return problem_set(problem, "cannot look for an equilibrium from the start: %s",
+                               problem->message);
+        pushed = most_pushed(reduction);
+        *stiffness = vector_largest(reduction->r, reduction->values);
+        search.downhill = attempt > 0;
+        if (converge(&search))
+            return true;
+    }
+    return problem_set(problem,
+                       "there is no equilibrium near the start: the force on %s is never "
+                       "balanced",
+                       pushed);
+}

@@ -1,0 +1,38 @@
+/* The first instant at which a condition holds. */
+#include <math.h>
+
+#include "core/measure/instrument.h"
+
+static bool create(Task *task, const Sim *sim, Problem *problem)
+{
+    if (!task->instrument.condition)
+        return problem_set(problem, "an escape needs a condition, such as 'x > 1'");
+    task->condition = condition_parse(sim, task->instrument.condition, CONDITION_HOLDS, problem);
+    return task->condition &&
+           task_add_heading(task, (Heading){.column = sim_columns(sim)[0]}, problem);
+}
+
+static void begin(Task *task)
+{
+    task->trigger = trigger_on_condition(task->condition);
+    task_ask(task, task->until, true);
+}
+
+static void conclude(Task *task)
+{
+    double time = task->leg.outcome == SIM_TRIPPED ? sim_time(task->sim) : NAN;
+    task_add_row(task, &time);
+    if (task->leg.outcome == SIM_REACHED)
+        problem_set(&task->note, "'%s' never held up to t = %g", task->instrument.condition,
+                    task->until);
+}
+
+const InstrumentKind instrument_escape = {
+    .size = sizeof(Task),
+    .span = 100,
+    .map_tolerance = 1e-6,
+    .create = create,
+    .begin = begin,
+    .resume = task_finish,
+    .conclude = conclude,
+};

@@ -1,0 +1,47 @@
+/* What a kind of instrument provides, and what it may ask of its task. For measure/ only. */
+#pragma once
+
+#include "core/measure/task.h"
+
+struct InstrumentKind {
+    size_t size;             /* of its struct, which starts with a Task */
+    double span;             /* the default time after the skip */
+    double tolerance;        /* to use in place of RK4's default, or 0 */
+    double map_tolerance;    /* likewise, for a picture of many answers */
+    const char *needs_phase; /* what it could not do without degrees; NULL if it needs none */
+
+    /* Adds the headings, and whatever else lasts from one start to the next. */
+    bool (*create)(Task *task, const Sim *sim, Problem *problem);
+    void (*destroy)(Task *task); /* optional; also gets a task that was left half made */
+
+    /* Each of these asks for a leg or ends the task. `resume` follows a leg that reached its end or
+     * tripped its trigger. */
+    void (*begin)(Task *task);
+    void (*resume)(Task *task);
+
+    /* Optional: gives the last rows of a task that is done or has been stopped. */
+    void (*conclude)(Task *task);
+};
+
+/* Roughly what a leg costs beyond its steps, in nanoseconds, with the row that it may give. */
+size_t task_leg_cost(const Task *task);
+void budget_spend(size_t *budget, size_t cost);
+
+/* These copy the name. */
+bool task_add_heading(Task *task, Heading heading, Problem *problem);
+bool task_add_column(Task *task, const char *name, Unit unit, Problem *problem);
+
+/* Asks for a leg of its sim, to `until` or the task's end, with or without task->trigger. */
+void task_ask(Task *task, double until, bool triggered);
+
+bool task_is_over(const Task *task); /* its sim has reached its end */
+void task_add_row(Task *task, const double *row);
+void task_finish(Task *task);
+void task_fail(Task *task); /* with the problem in task->note */
+
+/* The value of the column `of`, and the column itself. */
+double task_value(const Task *task);
+const Column *task_column(const Task *task);
+
+/* Where `steps` more steps of the present size would end; always later than now. */
+double time_after_steps(const Sim *sim, double steps);

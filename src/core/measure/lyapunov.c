@@ -1,0 +1,135 @@
+/* The sim and its twin take each stretch in turn, and then the twin is put back at a small gap in
+ * the direction that it has taken. The gap is about the root of the tolerance: far above the steps'
+ * error, even when the motion has died, and far below the size of the motion. */
+#include "core/measure/lyapunov.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/measure/gauge.h"
+#include "core/measure/instrument.h"
+
+enum { STRETCH_STEPS = 128 };
+static const double DEFAULT_GAP = 1e-6, LEAST_GAP = 1e-7, GREATEST_GAP = 1e-3;
+
+typedef struct {
+    Task task;
+    Gauge gauge;
+    Sim *twin;
+    double *first_difference;
+    double gap, start, stretch;
+    double pulled_back; /* the logarithm of all that the gap has been divided by */
+    double exponent;
+} Estimator;
+
+static bool create(Task *task, const Sim *sim, Problem *problem)
+{
+    Estimator *estimator = (Estimator *)task;
+    estimator->exponent = NAN;
+    estimator->first_difference = arena_alloc(&task->arena, 2 * sim_degrees(sim) * sizeof(double));
+    if (!estimator->first_difference || !gauge_init(&estimator->gauge, sim, &task->arena))
+        return problem_no_memory(problem);
+    return task_add_column(task, "lyapunov", (Unit){"1/s", 1}, problem);
+}
+
+static void destroy(Task *task)
+{
+    sim_free(((Estimator *)task)->twin);
+}
+
+/* A first stretch without the twin gives a size to the coordinates that start from 0. */
+static void begin(Task *task)
+{
+    Estimator *estimator = (Estimator *)task;
+    double tolerance = sim_stepping(task->sim).tolerance;
+    sim_free(estimator->twin);
+    estimator->twin = NULL;
+    estimator->gap =
+        tolerance > 0 ? fmin(fmax(sqrt(tolerance), LEAST_GAP), GREATEST_GAP) : DEFAULT_GAP;
+    estimator->pulled_back = 0;
+    estimator->exponent = NAN;
+    gauge_forget(&estimator->gauge);
+    gauge_observe(&estimator->gauge, task->sim);
+    double soon = fmin(time_after_steps(task->sim, STRETCH_STEPS),
+                       task->from + (task->until - task->from) / 1000);
+    task_ask(task, fmax(task->from, soon), false);
+}
+
+static bool launch_twin(Estimator *estimator, Problem *problem)
+{
+    Gauge *gauge = &estimator->gauge;
+    const Sim *sim = estimator->task.sim;
+    estimator->twin = sim_clone(sim);
+    if (!estimator->twin)
+        return problem_no_memory(problem);
+    gauge_pick_direction(gauge, sim);
+    if (!gauge_displace(gauge, sim, estimator->gap, estimator->twin, problem))
+        return false;
+    if (gauge_compare(gauge, sim, estimator->twin) < 1e-6 * estimator->gap)
+        return problem_set(problem, "the constraints leave no freedom to start a twin apart");
+    memcpy(estimator->first_difference, gauge->difference, 2 * gauge->n * sizeof(double));
+    estimator->start = sim_time(sim);
+    estimator->stretch = fmin(sim_step_size(sim), sim_step_size(estimator->twin));
+    return true;
+}
+
+/* The gauge changes as it learns, so both ends are measured with the present one. */
+static bool pull_back(Estimator *estimator, Problem *problem)
+{
+    Gauge *gauge = &estimator->gauge;
+    const Sim *sim = estimator->task.sim;
+    double length = gauge_compare(gauge, sim, estimator->twin);
+    if (!(length > 0 && isfinite(length)))
+        return problem_set(problem, "t = %g: the gap to the twin is lost in rounding",
+                           sim_time(sim));
+    double growth = log(length / gauge_length(gauge, estimator->first_difference));
+    estimator->exponent = (estimator->pulled_back + growth) / (sim_time(sim) - estimator->start);
+
+    double excess = log(length / estimator->gap);
+    double step = fmin(sim_step_size(sim), sim_step_size(estimator->twin));
+    double stretch = estimator->stretch * (fabs(excess) > 3 ? 0.5 : 2);
+    estimator->stretch = fmax(step, fmin(stretch, STRETCH_STEPS * step));
+    if (fabs(excess) < 0.5)
+        return true;
+    estimator->pulled_back += excess;
+    return gauge_displace(gauge, sim, estimator->gap / length, estimator->twin, problem);
+}
+
+static void resume(Task *task)
+{
+    Estimator *estimator = (Estimator *)task;
+    if (estimator->twin && task->leg.sim == task->sim) {
+        task->leg = (Leg){estimator->twin, sim_time(task->sim), NULL, SIM_BUSY};
+        return;
+    }
+    double now = sim_time(task->sim);
+    if (!(estimator->twin ? pull_back(estimator, &task->note)
+                          : launch_twin(estimator, &task->note)))
+        task_fail(task);
+    else if (task_is_over(task))
+        task_finish(task);
+    else
+        task_ask(task, nextafter(now + estimator->stretch, INFINITY), false);
+}
+
+double lyapunov_reading(const Task *task)
+{
+    return ((const Estimator *)task)->exponent;
+}
+
+static void conclude(Task *task)
+{
+    task_add_row(task, &((Estimator *)task)->exponent);
+}
+
+const InstrumentKind instrument_lyapunov = {
+    .size = sizeof(Estimator),
+    .span = 200,
+    .map_tolerance = 1e-8,
+    .needs_phase = "start a twin",
+    .create = create,
+    .destroy = destroy,
+    .begin = begin,
+    .resume = resume,
+    .conclude = conclude,
+};

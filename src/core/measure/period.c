@@ -1,0 +1,295 @@
+/* Collects the marks that rhythm.c judges. A coordinate turns where its rate passes 0, which a
+ * trigger locates. Any other column has no rate, so its turning points are interpolated between
+ * samples. An angle that goes round without turning is marked once a turn instead. */
+#include <math.h>
+#include <string.h>
+
+#include "core/measure/instrument.h"
+#include "core/measure/rhythm.h"
+
+enum {
+    MARK_LIMIT = 8192,
+    FIRST_PATIENCE = 512, /* marks, doubled while the motion is still settling */
+    QUIET_STEPS = 1000000,
+    LEG_STEPS = 64,
+    SAMPLES = 5
+};
+
+/* Longer than the universe has lasted, and bigger than anything in it. */
+static const double FOREVER = 1e18, RUNAWAY = 1e100;
+/* A swing is nothing if it is this share of the largest so far, or of the signal itself. */
+static const double DIED_AWAY = 1e-7, ROUNDING = 1e-11;
+
+const char *const motion_names[] = {"none", "swing", "rotation", "irregular"};
+
+typedef struct {
+    Task task;
+    Mark *storage;
+
+    /* All that follows starts from zero. */
+    Rhythm rhythm;
+    size_t rate;      /* its column, or 0 if there is none */
+    double direction; /* of the signal: 1 or -1, or 0 until it moves */
+    Mark anchor;      /* the last turning point, or the start */
+    bool anchor_is_mark, open_ended;
+    double last_gap, largest_swing;
+    double longest_run; /* an angle that runs further than this is rotating */
+    size_t tiny_swings, discarded, patience;
+    double quiet_steps;
+    Mark samples[SAMPLES];
+    size_t sample_count;
+} Timer;
+
+static bool create(Task *task, const Sim *sim, Problem *problem)
+{
+    Timer *timer = (Timer *)task;
+    timer->storage = timer->rhythm.marks = arena_alloc(&task->arena, MARK_LIMIT * sizeof(Mark));
+    Heading motion = {{.name = "motion", .role = COLUMN_WATCH, .unit = {"", 1}}, motion_names};
+    return (timer->storage || problem_no_memory(problem)) &&
+           task_add_column(task, "period", (Unit){"s", 1}, problem) &&
+           task_add_column(task, "amplitude", sim_columns(sim)[task->of].unit, problem) &&
+           task_add_heading(task, motion, problem);
+}
+
+static Mark present(const Timer *timer)
+{
+    return (Mark){sim_time(timer->task.sim), task_value(&timer->task)};
+}
+
+static double present_rate(const Timer *timer)
+{
+    return sim_values(timer->task.sim)[timer->rate];
+}
+
+static void record(Timer *timer, Mark mark)
+{
+    timer->quiet_steps = 0;
+    if (mark.time >= timer->task.from && timer->rhythm.count < MARK_LIMIT)
+        timer->rhythm.marks[timer->rhythm.count++] = mark;
+}
+
+static void record_turning_point(Timer *timer, Mark mark)
+{
+    double swing = fabs(mark.height - timer->anchor.height);
+    bool tiny = swing <= fmax(DIED_AWAY * timer->largest_swing, ROUNDING * fabs(mark.height));
+    timer->tiny_swings = tiny && timer->anchor_is_mark ? timer->tiny_swings + 1 : 0;
+    timer->largest_swing = fmax(timer->largest_swing, swing);
+    timer->last_gap = timer->anchor_is_mark ? mark.time - timer->anchor.time : 0;
+    timer->anchor = mark;
+    timer->anchor_is_mark = true;
+    record(timer, mark);
+    /* A lone tiny swing is only a kink in a larger one. */
+    Rhythm *rhythm = &timer->rhythm;
+    rhythm->died = timer->tiny_swings >= 2 && rhythm->count >= 2;
+    if (rhythm->died)
+        rhythm->count -= 2;
+}
+
+static void await_turning_point(Timer *timer, double direction)
+{
+    timer->direction = copysign(1, direction);
+    timer->task.trigger = trigger_on_column(timer->task.sim, timer->rate, 0, -timer->direction);
+}
+
+static void switch_marks(Timer *timer, bool turns)
+{
+    timer->discarded += timer->rhythm.count;
+    timer->rhythm.count = 0;
+    timer->rhythm.turns = turns;
+}
+
+static void follow_rotation(Timer *timer)
+{
+    Mark now = present(timer);
+    if (present_rate(timer) * timer->direction < 0) {
+        switch_marks(timer, false);
+        timer->longest_run = 2 * fabs(now.height - timer->anchor.height);
+        timer->anchor = now;
+        timer->anchor_is_mark = false;
+        await_turning_point(timer, -timer->direction);
+    } else if (timer->task.leg.outcome == SIM_TRIPPED) {
+        record(timer, now);
+    }
+}
+
+static void follow_coordinate(Timer *timer)
+{
+    Task *task = &timer->task;
+    Mark now = present(timer);
+    if (timer->direction == 0) {
+        if (present_rate(timer) == 0)
+            return;
+        record_turning_point(timer, timer->anchor); /* it started from rest */
+        await_turning_point(timer, present_rate(timer));
+    } else if (task->leg.outcome == SIM_TRIPPED) {
+        record_turning_point(timer, now);
+        await_turning_point(timer, -timer->direction);
+    } else if (timer->rhythm.wraps &&
+               fabs(now.height - timer->anchor.height) > timer->longest_run) {
+        switch_marks(timer, true);
+        record(timer, now);
+        task->trigger = trigger_on_column(task->sim, task->of, now.height, timer->direction);
+    }
+}
+
+/* The turning point of the quartic through the samples, next to the middle one. */
+static Mark interpolate_extreme(const Mark *samples, double direction)
+{
+    double terms[SAMPLES]; /* Newton's divided differences */
+    for (size_t i = 0; i < SAMPLES; i++)
+        terms[i] = samples[i].height;
+    for (size_t order = 1; order < SAMPLES; order++)
+        for (size_t i = SAMPLES - 1; i >= order; i--)
+            terms[i] = (terms[i] - terms[i - 1]) / (samples[i].time - samples[i - order].time);
+
+    Mark mark = samples[2];
+    double early = samples[1].time;
+    double late = samples[3].time;
+    for (int halvings = 0; halvings < 48; halvings++) {
+        mark = (Mark){(early + late) / 2, 0};
+        double slope = 0;
+        for (size_t i = SAMPLES; i-- > 0;) {
+            slope = slope * (mark.time - samples[i].time) + mark.height;
+            mark.height = mark.height * (mark.time - samples[i].time) + terms[i];
+        }
+        *(slope * direction > 0 ? &early : &late) = mark.time;
+    }
+    /* At a jump or a kink the quartic overshoots. */
+    double drop = fmax(fabs(samples[2].height - samples[1].height),
+                       fabs(samples[2].height - samples[3].height));
+    return fabs(mark.height - samples[2].height) <= drop ? mark : samples[2];
+}
+
+static void follow_samples(Timer *timer)
+{
+    Mark *samples = timer->samples;
+    memmove(samples, samples + 1, (SAMPLES - 1) * sizeof *samples);
+    samples[SAMPLES - 1] = present(timer);
+    double rise = samples[3].height - samples[2].height;
+    if (++timer->sample_count < SAMPLES || rise == 0)
+        return;
+    if (rise * timer->direction < 0)
+        record_turning_point(timer, interpolate_extreme(samples, timer->direction));
+    timer->direction = copysign(1, rise);
+}
+
+static void ask_for_more(Timer *timer)
+{
+    Task *task = &timer->task;
+    double now = sim_time(task->sim);
+    bool triggered = timer->rate && timer->direction != 0;
+    bool long_steps = sim_stepping(task->sim).method == METHOD_GAUSS;
+    double steps = triggered ? LEG_STEPS : long_steps ? 1.0 / 32 : 1;
+    double until = time_after_steps(task->sim, steps);
+    if (!timer->rate && timer->last_gap > 0 && sim_degrees(task->sim) > 0)
+        until = fmin(until, time_after_steps(task->sim, steps / 16) + timer->last_gap / 64);
+    if (timer->rate && timer->rhythm.wraps) /* a quarter of a turn at most */
+        until = fmin(until, nextafter(now + M_PI / 2 / fabs(present_rate(timer)), INFINITY));
+    timer->quiet_steps += now >= task->from ? fmax(steps, 1) : 0;
+    task_ask(task, until, triggered);
+}
+
+static void begin(Task *task)
+{
+    Timer *timer = (Timer *)task;
+    const Column *column = task_column(task);
+    *timer = (Timer){*task,
+                     timer->storage,
+                     .rhythm = {timer->storage, .wraps = column->wraps},
+                     .anchor = present(timer),
+                     .open_ended = isinf(task->until),
+                     .longest_run = 2 * M_PI,
+                     .patience = FIRST_PATIENCE};
+    task->until = fmin(task->until, FOREVER);
+    if (column->role == COLUMN_COORDINATE && sim_degrees(task->sim) > 0)
+        timer->rate = task->of + sim_degrees(task->sim);
+    if (timer->rate && present_rate(timer) != 0)
+        await_turning_point(timer, present_rate(timer));
+    ask_for_more(timer);
+}
+
+static bool has_lost_patience(Timer *timer)
+{
+    if (timer->discarded + timer->rhythm.count >= timer->patience) {
+        if (!rhythm_is_settling(&timer->rhythm))
+            return true;
+        timer->patience *= 2;
+    }
+    return timer->quiet_steps > QUIET_STEPS || fabs(task_value(&timer->task)) > RUNAWAY;
+}
+
+static void resume(Task *task)
+{
+    Timer *timer = (Timer *)task;
+    const Rhythm *rhythm = &timer->rhythm;
+    if (!isfinite(task_value(task))) {
+        problem_set(&task->note, "t = %g: %s has no value", sim_time(task->sim),
+                    task_column(task)->name);
+        task_fail(task);
+        return;
+    }
+    size_t count = rhythm->count;
+    if (!timer->rate)
+        follow_samples(timer);
+    else if (rhythm->turns)
+        follow_rotation(timer);
+    else
+        follow_coordinate(timer);
+
+    if (task_is_over(task) || rhythm->died || rhythm->count == MARK_LIMIT ||
+        (rhythm->count > count && rhythm_is_settled(rhythm)) ||
+        (timer->open_ended && has_lost_patience(timer)))
+        task_finish(task);
+    else
+        ask_for_more(timer);
+}
+
+PeriodReading period_reading(const Task *task)
+{
+    const Timer *timer = (const Timer *)task;
+    const Rhythm *rhythm = &timer->rhythm;
+    PeriodReading reading = rhythm_read(rhythm);
+    /* Going over the top and back again, with too little since to outweigh that. */
+    if (rhythm->count < timer->discarded && timer->discarded > 2 && !rhythm->died &&
+        !rhythm_is_settled(rhythm))
+        return (PeriodReading){MOTION_IRREGULAR, NAN, NAN, .interval = NAN,
+                               .seen = timer->discarded + rhythm->count};
+    return reading;
+}
+
+static void remark_on(Task *task, PeriodReading reading)
+{
+    const char *name = task_column(task)->name;
+    double now = sim_time(task->sim);
+    if (reading.motion == MOTION_IRREGULAR)
+        problem_set(&task->note,
+                    "%s did not repeat up to t = %g; 'pendula spectrum' shows the "
+                    "frequencies in it",
+                    name, now);
+    else if (isnan(reading.period) && !((Timer *)task)->open_ended)
+        problem_set(&task->note, "%s made no whole cycle up to t = %g", name, now);
+    else if (reading.fading)
+        problem_set(&task->note, "the motion is dying away, so this is its first cycle");
+    else if (reading.repeats > 1)
+        problem_set(&task->note, "the cycle has %zu %s", reading.repeats,
+                    ((Timer *)task)->rhythm.turns ? "turns" : "peaks");
+}
+
+static void conclude(Task *task)
+{
+    PeriodReading reading = period_reading(task);
+    task_add_row(task, (double[]){reading.period, reading.amplitude, reading.motion});
+    if (task->state == TASK_DONE)
+        remark_on(task, reading);
+}
+
+/* Near a separatrix the period magnifies the energy's error a thousandfold. */
+const InstrumentKind instrument_period = {
+    .size = sizeof(Timer),
+    .span = INFINITY,
+    .tolerance = 1e-14,
+    .create = create,
+    .begin = begin,
+    .resume = resume,
+    .conclude = conclude,
+};

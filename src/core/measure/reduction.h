@@ -1,0 +1,43 @@
+/* The small motions about a position, in coordinates u that obey the constraints and have unit
+ * mass: u'' + damping u' + stiffness u = force, and the displacement is the sum of u[k] basis[k].
+ */
+#pragma once
+
+#include "core/systems/sim.h"
+
+typedef struct {
+    Sim *sim;
+    size_t n, m, r; /* coordinates, constraints, and the freedoms that are left */
+    double *position, *multipliers;
+    Linearisation full;
+    double *basis;               /* r by n */
+    double *force;               /* r */
+    double *stiffness, *damping; /* r by r */
+    double *values, *vectors; /* of the stiffness's symmetric part, as eigen_symmetric has them */
+
+    double *weights, *gram, *scratch;
+    Arena arena;
+} Reduction;
+
+/* Starts at the sim's position. Call reduction_destroy afterwards, even if it fails. */
+bool reduction_init(Reduction *reduction, Sim *sim, Problem *problem);
+void reduction_destroy(Reduction *reduction);
+
+/* Moves the position onto the constraints, and works out all the rest there. */
+bool reduction_update(Reduction *reduction, Problem *problem);
+
+/* The displacement, of n numbers, that u stands for. */
+void reduction_expand(const Reduction *reduction, const double *u, double *displacement);
+
+/* The length of a displacement, with each coordinate weighted by the root of its mass. */
+double reduction_length(const Reduction *reduction, const double *displacement);
+
+/* The largest entry of (A + sign A^T) / 2, for an r by r matrix. */
+double reduction_part(const Reduction *reduction, const double *matrix, double sign);
+
+/* Whether a force does work round a closed path, so that the stiffness is not symmetric. */
+bool reduction_is_circulatory(const Reduction *reduction);
+
+/* Moves the position to the nearest equilibrium, stable or not, and updates there. `stiffness`
+ * gets the largest eigenvalue at the start, against which a final one may count as 0. */
+bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem *problem);

@@ -1,0 +1,49 @@
+/* Runs an instrument over a grid of settings, on several threads. The rows come in order, the same
+ * for any number of threads, in memory that does not grow with the sweep. */
+#pragma once
+
+#include "core/measure/task.h"
+
+enum { SWEEP_POINT_LIMIT = 16000000, SWEEP_RANGE_LIMIT = 8, SWEEP_THREAD_LIMIT = 256 };
+
+/* Evenly spaced values of a setting, both ends included. */
+typedef struct {
+    SettingKey key;
+    double from, to;
+    size_t count;
+} Range;
+
+/* A value within rounding of a short decimal is that decimal. */
+double range_value(const Range *range, size_t index);
+
+/* The last range varies fastest. With no range there is one point. */
+typedef struct {
+    Range ranges[SWEEP_RANGE_LIMIT];
+    size_t count;
+} Lattice;
+
+size_t lattice_points(const Lattice *lattice);
+
+/* Assigns a point's values to the setup, and gives them in `values`, one for each range. */
+bool lattice_assign(const Lattice *lattice, size_t point, Setup *setup, double *values,
+                    Problem *problem);
+
+typedef struct {
+    void *context;
+
+    /* Turns a row into bytes; called from any thread. `row` is NULL for the one row of a point that
+     * failed before it had any. */
+    void (*format)(const void *context, const double *swept, const double *row, Text *out);
+
+    /* The rest are called from the caller's thread. `write` gets whole rows. `note` follows the
+     * rows of a point that stopped or failed. `go_on` comes many times a second, with the share
+     * that is done, and returns false to give up. */
+    void (*write)(void *context, const char *bytes, size_t length);
+    void (*note)(void *context, const double *swept, TaskState state, const Problem *note);
+    bool (*go_on)(void *context, double progress);
+} SweepClient;
+
+/* Each point starts from the prototype's setup and stepping. False if it could not be run at all,
+ * or memory ran out; points that fail are only noted. */
+bool sweep_run(const Sim *prototype, const Instrument *instrument, const Lattice *lattice,
+               size_t threads, SweepClient client, Problem *problem);

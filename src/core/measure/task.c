@@ -1,0 +1,225 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/measure/instrument.h"
+
+/* Beyond this many intervals, their multiples can no longer be told apart. */
+static const double MOST_INTERVALS = 1e15;
+
+static bool work_out(Duration duration, const Sim *sim, double *seconds, Problem *problem)
+{
+    *seconds = duration.seconds;
+    if (duration.formula &&
+        !setup_evaluate(sim_setup(sim), (SettingKey){0}, duration.formula, seconds, NULL, problem))
+        return false;
+    return *seconds >= 0 ||
+           problem_set(problem, "a time cannot be negative, and this is %g s", *seconds);
+}
+
+static bool set_times(Task *task, const Sim *sim, Problem *problem)
+{
+    const Instrument *instrument = &task->instrument;
+    double skip;
+    if (!work_out(instrument->skip, sim, &skip, problem) ||
+        !work_out(instrument->time, sim, &task->until, problem) ||
+        !work_out(instrument->every, sim, &task->every, problem))
+        return false;
+    task->from = fmax(skip, sim_time(sim));
+    if (task->until == 0 && !instrument->time.formula)
+        task->until = task->from + instrument->kind->span;
+    if (task->until < task->from)
+        return problem_set(problem,
+                           "the time counts from 0, so it must be more than the %g s "
+                           "that are skipped",
+                           task->from);
+    if (task->every == 0 && instrument->every.formula)
+        return problem_set(problem, "the interval '%s' comes to 0", instrument->every.formula);
+    double latest = isfinite(task->until) ? task->until : task->from;
+    if (task->every > 0 && latest > MOST_INTERVALS * task->every)
+        return problem_set(problem, "an interval of %g s is too short to count up to %g s",
+                           task->every, latest);
+    return true;
+}
+
+bool instrument_suits(const Instrument *instrument, const Sim *sim, Problem *problem)
+{
+    if (!instrument->kind->needs_phase || sim_degrees(sim) > 0)
+        return true;
+    return problem_set(problem,
+                       "cannot %s: this system's state is not a list of coordinates and "
+                       "their rates",
+                       instrument->kind->needs_phase);
+}
+
+void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim)
+{
+    Stepping stepping = sim_stepping(sim);
+    const InstrumentKind *kind = instrument->kind;
+    if (stepping.tolerance > 0 || stepping.dt > 0 || stepping.method != METHOD_RK4)
+        return;
+    stepping.tolerance = for_map && kind->map_tolerance > 0 ? kind->map_tolerance : kind->tolerance;
+    Problem refusal; /* from a system with its own stepping, which stays */
+    if (stepping.tolerance > 0)
+        sim_set_stepping(sim, stepping, &refusal);
+}
+
+static bool find_column(Task *task, const Sim *sim, Problem *problem)
+{
+    task->of = task->instrument.of ? sim_find_column(sim, task->instrument.of, problem) : 1;
+    return task->of != NOT_FOUND;
+}
+
+Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Problem *problem)
+{
+    Task *task = calloc(1, instrument->kind->size);
+    if (!task) {
+        problem_no_memory(problem);
+        return NULL;
+    }
+    task->instrument = *instrument;
+    task->sink = sink;
+    task->state = TASK_DONE;
+    if (instrument_suits(instrument, sim, problem) && set_times(task, sim, problem) &&
+        find_column(task, sim, problem) && instrument->kind->create(task, sim, problem))
+        return task;
+    task_free(task);
+    return NULL;
+}
+
+void task_free(Task *task)
+{
+    if (!task)
+        return;
+    if (task->instrument.kind->destroy)
+        task->instrument.kind->destroy(task);
+    if (task->condition)
+        condition_free(task->condition);
+    free(task->headings.items);
+    arena_destroy(&task->arena);
+    free(task);
+}
+
+void task_begin(Task *task, Sim *sim)
+{
+    task->sim = sim;
+    task->state = TASK_RUNNING;
+    task->row_count = 0;
+    task->note = (Problem){0};
+    if (set_times(task, sim, &task->note))
+        task->instrument.kind->begin(task);
+    else
+        task_fail(task);
+}
+
+static void conclude(Task *task, TaskState state)
+{
+    task->state = state;
+    if (task->instrument.kind->conclude)
+        task->instrument.kind->conclude(task);
+}
+
+void task_resume(Task *task)
+{
+    Outcome outcome = task->leg.outcome;
+    if (outcome == SIM_REACHED || outcome == SIM_TRIPPED) {
+        task->instrument.kind->resume(task);
+        return;
+    }
+    task->note = *sim_ending(task->leg.sim);
+    if (outcome == SIM_STOPPED)
+        conclude(task, TASK_STOPPED);
+    else
+        task_fail(task);
+}
+
+TaskState task_advance(Task *task, double horizon, size_t *budget)
+{
+    while (task->state == TASK_RUNNING && (!budget || *budget > 0)) {
+        Leg *leg = &task->leg;
+        if (horizon < sim_time(leg->sim))
+            break;
+        Outcome outcome = sim_advance(leg->sim, fmin(leg->until, horizon), leg->trigger, budget);
+        if (outcome == SIM_BUSY || (outcome == SIM_REACHED && horizon < leg->until))
+            break;
+        leg->outcome = outcome;
+        budget_spend(budget, task_leg_cost(task));
+        task_resume(task);
+    }
+    return task->state;
+}
+
+double task_progress(const Task *task)
+{
+    if (task->state != TASK_RUNNING)
+        return 1;
+    return task->until > 0 ? sim_time(task->sim) / task->until : 0;
+}
+
+size_t task_leg_cost(const Task *task)
+{
+    return 300 + 300 * task->headings.count;
+}
+
+void budget_spend(size_t *budget, size_t cost)
+{
+    if (budget)
+        *budget -= cost < *budget ? cost : *budget;
+}
+
+bool task_add_heading(Task *task, Heading heading, Problem *problem)
+{
+    const char *name = heading.column.name;
+    heading.column.name = arena_string(&task->arena, name, strlen(name));
+    return (heading.column.name && LIST_ADD(task->headings, heading)) || problem_no_memory(problem);
+}
+
+bool task_add_column(Task *task, const char *name, Unit unit, Problem *problem)
+{
+    Heading heading = {.column = {.name = name, .role = COLUMN_WATCH, .unit = unit}};
+    return task_add_heading(task, heading, problem);
+}
+
+void task_ask(Task *task, double until, bool triggered)
+{
+    task->leg =
+        (Leg){task->sim, fmin(until, task->until), triggered ? &task->trigger : NULL, SIM_BUSY};
+}
+
+bool task_is_over(const Task *task)
+{
+    return sim_time(task->sim) >= task->until;
+}
+
+void task_add_row(Task *task, const double *row)
+{
+    task->row_count++;
+    if (task->sink.add)
+        task->sink.add(task->sink.context, row);
+}
+
+void task_finish(Task *task)
+{
+    conclude(task, TASK_DONE);
+}
+
+void task_fail(Task *task)
+{
+    task->state = TASK_FAILED;
+}
+
+double task_value(const Task *task)
+{
+    return sim_values(task->sim)[task->of];
+}
+
+const Column *task_column(const Task *task)
+{
+    return &sim_columns(task->sim)[task->of];
+}
+
+double time_after_steps(const Sim *sim, double steps)
+{
+    double now = sim_time(sim);
+    return fmax(now + steps * sim_step_size(sim), nextafter(now, INFINITY));
+}

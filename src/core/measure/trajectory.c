@@ -1,0 +1,148 @@
+/* The instruments whose rows are states of the motion: at even times, or on a section. */
+#include <math.h>
+
+#include "core/measure/instrument.h"
+
+static const double DEFAULT_INTERVAL = 0.01;
+/* A multiple of the interval that misses an end by this share of an interval is that end. */
+static const double NEAR_MISS = 1e-9;
+
+typedef struct {
+    Task task;
+    /* The interval as a decimal fraction, if it is one: 3 * 1 / 10 is 0.3, and 3 * 0.1 is not. */
+    double numerator, denominator;
+    double next; /* the multiple to go to */
+    double last_row_time;
+} Sampler;
+
+static bool create_sampler(Task *task, const Sim *sim, Problem *problem)
+{
+    for (size_t i = 0; i < sim_column_count(sim); i++)
+        if (!task_add_heading(task, (Heading){.column = sim_columns(sim)[i]}, problem))
+            return false;
+    return true;
+}
+
+static void set_interval(Sampler *sampler, double interval)
+{
+    sampler->next = ceil(sampler->task.from / interval - NEAR_MISS);
+    sampler->numerator = interval;
+    sampler->denominator = 1;
+    double power = 1;
+    for (int places = 0; places <= 22 && interval * power < 1e9; places++) {
+        if (round(interval * power) / power == interval) {
+            sampler->numerator = round(interval * power);
+            sampler->denominator = power;
+            return;
+        }
+        power *= 10;
+    }
+}
+
+static double next_time(const Sampler *sampler)
+{
+    const Task *task = &sampler->task;
+    double time = fmax(sampler->next * sampler->numerator / sampler->denominator, task->from);
+    double interval = sampler->numerator / sampler->denominator;
+    double miss = fmax(NEAR_MISS * fmin(interval, time), 1e-15 * time);
+    return fabs(time - task->until) <= miss ? task->until : time;
+}
+
+static void add_state(Task *task)
+{
+    ((Sampler *)task)->last_row_time = sim_time(task->sim);
+    task_add_row(task, sim_values(task->sim));
+}
+
+static void begin_trajectory(Task *task)
+{
+    set_interval((Sampler *)task, task->every > 0 ? task->every : DEFAULT_INTERVAL);
+    task_ask(task, next_time((Sampler *)task), false);
+}
+
+static void resume_trajectory(Task *task)
+{
+    Sampler *sampler = (Sampler *)task;
+    add_state(task);
+    sampler->next++;
+    if (task_is_over(task))
+        task_finish(task);
+    else
+        task_ask(task, next_time(sampler), false);
+}
+
+static void conclude_trajectory(Task *task)
+{
+    if (task->row_count == 0 || ((Sampler *)task)->last_row_time < sim_time(task->sim))
+        add_state(task);
+}
+
+const InstrumentKind instrument_trajectory = {
+    .size = sizeof(Sampler),
+    .span = 10,
+    .create = create_sampler,
+    .begin = begin_trajectory,
+    .resume = resume_trajectory,
+    .conclude = conclude_trajectory,
+};
+
+static bool create_section(Task *task, const Sim *sim, Problem *problem)
+{
+    const char *crossing = task->instrument.condition;
+    if (!crossing && task->every == 0)
+        return problem_set(problem, "a section needs a crossing or a strobe's period");
+    if (crossing)
+        task->condition = condition_parse(sim, crossing, CONDITION_CROSSING, problem);
+    return (!crossing || task->condition) && create_sampler(task, sim, problem);
+}
+
+static void go_on_with_section(Task *task)
+{
+    if (task->condition)
+        task_ask(task, task->until, true);
+    else if (next_time((Sampler *)task) <= task->until)
+        task_ask(task, next_time((Sampler *)task), false);
+    else
+        task_finish(task);
+}
+
+static void begin_section(Task *task)
+{
+    if (task->condition)
+        task->trigger = trigger_on_condition(task->condition);
+    else
+        set_interval((Sampler *)task, task->every);
+    go_on_with_section(task);
+}
+
+static void resume_section(Task *task)
+{
+    bool on_section = !task->condition || task->leg.outcome == SIM_TRIPPED;
+    if (on_section && sim_time(task->sim) >= task->from)
+        add_state(task);
+    ((Sampler *)task)->next++;
+    if (task_is_over(task))
+        task_finish(task);
+    else
+        go_on_with_section(task);
+}
+
+static void conclude_section(Task *task)
+{
+    if (task->row_count > 0 || task->state != TASK_DONE)
+        return;
+    if (task->condition)
+        problem_set(&task->note, "the motion never rose through '%s'", task->instrument.condition);
+    else
+        problem_set(&task->note, "the strobe never flashed");
+    problem_append(&task->note, " between t = %g and t = %g", task->from, task->until);
+}
+
+const InstrumentKind instrument_section = {
+    .size = sizeof(Sampler),
+    .span = 200,
+    .create = create_section,
+    .begin = begin_section,
+    .resume = resume_section,
+    .conclude = conclude_section,
+};
