@@ -16,8 +16,9 @@ typedef struct Command {
     const char *summary; /* a line for the list of commands */
     const char *details; /* for its own --help */
     const char *example;
-    enum { SYSTEM_NONE, SYSTEM_OPTIONAL, SYSTEM_NEEDED } system;
+    enum { SYSTEM_NEEDED, SYSTEM_OPTIONAL } system;
     OptionSet options; /* it takes settings if it takes --preset */
+    OptionSet needs;   /* one of these */
     const InstrumentKind *instrument;
     Status (*run)(const Options *options);
 } Command;
@@ -25,6 +26,10 @@ typedef struct Command {
 /* The lab comes first. */
 extern const Command commands[];
 extern const size_t command_count;
+
+/* The command of that name, and the name that a word is a slip for. NULL if there is none. */
+const Command *command_find(const char *name);
+const char *command_guess(const char *word);
 
 Status command_lab(const Options *options);
 Status command_record(const Options *options);
@@ -42,12 +47,15 @@ void report_warnings(const Warnings *warnings);
 
 /* The helpers below report their own failures, and then leave nothing to free. */
 
-/* Loads options->system, applies the preset and then the settings, resolves them, and reports any
- * warnings. The caller frees the setup and then the system. */
+/* Loads options->system, applies the preset and then the settings, resolves them unless sweeps are
+ * still to be added, and reports any warnings. The caller frees the setup and then the system. */
 Status load_system(const Options *options, System **system, Setup **setup);
 
 /* Starts a sim with the options' stepping, and reports its note. */
 Status start_sim(const Options *options, const System *system, const Setup *setup, Sim **sim);
+
+/* The status that a failure of sim_new calls for. */
+Status blame_for_start(const System *system, const Problem *problem);
 
 /* Where a command's answer goes: the file of -o, or else standard output. */
 typedef struct {
@@ -56,12 +64,13 @@ typedef struct {
     int error; /* errno of the first write that failed */
 } Output;
 
-/* Replaces an existing file, as `>` would, unless that is the model itself. "-" is standard
- * output. */
+/* Replaces an existing file, as `>` would, but a model only with --force. "-" is standard output.
+ */
 Status output_open(Output *output, const Options *options);
 
-/* False once a write has failed; output_close reports it. */
+/* These are false once a write has failed; output_close reports it. */
 bool output_write(Output *output, const char *bytes, size_t length);
+bool output_flush(Output *output);
 Status output_close(Output *output);
 
 /* Opens, writes the whole text, and closes. */

@@ -69,6 +69,3 @@ void options_destroy(Options *options);
 
 /* As in options_have(options, WITH(FORCE)). True if any of the set was given. */
 bool options_have(const Options *options, OptionSet set);
-
-/* Adds a line of help for each option of the set. */
-void options_describe(OptionSet set, Text *out);

@@ -70,7 +70,7 @@ static double tick_step(const Axis *axis, int intervals)
 {
     double least = (axis->high - axis->low) / factor_of(axis) / intervals * (1 - SLACK);
     if (!is_in_degrees(axis) || least <= 10)
-        return number_round_up(least);
+        return number_round_up(axis->whole ? fmax(least, 1) : least);
     static const double angles[] = {15, 30, 45, 90, 180};
     for (size_t i = 0; i < COUNT(angles); i++)
         if (least <= angles[i])

@@ -12,6 +12,7 @@ typedef struct {
     double low, high;
     bool log;   /* what is not positive is left out */
     bool wraps; /* an angle, shown between -pi and pi */
+    bool whole; /* it counts something, so its ticks are whole numbers */
 } Axis;
 
 /* Both start with an empty range. */

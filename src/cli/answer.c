@@ -1,0 +1,170 @@
+#include "cli/answer.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "cli/progress.h"
+#include "draw/number.h"
+
+enum { SLICE = 10000000, MOST_NOTES = 10 };
+
+typedef struct {
+    const Table *table;
+    Chart *chart;
+    Output output;
+    bool shares_terminal; /* with the line of progress */
+    Progress progress;
+    Text row, kept; /* `kept` holds the doubles of a chart's rows */
+    size_t counts[TASK_FAILED + 1];
+} Writer;
+
+static void format_row(const void *context, const double *swept, const double *row, Text *out)
+{
+    const Writer *writer = context;
+    if (writer->chart)
+        table_pack_row(writer->table, swept, row, out);
+    else
+        table_add_row(writer->table, swept, row, out);
+}
+
+static void write_rows(void *context, const char *bytes, size_t length)
+{
+    Writer *writer = context;
+    if (writer->chart) {
+        writer->kept.failed |= writer->kept.length + length > CHART_BYTE_LIMIT;
+        text_add_bytes(&writer->kept, bytes, length);
+        return;
+    }
+    if (writer->shares_terminal)
+        progress_hide(&writer->progress);
+    output_write(&writer->output, bytes, length);
+}
+
+static bool go_on(void *context, double share)
+{
+    Writer *writer = context;
+    return output_flush(&writer->output) && !writer->kept.failed && !writer->row.failed &&
+           progress_update(&writer->progress, share);
+}
+
+/* So that a message comes after the rows that it is about. */
+static void make_way(Writer *writer)
+{
+    output_flush(&writer->output);
+    progress_hide(&writer->progress);
+}
+
+static void note_point(void *context, const double *swept, TaskState state, const Problem *note)
+{
+    Writer *writer = context;
+    if (++writer->counts[state] > MOST_NOTES)
+        return;
+    Problem placed;
+    problem_set(&placed, "at");
+    for (size_t i = 0; i < writer->table->lattice.count; i++)
+        problem_append(&placed, " %s=%s", writer->table->headings.items[i].column.name,
+                       number_brief(swept[i], 10).text);
+    problem_append(&placed, ": %s", note->message);
+    make_way(writer);
+    report_note(&placed);
+}
+
+static void write_chart(Writer *writer, const Options *options)
+{
+    Chart *chart = writer->chart;
+    if (!chart || writer->kept.failed || writer->kept.length == 0)
+        return;
+    chart->cells = (const double *)(const void *)writer->kept.bytes;
+    chart->row_count = writer->kept.length / (writer->table->headings.count * sizeof(double));
+    Text picture = {0};
+    chart_format(chart, options, fileno(writer->output.file), &picture);
+    progress_hide(&writer->progress);
+    output_write(&writer->output, text_string(&picture), picture.length);
+    text_destroy(&picture);
+}
+
+static Status run_sweep(Writer *writer, const Options *options, const Instrument *instrument,
+                        const Sim *prototype)
+{
+    const Lattice *lattice = &writer->table->lattice;
+    SweepClient client = {writer, format_row, write_rows, note_point, go_on};
+    Problem problem;
+    bool ran =
+        sweep_run(prototype, instrument, lattice, options->stepping.threads, client, &problem);
+    write_chart(writer, options);
+    make_way(writer);
+    if (!ran)
+        return report(STATUS_FAILED, &problem);
+    size_t points = lattice_points(lattice);
+    size_t failed = writer->counts[TASK_FAILED];
+    if (writer->counts[TASK_STOPPED] > MOST_NOTES)
+        report_text(STATUS_OK, "note: %zu of the %zu points stopped early",
+                    writer->counts[TASK_STOPPED], points);
+    if (failed == points)
+        return report_text(STATUS_FAILED, "every point of the sweep failed");
+    if (failed > MOST_NOTES)
+        report_text(STATUS_OK, "note: %zu of the %zu points failed", failed, points);
+    return STATUS_OK;
+}
+
+static void take_row(void *context, const double *row)
+{
+    Writer *writer = context;
+    text_clear(&writer->row);
+    format_row(writer, NULL, row, &writer->row);
+    if (!writer->row.failed)
+        write_rows(writer, writer->row.bytes, writer->row.length);
+}
+
+static Status run_alone(Writer *writer, const Options *options, const Instrument *instrument,
+                        Sim *sim)
+{
+    Problem problem;
+    Task *task = task_new(instrument, sim, (RowSink){take_row, writer}, &problem);
+    if (!task)
+        return report(STATUS_FAILED, &problem);
+    task_begin(task, sim);
+    size_t budget;
+    do
+        budget = SLICE;
+    while (task_advance(task, INFINITY, &budget) == TASK_RUNNING &&
+           go_on(writer, task_progress(task)));
+
+    if (writer->chart && instrument->kind == &instrument_spectrum && !options->x && !options->y)
+        writer->chart->spectrum = spectrum_reading(task);
+    write_chart(writer, options);
+    make_way(writer);
+    Status status = task->state == TASK_FAILED ? report(STATUS_FAILED, &task->note) : STATUS_OK;
+    if (status == STATUS_OK && task->note.message[0])
+        report_note(&task->note);
+    task_free(task);
+    return status;
+}
+
+Status answer(const Options *options, const Instrument *instrument, Sim *sim, const Table *table,
+              Chart *chart)
+{
+    Writer writer = {.table = table, .chart = chart};
+    Status status = output_open(&writer.output, options);
+    if (status != STATUS_OK)
+        return status;
+    writer.progress = progress_begin();
+    writer.shares_terminal = console_is_terminal(fileno(writer.output.file));
+    if (!chart) {
+        table_add_header(table, &writer.row);
+        write_rows(&writer, text_string(&writer.row), writer.row.length);
+    }
+    status = table->lattice.count > 0 ? run_sweep(&writer, options, instrument, sim)
+                                      : run_alone(&writer, options, instrument, sim);
+    if (writer.kept.failed)
+        status = report_text(STATUS_FAILED, "the rows are past the limit of %d MiB for a plot",
+                             CHART_BYTE_LIMIT >> 20);
+    if (writer.row.failed)
+        status = report_text(STATUS_FAILED, "out of memory");
+    text_destroy(&writer.row);
+    text_destroy(&writer.kept);
+    if (output_close(&writer.output) != STATUS_OK)
+        status = STATUS_FAILED;
+    progress_pass_on_interrupt();
+    return status;
+}

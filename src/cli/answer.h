@@ -1,0 +1,10 @@
+/* Runs an instrument, once or over a sweep, and writes its answer as CSV or as a chart. */
+#pragma once
+
+#include "cli/chart.h"
+#include "cli/command.h"
+
+/* `chart` is NULL for CSV. A lone run moves the sim on. After Ctrl-C it writes what there is and
+ * does not return. */
+Status answer(const Options *options, const Instrument *instrument, Sim *sim, const Table *table,
+              Chart *chart);

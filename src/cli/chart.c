@@ -1,0 +1,263 @@
+/* Draws a chart whose rows have all come in. */
+#include "cli/chart.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "draw/must.h"
+#include "draw/plot/plot.h"
+
+enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 25, LABELLED_PEAKS = 6 };
+
+static const Column *column_of(const Chart *chart, size_t column)
+{
+    return &chart->table->headings.items[column].column;
+}
+
+static const double *row_of(const Chart *chart, size_t row)
+{
+    return chart->cells + row * chart->table->headings.count;
+}
+
+static Series series_of(const Chart *chart, size_t y, size_t first, size_t end)
+{
+    const double *row = row_of(chart, first);
+    return (Series){row + chart->x, row + y, end - first, chart->table->headings.count};
+}
+
+static Axis span_of(const Chart *chart, size_t column)
+{
+    Axis axis = axis_of_column(column_of(chart, column));
+    for (size_t row = 0; row < chart->row_count; row++)
+        axis_include(&axis, row_of(chart, row)[column]);
+    return axis;
+}
+
+/* The row after those of one point of the sweep. */
+static size_t end_of_point(const Chart *chart, size_t first)
+{
+    size_t bytes = chart->by_point ? chart->table->lattice.count * sizeof(double) : 0;
+    size_t end = first + 1;
+    while (end < chart->row_count && memcmp(row_of(chart, first), row_of(chart, end), bytes) == 0)
+        end++;
+    return end;
+}
+
+static void draw_series(const Chart *chart, const Plot *plot, Series series, Ink ink)
+{
+    if (chart->kind == CHART_CURVES)
+        plot_curve(plot, series, ink);
+    else
+        plot_dots(plot, series, ink);
+    for (size_t i = 0; chart->row_count <= FEW_POINTS && i < series.count; i++)
+        plot_marker(plot, series.x[i * series.stride], series.y[i * series.stride], ink);
+}
+
+static void name_points(const Chart *chart, const Plot *plot)
+{
+    const Lattice *lattice = &chart->table->lattice;
+    if (lattice->count != 1 || lattice->ranges[0].count > SERIES_INKS)
+        return;
+    char labels[SERIES_INKS][128];
+    const char *names[SERIES_INKS];
+    size_t count = 0;
+    for (size_t row = 0; row < chart->row_count; row = end_of_point(chart, row), count++) {
+        const Column *swept = column_of(chart, 0);
+        snprintf(labels[count], sizeof labels[count], "%.40s%s%s", count ? "" : swept->name,
+                 count ? "" : " = ", number_with_unit(row_of(chart, row)[0], swept->unit, 4).text);
+        names[count] = labels[count];
+    }
+    plot_legend(plot, names, count);
+}
+
+static void label_peaks(const Spectrum *spectrum, const Plot *plot)
+{
+    for (size_t i = 0; i < spectrum->peak_count && i < LABELLED_PEAKS; i++) {
+        Peak peak = spectrum->peaks[i];
+        plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT,
+                   number_with_unit(peak.frequency, (Unit){"Hz", 1}, 4).text);
+    }
+}
+
+/* Draws the ys from `first` up to `end` on one pair of axes. */
+static void draw_panel(const Chart *chart, const Canvas *canvas, size_t first, size_t end)
+{
+    Axis x = span_of(chart, chart->x);
+    Axis y = span_of(chart, chart->ys[first]);
+    const char *names[CHART_SERIES_LIMIT];
+    for (size_t i = first; i < end; i++) {
+        const Column *column = column_of(chart, chart->ys[i]);
+        names[i - first] = column->name;
+        y.wraps &= column->wraps;
+        y.unit = strcmp(y.unit.name, column->unit.name) == 0 ? y.unit : (Unit){"", 1};
+    }
+    for (size_t i = first; i < end; i++)
+        series_span(series_of(chart, chart->ys[i], 0, chart->row_count), &x, &y);
+    y.label = end - first > 1 ? NULL : y.label;
+    if (chart->spectrum) {
+        x.high = chart->spectrum->top;
+        y.high *= 1.1;
+    }
+    axis_round(&y);
+    if (column_of(chart, chart->x)->role != COLUMN_TIME && chart->x >= chart->table->lattice.count)
+        axis_round(&x);
+
+    Plot plot = plot_begin(canvas, x, y);
+    for (size_t i = first; i < end; i++)
+        for (size_t row = 0, point = 0; row < chart->row_count; point++) {
+            size_t next = end_of_point(chart, row);
+            draw_series(chart, &plot, series_of(chart, chart->ys[i], row, next),
+                        ink_series(end - first > 1 ? i - first : point));
+            row = next;
+        }
+    if (end - first > 1)
+        plot_legend(&plot, names, end - first);
+    else if (chart->by_point)
+        name_points(chart, &plot);
+    if (chart->spectrum)
+        label_peaks(chart->spectrum, &plot);
+}
+
+/* Neighbours with the same unit share a panel, as far as there is room for panels. */
+static void draw_panels(const Chart *chart, const Canvas *canvas)
+{
+    size_t starts[CHART_SERIES_LIMIT + 1] = {0};
+    int count = 1;
+    for (size_t i = 1; i < chart->y_count && (count + 1) * LEAST_PANEL_ROWS <= canvas->area.height;
+         i++)
+        if (strcmp(column_of(chart, chart->ys[i - 1])->unit.name,
+                   column_of(chart, chart->ys[i])->unit.name) != 0)
+            starts[count++] = i;
+    starts[count] = chart->y_count;
+    int height = canvas->area.height / count;
+    for (int i = 0; i < count; i++) {
+        Canvas panel = canvas_part(canvas, (Rect){0, i * height, canvas->area.width, height});
+        draw_panel(chart, &panel, starts[i], starts[i + 1]);
+    }
+}
+
+/* A section pins one column down. An angle pinned at pi may wrap to either end. */
+static bool is_pinned(const Chart *chart, size_t column)
+{
+    for (size_t row = 1; row < chart->row_count; row++) {
+        double first = row_of(chart, 0)[column];
+        double gap = row_of(chart, row)[column] - first;
+        gap = column_of(chart, column)->wraps ? remainder(gap, 2 * M_PI) : gap;
+        if (fabs(gap) > 1e-9 * fmax(1, fabs(first)))
+            return false;
+    }
+    return true;
+}
+
+static void draw_portrait(const Chart *planned, const Canvas *canvas)
+{
+    Chart chart = *planned;
+    size_t n = chart.coordinate_count;
+    size_t first = chart.first_coordinate;
+    size_t coordinate = first;
+    while (coordinate < first + n &&
+           (is_pinned(&chart, coordinate) || is_pinned(&chart, coordinate + n)))
+        coordinate++;
+    bool is_free = coordinate < first + n;
+    chart.ys[0] = is_free ? coordinate : is_pinned(&chart, first) ? first + n : first;
+    if (is_free && chart.table->lattice.count != 1) {
+        chart.x = coordinate;
+        chart.ys[0] = coordinate + n;
+    }
+    draw_panels(&chart, canvas);
+}
+
+/* Values that crowd towards the low end of a wide range are better seen on a log scale. */
+static bool wants_log(const double *values, size_t count, Axis z)
+{
+    size_t low = 0;
+    size_t all = 0;
+    for (size_t i = 0; i < count; i++) {
+        low += values[i] < z.high / 3;
+        all += isfinite(values[i]) != 0;
+    }
+    return z.low >= 0 && z.high > 20 * z.low && 5 * low > 3 * all;
+}
+
+static Axis axis_of_sweep(const Chart *chart, size_t index)
+{
+    const Range *range = &chart->table->lattice.ranges[index];
+    Axis axis = axis_of_column(column_of(chart, index));
+    axis_include(&axis, range->from);
+    axis_include(&axis, range->to);
+    return axis;
+}
+
+static size_t place_in(const Range *range, size_t index)
+{
+    return range->from <= range->to ? index : range->count - 1 - index;
+}
+
+static void draw_map(const Chart *chart, const Canvas *canvas)
+{
+    const Range *across = &chart->table->lattice.ranges[0];
+    const Range *up = across + 1;
+    size_t count = across->count * up->count;
+    double *values = must(array_new(count, sizeof *values));
+    for (size_t i = 0; i < count; i++)
+        values[place_in(across, i / up->count) * up->count + place_in(up, i % up->count)] =
+            i < chart->row_count ? row_of(chart, i)[chart->ys[0]] : NAN;
+    Axis z = span_of(chart, chart->ys[0]);
+    z.log = wants_log(values, count, z);
+    if (z.log) {
+        z.low = fmax(z.low, z.high / 100);
+        for (size_t i = 0; i < count; i++)
+            values[i] = values[i] < z.low ? z.low : values[i];
+    }
+    plot_map(canvas, axis_of_sweep(chart, 0), axis_of_sweep(chart, 1), z,
+             (Grid){values, across->count, up->count, chart->low_stands_out});
+    free(values);
+}
+
+static void draw_shapes(const Chart *chart, const Canvas *canvas)
+{
+    enum { MOST_MODES = 4 };
+    size_t n = chart->coordinate_count;
+    Axis x = {"coordinate", .low = 0.5, .high = (double)n + 0.5, .whole = true};
+    Plot plot = plot_begin(canvas, x, (Axis){"shape", .low = -1, .high = 1});
+    plot_level(&plot, 0);
+    char labels[MOST_MODES][80];
+    const char *names[MOST_MODES];
+    size_t count = chart->row_count < MOST_MODES ? chart->row_count : MOST_MODES;
+    for (size_t k = count; k-- > 0;) {
+        const double *shape = row_of(chart, k) + chart->first_coordinate;
+        double omega = row_of(chart, k)[chart->ys[0]];
+        for (size_t i = 1; i < n; i++)
+            plot_line(&plot, (double)i, shape[i - 1], (double)i + 1, shape[i], ink_series(k));
+        for (size_t i = 0; n <= FEW_POINTS && i < n; i++)
+            plot_marker(&plot, (double)i + 1, shape[i], ink_series(k));
+        snprintf(labels[k], sizeof labels[k], "%s",
+                 isnan(omega) ? "unstable" : number_with_unit(omega, (Unit){"rad/s", 1}, 4).text);
+        names[k] = labels[k];
+    }
+    plot_legend(&plot, names, count);
+}
+
+void chart_format(const Chart *chart, const Options *options, int descriptor, Text *out)
+{
+    Size size = options->size;
+    if (size.columns == 0) {
+        size = console_size(descriptor);
+        size.rows = size.rows > PROMPT_ROWS ? size.rows - PROMPT_ROWS : 1;
+    }
+    Cell *cells = must(array_new((size_t)size.columns * (size_t)size.rows, sizeof *cells));
+    Screen screen = {size.columns, size.rows, cells};
+    Canvas canvas = canvas_on(&screen, console_look(descriptor, options->look));
+    canvas_clear(&canvas);
+    switch (chart->kind) {
+    case CHART_CURVES:
+    case CHART_DOTS: draw_panels(chart, &canvas); break;
+    case CHART_PORTRAIT: draw_portrait(chart, &canvas); break;
+    case CHART_MAP: draw_map(chart, &canvas); break;
+    case CHART_SHAPES: draw_shapes(chart, &canvas); break;
+    }
+    console_format(&screen, canvas.look.colors, out);
+    free(cells);
+}

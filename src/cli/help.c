@@ -1,0 +1,77 @@
+/* --help and --version. */
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/values.h"
+
+enum { LINE_WIDTH = 79, HELP_COLUMN = 22 };
+
+static void add_paragraph(Text *out, const char *words)
+{
+    while (strlen(words) > LINE_WIDTH) {
+        size_t length = LINE_WIDTH;
+        while (length > 0 && words[length] != ' ')
+            length--;
+        text_printf(out, "%.*s\n", (int)length, words);
+        words += length + 1;
+    }
+    text_printf(out, "%s\n", words);
+}
+
+static void add_options(Text *out, const char *heading, OptionSet set)
+{
+    text_printf(out, "\n%s:\n", heading);
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        const OptionEntry *entry = &option_table[i];
+        if (!(set >> i & 1))
+            continue;
+        size_t start = out->length;
+        text_add(out, "  ");
+        if (entry->letter)
+            text_printf(out, "-%c, ", entry->letter);
+        text_printf(out, "--%s %s", entry->name, entry->value ? entry->value : "");
+        text_printf(out, "%*s%s\n", HELP_COLUMN - (int)(out->length - start), "", entry->help);
+    }
+}
+
+static void add_general_help(Text *out)
+{
+    text_add(out, "Usage: pendula [COMMAND] [SYSTEM] [NAME=VALUE]... [OPTION]...\n"
+                  "Write down a Lagrangian and watch it move.\n\n");
+    add_paragraph(out, "SYSTEM is a name from 'pendula list', a .mech file, or - for standard "
+                       "input. NAME=VALUE sets a parameter or a starting value, and "
+                       "NAME=FROM:TO:COUNT sweeps one.");
+    text_add(out, "\nCommands:\n");
+    for (size_t i = 0; i < command_count; i++)
+        text_printf(out, "  %-10s%s\n", i ? commands[i].name : "(none)", commands[i].summary);
+    add_options(out, "Options of the lab", commands[0].options | WITH(HELP) | WITH(VERSION));
+    text_printf(out, "\nExamples:\n  pendula %s\n  pendula %s\n\n%s\n", commands[0].example,
+                command_find("run")->example, commands[0].details);
+    text_add(out, "'pendula COMMAND --help' and 'man pendula' say more.\n");
+}
+
+static void add_command_help(Text *out, const Command *command)
+{
+    text_printf(out, "Usage: pendula %s %s%s [OPTION]...\n", command->name,
+                command->system == SYSTEM_NEEDED ? "SYSTEM" : "[SYSTEM]",
+                command->options & WITH(PRESET) ? " [NAME=VALUE]..." : "");
+    add_paragraph(out, command->details);
+    if (command->instrument)
+        text_add(out, "NAME=FROM:TO:COUNT sweeps a setting, and two sweeps make a grid.\n");
+    add_options(out, "Options", command->options);
+    text_printf(out, "\nExample:\n  pendula %s\n", command->example);
+}
+
+Status command_help(const Options *options)
+{
+    Text text = {0};
+    if (!options_have(options, WITH(HELP)))
+        text_add(&text, "pendula " PACKAGE_VERSION "\n");
+    else if (options->command == commands)
+        add_general_help(&text);
+    else
+        add_command_help(&text, options->command);
+    Status status = output_text(options, &text);
+    text_destroy(&text);
+    return status;
+}

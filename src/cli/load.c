@@ -1,0 +1,83 @@
+/* From the command line to a system, its setup and a sim. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "draw/must.h"
+
+static Status refuse_system(const Options *options, const Problem *problem)
+{
+    const char *name = options->system;
+    if (options->command == commands && command_guess(name) && access(name, F_OK) != 0 &&
+        !problem->file[0])
+        return report_text(STATUS_USAGE, "'%s' is no command, system or file; did you mean '%s'?",
+                           name, command_guess(name));
+    return report(STATUS_FAILED, problem);
+}
+
+static bool has_own_values(const Options *options)
+{
+    return options->preset || options->settings.count + options->sweeps.count > 0;
+}
+
+static Status apply_settings(const Options *options, Setup *setup)
+{
+    Problem problem;
+    Warnings warnings = {0};
+    bool applied = !options->preset || setup_apply_preset(setup, options->preset, &problem);
+    for (size_t i = 0; applied && i < options->settings.count; i++)
+        applied = setup_assign_text(setup, options->settings.items[i], &warnings, &problem);
+    report_warnings(&warnings);
+    free(warnings.items);
+    if (!applied)
+        return report(STATUS_USAGE, &problem);
+    if (options->sweeps.count == 0 && !setup_resolve(setup, &problem))
+        return report(has_own_values(options) ? STATUS_USAGE : STATUS_FAILED, &problem);
+    return STATUS_OK;
+}
+
+Status load_system(const Options *options, System **system, Setup **setup)
+{
+    Problem problem;
+    *setup = NULL;
+    *system = system_load(options->system, &problem);
+    if (!*system)
+        return refuse_system(options, &problem);
+    report_warnings(&(*system)->model->warnings);
+    *setup = must(setup_new((*system)->model));
+    Status status = apply_settings(options, *setup);
+    if (status != STATUS_OK) {
+        setup_free(*setup);
+        system_free(*system);
+        *setup = NULL;
+        *system = NULL;
+    }
+    return status;
+}
+
+/* A motion that cannot go on from its first instant is a failed run. Any other refusal is the
+ * command line's fault if the system starts when it is left alone. */
+Status blame_for_start(const System *system, const Problem *problem)
+{
+    if (strncmp(problem->message, "t = ", 4) == 0)
+        return STATUS_FAILED;
+    Problem other;
+    Setup *plain = must(setup_new(system->model));
+    Sim *sim = sim_new(system, plain, (Stepping){0}, &other);
+    Status status = sim ? STATUS_USAGE : STATUS_FAILED;
+    sim_free(sim);
+    setup_free(plain);
+    return status;
+}
+
+Status start_sim(const Options *options, const System *system, const Setup *setup, Sim **sim)
+{
+    Problem problem;
+    *sim = sim_new(system, setup, options->stepping, &problem);
+    if (!*sim)
+        return report(blame_for_start(system, &problem), &problem);
+    if (sim_note(*sim))
+        report_note(sim_note(*sim));
+    return STATUS_OK;
+}

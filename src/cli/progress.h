@@ -1,0 +1,21 @@
+/* Long work: a line of progress on a terminal's standard error, and Ctrl-C. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    bool wanted, visible;
+    double started, drawn;
+} Progress;
+
+/* From here on Ctrl-C only asks for a stop. */
+Progress progress_begin(void);
+
+/* Shows the share that is done, once the work has lasted a moment. False after Ctrl-C. */
+bool progress_update(Progress *progress, double share);
+
+/* Takes the line away, before anything else is written to the terminal. */
+void progress_hide(Progress *progress);
+
+/* If Ctrl-C was pressed, ends the program by that signal, so that a shell's loop ends too. */
+void progress_pass_on_interrupt(void);

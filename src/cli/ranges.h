@@ -1,0 +1,9 @@
+/* NAME=FROM:TO:COUNT on the command line. */
+#pragma once
+
+#include "cli/options.h"
+#include "core/measure/sweep.h"
+
+/* The ends may use the settings of `setup`. */
+bool ranges_read(const Options *options, const Model *model, const Setup *setup, Lattice *lattice,
+                 Warnings *warnings, Problem *problem);

@@ -1,0 +1,69 @@
+#include "cli/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "draw/must.h"
+
+void table_init(Table *table, const Lattice *lattice, const Sim *sim, const Task *task)
+{
+    *table = (Table){.lattice = *lattice};
+    Text name = {0};
+    for (size_t i = 0; i < lattice->count; i++) {
+        SettingKey key = lattice->ranges[i].key;
+        text_clear(&name);
+        setup_key_name(sim_setup(sim), key, &name);
+        Column column = {must(arena_string(&table->names, text_string(&name), name.length)),
+                         COLUMN_WATCH, sim_system(sim)->model->settings.items[key.setting].unit,
+                         false};
+        must_succeed(LIST_ADD(table->headings, (Heading){.column = column}));
+    }
+    text_destroy(&name);
+    for (size_t i = 0; i < task->headings.count; i++)
+        must_succeed(LIST_ADD(table->headings, task->headings.items[i]));
+}
+
+void table_destroy(Table *table)
+{
+    free(table->headings.items);
+    arena_destroy(&table->names);
+}
+
+/* Names hold only letters, digits and underscores, so none needs quotes. */
+void table_add_header(const Table *table, Text *out)
+{
+    for (size_t i = 0; i < table->headings.count; i++) {
+        text_add_harmless(out, table->headings.items[i].column.name);
+        text_add(out, i + 1 < table->headings.count ? "," : "\n");
+    }
+}
+
+static double cell_of(const Table *table, const double *swept, const double *row, size_t column)
+{
+    size_t first = table->lattice.count;
+    return column < first ? swept[column] : row ? row[column - first] : NAN;
+}
+
+void table_add_row(const Table *table, const double *swept, const double *row, Text *out)
+{
+    size_t width = table->headings.count;
+    for (size_t i = 0; i < width; i++) {
+        double cell = cell_of(table, swept, row, i);
+        const char *const *words = table->headings.items[i].words;
+        if (isfinite(cell) && words)
+            text_add(out, words[(size_t)cell]);
+        else if (isfinite(cell))
+            text_add_number(out, cell);
+        else if (width == 1) /* readers of CSV skip a blank line */
+            text_add(out, "\"\"");
+        text_add_bytes(out, i + 1 < width ? "," : "\n", 1);
+    }
+}
+
+void table_pack_row(const Table *table, const double *swept, const double *row, Text *out)
+{
+    for (size_t i = 0; i < table->headings.count; i++) {
+        double cell = cell_of(table, swept, row, i);
+        text_add_bytes(out, (const char *)&cell, sizeof cell);
+    }
+}

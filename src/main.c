@@ -1,0 +1,16 @@
+#include "cli/command.h"
+
+int main(int argc, char **argv)
+{
+    Options options;
+    Problem problem;
+    Status status;
+    if (!options_parse(&options, argc, argv, &problem))
+        status = report(STATUS_USAGE, &problem);
+    else if (options_have(&options, WITH(HELP) | WITH(VERSION)))
+        status = command_help(&options);
+    else
+        status = options.command->run(&options);
+    options_destroy(&options);
+    return (int)status;
+}
