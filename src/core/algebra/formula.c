@@ -48,12 +48,11 @@ Expr formula_insert(const Formula *formula, Graph *graph)
     }
     for (size_t i = 0; i < formula->count; i++) {
         Node node = formula->nodes[i];
-        if (op_arity(node.op) == 0)
-            exprs[i] = graph_intern(graph, node);
-        else if (op_arity(node.op) == 1)
-            exprs[i] = graph_unary(graph, node.op, exprs[node.a]);
-        else
-            exprs[i] = graph_binary(graph, node.op, exprs[node.a], exprs[node.b]);
+        if (op_arity(node.op) > 0)
+            node.a = exprs[node.a];
+        if (op_arity(node.op) > 1)
+            node.b = exprs[node.b];
+        exprs[i] = graph_intern(graph, node);
     }
     Expr result = exprs[formula->count - 1];
     free(exprs);

@@ -13,7 +13,7 @@ typedef struct {
 
 bool formula_extract(const Graph *graph, Expr expr, Arena *arena, Formula *formula);
 
-/* Builds the formula in a graph. */
+/* Builds the formula in a graph, node for node, so that it keeps its rounding. */
 Expr formula_insert(const Formula *formula, Graph *graph);
 
 /* `scratch` has room for formula->count numbers. */

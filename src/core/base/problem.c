@@ -56,6 +56,18 @@ bool problem_append(Problem *problem, const char *format, ...)
     return false;
 }
 
+bool problem_prepend(Problem *problem, const char *format, ...)
+{
+    char rest[sizeof problem->message];
+    memcpy(rest, problem->message, sizeof rest);
+    problem->message[0] = '\0';
+    va_list arguments;
+    va_start(arguments, format);
+    append(problem, format, arguments);
+    va_end(arguments);
+    return problem_append(problem, "%s", rest);
+}
+
 bool problem_no_memory(Problem *problem)
 {
     return problem_set(problem, "out of memory");

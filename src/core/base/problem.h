@@ -26,6 +26,7 @@ typedef LIST(Problem) Warnings;
 bool problem_set(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
 bool problem_at(Problem *problem, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
 bool problem_append(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
+bool problem_prepend(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
 bool problem_no_memory(Problem *problem);
 
 /* Gives a problem its place, keeping the message. */

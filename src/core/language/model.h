@@ -4,7 +4,7 @@
 #include "core/algebra/formula.h"
 #include "core/algebra/graph.h"
 
-enum { MODEL_COORDINATE_LIMIT = 200, MODEL_NESTING_LIMIT = 200 };
+enum { MODEL_COORDINATE_LIMIT = 200, MODEL_CONSTRAINT_LIMIT = 200, MODEL_NESTING_LIMIT = 200 };
 
 /* What an engine says of a parameter, beyond what its file can. */
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
     SettingTraits traits;
     size_t counter; /* the setting that traits.counted_by names, or NOT_FOUND */
     Formula initial;
+    const char *text; /* of a parameter's default, as it was declared */
     Place place;
 } Setting;
 
@@ -62,13 +63,18 @@ typedef struct {
     Place place;
 } Coordinate;
 
-/* Holds where the margin is positive, and at 0 too unless it is strict. */
+/* Holds where the margin is positive. */
 typedef struct {
     Expr margin;
-    bool strict;
     const char *text, *why; /* `why` may be empty */
     Place place;
 } Comparison;
+
+/* Its margin is in settings only. */
+typedef struct {
+    Comparison comparison;
+    Formula margin;
+} Requirement;
 
 typedef struct {
     const char *name; /* of its multiplier */
@@ -88,7 +94,8 @@ typedef struct {
 
 /* Where an operation that can fail, such as a root or a quotient, was written. */
 typedef struct {
-    Expr expr;
+    Op op;
+    Expr operand, result; /* the operand of a quotient is its divisor */
     Place place;
 } Origin;
 
@@ -127,7 +134,7 @@ typedef struct {
     LIST(Setting) settings;
     LIST(Assignment) part_defaults; /* from `set m3 = 2` */
     LIST(Preset) presets;
-    LIST(Comparison) requirements; /* in settings only */
+    LIST(Requirement) requirements;
 
     LIST(Coordinate) coordinates;
     Expr lagrangian, kinetic, potential, dissipation;
@@ -145,6 +152,22 @@ typedef struct {
     Warnings warnings;
 } Model;
 
+/* A text to parse. Its strings need only last as long as the call, but the traits as the model. */
+typedef struct {
+    const char *file; /* for messages */
+    const char *path; /* where it really is; NULL if it is no file */
+    const char *text;
+    const char *engine; /* set if the text declares an engine's parameters */
+    const SettingTraits *traits;
+    size_t trait_count;
+} Source;
+
+/* Finds what a `use` in `user` names, keeping its strings in the arena. */
+typedef bool SourceFinder(const Source *user, const char *name, bool quoted, Arena *arena,
+                          Source *found, Problem *problem);
+
+/* NULL on failure. */
+Model *model_parse(Source source, SourceFinder *find, Problem *problem);
 void model_free(Model *model);
 
 /* These give NOT_FOUND if there is none. */

@@ -28,6 +28,9 @@ typedef struct {
     size_t n;
     void *context;
 
+    /* Optional: the default tolerance of RK4, for a system that cannot afford the usual one. */
+    double tolerance;
+
     /* Writes n accelerations and then the power. Where the equations have no answer, at least one
      * of those is not finite. */
     void (*accelerate)(void *context, double t, const double *y, double *out);

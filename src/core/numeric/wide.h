@@ -91,3 +91,22 @@ static inline Wide wide_sqrt(Wide x)
     return (Wide){sqrt(x[0]), sqrt(x[1])};
 #endif
 }
+
+/* These two give b where either is nan. */
+static inline Wide wide_max(Wide a, Wide b)
+{
+#ifdef WIDE_AVX2
+    return _mm256_max_pd(a, b);
+#else
+    return wide_select(a > b, a, b);
+#endif
+}
+
+static inline Wide wide_min(Wide a, Wide b)
+{
+#ifdef WIDE_AVX2
+    return _mm256_min_pd(a, b);
+#else
+    return wide_select(a < b, a, b);
+#endif
+}

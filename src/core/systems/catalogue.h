@@ -24,6 +24,9 @@ typedef struct {
 } Catalogue;
 
 /* Lists the built-in systems, then the .mech files in the folders of PENDULA_PATH and in
- * pendula/models under the XDG data folders. The first of a name wins. False if memory ran out. */
+ * pendula/models under the XDG data folders. The first file of a name wins, even over a
+ * built-in system: a new one must not take a name from a teacher. False if memory ran out. */
 bool catalogue_init(Catalogue *catalogue);
 void catalogue_destroy(Catalogue *catalogue);
+
+const CatalogueEntry *catalogue_find(const Catalogue *catalogue, const char *name);

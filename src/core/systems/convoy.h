@@ -21,6 +21,9 @@ typedef struct Convoy Convoy;
 Convoy *convoy_new(const Sim *prototype);
 void convoy_free(Convoy *convoy);
 
+/* How many legs it pays to have under way: CONVOY_LANES, or 1 without lanes. */
+size_t convoy_width(const Convoy *convoy);
+
 /* Advances the legs that are under way, at most CONVOY_LANES, until one or more has ended or the
  * optional budget has run out. Deal with those that ended, start new legs in their places, and call
  * again with the same array. Until its leg ends a sim must be left alone. */

@@ -4,9 +4,8 @@
  * title, parameters, requirements and presets and nothing else. */
 #pragma once
 
+#include "core/algebra/tape.h"
 #include "core/systems/sim.h"
-
-struct LaneProgram;
 
 typedef struct Engine {
     const char *name;
@@ -52,6 +51,9 @@ typedef struct Engine {
     /* For an engine that steps by flow.h: fills the values after the rates, from a state of Ode. */
     void (*observe)(Sim *sim, double t, const double *y);
 
+    /* Optional, likewise: moves a state that may be far from its constraints onto them. */
+    bool (*constrain)(Sim *sim, double t, double *y, Problem *problem);
+
     /* Optional: says why Ode.accelerate has no answer at a state; returns true if it has one. */
     bool (*diagnose)(Sim *sim, double t, const double *y, Problem *problem);
 
@@ -62,14 +64,19 @@ typedef struct Engine {
     SettingKey (*start_key)(const Sim *sim, size_t column);
     bool (*depends_on_time)(const Sim *sim);
     bool (*linearise)(Sim *sim, Linearisation *linearisation, Problem *problem);
-    bool (*lanes)(const Sim *sim, struct LaneProgram *program);
+
+    /* A tape from t, q and q' to what Ode.accelerate gives, and slots that are prepared for this
+     * sim's parameters; or NULL. */
+    const Tape *(*lanes)(const Sim *sim, const double **prepared);
 } Engine;
 
 /* What Sim keeps of the motion itself, beside the engine's state. */
 typedef struct {
     double now, from, to; /* from <= now <= to, the ends of the step */
     Outcome ending;       /* what awaits at `to`; SIM_BUSY if nothing */
+    bool jacobi;          /* the energy has been seen to differ from T + V */
     size_t stop;          /* which `stop when` that is */
+    double step;          /* the length of the latest one */
     double edit_work, first_balance, peak_kinetic;
 } Course;
 
@@ -95,12 +102,24 @@ struct Sim {
 
     struct Integrator *integrator; /* see flow.h */
     Course course;
-    struct Tripwire *stop_wires;
+    struct Tripwire *stop_wires; /* after the engine's part of `state` */
+    double sampled;              /* the time of `values`, or nan */
     size_t kinetic_value, potential_value, energy_value, work_value;
     Problem ending, note;
     Setup *spare_setup; /* to go back to when a change fails */
     double *spare_state;
 };
+
+/* The inputs of a tape on a state: t, the coordinates, their rates, the multipliers, one spare. */
+static inline TapeInputs state_inputs(size_t n, size_t m)
+{
+    return (TapeInputs){{[VARIABLE_TIME] = 0,
+                         [VARIABLE_COORDINATE] = 1,
+                         [VARIABLE_RATE] = 1 + n,
+                         [VARIABLE_MULTIPLIER] = 1 + 2 * n,
+                         [VARIABLE_COLUMN] = 1 + 2 * n + m},
+                        2 + 2 * n + m};
+}
 
 /* For Engine.create; copies the name. */
 bool sim_add_column(Sim *sim, Column column, Problem *problem);
@@ -108,5 +127,19 @@ bool sim_add_column(Sim *sim, Column column, Problem *problem);
 /* Adds `kinetic` and `potential` if they are wanted, then `energy` and `work`. */
 bool sim_add_energy_columns(Sim *sim, bool with_parts, Unit unit, Problem *problem);
 
+/* For the rest of systems/: fills sim->values for a time within the latest step. */
+void sim_sample(Sim *sim, double t);
+
+/* Whether the sampled values, watches aside, are finite. */
+bool sim_check_values(Sim *sim, Problem *problem);
+
+/* Takes in a sample that is to be shown. */
+void sim_observe(Sim *sim, double t);
+
+/* Checks the model's stops afresh, after the state has jumped. */
+void sim_arm_stops(Sim *sim);
+
 /* The engines with a file of their own, NULL-ended. */
 extern const Engine *const special_engines[];
+
+extern const Engine lagrangian_engine;

@@ -17,6 +17,12 @@ Setup *setup_new(const Model *model);
 Setup *setup_clone(const Setup *setup);
 void setup_free(Setup *setup);
 
+/* Makes one setup the same as another of its model. False if memory ran out. */
+bool setup_copy(Setup *setup, const Setup *original);
+
+/* Roughly, the memory that it takes. */
+size_t setup_bytes(const Setup *setup);
+
 /* Finds "m", "theta'", "theta_dot", "θ" or "m3". The problem suggests a close name. */
 bool setup_find(const Setup *setup, const char *name, SettingKey *key, Problem *problem);
 
@@ -34,6 +40,9 @@ bool setup_assign_text(Setup *setup, const char *name_equals_value, Warnings *wa
                        Problem *problem);
 bool setup_assign_number(Setup *setup, SettingKey key, double value, Problem *problem);
 bool setup_apply_preset(Setup *setup, const char *name, Problem *problem);
+
+/* Forgets what was assigned to single parts beyond the count-th, for when there are to be fewer. */
+void setup_drop_parts(Setup *setup, size_t count);
 
 /* Works out every value and checks the model's requirements. After a failure the values mean
  * nothing, so try a change on a clone. Allocates nothing unless formulas were assigned. */
@@ -60,3 +69,6 @@ void setup_write(const Setup *setup, Text *out);
 
 /* Reads a value that belongs to no setting, such as "2 pi", "2/3" or "5 [min]". */
 bool constant_parse(const char *text, double *value, Problem *problem);
+
+/* The same, and it may use the resolved parameters: "2 pi / w". */
+bool setup_constant(const Setup *setup, const char *text, double *value, Problem *problem);

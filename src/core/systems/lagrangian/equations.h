@@ -23,7 +23,7 @@ typedef struct Equations {
 
     Expr energy;        /* sum(q' dL/dq') - L */
     Expr explicit_rate; /* the partial of L by t */
-    Expr power;         /* d energy / dt = (Q + J^T multipliers) . q' - explicit_rate */
+    Expr power;         /* Q . q' - explicit_rate; with multipliers . J q' it is d energy / dt */
 } Equations;
 
 /* Destroy it even after a failure. The model must outlive it. */

@@ -1,0 +1,43 @@
+/* Cuts decoded text into statements, and each statement into tokens. */
+#pragma once
+
+#include "core/base/problem.h"
+
+/* A mark of one character is its own kind: + - * / ^ ( ) [ ] | , : . ' = < > */
+typedef enum {
+    TOKEN_END = 128,
+    TOKEN_NUMBER,
+    TOKEN_NAME,
+    TOKEN_STRING,
+    TOKEN_WORDS,   /* taken as they are: a title, or the name of a system or preset */
+    TOKEN_KEYWORD, /* a name that a statement has claimed, such as a curve's `for` */
+    TOKEN_DOT,
+    TOKEN_CROSS,
+    TOKEN_DEGREE,
+    TOKEN_AT_MOST,
+    TOKEN_AT_LEAST,
+    TOKEN_NOT_EQUAL
+} TokenKind;
+
+typedef struct {
+    int kind;    /* a TokenKind or a mark */
+    bool spaced; /* from the token before */
+    bool starts_line;
+    double number;
+    const char *text; /* of a name (in ASCII), a string or words */
+    Place place;
+} Token;
+
+typedef struct {
+    const char *file, *source;
+    size_t offset;
+    bool phrase; /* a typed value, which has no keywords */
+    Arena *arena;
+    LIST(Token) tokens; /* of the latest statement, ending in TOKEN_END; the owner frees them */
+} Lexer;
+
+/* Reads the next statement, with its brackets matched. After the last, there is only TOKEN_END. */
+bool lexer_next_statement(Lexer *lexer, Problem *problem);
+
+/* Whether the token is this keyword, in any case. */
+bool token_is_word(const Token *token, const char *word);

@@ -1,0 +1,224 @@
+#include "core/language/parser.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/utf8.h"
+
+enum { WARNING_LIMIT = 20, LONGEST_QUOTATION = 72 };
+
+static const Token nothing = {.kind = TOKEN_END, .text = ""};
+
+Parser parser_make(Graph *graph, Arena *arena, Problem *problem)
+{
+    return (Parser){.token = &nothing, .graph = graph, .arena = arena, .problem = problem};
+}
+
+void parser_destroy(Parser *parser)
+{
+    free(parser->lexer.tokens.items);
+    free(parser->checks.items);
+    free(parser->constraint_dimensions.items);
+    scope_destroy(&parser->preset_names);
+    text_destroy(&parser->about);
+    arena_destroy(&parser->scratch);
+}
+
+bool next_statement(Parser *parser)
+{
+    parser->token = &nothing;
+    parser->lexer.arena = &parser->scratch;
+    parser->failed = parser->failed || !lexer_next_statement(&parser->lexer, parser->problem);
+    if (parser->failed)
+        return false;
+    parser->token = parser->lexer.tokens.items;
+    refuse_decimal_comma(parser);
+    return parser->token->kind != TOKEN_END;
+}
+
+const Token *take(Parser *parser)
+{
+    return parser->token->kind == TOKEN_END ? parser->token : parser->token++;
+}
+
+bool accept(Parser *parser, int kind)
+{
+    return parser->token->kind == kind && take(parser);
+}
+
+void refuse_token(Parser *parser, const char *expected)
+{
+    const Token *token = parser->token;
+    if (token->kind != TOKEN_END)
+        refuse(parser, token->place, "expected %s, not '%s'", expected,
+               spell(parser, token->place));
+    else if (!parser->failed && token > parser->lexer.tokens.items)
+        refuse(parser, token->place, "expected %s after '%s'", expected,
+               spell(parser, token[-1].place));
+    else
+        refuse(parser, token->place, "expected %s, but there is nothing", expected);
+}
+
+const Token *expect(Parser *parser, int kind, const char *what)
+{
+    if (parser->token->kind == kind)
+        return take(parser);
+    refuse_token(parser, what);
+    return &nothing;
+}
+
+Problem *refuse(Parser *parser, Place place, const char *format, ...)
+{
+    if (parser->failed)
+        return &parser->ignored;
+    char message[sizeof parser->problem->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    /* An unsound graph gives zeros, which may be what was really refused. */
+    if (graph_check(parser->graph, parser->problem))
+        problem_set(parser->problem, "%s", message);
+    problem_locate(parser->problem, place);
+    parser->failed = true;
+    while (parser->token->kind != TOKEN_END)
+        parser->token++;
+    return parser->problem;
+}
+
+void warn(Parser *parser, Place place, const char *format, ...)
+{
+    if (parser->failed || !parser->warnings || parser->warnings->count >= WARNING_LIMIT)
+        return;
+    Problem warning;
+    char message[sizeof warning.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    problem_at(&warning, place, "%s", message);
+    need_memory(parser, LIST_ADD(*parser->warnings, warning));
+}
+
+void need_memory(Parser *parser, bool got_it)
+{
+    if (!got_it)
+        refuse(parser, (Place){0}, "out of memory");
+}
+
+Place place_join(Place first, Place last)
+{
+    if (first.source == last.source && last.offset + last.length > first.offset + first.length)
+        first.length = last.offset + last.length - first.offset;
+    return first;
+}
+
+Place place_since(const Parser *parser, const Token *first)
+{
+    return parser->failed || parser->token == first
+               ? first->place
+               : place_join(first->place, parser->token[-1].place);
+}
+
+static const char *copy_into(Parser *parser, Arena *arena, const char *string)
+{
+    const char *copy = arena_string(arena, string, strlen(string));
+    need_memory(parser, copy != NULL);
+    return copy ? copy : "";
+}
+
+static const char *move_into(Parser *parser, Arena *arena, Text *text)
+{
+    need_memory(parser, !text->failed);
+    const char *copy = copy_into(parser, arena, text_string(text));
+    text_destroy(text);
+    return copy;
+}
+
+const char *spell(Parser *parser, Place place)
+{
+    if (!place.source)
+        return "";
+    Text text = {0};
+    const char *at = place.source + place.offset;
+    const char *end = at + place.length;
+    while (at < end && text.length < LONGEST_QUOTATION) {
+        size_t gap = *at == '#' ? strcspn(at, "\n") : strspn(at, " \t\n");
+        if (gap == 0)
+            text_add_character(&text, utf8_next(&at));
+        else if (text.length > 0 && text.bytes[text.length - 1] != ' ')
+            text_add(&text, " ");
+        at += gap;
+    }
+    text_add(&text, at < end ? "..." : "");
+    return move_into(parser, &parser->scratch, &text);
+}
+
+const char *describe(Parser *parser, Dimension dimension)
+{
+    Text text = {0};
+    dimension_describe(dimension, &text);
+    return move_into(parser, &parser->scratch, &text);
+}
+
+const char *scratch_string(Parser *parser, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *string = arena_alloc(&parser->scratch, size);
+    need_memory(parser, string != NULL);
+    if (!string)
+        return "";
+    va_start(arguments, format);
+    vsnprintf(string, size, format, arguments);
+    va_end(arguments);
+    return string;
+}
+
+const char *keep(Parser *parser, const char *string)
+{
+    return copy_into(parser, parser->arena, string);
+}
+
+const char *keep_source(Parser *parser, Place place)
+{
+    if (parser->failed)
+        return "";
+    return keep(parser,
+                scratch_string(parser, "%.*s", (int)place.length, place.source + place.offset));
+}
+
+void *keep_array(Parser *parser, const void *items, size_t count, size_t item_size)
+{
+    void *copy = arena_alloc(parser->arena, count * item_size);
+    need_memory(parser, copy != NULL);
+    return copy && count > 0 ? memcpy(copy, items, count * item_size) : copy;
+}
+
+Formula keep_formula(Parser *parser, Expr expr, Place place)
+{
+    Formula formula = {0};
+    if (!parser->failed)
+        need_memory(parser, formula_extract(parser->graph, expr, parser->arena, &formula));
+    parser->formula_nodes += formula.count;
+    if (parser->formula_nodes > GRAPH_NODE_LIMIT && parser->graph->health == GRAPH_SOUND)
+        parser->graph->health = GRAPH_TOO_LARGE;
+    if (parser->graph->health != GRAPH_SOUND)
+        refuse(parser, place, "too large");
+    return formula;
+}
+
+Unit shown_unit(Parser *parser, Dimension dimension, bool angle)
+{
+    if (angle)
+        return (Unit){"deg", M_PI / 180};
+    Text text = {0};
+    if (dimension.certainty != DIMENSION_UNKNOWN && (dimension.given || parser->has_units))
+        dimension_name(dimension, &text);
+    return (Unit){move_into(parser, parser->arena, &text), 1};
+}

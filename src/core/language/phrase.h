@@ -1,0 +1,34 @@
+/* The language outside a file: settings, values and conditions typed on the command line or in the
+ * lab. The model is left as it is; results live in the caller's arena. `warnings` may be NULL. */
+#pragma once
+
+#include "core/language/model.h"
+
+/* Fills in the setting and part that "m", "theta'" or "m3" names. */
+bool phrase_key(const Model *model, const char *text, Assignment *key, Problem *problem);
+
+/* Fills in the value for the assignment's setting. With `shown_unit`, bare numbers are in it. */
+bool phrase_value(const Model *model, const char *text, bool shown_unit, Arena *arena,
+                  Assignment *assignment, Warnings *warnings, Problem *problem);
+
+/* NAME = VALUE */
+bool phrase_assignment(const Model *model, const char *text, Arena *arena, Assignment *assignment,
+                       Warnings *warnings, Problem *problem);
+
+/* A number, which may use the parameters of a model; `model` and `settings` may be NULL. */
+bool phrase_constant(const Model *model, const double *settings, const char *text, double *number,
+                     Problem *problem);
+
+/* Column 0 is t, and the next are `degrees` coordinates and as many rates. Those become variables
+ * of their kinds, and the rest VARIABLE_COLUMN. */
+typedef struct {
+    const char *const *names;
+    size_t count, degrees;
+} ColumnNames;
+
+/* A margin that is positive where "A > B" holds or, for an equation, A - B. */
+bool phrase_condition(const Model *model, ColumnNames columns, const char *text, bool equation,
+                      Arena *arena, Formula *margin, Problem *problem);
+
+/* Fills an empty text with a name as a column spells it; it stays empty if that is no name. */
+void phrase_plain_name(const char *text, Text *out);

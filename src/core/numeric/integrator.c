@@ -1,0 +1,421 @@
+#include "core/numeric/integrator.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/memory.h"
+#include "core/numeric/gauss.h"
+
+typedef double Real;
+enum { REAL_WIDTH = 1 };
+
+static inline Real real_abs(Real x)
+{
+    return fabs(x);
+}
+
+static inline Real real_max(Real a, Real b)
+{
+    return a > b ? a : b;
+}
+
+static inline Real real_min(Real a, Real b)
+{
+    return a < b ? a : b;
+}
+
+#include "core/numeric/rk4_kernel.h"
+
+/* RK4 loses about its tolerance in energy for each radian of the fastest oscillation. */
+#define RK4_TOLERANCE 2e-13
+#define GAUSS_TOLERANCE 1e-15
+#define LEAST_TOLERANCE 1e-16
+
+/* A Gauss step whose defect is this times sqrt(tolerance) errs by less than the tolerance. */
+#define GAUSS_DEFECT 10
+
+#define EULER_STEP 0.01
+
+/* A jump in a force may need a step shorter than t can show; a singularity needs many. */
+enum { MOST_FORCED_STEPS = 8 };
+
+struct Integrator {
+    Ode ode;
+    Rk4 rk4;
+    GaussRule rule;
+    bool has_rule;
+    double stage_time;
+    double *next, *next_slope, *next_carry, *error, *size, *stages, *gauss_scratch;
+    double *memory;
+    bool faulted; /* for integrator_find_fault */
+    double fault_time;
+};
+
+const char *method_name(Method method)
+{
+    static const char *const names[METHOD_COUNT] = {"rk4", "gauss", "euler"};
+    return names[method];
+}
+
+static Row *rows(double *numbers)
+{
+    return (Row *)numbers;
+}
+
+static void copy(double *to, const double *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
+static bool all_finite(const double *numbers, size_t count)
+{
+    double poison = 0;
+    for (size_t i = 0; i < count; i++)
+        poison += 0 * numbers[i];
+    return poison == 0;
+}
+
+static double *carve(double **memory, size_t count)
+{
+    *memory += count;
+    return *memory - count;
+}
+
+size_t track_size(size_t n)
+{
+    return sizeof(Pace) / sizeof(double) + 5 * (2 * n + 1) + (2 + GAUSS_STAGES) * (n + 1) + n + 1;
+}
+
+Track track_view(size_t n, double *memory)
+{
+    Track track = {.pace = (Pace *)carve(&memory, sizeof(Pace) / sizeof(double))};
+    for (size_t end = 0; end < 2; end++) {
+        track.y[end] = carve(&memory, 2 * n + 1);
+        track.slope[end] = carve(&memory, n + 1);
+        track.carry[end] = carve(&memory, 2 * n + 1);
+    }
+    track.largest = carve(&memory, 2 * n + 1);
+    track.weight = carve(&memory, n);
+    track.stages = carve(&memory, GAUSS_STAGES * (n + 1));
+    track.solved = memory;
+    return track;
+}
+
+static void evaluate_stage(void *context)
+{
+    Integrator *integrator = context;
+    const Ode *ode = &integrator->ode;
+    ode->accelerate(ode->context, integrator->stage_time, *integrator->rk4.stage,
+                    *integrator->rk4.slope);
+}
+
+Integrator *integrator_new(Ode ode)
+{
+    size_t state = 2 * ode.n + 1;
+    size_t slope = ode.n + 1;
+    Integrator *integrator = calloc(1, sizeof *integrator);
+    double *memory =
+        calloc(6 * state + (4 + GAUSS_STAGES) * slope + gauss_scratch_size(ode.n), sizeof(double));
+    if (!integrator || !memory) {
+        free(integrator);
+        free(memory);
+        return NULL;
+    }
+    integrator->ode = ode;
+    integrator->memory = memory;
+    Rk4 *rk4 = &integrator->rk4;
+    *rk4 = (Rk4){ode.n, evaluate_stage, integrator, .time = rows(&integrator->stage_time)};
+    rk4->stage = rows(carve(&memory, state));
+    rk4->slope = rows(carve(&memory, slope));
+    rk4->sum = rows(carve(&memory, slope));
+    rk4->middle = rows(carve(&memory, state));
+    rk4->middle_slope = rows(carve(&memory, slope));
+    integrator->next = carve(&memory, state);
+    integrator->next_slope = carve(&memory, slope);
+    integrator->next_carry = carve(&memory, state);
+    integrator->error = carve(&memory, state);
+    integrator->size = carve(&memory, state);
+    integrator->stages = carve(&memory, GAUSS_STAGES * slope);
+    integrator->gauss_scratch = memory;
+    return integrator;
+}
+
+void integrator_free(Integrator *integrator)
+{
+    if (integrator)
+        free(integrator->memory);
+    free(integrator);
+}
+
+const Ode *integrator_ode(const Integrator *integrator)
+{
+    return &integrator->ode;
+}
+
+double integrator_tolerance(const Integrator *integrator, const Stepping *stepping)
+{
+    if (stepping->tolerance > 0)
+        return fmax(stepping->tolerance, LEAST_TOLERANCE);
+    if (stepping->method == METHOD_GAUSS)
+        return GAUSS_TOLERANCE;
+    return integrator->ode.tolerance > 0 ? integrator->ode.tolerance : RK4_TOLERANCE;
+}
+
+/* Euler's method has no error estimate: it is there to go wrong. */
+static double fixed_step(const Stepping *stepping)
+{
+    return stepping->dt == 0 && stepping->method == METHOD_EULER ? EULER_STEP : stepping->dt;
+}
+
+static void note_sizes(size_t n, const Track *track)
+{
+    for (size_t i = 0; i <= 2 * n; i++)
+        track->largest[i] = real_max(fabs(track->y[1][i]), track->largest[i]);
+}
+
+void integrator_start(Integrator *integrator, const Track *track, const double *phase,
+                      const double *inertia)
+{
+    size_t n = integrator->ode.n;
+    copy(track->y[1], phase, 2 * n);
+    for (size_t i = 0; i < n; i++)
+        track->weight[i] = inertia[i] > 0 ? sqrt(inertia[i]) : 0;
+    track->pace->next = PACE_FIRST_STEP;
+}
+
+static void euler_step(size_t n, double h, const double *y, const double *slope, double *out)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = y[i] + h * y[n + i];
+    for (size_t i = 0; i <= n; i++)
+        out[n + i] = y[n + i] + h * slope[i];
+}
+
+static GaussStep gauss_prepare(Integrator *integrator, const Stepping *stepping, const Track *track,
+                               size_t end, double h)
+{
+    size_t n = integrator->ode.n;
+    if (!integrator->has_rule)
+        gauss_rule_init(&integrator->rule);
+    integrator->has_rule = true;
+    if (*track->solved > 0)
+        WIDE_PICK(gauss_extrapolate, stepping->isa)
+        (&integrator->rule, n, track->stages, (double)end, h / *track->solved, integrator->stages);
+    else
+        for (size_t i = 0; i < (n + 1) * GAUSS_STAGES; i++)
+            integrator->stages[i] = track->slope[end][i / GAUSS_STAGES];
+    euler_step(n, h, track->y[end], track->slope[end], integrator->next);
+    error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
+                rows(integrator->size));
+    return (GaussStep){.rule = &integrator->rule,
+                       .ode = &integrator->ode,
+                       .t = end ? track->pace->to : track->pace->from,
+                       .h = h,
+                       .y = track->y[end],
+                       .carry = track->carry[end],
+                       .size = integrator->size,
+                       .tolerance = integrator_tolerance(integrator, stepping),
+                       .slopes = integrator->stages,
+                       .scratch = integrator->gauss_scratch};
+}
+
+/* Goes h on from one end of the latest step, into `next`. False if Gauss did not settle. */
+static bool go(Integrator *integrator, const Stepping *stepping, const Track *track, size_t end,
+               double h, GaussStep *gauss)
+{
+    const Ode *ode = &integrator->ode;
+    double t = end ? track->pace->to : track->pace->from;
+    Row *y = rows(track->y[end]);
+    Row *slope = rows(track->slope[end]);
+    bool settled = true;
+    if (stepping->method == METHOD_GAUSS) {
+        *gauss = gauss_prepare(integrator, stepping, track, end, h);
+        settled = WIDE_PICK(gauss_solve, stepping->isa)(gauss);
+        gauss_finish(gauss, integrator->next, integrator->next_carry);
+    } else if (stepping->method == METHOD_EULER) {
+        euler_step(ode->n, h, *y, *slope, integrator->next);
+    } else if (stepping->dt > 0) {
+        rk4_step(&integrator->rk4, &t, &h, y, slope, rows(integrator->next));
+    } else {
+        rk4_doubled_step(&integrator->rk4, &t, &h, y, slope, rows(integrator->next),
+                         rows(integrator->error));
+    }
+    return settled;
+}
+
+/* Puts `next` on its constraints and finds its slope. */
+static bool arrive(Integrator *integrator, double t)
+{
+    const Ode *ode = &integrator->ode;
+    if (ode->project)
+        ode->project(ode->context, t, integrator->next);
+    ode->accelerate(ode->context, t, integrator->next, integrator->next_slope);
+    return all_finite(integrator->next, 2 * ode->n + 1) &&
+           all_finite(integrator->next_slope, ode->n + 1);
+}
+
+static void accept(Integrator *integrator, const Stepping *stepping, const Track *track, double h,
+                   double end)
+{
+    size_t n = integrator->ode.n;
+    copy(track->y[0], track->y[1], 2 * n + 1);
+    copy(track->slope[0], track->slope[1], n + 1);
+    copy(track->y[1], integrator->next, 2 * n + 1);
+    copy(track->slope[1], integrator->next_slope, n + 1);
+    if (stepping->method == METHOD_GAUSS) {
+        copy(track->carry[0], track->carry[1], 2 * n + 1);
+        copy(track->carry[1], integrator->next_carry, 2 * n + 1);
+        copy(track->stages, integrator->stages, GAUSS_STAGES * (n + 1));
+        *track->solved = h;
+    }
+    if (stepping->method == METHOD_GAUSS || stepping->dt == 0)
+        note_sizes(n, track);
+    pace_accept(track->pace, end);
+}
+
+/* Tries a step, and returns the factor by which it was too long; nan if it met no finite slope. */
+static double attempt(Integrator *integrator, const Stepping *stepping, const Track *track,
+                      double end)
+{
+    size_t n = integrator->ode.n;
+    double h = end - track->pace->to;
+    double tolerance = integrator_tolerance(integrator, stepping);
+    bool is_gauss = stepping->method == METHOD_GAUSS;
+    GaussStep gauss;
+    if (!go(integrator, stepping, track, 1, h, &gauss))
+        return all_finite(integrator->next, 2 * n + 1) ? 2 : NAN;
+    if (!arrive(integrator, end))
+        return NAN;
+    if (is_gauss)
+        gauss_defect(&gauss, track->slope[1], integrator->next_slope, integrator->error);
+
+    double ratio;
+    double longest = real_max(h, track->pace->longest);
+    error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
+                rows(integrator->size));
+    error_ratio(n, is_gauss ? GAUSS_DEFECT * sqrt(tolerance) : tolerance, &longest,
+                rows(integrator->error), rows(integrator->size), &ratio);
+    return is_gauss ? sqrt(sqrt(sqrt(ratio))) : rk4_excess(ratio);
+}
+
+/* A force that sets in while all is at rest has nothing to be measured against but itself. */
+static void wake(Integrator *integrator, const Track *track, double end)
+{
+    const Ode *ode = &integrator->ode;
+    for (size_t i = 0; i < ode->n; i++)
+        if (track->largest[ode->n + i] > 0)
+            return;
+    ode->accelerate(ode->context, end, track->y[1], integrator->next_slope);
+    if (track->pace->to == 0 || !all_finite(integrator->next_slope, ode->n))
+        return;
+    double h = end - track->pace->to;
+    for (size_t i = 0; i < ode->n; i++) {
+        track->largest[ode->n + i] = 1e-3 * h * fabs(integrator->next_slope[i]);
+        track->largest[i] = fmax(track->largest[i], h * track->largest[ode->n + i]);
+    }
+}
+
+StepResult integrator_step(Integrator *integrator, const Stepping *stepping, const Track *track)
+{
+    Pace *pace = track->pace;
+    double dt = fixed_step(stepping);
+    if (dt > 0) {
+        double end = pace_end(pace, dt);
+        GaussStep gauss;
+        if (!(end > pace->to))
+            return STEP_TOO_SHORT;
+        bool settled = go(integrator, stepping, track, 1, dt, &gauss);
+        if (!arrive(integrator, end) || !settled)
+            return settled ? STEP_NOT_FINITE : STEP_TOO_LONG;
+        accept(integrator, stepping, track, dt, end);
+        return STEP_TAKEN;
+    }
+    for (;;) {
+        bool shortest = pace->next <= pace_shortest(pace);
+        double end = pace_end(pace, 0);
+        double h = end - pace->to;
+        double excess = attempt(integrator, stepping, track, end);
+        if (shortest && !(excess <= 1)) {
+            if (isnan(excess) || ++pace->forced > MOST_FORCED_STEPS)
+                return isnan(excess) ? STEP_NOT_FINITE : STEP_TOO_SHORT;
+            excess = 0;
+        }
+        pace_adapt(pace, h, excess);
+        if (excess <= 1) {
+            accept(integrator, stepping, track, h, end);
+            return STEP_TAKEN;
+        }
+        wake(integrator, track, end);
+    }
+}
+
+static void evaluate_and_watch(void *context)
+{
+    Integrator *integrator = context;
+    size_t n = integrator->ode.n;
+    evaluate_stage(context);
+    if (integrator->faulted || all_finite(*integrator->rk4.slope, n + 1))
+        return;
+    integrator->faulted = true;
+    integrator->fault_time = integrator->stage_time;
+    copy(integrator->size, *integrator->rk4.stage, 2 * n + 1);
+}
+
+const double *integrator_find_fault(Integrator *integrator, const Stepping *stepping,
+                                    const Track *track, double *t)
+{
+    double end = pace_end(track->pace, fixed_step(stepping));
+    double h = end - track->pace->to;
+    Rk4 watched = integrator->rk4;
+    watched.evaluate = evaluate_and_watch;
+    integrator->faulted = false;
+    rk4_doubled_step(&watched, &track->pace->to, &h, rows(track->y[1]), rows(track->slope[1]),
+                     rows(integrator->next_carry), rows(integrator->error));
+    rk4_evaluate_at(&watched, &end, rows(integrator->next));
+    *t = integrator->fault_time;
+    return integrator->faulted ? integrator->size : NULL;
+}
+
+const double *integrator_sample(Integrator *integrator, const Stepping *stepping,
+                                const Track *track, double t)
+{
+    const Ode *ode = &integrator->ode;
+    if (t >= track->pace->to || t <= track->pace->from)
+        return track->y[t >= track->pace->to];
+    GaussStep gauss;
+    go(integrator, stepping, track, 0, t - track->pace->from, &gauss);
+    if (ode->project)
+        ode->project(ode->context, t, integrator->next);
+    return integrator->next;
+}
+
+void integrator_settle(Integrator *integrator, const Stepping *stepping, const Track *track,
+                       double t)
+{
+    size_t n = integrator->ode.n;
+    memmove(track->y[1], integrator_sample(integrator, stepping, track, t),
+            (2 * n + 1) * sizeof(double));
+    memset(track->carry[1], 0, (2 * n + 1) * sizeof(double));
+    *track->solved = 0;
+    Pace *pace = track->pace;
+    *pace = (Pace){.from = t,
+                   .to = t,
+                   .next = pace->next,
+                   .longest = pace->longest,
+                   .origin = t,
+                   .reviewed = t};
+}
+
+bool integrator_resume(Integrator *integrator, const Track *track)
+{
+    size_t n = integrator->ode.n;
+    copy(integrator->next, track->y[1], 2 * n + 1);
+    bool sound = arrive(integrator, track->pace->to);
+    for (size_t end = 0; sound && end < 2; end++) {
+        copy(track->y[end], integrator->next, 2 * n + 1);
+        copy(track->slope[end], integrator->next_slope, n + 1);
+    }
+    note_sizes(n, track);
+    return sound;
+}

@@ -1,0 +1,268 @@
+#include "core/systems/lagrangian/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/algebra/calculus.h"
+#include "core/algebra/textbook/simplify.h"
+
+/* Beyond this, Cholesky's loops beat its n^3/6 instructions. */
+enum { MOST_UNROLLED = 12 };
+
+/* Enough for a chain of a few links, and a matter of milliseconds. */
+enum { SIMPLIFYING_EFFORT = 30000 };
+
+static void add(Graph *graph, ExprList *list, const Expr *exprs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!LIST_ADD(*list, exprs[i]))
+            graph->health = GRAPH_NO_MEMORY;
+}
+
+/* Compiles the list and frees it. */
+static void compile(Program *program, Tape *tape, ExprList *outputs)
+{
+    Equations *equations = &program->equations;
+    Graph *graph = &equations->graph;
+    if (graph->health == GRAPH_SOUND &&
+        !tape_compile(tape, graph, state_inputs(equations->n, equations->m), outputs->items,
+                      outputs->count))
+        graph->health = GRAPH_NO_MEMORY;
+    free(outputs->items);
+}
+
+static Expr *gather_terms(Program *program)
+{
+    Equations *equations = &program->equations;
+    Graph *graph = &equations->graph;
+    size_t n = equations->n;
+    size_t m = equations->m;
+    TermLayout *layout = &program->layout;
+    ExprList terms = {0};
+    for (size_t i = 0; i < n; i++)
+        add(graph, &terms, equations->mass + i * n, i + 1);
+    layout->force = terms.count;
+    add(graph, &terms, equations->force, n);
+    layout->power = terms.count;
+    add(graph, &terms, &equations->power, 1);
+    layout->jacobian = terms.count;
+    add(graph, &terms, equations->jacobian, m * n);
+    layout->bias = terms.count;
+    add(graph, &terms, equations->bias, m);
+    layout->slip = terms.count;
+    add(graph, &terms, equations->slip, m);
+    layout->residual = terms.count;
+    for (size_t k = 0; k < m; k++)
+        add(graph, &terms, &equations->model->constraints.items[k].residual, 1);
+    layout->count = terms.count;
+    return terms.items;
+}
+
+/* A = L D L^T and the two substitutions of numeric/cholesky.c, as expressions. */
+static void unroll_cholesky(Graph *graph, size_t n, const Expr *lower, const Expr *force, Expr *x)
+{
+    Expr scaled[MOST_UNROLLED][MOST_UNROLLED]; /* L D */
+    Expr unit[MOST_UNROLLED][MOST_UNROLLED];   /* L */
+    Expr inverse[MOST_UNROLLED];
+    for (size_t i = 0; i < n; i++) {
+        x[i] = force[i];
+        for (size_t j = 0; j <= i; j++) {
+            Expr entry = *lower++;
+            scaled[i][j] = entry;
+            for (size_t k = 0; k < j; k++)
+                scaled[i][j] =
+                    graph_sub(graph, scaled[i][j], graph_mul(graph, scaled[i][k], unit[j][k]));
+            if (j == i) {
+                inverse[i] = graph_binary(graph, OP_PIVOT, scaled[i][i], entry);
+                break;
+            }
+            unit[i][j] = graph_mul(graph, scaled[i][j], inverse[j]);
+            x[i] = graph_sub(graph, x[i], graph_mul(graph, unit[i][j], x[j]));
+        }
+    }
+    for (size_t i = n; i-- > 0;) {
+        x[i] = graph_mul(graph, x[i], inverse[i]);
+        for (size_t k = i + 1; k < n; k++)
+            x[i] = graph_sub(graph, x[i], graph_mul(graph, unit[k][i], x[k]));
+    }
+}
+
+static void compile_dynamics(Program *program, const Expr *terms, Tape tapes[2])
+{
+    Graph *graph = &program->equations.graph;
+    size_t n = program->equations.n;
+    ExprList outputs = {0};
+    add(graph, &outputs, terms, program->layout.count);
+    compile(program, &tapes[TAPE_TERMS], &outputs);
+    if (!program->unrolled)
+        return;
+    Expr accelerations[MOST_UNROLLED];
+    unroll_cholesky(graph, n, terms, terms + program->layout.force, accelerations);
+    outputs = (ExprList){0};
+    add(graph, &outputs, accelerations, n);
+    add(graph, &outputs, terms + program->layout.power, 1);
+    compile(program, &tapes[TAPE_MOTION], &outputs);
+}
+
+/* Compiles the equations as derived and as simplified, and keeps the cheaper. */
+static void compile_cheaper_dynamics(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    compile_dynamics(program, program->terms, program->tapes);
+    Expr *simple = gather_terms(program);
+    Tape rivals[2] = {0};
+    TapeName used = program->unrolled ? TAPE_MOTION : TAPE_TERMS;
+    if (graph->health == GRAPH_SOUND && graph->count < GRAPH_NODE_LIMIT / 10 &&
+        simplify_exprs(graph, simple, program->layout.residual, SIMPLIFYING_EFFORT)) {
+        compile_dynamics(program, simple, rivals);
+        memcpy(program->terms, simple, program->layout.count * sizeof *simple);
+        bool cheaper = rivals[used].cost <= program->tapes[used].cost;
+        for (size_t i = 0; cheaper && i <= used; i++) {
+            Tape loser = program->tapes[i];
+            program->tapes[i] = rivals[i];
+            rivals[i] = loser;
+        }
+    }
+    tape_destroy(&rivals[0]);
+    tape_destroy(&rivals[1]);
+    free(simple);
+}
+
+/* q' A q' / 2 = sum(q'[i] A[i][j] q'[j]) / 2 */
+static Expr quadratic_energy(Equations *equations)
+{
+    Graph *graph = &equations->graph;
+    Expr half = graph_number(graph, 0.5);
+    Expr sum = EXPR_ZERO;
+    for (size_t i = 0; i < equations->n; i++) {
+        Expr row = EXPR_ZERO;
+        for (size_t j = 0; j <= i; j++) {
+            Expr term = graph_mul(graph, equations->mass[i * equations->n + j],
+                                  graph_variable(graph, VARIABLE_RATE, j));
+            row = graph_add(graph, row, j == i ? graph_mul(graph, half, term) : term);
+        }
+        sum = graph_add(graph, sum, graph_mul(graph, row, graph_variable(graph, VARIABLE_RATE, i)));
+    }
+    return sum;
+}
+
+static void compile_readings(Program *program)
+{
+    Equations *equations = &program->equations;
+    Graph *graph = &equations->graph;
+    const Model *model = equations->model;
+    Expr energies[] = {model->has_energies ? model->kinetic : quadratic_energy(equations),
+                       model->potential, equations->energy};
+    ExprList outputs = {0};
+    add(graph, &outputs, energies, COUNT(energies));
+    for (size_t i = 0; i < model->watches.count; i++)
+        add(graph, &outputs, &model->watches.items[i].expr, 1);
+    for (size_t i = 0; i < model->stops.count; i++)
+        add(graph, &outputs, &model->stops.items[i].margin, 1);
+    compile(program, &program->tapes[TAPE_READINGS], &outputs);
+
+    outputs = (ExprList){0};
+    add(graph, &outputs, equations->momentum, equations->n);
+    add(graph, &outputs, equations->gradient, equations->n);
+    add(graph, &outputs, equations->applied, equations->n);
+    add(graph, &outputs, equations->jacobian, equations->m * equations->n);
+    compile(program, &program->tapes[TAPE_TURNS], &outputs);
+}
+
+static void compile_pictures(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    const Model *model = program->equations.model;
+    Expr along = graph_variable(graph, VARIABLE_COLUMN, 0);
+    ExprList picture = {0};
+    ExprList curves = {0};
+    for (size_t i = 0; i < model->drawings.count; i++) {
+        const Drawing *drawing = &model->drawings.items[i];
+        if (drawing->kind != SHAPE_CURVE) {
+            add(graph, &picture, drawing->exprs, 3 * drawing->point_count + drawing->number_count);
+            continue;
+        }
+        Expr from = drawing->exprs[3];
+        Expr span = graph_sub(graph, drawing->exprs[4], from);
+        Expr variable = graph_add(graph, from, graph_mul(graph, span, along));
+        Expr point[3];
+        calculus_substitute(graph, drawing->exprs, 3, &along, &variable, 1, point);
+        add(graph, &curves, point, 3);
+    }
+    compile(program, &program->tapes[TAPE_PICTURE], &picture);
+    compile(program, &program->tapes[TAPE_CURVES], &curves);
+}
+
+static void find_angles_and_jumps(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    const Model *model = program->equations.model;
+    ExprList arguments = {0};
+    for (size_t i = 0; i < graph->count; i++) {
+        Node node = graph->nodes[i];
+        if (node.op == OP_SIN || node.op == OP_COS || node.op == OP_TAN)
+            add(graph, &arguments, &node.a, 1);
+        bool rate_size = (node.op == OP_ABS || node.op == OP_SQRT) && (node.uses & USES_RATE);
+        program->can_jump |= rate_size || (node.op == OP_SIGN && (node.uses & USES_MOTION));
+    }
+    ExprList order = {0};
+    if (!graph_reach(graph, arguments.items, arguments.count, &order))
+        graph->health = GRAPH_NO_MEMORY;
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = graph->nodes[order.items[i]];
+        if (node.op == OP_VARIABLE && node.kind == VARIABLE_COORDINATE)
+            program->may_wrap[node.index] = true;
+    }
+    for (size_t i = 0; i < model->coordinates.count; i++) {
+        const Coordinate *coordinate = &model->coordinates.items[i];
+        program->may_wrap[i] =
+            !coordinate->length &&
+            (program->may_wrap[i] || model->settings.items[coordinate->start].angle);
+    }
+    free(arguments.items);
+    free(order.items);
+}
+
+/* At rest, only a constraint that moves has any slip. */
+static void find_driven_constraints(Program *program)
+{
+    Equations *equations = &program->equations;
+    Expr rates[MODEL_COORDINATE_LIMIT] = {0};
+    Expr zeros[MODEL_COORDINATE_LIMIT] = {EXPR_ZERO};
+    Expr slips[MODEL_CONSTRAINT_LIMIT];
+    for (size_t i = 0; i < equations->n; i++)
+        rates[i] = graph_variable(&equations->graph, VARIABLE_RATE, i);
+    calculus_substitute(&equations->graph, equations->slip, equations->m, rates, zeros,
+                        equations->n, slips);
+    for (size_t k = 0; k < equations->m; k++)
+        program->driven[k] = slips[k] != EXPR_ZERO;
+}
+
+bool program_compile(Program *program, const Model *model, Problem *problem)
+{
+    Equations *equations = &program->equations;
+    if (equations_derive(equations, model, problem)) {
+        program->unrolled = equations->m == 0 && equations->n <= MOST_UNROLLED;
+        program->terms = gather_terms(program);
+        if (equations->graph.health == GRAPH_SOUND)
+            compile_cheaper_dynamics(program);
+        compile_readings(program);
+        compile_pictures(program);
+        find_angles_and_jumps(program);
+        find_driven_constraints(program);
+        if (graph_check(&equations->graph, problem))
+            return true;
+    }
+    problem_locate(problem, model->lagrangian_place);
+    return false;
+}
+
+void program_free(void *compiled)
+{
+    Program *program = compiled;
+    equations_destroy(&program->equations);
+    free(program->terms);
+    for (size_t i = 0; i < TAPE_COUNT; i++)
+        tape_destroy(&program->tapes[i]);
+    free(program);
+}
