@@ -53,7 +53,7 @@ static bool equip(Ensemble *ensemble, const Sim *prototype, size_t lanes, Proble
     ensemble->convoy = ensemble->prototype ? convoy_new(ensemble->prototype) : NULL;
     if (!ensemble->convoy)
         return problem_no_memory(problem);
-    size_t width = system_equations(sim_system(prototype)) ? CONVOY_LANES : 1;
+    size_t width = convoy_width(ensemble->convoy);
     ensemble->lane_count = lanes == 0 ? 1 : lanes < width ? lanes : width;
     for (size_t i = 0; i < ensemble->lane_count; i++) {
         ensemble->lanes[i] = (Lane){ensemble, .setup = setup_clone(sim_setup(prototype))};

@@ -10,8 +10,7 @@ static const double MOST_INTERVALS = 1e15;
 static bool work_out(Duration duration, const Sim *sim, double *seconds, Problem *problem)
 {
     *seconds = duration.seconds;
-    if (duration.formula &&
-        !setup_evaluate(sim_setup(sim), (SettingKey){0}, duration.formula, seconds, NULL, problem))
+    if (duration.formula && !setup_constant(sim_setup(sim), duration.formula, seconds, problem))
         return false;
     return *seconds >= 0 ||
            problem_set(problem, "a time cannot be negative, and this is %g s", *seconds);
