@@ -41,10 +41,21 @@ static bool is_ascii(const Canvas *canvas)
 
 void part_pivot(const Canvas *canvas, Spot spot, double size, Ink ink)
 {
-    if (is_ascii(canvas))
+    if (is_ascii(canvas)) {
         canvas_mark(canvas, spot, '+', ink);
-    else
-        canvas_disc(canvas, spot, fmax(1.5, size * 0.5), ink);
+        return;
+    }
+    /* An eye, hollow so that it is not taken for a bob. */
+    double rim = size < 4 ? 2.3 : 3.2;
+    for (int y = -3; y <= 3; y++) {
+        for (int x = -3; x <= 3; x++) {
+            Spot dot = {spot.x + x, spot.y + y};
+            if (hypot(x, y) < rim - 0.9)
+                canvas_erase(canvas, dot);
+            else if (hypot(x, y) < rim)
+                canvas_dot(canvas, dot, ink);
+        }
+    }
 }
 
 static void ascii_box(const Canvas *canvas, Spot centre, double half_side, Ink ink)

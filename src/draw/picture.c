@@ -7,7 +7,7 @@
 #include "draw/parts.h"
 #include "draw/print.h"
 
-enum { SPRING_HUE = 2, ARROW_HUE = 3, CROWD_HUE = 2 };
+enum { SPRING_HUE = 4, ARROW_HUE = 3, CROWD_HUE = 2 };
 
 typedef enum { LAYER_NONE, LAYER_SCENERY, LAYER_LINKS, LAYER_BODIES, LAYER_NOTES } Layer;
 

@@ -9,7 +9,7 @@
 #include "draw/print.h"
 #include "lab/panel.h"
 
-enum { DEGREES_PER_PRESS = 5, MOST_DEGREES = 30, SHOWN_DIGITS = 4 };
+enum { DEGREES_PER_PRESS = 5, MOST_DEGREES = 30, SHOWN_DIGITS = 4, LONGEST_NAME = 12, LONGEST_UNIT = 10 };
 
 void menu_init(Menu *menu, const Model *model)
 {
@@ -156,28 +156,43 @@ size_t menu_item_at(const Menu *menu, int y)
     return NOT_FOUND;
 }
 
-/* The widths of the names and of the units. */
-static void measure(const Menu *menu, Look look, int *names, int *units)
+typedef struct {
+    int names[2]; /* of the parameters, and of the starts */
+    int units;
+} Widths;
+
+static Widths measure(const Menu *menu, Look look)
 {
-    *names = *units = 0;
-    for (size_t i = 0; i < menu->model->settings.count; i++) {
-        const Setting *setting = &menu->model->settings.items[i];
-        int name = print_width(look, setting->name) - (strstr(setting->name, "_dot") ? 3 : 0);
+    Widths widths = {{0, 0}, 0};
+    for (size_t i = 0; i < menu->items.count; i++) {
+        const Setting *setting = &menu->model->settings.items[menu->items.items[i].setting];
+        double name = print_width(look, setting->name) - (strstr(setting->name, "_dot") ? 3 : 0);
         if (setting->counter != NOT_FOUND)
-            name = (int)fmax(name + floor(log10((double)menu->part + 0.5)) + 1, sizeof "which" - 1);
-        *names = (int)fmax(*names, fmin(name, 12));
-        *units = (int)fmax(*units, fmin(print_width(look, setting->unit.name), 8));
+            name = fmax(name + floor(log10((double)menu->part + 0.5)) + 1, sizeof "which" - 1);
+        int *names = &widths.names[i >= menu->first_start];
+        *names = (int)fmax(*names, fmin(name, LONGEST_NAME));
+        widths.units = (int)fmax(widths.units, fmin(print_width(look, setting->unit.name), LONGEST_UNIT));
     }
+    return widths;
+}
+
+/* One that is too long reads better cut at a comma. */
+static void draw_description(const Canvas *canvas, int x, int y, int width, const char *text)
+{
+    char clause[128];
+    snprintf(clause, sizeof clause, "%.*s", (int)strcspn(text, ",:;"), text);
+    if (width > 3)
+        print_within(canvas, x, y, width, INK_MUTED, print_width(canvas->look, text) > width ? clause : text);
 }
 
 void menu_render(Menu *menu, const Setup *setup, const Canvas *canvas)
 {
-    int height = canvas->area.height, count = menu_height(menu), names, units;
+    int height = canvas->area.height, count = menu_height(menu);
     int chosen = row_of(menu, menu->chosen);
     menu->top = panel_scroll(menu->top, chosen - 1, chosen + (height > 3), count, height);
     Canvas rows = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 1, height});
-    measure(menu, canvas->look, &names, &units);
-    int unit_x = rows.area.width - units, description_x = names + 3;
+    Widths widths = measure(menu, canvas->look);
+    int unit_x = rows.area.width - widths.units;
 
     if (has_parameters(menu))
         panel_heading(&rows, -menu->top, "Parameters");
@@ -188,13 +203,12 @@ void menu_render(Menu *menu, const Setup *setup, const Canvas *canvas)
         if (y < 0 || y >= height)
             continue;
         MenuLine line = menu_line(menu, setup, i, SHOWN_DIGITS);
+        int names = widths.names[i >= menu->first_start];
         Ink ink = panel_pointer(&rows, y, i == menu->chosen);
         print_within(&rows, 2, y, names, ink, line.name);
         int value_x = print_right(&rows, unit_x - 1, y, ink, line.value.text);
-        print_within(&rows, unit_x, y, units, INK_MUTED, line.unit);
-        if (value_x - description_x > 4)
-            print_within(&rows, description_x, y, value_x - description_x - 1, INK_MUTED,
-                         line.description);
+        print_within(&rows, unit_x, y, widths.units, INK_MUTED, line.unit);
+        draw_description(&rows, names + 4, y, value_x - names - 5, line.description);
     }
     panel_scrollbar(canvas, menu->top, count);
 }

@@ -209,10 +209,10 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     Picture picture = {canvas, &stage->camera, radius, stage->typical_mass, companion_count > 0, 0};
 
     picture_draw_scenery(&picture, &stage->scene);
-    if (stage->scene.three_dimensional && !stage->scene.has_floor)
-        draw_compass(canvas, &stage->camera);
     if (companion_count == 0)
         trails_draw(&stage->trails, &stage->scene, &picture, stage->trail_length);
+    if (stage->scene.three_dimensional && !stage->scene.has_floor)
+        draw_compass(canvas, &stage->camera);
     for (picture.hue = companion_count; picture.hue > 0; picture.hue--)
         picture_draw_mechanism(&picture, &companions[picture.hue - 1]);
     picture_draw_mechanism(&picture, &stage->scene);
