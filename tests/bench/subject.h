@@ -1,0 +1,56 @@
+/* A built-in system under a benchmark, taking a fixed number of fixed steps from its start. */
+#pragma once
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/systems/sim.h"
+
+typedef struct {
+    System *system;
+    Sim *sim;
+    Snapshot *start;
+    double until;
+} Subject;
+
+static inline void insist(bool holds, const char *complaint)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "bench: %s\n", complaint);
+    exit(EXIT_FAILURE);
+}
+
+/* `settings` ends with NULL. */
+static inline Subject subject_open(const char *name, const char *const *settings, Stepping stepping,
+                                   int steps)
+{
+    Problem problem = {0};
+    Subject subject = {.system = system_load(name, &problem), .until = steps * stepping.dt};
+    insist(subject.system, problem.message);
+    Setup *setup = setup_new(subject.system->model);
+    for (; *settings; settings++)
+        insist(setup_assign_text(setup, *settings, NULL, &problem), problem.message);
+    subject.sim = sim_new(subject.system, setup, stepping, &problem);
+    insist(subject.sim, problem.message);
+    subject.start = sim_save(subject.sim);
+    setup_free(setup);
+    return subject;
+}
+
+static inline void subject_close(Subject *subject)
+{
+    snapshot_free(subject->start);
+    sim_free(subject->sim);
+    system_free(subject->system);
+}
+
+/* For Contender.run. */
+static inline void subject_run(void *context)
+{
+    Subject *subject = context;
+    Problem problem = {0};
+    insist(sim_restore(subject->sim, subject->start, &problem), problem.message);
+    if (sim_advance(subject->sim, subject->until, NULL, NULL) != SIM_REACHED)
+        insist(false, sim_ending(subject->sim)->message);
+}
