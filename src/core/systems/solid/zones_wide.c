@@ -74,12 +74,13 @@ INLINE void store(double *x, size_t stride, Vector value)
 typedef struct {
     size_t stride, offsets[4];
     double *pushes[4];
-    const RestShape *rest;
+    RestShape rest;
 } Site;
 
 INLINE Site site_of(const Body *body, const Zone *zone)
 {
-    Site site = {.stride = body->stride, .rest = &zone->rest};
+    Site site = {.stride = body->stride, .rest = zone->rest};
+#pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++) {
         size_t row = 3 * site.stride * zone->corners[i].point;
         site.offsets[i] = row + zone->corners[i].level;
@@ -91,7 +92,7 @@ INLINE Site site_of(const Body *body, const Zone *zone)
 /* F of the positions, or its rate of the velocities. */
 INLINE Matrix gradient(const Site *site, const double *field)
 {
-    const RestShape *rest = site->rest;
+    const RestShape *rest = &site->rest;
     Vector origin = load(field + site->offsets[0], site->stride);
     Vector a = subtract(load(field + site->offsets[1], site->stride), origin);
     Vector b = subtract(load(field + site->offsets[2], site->stride), origin);
@@ -109,7 +110,7 @@ INLINE Symmetric twice_strain(Matrix f)
 /* Adds the forces of `s`, which is the stress times the volume. */
 INLINE void push(const Site *site, size_t slice, Matrix f, Symmetric s)
 {
-    const RestShape *rest = site->rest;
+    const RestShape *rest = &site->rest;
     Vector x = apply(f, s.xx, s.xy, s.xz), y = apply(f, s.xy, s.yy, s.yz);
     Vector z = apply(f, s.xz, s.yz, s.zz);
     Vector a = add(add(scale(x, rest->xx), scale(y, rest->xy)), scale(z, rest->xz));
@@ -150,51 +151,71 @@ static void clear_pushes(const Pass *pass)
         clear_rows(pass, pass->body->pushes[level], 3 * pass->body->rod.point_count);
 }
 
-void WIDE_NAME(zones_push_elastic)(const Pass *pass)
-{
-    const Body body = *pass->body;
-    const double *position = pass->to.position;
-    size_t first = pass->first, end = slice_end(pass);
-    clear_pushes(pass);
-    clear_rows(pass, body.inverted, 1);
-    for (size_t i = 0; i < body.rod.zone_count; i++) {
-        Site site = site_of(&body, &body.rod.zones[i]);
-        double volume = site.rest->volume;
-        for (size_t slice = first; slice < end; slice += WIDE_COUNT) {
-            Matrix f = gradient(&site, position + slice);
-            WideMask inverted = (WideMask)wide_load(body.inverted + slice) | ~(determinant(f) > 0);
-            wide_store(body.inverted + slice, (Wide)inverted);
+/* Gives the stress times the volume, for the zones from `slice` on. */
+typedef Symmetric Stress(const Pass *pass, const Site *site, size_t slice, Matrix f);
 
-            Symmetric e = twice_strain(f);
-            Wide mu = volume * wide_load(body.mu + slice);
-            Wide bulk = volume / 2 * wide_load(body.lambda + slice) * (e.xx + e.yy + e.zz);
-            push(&site, slice, f,
-                 (Symmetric){mu * e.xx + bulk, mu * e.yy + bulk, mu * e.zz + bulk, mu * e.xy,
-                             mu * e.xz, mu * e.yz});
+INLINE Symmetric elastic_stress(const Pass *pass, const Site *site, size_t slice, Matrix f)
+{
+    const Body *body = pass->body;
+    WideMask inverted = (WideMask)wide_load(body->inverted + slice) | ~(determinant(f) > 0);
+    wide_store(body->inverted + slice, (Wide)inverted);
+
+    Symmetric e = twice_strain(f);
+    Wide mu = site->rest.volume * wide_load(body->mu + slice);
+    Wide bulk = site->rest.volume / 2 * wide_load(body->lambda + slice) * (e.xx + e.yy + e.zz);
+    return (Symmetric){mu * e.xx + bulk, mu * e.yy + bulk, mu * e.zz + bulk,
+                       mu * e.xy,        mu * e.xz,        mu * e.yz};
+}
+
+/* S = 2 viscosity E' = viscosity (F^T F' + F'^T F), which a rigid spin leaves at 0. */
+INLINE Symmetric viscous_stress(const Pass *pass, const Site *site, size_t slice, Matrix f)
+{
+    Matrix rate = gradient(site, pass->to.velocity + slice);
+    Wide eta = site->rest.volume * wide_load(pass->body->viscosity + slice), twice = eta + eta;
+    return (Symmetric){twice * dot(f.x, rate.x),
+                       twice * dot(f.y, rate.y),
+                       twice * dot(f.z, rate.z),
+                       eta * (dot(f.x, rate.y) + dot(f.y, rate.x)),
+                       eta * (dot(f.x, rate.z) + dot(f.z, rate.x)),
+                       eta * (dot(f.y, rate.z) + dot(f.z, rate.y))};
+}
+
+/* A zone's arithmetic is one long chain of results that wait for each other. Cut into three loops
+ * over a batch, the processor overlaps several zones. */
+INLINE void push_zones(const Pass *shared, Stress *stress_of)
+{
+    enum { BATCH = 8 };
+    Body body = *shared->body; /* copies, which no store can alias */
+    Pass pass = *shared;
+    pass.body = &body;
+    size_t end = slice_end(shared);
+    clear_pushes(shared);
+    for (size_t zone = 0; zone < body.rod.zone_count; zone++) {
+        Site site = site_of(&body, &body.rod.zones[zone]);
+        for (size_t first = pass.first; first < end; first += (size_t)BATCH * WIDE_COUNT) {
+            size_t left = (end - first + WIDE_COUNT - 1) / WIDE_COUNT;
+            size_t count = left < BATCH ? left : BATCH;
+            Matrix f[BATCH];
+            Symmetric stress[BATCH];
+            for (size_t i = 0; i < count; i++)
+                f[i] = gradient(&site, pass.to.position + first + i * WIDE_COUNT);
+            for (size_t i = 0; i < count; i++)
+                stress[i] = stress_of(&pass, &site, first + i * WIDE_COUNT, f[i]);
+            for (size_t i = 0; i < count; i++)
+                push(&site, first + i * WIDE_COUNT, f[i], stress[i]);
         }
     }
 }
 
-/* S = 2 viscosity E' = viscosity (F^T F' + F'^T F), which a rigid spin leaves at 0. */
+void WIDE_NAME(zones_push_elastic)(const Pass *pass)
+{
+    clear_rows(pass, pass->body->inverted, 1);
+    push_zones(pass, elastic_stress);
+}
+
 void WIDE_NAME(zones_push_viscous)(const Pass *pass)
 {
-    const Body body = *pass->body;
-    const Motion motion = pass->to;
-    size_t first = pass->first, end = slice_end(pass);
-    clear_pushes(pass);
-    for (size_t i = 0; i < body.rod.zone_count; i++) {
-        Site site = site_of(&body, &body.rod.zones[i]);
-        for (size_t slice = first; slice < end; slice += WIDE_COUNT) {
-            Matrix f = gradient(&site, motion.position + slice);
-            Matrix rate = gradient(&site, motion.velocity + slice);
-            Wide eta = site.rest->volume * wide_load(body.viscosity + slice), twice = eta + eta;
-            push(&site, slice, f,
-                 (Symmetric){twice * dot(f.x, rate.x), twice * dot(f.y, rate.y),
-                             twice * dot(f.z, rate.z), eta * (dot(f.x, rate.y) + dot(f.y, rate.x)),
-                             eta * (dot(f.x, rate.z) + dot(f.z, rate.x)),
-                             eta * (dot(f.y, rate.z) + dot(f.z, rate.y))});
-        }
-    }
+    push_zones(pass, viscous_stress);
 }
 
 void WIDE_NAME(zones_tally_energy)(const Pass *pass)
@@ -211,7 +232,7 @@ void WIDE_NAME(zones_tally_energy)(const Pass *pass)
             Wide density = wide_load(body.mu + slice) * square / 4 +
                            wide_load(body.lambda + slice) * trace * trace / 8;
             wide_store(body.tally + slice,
-                       wide_load(body.tally + slice) + site.rest->volume * density);
+                       wide_load(body.tally + slice) + site.rest.volume * density);
         }
     }
 }
