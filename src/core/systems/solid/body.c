@@ -252,6 +252,19 @@ size_t body_inverted_slice(const Body *body)
     return NOT_FOUND;
 }
 
+/* Of a section's mass: its middle vertex alone would rattle. */
+static Point centre_of(const Body *body, const double *position, size_t station)
+{
+    Point moment = {0};
+    double total = 0;
+    for (size_t point = 0; point < body->rod.point_count; point++) {
+        double mass = body->mass[point * body->stride + station];
+        moment = point_step(moment, mass, body_get(body, position, point, station));
+        total += mass;
+    }
+    return point_scale(moment, 1 / total);
+}
+
 Totals body_totals(Body *body, Motion motion)
 {
     run(WIDE_PICK(zones_tally_energy, body->isa), (Pass){.body = body, .to = motion});
@@ -281,7 +294,7 @@ Totals body_totals(Body *body, Motion motion)
     totals.centre = point_add(base, arm);
     totals.potential += total_mass * body->makeup.gravity * totals.centre.y;
     totals.angular_momentum = point_subtract(turning, point_cross(arm, totals.momentum));
-    totals.span =
-        point_length(point_subtract(body_get(body, motion.position, 0, rod->slices), base));
+    totals.span = point_length(point_subtract(centre_of(body, motion.position, rod->slices),
+                                              centre_of(body, motion.position, 0)));
     return totals;
 }
