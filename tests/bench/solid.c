@@ -12,7 +12,7 @@ enum { STEPS = 200, ROUNDS = 15 };
 
 /* An upright rod that starts stretched, far above the floor. */
 static const char *const settings[] = {
-    "sides=8",  "slices=25",   "rings=3",      "length=1", "radius=0.1", "young=2.6e6", "g=0",
+    "sides=10", "slices=20",   "rings=3",      "length=1", "radius=0.1", "young=2.6e6", "g=0",
     "height=1", "poisson=0.3", "density=1000", "tilt=0",   "strain=0.1", NULL};
 static const double mu = 1e6, lambda = 1.5e6, density = 1000, stretch = 1.1;
 
@@ -39,7 +39,7 @@ static Plain plain_new(void)
 {
     Plain plain = {0};
     Rod *rod = &plain.rod;
-    insist(rod_init(rod, 8, 25, 3), "no memory");
+    insist(rod_init(rod, 10, 20, 3), "no memory");
     rod_resize(rod, 1, 0.1);
     plain.vertex_count = rod->point_count * (rod->slices + 1);
     plain.zone_count = rod->zone_count * rod->slices;
@@ -116,6 +116,18 @@ static void plain_run(void *context)
     }
 }
 
+/* Of a section's centre of mass. */
+static double height_of(const Plain *plain, size_t station)
+{
+    const Vertex *section = plain->vertices + station * plain->rod.point_count;
+    double moment = 0, mass = 0;
+    for (size_t i = 0; i < plain->rod.point_count; i++) {
+        moment += section[i].position.y / section[i].inverse_mass;
+        mass += 1 / section[i].inverse_mass;
+    }
+    return moment / mass;
+}
+
 static void against_plain_loop(void)
 {
     Plain plain = plain_new();
@@ -126,8 +138,7 @@ static void against_plain_loop(void)
         {subject_run, &best, 0}, {subject_run, &narrow, 0}, {plain_run, &plain, 0}};
     race(contenders, COUNT(contenders), ROUNDS, cpu_seconds);
 
-    double span = plain.vertices[plain.vertex_count - plain.rod.point_count].position.y -
-                  plain.vertices[0].position.y;
+    double span = height_of(&plain, plain.rod.slices) - height_of(&plain, 0);
     double our_span = sim_values(best.sim)[sim_find_column(best.sim, "span", &(Problem){0})];
     insist(!plain.inverted && fabs(span - our_span) < 1e-9,
            "the solid and the plain loop disagree");

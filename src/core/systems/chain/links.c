@@ -10,9 +10,9 @@ bool links_init(Links *links, size_t n)
 {
     *links = (Links){.n = n};
     double **arrays[] = {&links->mass,           &links->length,  &links->inverse_mass,
-                         &links->inverse_length, &links->carried, &links->angle,
-                         &links->sine,           &links->cosine,  &links->along,
-                         &links->across,         &links->pivot,   &links->tension};
+                         &links->inverse_length, &links->carried, &links->sine,
+                         &links->cosine,         &links->along,   &links->across,
+                         &links->spare,          &links->tension};
     size_t stride = wide_padded(n) + 2 * (size_t)WIDE_PADDING;
     links->storage = array_new(COUNT(arrays) * stride, sizeof(double));
     if (!links->storage)

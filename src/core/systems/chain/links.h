@@ -20,8 +20,8 @@ typedef struct {
     double *carried; /* the sum of the masses from this link to the end */
 
     /* Scratch. */
-    double *angle, *sine, *cosine;
-    double *along, *across, *pivot;
+    double *sine, *cosine;
+    double *along, *across, *spare;
     double *tension; /* as links_by_tensions left it */
     double *matrix;  /* n by n, for links_by_matrix; it belongs to whoever set it */
 

@@ -19,7 +19,7 @@
 static void aim_at_neighbours(Links *links, const double *angles)
 {
     size_t n = links->n, i = 1;
-    double *bend = links->angle;
+    double *bend = links->spare;
     bend[0] = angles[0];
     for (; i + WIDE_COUNT <= n; i += WIDE_COUNT)
         wide_store(bend + i, wide_load(angles + i) - wide_load(angles + i - 1));
@@ -53,7 +53,7 @@ static void solve_tensions(Links *links, const double *rates)
 {
     const double *w = links->inverse_mass, *sine = links->sine, *cosine = links->cosine;
     const double *length = links->length, *along = links->along;
-    double *tension = links->tension, *ratio = links->pivot;
+    double *tension = links->tension, *ratio = links->spare;
     size_t n = links->n;
 
     double give = 0, handed_down = 0;
@@ -78,9 +78,9 @@ static void turn_links(const Links *links, double *accelerations)
         Wide below = wide_load(w + i) * wide_load(sine + i + 1) * wide_load(tension + i + 1);
         Wide above = wide_load(w + i - 1) * wide_load(sine + i) * wide_load(tension + i - 1);
         Wide across = below - above + wide_load(links->across + i);
-        wide_store(links->pivot + i, across * wide_load(links->inverse_length + i));
+        wide_store(links->spare + i, across * wide_load(links->inverse_length + i));
     }
-    memcpy(accelerations, links->pivot, links->n * sizeof(double));
+    memcpy(accelerations, links->spare, links->n * sizeof(double));
 }
 
 void WIDE_NAME(links_by_tensions)(Links *links, const double *state, double *out)
