@@ -43,7 +43,7 @@ static void add_state_names(Program *program)
     size_t n = program->derivation->n;
     for (size_t i = 0; i < 2 * n; i++)
         text_printf(program->out, "%s%s", i ? ", " : "",
-                    name_of(program, i < n ? VARIABLE_COORDINATE : VARIABLE_RATE, i % n));
+                    i < n ? name_of(program, VARIABLE_COORDINATE, i) : name_of(program, VARIABLE_RATE, i - n));
 }
 
 /* Opens a function of (t, state), with the parts that the scribe's sums from `first` on need. */
@@ -163,7 +163,7 @@ static void add_settings(Program *program, const double *start)
     add_state_names(program);
     size_t n = program->derivation->n;
     for (size_t i = 0; i < 2 * n; i++) {
-        const Coordinate *coordinate = &model->coordinates.items[i % n];
+        const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
         size_t setting = i < n ? coordinate->start : coordinate->rate_start;
         text_add(program->out, i ? ", " : "\nstate0 = [");
         add_value(program, setting, start ? start[i] : values[setting]);

@@ -51,7 +51,7 @@ static void add_point(void *context, const double *row)
     for (size_t i = 0; i < length && !view->finished; i++)
         must_succeed(LIST_ADD(*orbit, row[i]));
     view->last_point = row[0];
-    view->finished = orbit->count / length >= POINTS_PER_ORBIT || orbit->count >= VALUES_PER_ORBIT;
+    view->finished = orbit->count >= POINTS_PER_ORBIT * length || orbit->count >= VALUES_PER_ORBIT;
 }
 
 /* An angle if there is one, as that is the likeliest to pass through 0. */

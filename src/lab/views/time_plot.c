@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     Lab *lab;
     size_t choice;
-    Curves curves;
+bool typed; /* the user named the curves, so they are not those of `choice` */
+Curves curves;
     double span;
 } TimePlot;
 
@@ -49,6 +50,7 @@ static void choose_next(void *target, int which)
     TimePlot *view = target;
     const Sim *sim = lab_sim(view->lab);
     Curves before = view->curves;
+view->typed = false;
     do {
         view->choice = step_round(view->choice, SET_COUNT + sim_column_count(sim) - 1, which);
         view->curves = curves_of(sim, view->choice);
@@ -60,9 +62,11 @@ static bool take_names(void *target, const char *text, Problem *problem)
     TimePlot *view = target;
     Curves curves = {0};
     curves.count = read_columns(lab_sim(view->lab), text, 1, MOST_CURVES, curves.columns, problem);
-    if (curves.count)
-        view->curves = curves;
-    return curves.count > 0;
+    if (curves.count == 0)
+return false;
+view->curves = curves;
+view->typed = true;
+return true;
 }
 
 static void ask_names(void *target, int which)
@@ -81,7 +85,7 @@ static void zoom(void *target, int which)
 static void *create(Lab *lab)
 {
     TimePlot *view = must(calloc(1, sizeof *view));
-    *view = (TimePlot){lab, SET_COORDINATES, curves_of(lab_sim(lab), SET_COORDINATES),
+    *view = (TimePlot){lab, SET_COORDINATES, false, curves_of(lab_sim(lab), SET_COORDINATES),
                        10 * lab_pace(lab)};
     if (view->curves.count == 0)
         choose_next(view, 0);
@@ -180,8 +184,7 @@ static void render(void *target, const Canvas *canvas)
     const Sim *sim = lab_sim(view->lab);
     Curves plots[MOST_CURVES + 1];
     size_t count = sort_into_plots(sim_columns(sim), &view->curves, plots);
-    if (view->choice < SET_ENERGIES && count <= 2 && canvas->area.height >= ROWS_FOR_ENERGY &&
-        !is_energy(&sim_columns(sim)[plots[count - 1].columns[0]]))
+    if (view->choice < SET_ENERGIES && count <= 2 && canvas->area.height >= ROWS_FOR_ENERGY && !view->typed)
         plots[count++] = curves_of(sim, SET_ENERGIES);
     while (count > 1 && canvas->area.height < (int)count * LEAST_ROWS)
         count--;
