@@ -31,10 +31,7 @@ Sim *derived_in_motion(const Derived *derived)
     Problem problem;
     Sim *sim = sim_new(derived->system, derived->setup, (Stepping){0}, &problem);
     ck_assert_msg(sim, "%s", problem.message);
-    for (int i = 0; i < 20; i++)
-        ck_assert_int_eq(
-            sim_advance(sim, sim_time(sim) + fmax(sim_step_size(sim), 1e-3), NULL, NULL),
-            SIM_REACHED);
+    ck_assert_int_eq(sim_advance(sim, 0.125, NULL, NULL), SIM_REACHED);
     return sim;
 }
 

@@ -100,7 +100,9 @@ static const struct {
     {top, NULL, "1/2 I3 (psi' + phi' cos(theta))^2"},
     {top, NULL, "psi is cyclic"},
     {kepler, NULL, "x'' = -G M x/(x^2 + y^2)^(3/2)\n"},
-    {kepler, NULL, "The angular momentum is conserved: turning the (x, y) plane changes nothing."},
+    {kepler, NULL, "The angular momentum is conserved: turning the (x, y) plane"},
+{"three-bodies", NULL, "P_y = m1 y1' + m2 y2' + m3 y3'\n"},
+{"three-bodies", NULL, "turning every (x, y) plane changes nothing"},
     {hoop, NULL, "The Jacobi integral is conserved: L has no explicit time."},
     {rolling, NULL, "p_theta = 7/5 m (R - r)^2 theta'\n"},
     {molecule, NULL, "The total momentum is conserved: shifting a and b together"},
@@ -164,7 +166,7 @@ END_TEST
 
 START_TEST(hidden_values_are_never_printed)
 {
-    const char *planet = "use pendulum\nset g = 3.71\nparam weight = 2 g\nhide g\n";
+    const char *planet = "use pendulum\nset g = 3.71\nparam weight = 2*g\nhide g\n";
     for (As format = AS_TEXT; format <= AS_PYTHON; format++) {
         ck_assert_ptr_null(strstr(derive(planet, NULL, format), "3.71"));
         ck_assert_ptr_null(strstr(page.bytes, "7.42"));

@@ -21,7 +21,7 @@ static const char *const awkward[] = {
     "T = -c^2 sqrt(1 - (x'^2 + y'^2)/c^2)\n"
     "V = y^n + a^x + exp(-x/a) + ln(y) + tan(x) + atan2(y, x) + asin(x) acos(x/2) + atan(y)\n"
     "  + sinh(x) cosh(y) + tanh(x y) + abs(x - 2)^3 + max(x, y)^2 + min(x, a) - 1/sqrt(x^2 + y^2)\n"
-    "  + pi/6 x + sqrt(3)/2 y + 1e-7 x y + 2/(3 y)\n"
+    "  + (pi/6) x + (sqrt(3)/2) y + 1e-7 x y + 2/(3 y)\n"
     "force x = -a x' abs(x')\n",
 
     "param m = 2, l = 1.5, g = 9.81, w = 3\ncoord x = l, y = 0, z = 0.1\n"

@@ -233,7 +233,7 @@ static const struct {
     Fraction fraction;
 } fractions[] = {{0.5, {1, 2, SURD_NONE}},
                  {0.4 + 1, {7, 5, SURD_NONE}},
-                 {0.1 * 3, {0.3, 1, SURD_NONE}},
+                 {0.1 * 23, {2.3, 1, SURD_NONE}},
                  {9.81 / 2, {4.905, 1, SURD_NONE}},
                  {13.0 / 24, {13, 24, SURD_NONE}},
                  {M_PI / 6, {1, 6, SURD_PI}},

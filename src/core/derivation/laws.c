@@ -1,12 +1,17 @@
 #include "core/derivation/laws.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/algebra/calculus.h"
 #include "core/algebra/textbook/convert.h"
 
 /* Pairs of coordinates are tried in models with no more than this. */
 enum { MOST_PAIRED = 6 };
+
+/* In Atom.size; it bounds the recursion into brackets. */
+enum { LARGEST_LOOKED_INTO = 500 };
 
 typedef struct {
     Derivation *derivation;
@@ -52,34 +57,77 @@ static void propose_energy(Inquiry *inquiry)
     propose(inquiry, (Law){SYMMETRY_TIME, NOT_FOUND, NOT_FOUND, .value = motion->energy}, rate);
 }
 
-static void propose_shift(Inquiry *inquiry, size_t first, size_t second)
+size_t laws_stem_length(const char *name)
 {
-    const Equations *motion = &inquiry->derivation->free;
-    Expr value = EXPR_ZERO, rate = EXPR_ZERO;
-    for (size_t i = 0; i < motion->n; i++) {
-        if (first == NOT_FOUND || i == first || i == second) {
-            value = graph_add(inquiry->graph, value, motion->momentum[i]);
+    return strcspn(name, "0123456789");
+}
+
+/* The next coordinate from `from` on that `which` stands for, or n. */
+static size_t next_member(const Derivation *derivation, const Law *law, size_t which, size_t from)
+{
+    if (which == NOT_FOUND || !law->families)
+        return which == NOT_FOUND || which < from ? derivation->n : which;
+    const Coordinate *coordinates = derivation->model->coordinates.items;
+    size_t length = laws_stem_length(coordinates[which].name);
+    while (from < derivation->n && (laws_stem_length(coordinates[from].name) != length ||
+                                    strncmp(coordinates[from].name, coordinates[which].name, length) != 0))
+        from++;
+    return from;
+}
+
+static void propose_shift(Inquiry *inquiry, size_t first, size_t second, bool families)
+{
+    const Derivation *derivation = inquiry->derivation;
+    Law law = {SYMMETRY_SHIFT, first, second, .families = families};
+    Expr rate = EXPR_ZERO;
+    for (size_t i = 0; i < derivation->n; i++) {
+        if (first == NOT_FOUND || i == second || next_member(derivation, &law, first, i) == i) {
+            law.value = graph_add(inquiry->graph, law.value, derivation->free.momentum[i]);
             rate = graph_add(inquiry->graph, rate, inquiry->push[i]);
         }
     }
-    propose(inquiry, (Law){SYMMETRY_SHIFT, first, second, .value = value}, rate);
+    propose(inquiry, law, rate);
 }
 
-/* x b_y - y b_x, or the same with the rates of x and y. */
-static Expr moment(Graph *graph, VariableKind kind, size_t x, size_t y, const Expr *b)
+/* sum + x b_y - y b_x, or the same with the rates of x and y. */
+static Expr add_moment(Graph *graph, Expr sum, VariableKind kind, size_t x, size_t y, const Expr *b)
 {
-    return graph_sub(graph, graph_mul(graph, graph_variable(graph, kind, x), b[y]),
-                     graph_mul(graph, graph_variable(graph, kind, y), b[x]));
+    sum = add_product(graph, sum, graph_variable(graph, kind, x), b[y]);
+    return add_product(graph, sum, graph_variable(graph, kind, y), graph_neg(graph, b[x]));
 }
 
-static void propose_rotation(Inquiry *inquiry, size_t x, size_t y)
+static void propose_rotation(Inquiry *inquiry, size_t x, size_t y, bool families)
 {
+    const Derivation *derivation = inquiry->derivation;
     Graph *graph = inquiry->graph;
-    const Expr *momentum = inquiry->derivation->free.momentum;
-    Expr value = moment(graph, VARIABLE_COORDINATE, x, y, momentum);
-    propose(inquiry, (Law){SYMMETRY_ROTATION, x, y, .value = value},
-            graph_add(graph, moment(graph, VARIABLE_RATE, x, y, momentum),
-                      moment(graph, VARIABLE_COORDINATE, x, y, inquiry->push)));
+    const Expr *momentum = derivation->free.momentum;
+    Law law = {SYMMETRY_ROTATION, x, y, .families = families};
+    Expr rate = EXPR_ZERO;
+    while (x < derivation->n && y < derivation->n) {
+        law.value = add_moment(graph, law.value, VARIABLE_COORDINATE, x, y, momentum);
+        rate = add_moment(graph, rate, VARIABLE_RATE, x, y, momentum);
+        rate = add_moment(graph, rate, VARIABLE_COORDINATE, x, y, inquiry->push);
+        x = next_member(derivation, &law, x, x + 1);
+        y = next_member(derivation, &law, y, y + 1);
+    }
+    if (x == y)
+        propose(inquiry, law, rate);
+}
+
+/* Bodies that are numbered: x1, y1, x2, y2 and so on. */
+static void propose_families(Inquiry *inquiry)
+{
+    const Derivation *derivation = inquiry->derivation;
+    const Law law = {.families = true};
+    size_t heads[MOST_PAIRED], count = 0;
+    for (size_t i = 0; i < derivation->n && count < MOST_PAIRED; i++)
+        if (next_member(derivation, &law, i, 0) == i && next_member(derivation, &law, i, i + 1) < derivation->n)
+            heads[count++] = i;
+    for (size_t i = 0; i < count; i++)
+        propose_shift(inquiry, heads[i], NOT_FOUND, true);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i + 1; j < count; j++)
+            propose_rotation(inquiry, heads[i], heads[j], true);
 }
 
 static void propose_all(Inquiry *inquiry)
@@ -94,16 +142,18 @@ static void propose_all(Inquiry *inquiry)
             push = add_product(graph, push, graph_variable(graph, VARIABLE_MULTIPLIER, k),
                                motion->jacobian[k * n + i]);
         inquiry->push[i] = push;
-        propose_shift(inquiry, i, NOT_FOUND);
+        propose_shift(inquiry, i, NOT_FOUND, false);
     }
     for (size_t i = 0; n <= MOST_PAIRED && i < n; i++) {
         for (size_t j = i + 1; j < n; j++) {
-            propose_shift(inquiry, i, j);
-            propose_rotation(inquiry, i, j);
+            propose_shift(inquiry, i, j, false);
+propose_rotation(inquiry, i, j, false);
         }
     }
-    if (n > 2)
-        propose_shift(inquiry, NOT_FOUND, NOT_FOUND);
+    if (n > 2) {
+propose_families(inquiry);
+propose_shift(inquiry, NOT_FOUND, NOT_FOUND, false);
+}
 }
 
 /* Doubles the list of rates: each again, with the settings that are 0 put in. */
@@ -146,16 +196,54 @@ static const bool *find_vanishing(Inquiry *inquiry, const Poly *rate)
     return vanishing;
 }
 
-/* A shift of several coordinates is no news if it is made of shifts that are listed already. */
+/* A law of several coordinates is no news where a law of some of them is listed already. */
 static bool is_implied(const Derivation *derivation, const Law *law)
 {
-    for (size_t i = 0; law->symmetry == SYMMETRY_SHIFT && i < derivation->laws.count; i++) {
+    for (size_t i = 0; i < derivation->laws.count; i++) {
         const Law *known = &derivation->laws.items[i];
-        if (known->symmetry == SYMMETRY_SHIFT &&
-            (law->first == NOT_FOUND || (known->second == NOT_FOUND && known->first == law->first)))
+        bool within = known->first == law->first && (known->second == law->second || known->second == NOT_FOUND ||
+                       (law->families && law->symmetry == SYMMETRY_SHIFT));
+        if (known->symmetry == law->symmetry && (law->first == NOT_FOUND || within))
             return true;
     }
     return false;
+}
+
+/* The power of the rates that every term of a monomial has, or nan. */
+static double degree_in_rates(const Monomial *monomial)
+{
+    double degree = 0;
+    for (size_t i = 0; i < monomial->count; i++) {
+        const Atom *atom = monomial->factors[i].atom;
+        if (!(atom->uses & USES_RATE))
+            continue;
+        double own = atom->key.op == ATOM_LEAF ? 1 : NAN;
+        const Poly *inner =
+            atom->key.op == ATOM_BRACKET && atom->size < LARGEST_LOOKED_INTO ? atom->key.a : NULL;
+        for (size_t j = 0; inner && j < inner->count; j++) {
+            double next = degree_in_rates(inner->terms[j].monomial);
+            own = j == 0 || next == own ? next : NAN;
+        }
+        degree += own * (double)monomial->factors[i].power;
+    }
+    return degree;
+}
+
+/* By Euler's theorem a term of L of degree k gives k - 1 times itself, so the energy can keep the
+ * form of L. NULL if some term has no degree. */
+static const Poly *energy_by_degrees(Algebra *algebra, const Poly *lagrangian)
+{
+    TermList terms = {0};
+    for (size_t i = 0; i < lagrangian->count; i++) {
+        Term term = lagrangian->terms[i];
+        term.coefficient *= degree_in_rates(term.monomial) - 1;
+        if (!isfinite(term.coefficient)) {
+            free(terms.items);
+            return NULL;
+        }
+        terms_add(algebra, &terms, term);
+    }
+    return poly_collect(algebra, &terms);
 }
 
 static void judge(Inquiry *inquiry, const Poly *const *rates, size_t effort)
@@ -171,9 +259,12 @@ static void judge(Inquiry *inquiry, const Poly *const *rates, size_t effort)
         if (law.holds && law.rate->count)
             law.vanishing = find_vanishing(inquiry, law.rate);
         derivation->algebra.effort = effort;
-        inquiry->failed |=
-            !convert_from_graph(&derivation->algebra, &law.value, 1, &law.quantity) ||
-            !LIST_ADD(derivation->laws, law);
+        if (law.symmetry == SYMMETRY_TIME)
+            law.quantity = energy_by_degrees(&derivation->algebra, derivation->lagrangian);
+        if (!law.quantity)
+            inquiry->failed |=
+                !convert_from_graph(&derivation->algebra, &law.value, 1, &law.quantity);
+        inquiry->failed |= !LIST_ADD(derivation->laws, law);
     }
 }
 

@@ -8,3 +8,6 @@ bool laws_find(Derivation *derivation, const Setup *setup, size_t effort);
 
 /* Whether a parameter is 0, and may be said to be. */
 bool laws_take_as_zero(const Derivation *derivation, const Setup *setup, size_t setting);
+
+/* How much of a coordinate's name its family shares. */
+size_t laws_stem_length(const char *name);

@@ -1,9 +1,20 @@
 /* The formats that are made from a sheet: text and LaTeX. */
+#include <string.h>
+
 #include "core/derivation/formats.h"
 #include "core/derivation/sheet.h"
 
 /* A line of LaTeX takes about three times the characters that it shows. */
 enum { TEXT_WIDTH = 76, LATEX_WIDTH = 190 };
+
+/* A long one gives its reason on a second line. */
+static void add_comment(const char *words, Text *out)
+{
+    const char *reason = strlen(words) > TEXT_WIDTH ? strstr(words, ": ") : NULL;
+    if (reason)
+        text_printf(out, "# %.*s:\n", (int)(reason - words), words);
+    text_printf(out, "# %s", reason ? reason + 2 : words);
+}
 
 void derivation_as_text(const Derivation *derivation, const char *title, Text *out)
 {
@@ -17,8 +28,8 @@ void derivation_as_text(const Derivation *derivation, const char *title, Text *o
         if (line->kind == LINE_FORMULA) {
             notation_wrap(NOTATION_TEXT, line->text, TEXT_WIDTH, "\n    ", out);
         } else {
-            text_add(out, line->kind == LINE_HEADING ? "\n# " : "# ");
-            notation_words(NOTATION_TEXT, line->text, out);
+            text_add(out, line->kind == LINE_HEADING ? "\n" : "");
+add_comment(line->text, out);
         }
         text_add(out, "\n");
     }

@@ -43,7 +43,8 @@ static void add_state_names(Program *program)
     size_t n = program->derivation->n;
     for (size_t i = 0; i < 2 * n; i++)
         text_printf(program->out, "%s%s", i ? ", " : "",
-                    i < n ? name_of(program, VARIABLE_COORDINATE, i) : name_of(program, VARIABLE_RATE, i - n));
+                    i < n ? name_of(program, VARIABLE_COORDINATE, i)
+                          : name_of(program, VARIABLE_RATE, i - n));
 }
 
 /* Opens a function of (t, state), with the parts that the scribe's sums from `first` on need. */

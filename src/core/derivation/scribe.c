@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/derivation/laws.h"
+
 typedef bool (*NameTest)(const char *name, const char *wanted);
 
 static bool any_name(const Model *model, NameTest test, const char *wanted)
@@ -13,8 +15,7 @@ static bool any_name(const Model *model, NameTest test, const char *wanted)
         found |= test(model->settings.items[i].name, wanted);
     for (size_t i = 0; i < model->constraints.count; i++)
         found |= test(model->constraints.items[i].name, wanted);
-    for (size_t i = 0; i < model->watches.count; i++)
-        found |= test(model->watches.items[i].name, wanted);
+    
     return found;
 }
 
@@ -140,35 +141,57 @@ static void explain_change(const Derivation *derivation, const Law *law, Text *o
     text_add(out, ".");
 }
 
+static bool is_cyclic(const Law *law)
+{
+    return law->first != NOT_FOUND && law->second == NOT_FOUND && !law->families;
+}
+
+void scribe_mover(const Scribe *scribe, const Law *law, size_t coordinate, Text *out)
+{
+    if (coordinate == NOT_FOUND)
+        return;
+    const char *name = scribe->derivation->model->coordinates.items[coordinate].name;
+    text_add_bytes(out, name, law->families ? laws_stem_length(name) : strlen(name));
+}
+
+static void explain_symmetry(const Scribe *scribe, const Law *law, Text *out)
+{
+    bool turning = law->symmetry == SYMMETRY_ROTATION;
+    if (turning)
+        text_add(out, law->families ? "turning every (" : "turning the (");
+    else if (law->first == NOT_FOUND || law->families)
+        text_add(out, law->families ? "shifting every " : "shifting every coordinate");
+    else if (law->second != NOT_FOUND)
+        text_add(out, "shifting ");
+    scribe_mover(scribe, law, law->first, out);
+    text_add(out, law->second == NOT_FOUND ? "" : turning ? ", " : " and ");
+    scribe_mover(scribe, law, law->second, out);
+    if (is_cyclic(law))
+        text_add(out, " is cyclic.");
+    else
+        text_printf(out, "%s changes nothing.", turning ? ") plane" : " together");
+}
+
 void scribe_explain(const Scribe *scribe, const Law *law, Text *out)
 {
     const Derivation *derivation = scribe->derivation;
-    const Model *model = derivation->model;
-    const char *first = law->first == NOT_FOUND ? NULL : model->coordinates.items[law->first].name;
-    const char *second =
-        law->second == NOT_FOUND ? NULL : model->coordinates.items[law->second].name;
+    bool jacobi = derivation->model->has_energies && !derivation->energy_is_t_plus_v;
     if (law->symmetry == SYMMETRY_TIME)
-        text_add(out, model->has_energies && !derivation->energy_is_t_plus_v ? "The Jacobi integral"
-                                                                             : "The energy");
+        text_add(out, jacobi ? "The Jacobi integral" : "The energy");
     else if (law->symmetry == SYMMETRY_ROTATION)
         text_add(out, "The angular momentum");
     else
-        text_printf(out, first && !second ? "The momentum of %s" : "The total momentum%s",
-                    first && !second ? first : "");
+        text_add(out, is_cyclic(law) ? "The momentum of " : "The total momentum");
+    scribe_mover(scribe, law, is_cyclic(law) ? law->first : NOT_FOUND, out);
     if (!law->holds) {
         explain_change(derivation, law, out);
         return;
     }
     text_add(out, " is conserved");
-    add_conditions(model, law, out);
+    add_conditions(derivation->model, law, out);
+    text_add(out, ": ");
     if (law->symmetry == SYMMETRY_TIME)
-        text_add(out, ": L has no explicit time.");
-    else if (law->symmetry == SYMMETRY_ROTATION)
-        text_printf(out, ": turning the (%s, %s) plane changes nothing.", first, second);
-    else if (second)
-        text_printf(out, ": shifting %s and %s together changes nothing.", first, second);
-    else if (first)
-        text_printf(out, ": %s is cyclic.", first);
+        text_add(out, "L has no explicit time.");
     else
-        text_add(out, ": shifting all the coordinates together changes nothing.");
+        explain_symmetry(scribe, law, out);
 }

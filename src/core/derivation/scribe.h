@@ -21,8 +21,11 @@ void scribe_expect(Scribe *scribe, const Poly *const *polys, size_t count);
 bool scribe_name_parts(Scribe *scribe);
 void scribe_destroy(Scribe *scribe);
 
-/* Whether the model has declared this name. */
+/* Whether the name may occur in the equations. */
 bool scribe_is_taken(const Scribe *scribe, const char *name);
+
+/* Adds the name of a coordinate that a law moves, or of its family; nothing for NOT_FOUND. */
+void scribe_mover(const Scribe *scribe, const Law *law, size_t coordinate, Text *out);
 
 /* Adds a sentence on whether the law holds, and why, in plain words. */
 void scribe_explain(const Scribe *scribe, const Law *law, Text *out);

@@ -113,20 +113,20 @@ static void add_motion(Writer *writer, const Derivation *derivation)
     }
 }
 
-static void choose_law_symbol(Writer *writer, const Derivation *derivation, const Law *law)
+static void choose_law_symbol(Writer *writer, const Law *law)
 {
-    const Coordinate *coordinates = derivation->model->coordinates.items;
     if (law->symmetry == SYMMETRY_TIME) {
         choose_symbol(writer, "E", "energy", "", 0);
         return;
     }
     Text of = {0};
-    text_add(&of, law->first == NOT_FOUND ? "total" : coordinates[law->first].name);
-    text_add(&of, law->second == NOT_FOUND ? "" : coordinates[law->second].name);
+text_add(&of, law->first == NOT_FOUND ? "total" : "");
+scribe_mover(&writer->scribe, law, law->first, &of);
+scribe_mover(&writer->scribe, law, law->second, &of);
     if (law->symmetry == SYMMETRY_ROTATION)
         choose_symbol(writer, "J_", "moment_", text_string(&of), 0);
     else
-        choose_symbol(writer, "p_", "momentum_", text_string(&of), 0);
+choose_symbol(writer, law->families ? "P_" : "p_", "momentum_", text_string(&of), 0);
     text_destroy(&of);
 }
 
@@ -137,7 +137,7 @@ static void add_laws(Writer *writer, const Derivation *derivation)
         const Law *law = &derivation->laws.items[i];
         scribe_explain(&writer->scribe, law, &writer->line);
         end_line(writer, LINE_REMARK, NULL);
-        choose_law_symbol(writer, derivation, law);
+        choose_law_symbol(writer, law);
         add_equation(writer, NULL, law->quantity,
                      writer->readings ? &writer->readings->law[i] : NULL);
         if (!law->holds) {

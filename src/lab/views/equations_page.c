@@ -54,7 +54,7 @@ static void add_rows(Page *view, const Line *line, Look look, int width)
 {
     Text broken = {0};
     if (line->kind == LINE_FORMULA)
-        notation_wrap(NOTATION_TEXT, line->text, (size_t)width, "\n", &broken);
+        notation_wrap(NOTATION_UNICODE, line->text, (size_t)width, "\n", &broken);
     else
         text_add(&broken, line->text);
     const char *at = text_string(&broken);

@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     Lab *lab;
     size_t choice;
-bool typed; /* the user named the curves, so they are not those of `choice` */
-Curves curves;
+    bool typed; /* the user named the curves, so they are not those of `choice` */
+    Curves curves;
     double span;
 } TimePlot;
 
@@ -50,7 +50,7 @@ static void choose_next(void *target, int which)
     TimePlot *view = target;
     const Sim *sim = lab_sim(view->lab);
     Curves before = view->curves;
-view->typed = false;
+    view->typed = false;
     do {
         view->choice = step_round(view->choice, SET_COUNT + sim_column_count(sim) - 1, which);
         view->curves = curves_of(sim, view->choice);
@@ -63,10 +63,10 @@ static bool take_names(void *target, const char *text, Problem *problem)
     Curves curves = {0};
     curves.count = read_columns(lab_sim(view->lab), text, 1, MOST_CURVES, curves.columns, problem);
     if (curves.count == 0)
-return false;
-view->curves = curves;
-view->typed = true;
-return true;
+        return false;
+    view->curves = curves;
+    view->typed = true;
+    return true;
 }
 
 static void ask_names(void *target, int which)
@@ -184,7 +184,8 @@ static void render(void *target, const Canvas *canvas)
     const Sim *sim = lab_sim(view->lab);
     Curves plots[MOST_CURVES + 1];
     size_t count = sort_into_plots(sim_columns(sim), &view->curves, plots);
-    if (view->choice < SET_ENERGIES && count <= 2 && canvas->area.height >= ROWS_FOR_ENERGY && !view->typed)
+    if (view->choice < SET_ENERGIES && count <= 2 && canvas->area.height >= ROWS_FOR_ENERGY &&
+        !view->typed)
         plots[count++] = curves_of(sim, SET_ENERGIES);
     while (count > 1 && canvas->area.height < (int)count * LEAST_ROWS)
         count--;

@@ -6,6 +6,9 @@
 
 enum { RANK_MASK = (1 << TIER_SHIFT) - 1 };
 
+/* A long function counts as no more than this, since it would be given a name. */
+enum { SIZE_OF_NAMED = 6 };
+
 static void describe_leaf(const Algebra *algebra, Atom *atom)
 {
     static const Tier tiers[VARIABLE_KIND_COUNT] = {
@@ -65,6 +68,8 @@ Atom *atom_intern(Algebra *algebra, AtomKey key)
         describe_operand(atom, key.a);
     if (key.b)
         describe_operand(atom, key.b);
+    if (key.op != ATOM_BRACKET)
+        atom->size = fmin(atom->size, SIZE_OF_NAMED);
     atom->swings |= (key.op == OP_SIN || key.op == OP_COS) && (atom->uses & USES_MOTION);
     return atom;
 }

@@ -58,10 +58,11 @@ static bool opens(const Opener *opener, const Monomial *monomial, Factor factor)
         return false;
     if (atom == opener->exception)
         return opener->opening == OPEN_ONE;
-    bool moves = atom->uses & USES_MOTION;
+    bool moves = atom->uses & USES_MOTION, velocity = (atom->uses & USES_RATE) && factor.power == 1;
     switch (opener->opening) {
     case OPEN_LINEAR: return moves && factor.power == 1;
-    case OPEN_SWINGING: return moves && (factor.power == 1 || atom->swings);
+    case OPEN_VELOCITIES: return velocity;
+    case OPEN_SWINGING: return velocity || atom->swings;
     case OPEN_MOVING: return moves;
     case OPEN_ALL: return true;
     case OPEN_SAFE:

@@ -11,12 +11,13 @@ Term brackets_seal(Algebra *algebra, const Poly *poly);
 
 /* Which brackets to multiply out. Each of the first four takes in those before it. */
 typedef enum {
-    OPEN_LINEAR,   /* those that change with the motion, and are not raised to a power */
-    OPEN_SWINGING, /* those that hold a sine or cosine of the motion */
+    OPEN_VELOCITIES, /* those with rates, unless they are raised to a power */
+    OPEN_SWINGING,   /* those that hold a sine or cosine of the motion */
     OPEN_MOVING,
     OPEN_ALL,
-    OPEN_SAFE, /* only those that cost no accuracy */
-    OPEN_ONE   /* only the exception */
+    OPEN_LINEAR, /* those that change with the motion, and are not raised to a power */
+    OPEN_SAFE,   /* only those that cost no accuracy */
+    OPEN_ONE     /* only the exception */
 } Opening;
 
 /* `exception` may be NULL; but for OPEN_ONE it stays closed. Gives NULL rather than go past

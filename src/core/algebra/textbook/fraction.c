@@ -25,9 +25,9 @@ Fraction fraction_of(double number, Surd last)
 {
     static const double surds[SURD_COUNT] = {1, M_PI, M_PI * M_PI, M_SQRT2, 1.7320508075688772};
     Fraction fraction = {0};
-    /* Tenths and the like were most likely typed as decimals. */
+    /* 7/10 is a rolling ball's, while 0.1 and 9.8 were most likely typed as decimals. */
     if (find_ratio(number, SMALL_DENOMINATOR, &fraction) &&
-        (fraction.denominator == 1 || (fraction.numerator < 10 && fraction.denominator != 10)))
+        (fraction.denominator == 1 || (fraction.numerator < 10 && !coefficients_match(number, 0.1))))
         return fraction;
 
     char digits[32];

@@ -4,10 +4,11 @@
 #include "core/algebra/textbook/angles.h"
 #include "core/algebra/textbook/brackets.h"
 #include "core/algebra/textbook/convert.h"
+#include "core/algebra/textbook/powers.h"
 #include "core/algebra/textbook/shorten.h"
 
 /* A shared sum with more terms goes into brackets, instead of being copied by each user. */
-enum { LONGEST_COPIED = 64, LONGEST_ANGLE = 200, HIGHEST_WHOLE_POWER = 64 };
+enum { LONGEST_COPIED = 64, LONGEST_ANGLE = 200 };
 
 typedef struct {
     const Poly *sum, *factor; /* the node's value, and the same as one term */
@@ -95,44 +96,6 @@ static const Poly *read_sum(Reader *reader, Expr expr)
     return poly_collect(reader->algebra, &terms);
 }
 
-/* a b^power, for single terms. What would be too large for one term keeps its brackets. */
-static const Poly *multiply(Algebra *algebra, const Poly *a, const Poly *b, ptrdiff_t power)
-{
-    if (a->count == 0 || (b->count == 0 && power > 0))
-        return algebra->zero;
-    Term x = a->terms[0], y = b->count ? b->terms[0] : brackets_seal(algebra, b);
-    double scale = pow(y.coefficient, (double)labs(power));
-    double coefficient = power < 0 ? x.coefficient / scale : x.coefficient * scale;
-    if (!isnormal(coefficient) || !monomials_fit(x.monomial, y.monomial, power)) {
-        algebra->failed |= algebra->purpose == FOR_SPEED;
-        x = brackets_seal(algebra, a);
-        y = brackets_seal(algebra, b);
-        coefficient = 1;
-    }
-    return poly_of_term(
-        algebra, (Term){coefficient, monomial_product(algebra, x.monomial, y.monomial, power)});
-}
-
-/* sqrt(u)^2 is u, and abs(u)^2 is u^2. */
-static const Poly *undo_roots(Algebra *algebra, const Poly *poly)
-{
-    const Monomial *original = poly->count ? poly->terms[0].monomial : algebra->unit;
-    for (size_t i = 0; i < original->count && poly->count; i++) {
-        Factor factor = original->factors[i];
-        size_t op = factor.atom->key.op;
-        if ((op != OP_SQRT && op != OP_ABS) || factor.power % 2)
-            continue;
-        Term rest = poly->terms[0];
-        if (monomial_power_of(rest.monomial, factor.atom) != factor.power)
-            continue;
-        rest.monomial = monomial_with(algebra, rest.monomial, factor.atom, -factor.power);
-        poly = multiply(algebra, poly_of_term(algebra, rest),
-                        brackets_close(algebra, factor.atom->key.a),
-                        op == OP_SQRT ? factor.power / 2 : factor.power);
-    }
-    return poly;
-}
-
 static bool holds_bracket(const Poly *poly)
 {
     if (poly->count != 1)
@@ -152,8 +115,8 @@ static const Poly *read_product(Reader *reader, Node node)
     const Poly *b = divides && !reading && holds_bracket(reader->of[node.b].sum)
                         ? leaf(algebra, node.b)
                         : as_factor(reader, node.b);
-    const Poly *product = multiply(algebra, a, b, divides ? -1 : 1);
-    return reading ? undo_roots(algebra, product) : product;
+    const Poly *product = powers_multiply(algebra, a, b, divides ? -1 : 1);
+    return reading ? powers_tidy_roots(algebra, product) : product;
 }
 
 static const Poly *read_swing(Reader *reader, Node node)
@@ -208,7 +171,7 @@ static const Poly *read_function(Reader *reader, Node node)
     if (is_number(key.a, &a) && b_known && isfinite(op_apply(node.op, a, b)))
         return poly_number(algebra, op_apply(node.op, a, b));
     if (node.op == OP_POW && b_known && b == round(b) && fabs(b) <= HIGHEST_WHOLE_POWER)
-        return undo_roots(algebra, multiply(algebra, poly_number(algebra, 1),
+        return powers_tidy_roots(algebra, powers_multiply(algebra, poly_number(algebra, 1),
                                             as_factor(reader, node.a), (ptrdiff_t)b));
     const Poly *root = node.op == OP_SQRT ? root_of_square(algebra, key.a) : NULL;
     if (root)
@@ -224,7 +187,7 @@ static const Poly *read_number(Algebra *algebra, Expr expr)
         return poly_number(algebra, number);
     return algebra->purpose == FOR_SPEED
                ? leaf(algebra, expr)
-               : multiply(algebra, poly_number(algebra, 1), algebra->zero, -1);
+               : powers_multiply(algebra, poly_number(algebra, 1), algebra->zero, -1);
 }
 
 /* NULL for an addition that its user will take in. */

@@ -67,21 +67,31 @@ static const Poly *pull_common(Algebra *algebra, const Poly *poly, Term *common)
     return poly_collect(algebra, &rest);
 }
 
+/* Sines, cosines and squares give way to what they are taken from: 1 - cos(theta), l^2 - x^2. */
+static bool gives_way(const Monomial *monomial)
+{
+    bool squared = monomial->uses & USES_MOTION;
+    for (size_t i = 0; i < monomial->count; i++)
+        if (monomial->factors[i].atom->uses & USES_MOTION)
+            squared &= monomial->factors[i].power % 2 == 0;
+    return squared || monomial->swings;
+}
+
 /* A sum and its opposite share a bracket. It faces the way that books write it: R - r with R the
- * larger, 1 - cos(theta), and otherwise with its leading term positive, as in r - l. */
+ * larger, and otherwise with its leading term positive, as in r - l. */
 static bool faces_backwards(const Poly *poly)
 {
     double value = poly_value(poly);
     if (value < 0 || value > 0)
         return value < 0;
-    size_t offset = NOT_FOUND, steady = 0;
+    const Term *leading = NULL;
     for (size_t i = 0; i < poly->count; i++) {
-        if (!poly->terms[i].monomial->swings) {
-            offset = i;
-            steady++;
-        }
+        const Term *term = &poly->terms[i];
+        if (!gives_way(term->monomial) &&
+            (!leading || monomial_compare(term->monomial, leading->monomial) < 0))
+            leading = term;
     }
-    return (steady == 1 ? poly->terms[offset] : poly_leading(poly)).coefficient < 0;
+    return (leading ? *leading : poly_leading(poly)).coefficient < 0;
 }
 
 static Term enclose(Algebra *algebra, const Poly *poly)
@@ -193,18 +203,28 @@ static int by_heading(const void *left, const void *right)
     return (a->heading->id > b->heading->id) - (a->heading->id < b->heading->id);
 }
 
-/* The factors that are not part of a term's coefficient. In print, the coefficient of a product
- * of rates may hold coordinates too. */
+static bool is_moving_denominator(Factor factor)
+{
+    return factor.power < 0 && factor.atom->key.op != ATOM_LEAF && (factor.atom->uses & USES_MOTION);
+}
+
+/* The factors that are not part of a term's coefficient. In print, coordinates may be part of the
+ * coefficient of a product of rates, and of a numerator, as that of a spring's force is. */
 static const Monomial *heading_of(Algebra *algebra, const Monomial *monomial)
 {
     unsigned kinds = USES_RATE | USES_COLUMN | USES_MULTIPLIER;
-    if (algebra->purpose == FOR_SPEED || !(monomial->uses & kinds))
+    bool reading = algebra->purpose == FOR_READING, quotient = false;
+    if (!reading || !(monomial->uses & kinds))
         kinds = USES_MOTION;
+    for (size_t i = 0; reading && kinds == USES_MOTION && i < monomial->count; i++)
+        quotient |= is_moving_denominator(monomial->factors[i]);
     Factor factors[FACTOR_LIMIT];
     size_t count = 0;
-    for (size_t i = 0; i < monomial->count; i++)
-        if (monomial->factors[i].atom->uses & kinds)
-            factors[count++] = monomial->factors[i];
+    for (size_t i = 0; i < monomial->count; i++) {
+        Factor factor = monomial->factors[i];
+        if (quotient ? is_moving_denominator(factor) : factor.atom->uses & kinds)
+            factors[count++] = factor;
+    }
     return monomial_intern(algebra, factors, count);
 }
 

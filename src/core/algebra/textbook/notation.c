@@ -170,10 +170,10 @@ static const char *find_break(Notation notation, const char *line, size_t width,
         here += (strncmp(at, "\\lvert", 6) == 0) - (strncmp(at, "\\rvert", 6) == 0);
         if (*at != ' ' || at == line || (notation == NOTATION_LATEX && here > 0))
             continue;
-        bool before_sign = (at[1] == '+' || at[1] == '-') && at[2] == ' ';
-        bool after_equals = at[-1] == '=' && column > width / 2 && strcmp(at, " 0") != 0;
-        if ((before_sign || after_equals) &&
-            (!best || here <= best_depth || best_column < width / 4)) {
+        const char *equals = notation == NOTATION_TEXT ? at - 1 : at + 1;
+        bool at_sign = (at[1] == '+' || at[1] == '-') && at[2] == ' ';
+        bool at_equals = *equals == '=' && column > width / 4 && strcmp(equals, "= 0") != 0;
+        if ((at_sign || at_equals) && (!best || here <= best_depth || best_column < width / 4)) {
             best = at;
             best_depth = here;
             best_column = column;

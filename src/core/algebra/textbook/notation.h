@@ -17,7 +17,8 @@ void notation_name(Notation notation, const char *name, int derivatives, Text *o
 /* Adds a user's words as one line of text, or as a comment's, with no power over what follows. */
 void notation_words(Notation notation, const char *words, Text *out);
 
-/* Adds a formula, putting `newline` before a + or - or after a = where a line would pass `width`
- * characters. It prefers breaks outside brackets, and in LaTeX takes no others. */
+/* Adds a formula, putting `newline` before a +, - or = (in the model language, after a =) where a
+ * line would pass `width` characters. It prefers breaks outside brackets, and in LaTeX takes no
+ * others. */
 void notation_wrap(Notation notation, const char *formula, size_t width, const char *newline,
                    Text *out);

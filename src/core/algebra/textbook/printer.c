@@ -286,7 +286,14 @@ static int by_place(const void *left, const void *right)
     return monomial_compare(((const Term *)left)->monomial, ((const Term *)right)->monomial);
 }
 
-/* Which term to open with: in brackets a positive constant, as in 1 + x^2 or M + m sin(theta)^2;
+/* In brackets, sines and cosines come last: psi' + phi' cos(theta). */
+static int by_place_in_bracket(const void *left, const void *right)
+{
+    int order = ((const Term *)left)->monomial->swings - ((const Term *)right)->monomial->swings;
+    return order ? order : by_place(left, right);
+}
+
+/* Which term to open with: in brackets a positive constant, as in 1 + x^2 or M + m x^2;
  * otherwise the first that is positive, unless that would displace an acceleration. */
 static size_t opening_term(const Term *terms, size_t count, bool inner)
 {
@@ -312,7 +319,7 @@ static void add_sum(const Printer *printer, const Poly *poly, bool inner, Text *
         return;
     }
     memcpy(terms, poly->terms, poly->count * sizeof *terms);
-    qsort(terms, poly->count, sizeof *terms, by_place);
+    qsort(terms, poly->count, sizeof *terms, inner ? by_place_in_bracket : by_place);
     size_t first = opening_term(terms, poly->count, inner);
     for (size_t i = 0; i < poly->count; i++) {
         Term term = terms[i == 0 ? first : i <= first ? i - 1 : i];
