@@ -77,40 +77,39 @@ static const char driven[] = "param k = 4, F = 1, w = 3\ncoord x = 0\n"
 
 static const struct {
     const char *model, *setting, *expected;
-} forms[] = {
-    {"pendulum", NULL, "L = 1/2 m l^2 theta'^2 + m g l cos(theta)\n"},
-    {"pendulum", NULL, "m l^2 theta'' + m g l sin(theta) = -b l^2 theta'\n"},
-    {"pendulum", NULL, "The energy is conserved while b = 0: L has no explicit time."},
-    {"pendulum", "b=0.1", "not conserved: friction or a force does work."},
-    {"pendulum", "b=0.1", "E' = -b l^2 theta'^2\n"},
-    {"double-pendulum", NULL,
-     "L = 1/2 (m1 + m2) l1^2 theta1'^2 + 1/2 m2 l2^2 theta2'^2"
-     " + m2 l1 l2 theta1' theta2' cos(theta1 - theta2)"
-     " + (m1 + m2) g l1 cos(theta1) + m2 g l2 cos(theta2)\n"},
-    {"double-pendulum", NULL,
-     "(m1 + m2) l1^2 theta1'' + m2 l1 l2 theta2'' cos(theta1 - theta2)"
-     " + m2 l1 l2 theta2'^2 sin(theta1 - theta2) + (m1 + m2) g l1 sin(theta1) = "},
-    {"atwood", NULL, "(M + m) r'' - m r theta'^2"},
-    {"elastic-pendulum", NULL, " k (r - l)"},
-    {"slope", NULL, "x'' = m g sin(alpha)/(m + I/r^2)\n"},
-    {spherical, NULL, "p_phi = m l^2 phi' sin(theta)^2\n"},
-    {spherical, NULL, "m g l (1 - cos(theta))"},
-    {spherical, NULL, "The momentum of phi is conserved: phi is cyclic."},
-    {cart, NULL, "p_x = (M + m) x' + m l theta' cos(theta)\n"},
-    {top, NULL, "1/2 I3 (psi' + phi' cos(theta))^2"},
-    {top, NULL, "psi is cyclic"},
-    {kepler, NULL, "x'' = -G M x/(x^2 + y^2)^(3/2)\n"},
-    {kepler, NULL, "The angular momentum is conserved: turning the (x, y) plane"},
-{"three-bodies", NULL, "P_y = m1 y1' + m2 y2' + m3 y3'\n"},
-{"three-bodies", NULL, "turning every (x, y) plane changes nothing"},
-    {hoop, NULL, "The Jacobi integral is conserved: L has no explicit time."},
-    {rolling, NULL, "p_theta = 7/5 m (R - r)^2 theta'\n"},
-    {molecule, NULL, "The total momentum is conserved: shifting a and b together"},
-    {bead, NULL, "m y'' + m g = N\n"},
-    {bead, NULL, "m x'' = -2 c N x\n"},
-    {bead, NULL, "The energy is conserved"},
-    {driven, NULL, "The energy is not conserved: L depends on t."},
-    {driven, "F=0", "The energy is conserved while F = 0"}};
+} forms[] = {{"pendulum", NULL, "L = 1/2 m l^2 theta'^2 + m g l cos(theta)\n"},
+             {"pendulum", NULL, "m l^2 theta'' + m g l sin(theta) = -b l^2 theta'\n"},
+             {"pendulum", NULL, "The energy is conserved while b = 0: L has no explicit time."},
+             {"pendulum", "b=0.1", "not conserved: friction or a force does work."},
+             {"pendulum", "b=0.1", "E' = -b l^2 theta'^2\n"},
+             {"double-pendulum", NULL,
+              "L = 1/2 (m1 + m2) l1^2 theta1'^2 + 1/2 m2 l2^2 theta2'^2"
+              " + m2 l1 l2 theta1' theta2' cos(theta1 - theta2)"
+              " + (m1 + m2) g l1 cos(theta1) + m2 g l2 cos(theta2)\n"},
+             {"double-pendulum", NULL,
+              "(m1 + m2) l1^2 theta1'' + m2 l1 l2 theta2'' cos(theta1 - theta2)"
+              " + m2 l1 l2 theta2'^2 sin(theta1 - theta2) + (m1 + m2) g l1 sin(theta1) = "},
+             {"atwood", NULL, "(M + m) r'' - m r theta'^2"},
+             {"elastic-pendulum", NULL, " k (r - l)"},
+             {"slope", NULL, "x'' = m g sin(alpha)/(m + I/r^2)\n"},
+             {spherical, NULL, "p_phi = m l^2 phi' sin(theta)^2\n"},
+             {spherical, NULL, "m g l (1 - cos(theta))"},
+             {spherical, NULL, "The momentum of phi is conserved: phi is cyclic."},
+             {cart, NULL, "p_x = (M + m) x' + m l theta' cos(theta)\n"},
+             {top, NULL, "1/2 I3 (psi' + phi' cos(theta))^2"},
+             {top, NULL, "psi is cyclic"},
+             {kepler, NULL, "x'' = -G M x/(x^2 + y^2)^(3/2)\n"},
+             {kepler, NULL, "The angular momentum is conserved: turning the (x, y) plane"},
+             {"three-body", NULL, "P_y = m1 y1' + m2 y2' + m3 y3'\n"},
+             {"three-body", NULL, "turning every (x, y) plane changes nothing"},
+             {hoop, NULL, "The Jacobi integral is conserved: L has no explicit time."},
+             {rolling, NULL, "p_theta = 7/5 m (R - r)^2 theta'\n"},
+             {molecule, NULL, "The total momentum is conserved: shifting a and b together"},
+             {bead, NULL, "m y'' + m g = N\n"},
+             {bead, NULL, "m x'' = -2 c N x\n"},
+             {bead, NULL, "The energy is conserved"},
+             {driven, NULL, "The energy is not conserved: L depends on t."},
+             {driven, "F=0", "The energy is conserved while F = 0"}};
 
 START_TEST(equations_take_their_textbook_forms)
 {

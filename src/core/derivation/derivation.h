@@ -14,7 +14,7 @@ enum { EFFORT_THOROUGH = 12000000, EFFORT_PROMPT = 1000000 };
 
 typedef enum {
     SYMMETRY_TIME,     /* gives the energy */
-    SYMMETRY_SHIFT, /* of one coordinate, which is cyclic; of several; or of all together */
+    SYMMETRY_SHIFT,    /* of one coordinate, which is cyclic; of several; or of all together */
     SYMMETRY_ROTATION, /* in the plane of two coordinates */
 } Symmetry;
 
@@ -22,8 +22,8 @@ typedef enum {
 typedef struct {
     Symmetry symmetry;
     size_t first, second; /* the coordinates that it moves; NOT_FOUND if fewer, or if all */
-    bool families; /* each stands for all with its stem, as x1 does for x1, x2 and x3 */
-Expr value;
+    bool families;        /* each stands for all with its stem, as x1 does for x1, x2 and x3 */
+    Expr value;
     const Poly *quantity, *rate;
     bool holds;
     const bool *vanishing; /* by setting: it holds only while these are 0. May be NULL */

@@ -69,8 +69,9 @@ static size_t next_member(const Derivation *derivation, const Law *law, size_t w
         return which == NOT_FOUND || which < from ? derivation->n : which;
     const Coordinate *coordinates = derivation->model->coordinates.items;
     size_t length = laws_stem_length(coordinates[which].name);
-    while (from < derivation->n && (laws_stem_length(coordinates[from].name) != length ||
-                                    strncmp(coordinates[from].name, coordinates[which].name, length) != 0))
+    while (from < derivation->n &&
+           (laws_stem_length(coordinates[from].name) != length ||
+            strncmp(coordinates[from].name, coordinates[which].name, length) != 0))
         from++;
     return from;
 }
@@ -121,7 +122,8 @@ static void propose_families(Inquiry *inquiry)
     const Law law = {.families = true};
     size_t heads[MOST_PAIRED], count = 0;
     for (size_t i = 0; i < derivation->n && count < MOST_PAIRED; i++)
-        if (next_member(derivation, &law, i, 0) == i && next_member(derivation, &law, i, i + 1) < derivation->n)
+        if (next_member(derivation, &law, i, 0) == i &&
+            next_member(derivation, &law, i, i + 1) < derivation->n)
             heads[count++] = i;
     for (size_t i = 0; i < count; i++)
         propose_shift(inquiry, heads[i], NOT_FOUND, true);
@@ -147,13 +149,13 @@ static void propose_all(Inquiry *inquiry)
     for (size_t i = 0; n <= MOST_PAIRED && i < n; i++) {
         for (size_t j = i + 1; j < n; j++) {
             propose_shift(inquiry, i, j, false);
-propose_rotation(inquiry, i, j, false);
+            propose_rotation(inquiry, i, j, false);
         }
     }
     if (n > 2) {
-propose_families(inquiry);
-propose_shift(inquiry, NOT_FOUND, NOT_FOUND, false);
-}
+        propose_families(inquiry);
+        propose_shift(inquiry, NOT_FOUND, NOT_FOUND, false);
+    }
 }
 
 /* Doubles the list of rates: each again, with the settings that are 0 put in. */
@@ -201,7 +203,8 @@ static bool is_implied(const Derivation *derivation, const Law *law)
 {
     for (size_t i = 0; i < derivation->laws.count; i++) {
         const Law *known = &derivation->laws.items[i];
-        bool within = known->first == law->first && (known->second == law->second || known->second == NOT_FOUND ||
+        bool within = known->first == law->first &&
+                      (known->second == law->second || known->second == NOT_FOUND ||
                        (law->families && law->symmetry == SYMMETRY_SHIFT));
         if (known->symmetry == law->symmetry && (law->first == NOT_FOUND || within))
             return true;

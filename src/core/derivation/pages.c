@@ -29,7 +29,7 @@ void derivation_as_text(const Derivation *derivation, const char *title, Text *o
             notation_wrap(NOTATION_TEXT, line->text, TEXT_WIDTH, "\n    ", out);
         } else {
             text_add(out, line->kind == LINE_HEADING ? "\n" : "");
-add_comment(line->text, out);
+            add_comment(line->text, out);
         }
         text_add(out, "\n");
     }

@@ -15,7 +15,7 @@ static bool any_name(const Model *model, NameTest test, const char *wanted)
         found |= test(model->settings.items[i].name, wanted);
     for (size_t i = 0; i < model->constraints.count; i++)
         found |= test(model->constraints.items[i].name, wanted);
-    
+
     return found;
 }
 

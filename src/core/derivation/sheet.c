@@ -120,13 +120,13 @@ static void choose_law_symbol(Writer *writer, const Law *law)
         return;
     }
     Text of = {0};
-text_add(&of, law->first == NOT_FOUND ? "total" : "");
-scribe_mover(&writer->scribe, law, law->first, &of);
-scribe_mover(&writer->scribe, law, law->second, &of);
+    text_add(&of, law->first == NOT_FOUND ? "total" : "");
+    scribe_mover(&writer->scribe, law, law->first, &of);
+    scribe_mover(&writer->scribe, law, law->second, &of);
     if (law->symmetry == SYMMETRY_ROTATION)
         choose_symbol(writer, "J_", "moment_", text_string(&of), 0);
     else
-choose_symbol(writer, law->families ? "P_" : "p_", "momentum_", text_string(&of), 0);
+        choose_symbol(writer, law->families ? "P_" : "p_", "momentum_", text_string(&of), 0);
     text_destroy(&of);
 }
 

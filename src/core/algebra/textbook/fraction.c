@@ -27,7 +27,8 @@ Fraction fraction_of(double number, Surd last)
     Fraction fraction = {0};
     /* 7/10 is a rolling ball's, while 0.1 and 9.8 were most likely typed as decimals. */
     if (find_ratio(number, SMALL_DENOMINATOR, &fraction) &&
-        (fraction.denominator == 1 || (fraction.numerator < 10 && !coefficients_match(number, 0.1))))
+        (fraction.denominator == 1 ||
+         (fraction.numerator < 10 && !coefficients_match(number, 0.1))))
         return fraction;
 
     char digits[32];

@@ -172,7 +172,7 @@ static const Poly *read_function(Reader *reader, Node node)
         return poly_number(algebra, op_apply(node.op, a, b));
     if (node.op == OP_POW && b_known && b == round(b) && fabs(b) <= HIGHEST_WHOLE_POWER)
         return powers_tidy_roots(algebra, powers_multiply(algebra, poly_number(algebra, 1),
-                                            as_factor(reader, node.a), (ptrdiff_t)b));
+                                                          as_factor(reader, node.a), (ptrdiff_t)b));
     const Poly *root = node.op == OP_SQRT ? root_of_square(algebra, key.a) : NULL;
     if (root)
         key = (AtomKey){.op = OP_ABS, .a = root};

@@ -205,7 +205,8 @@ static int by_heading(const void *left, const void *right)
 
 static bool is_moving_denominator(Factor factor)
 {
-    return factor.power < 0 && factor.atom->key.op != ATOM_LEAF && (factor.atom->uses & USES_MOTION);
+    return factor.power < 0 && factor.atom->key.op != ATOM_LEAF &&
+           (factor.atom->uses & USES_MOTION);
 }
 
 /* The factors that are not part of a term's coefficient. In print, coordinates may be part of the

@@ -173,7 +173,7 @@ static const char *find_break(Notation notation, const char *line, size_t width,
         const char *equals = notation == NOTATION_TEXT ? at - 1 : at + 1;
         bool at_sign = (at[1] == '+' || at[1] == '-') && at[2] == ' ';
         bool at_equals = *equals == '=' && column > width / 4 && strcmp(equals, "= 0") != 0;
-        if ((at_sign || at_equals) && (!best || here <= best_depth || best_column < width / 4)) {
+        if ((at_sign || at_equals) && (!best || here <= best_depth || best_column < width / 8)) {
             best = at;
             best_depth = here;
             best_column = column;

@@ -24,7 +24,7 @@ const Poly *powers_multiply(Algebra *algebra, const Poly *a, const Poly *b, ptrd
 
 static bool is_root(const Atom *atom)
 {
-return atom->key.op == OP_SQRT || atom->key.op == OP_ABS;
+    return atom->key.op == OP_SQRT || atom->key.op == OP_ABS;
 }
 
 /* How many times the square of a root divides a term, with a power of the root's own sign. */
@@ -47,8 +47,7 @@ static const Poly *tidy_roots(Algebra *algebra, const Poly *poly)
         Factor factor = original->factors[i];
         size_t op = factor.atom->key.op;
         Term rest = poly->terms[0];
-        if (!is_root(factor.atom) ||
-            monomial_power_of(rest.monomial, factor.atom) != factor.power)
+        if (!is_root(factor.atom) || monomial_power_of(rest.monomial, factor.atom) != factor.power)
             continue;
         const Poly *inner = brackets_close(algebra, factor.atom->key.a);
         ptrdiff_t freed = factor.power % 2 == 0 ? factor.power
@@ -58,7 +57,7 @@ static const Poly *tidy_roots(Algebra *algebra, const Poly *poly)
             continue;
         rest.monomial = monomial_with(algebra, rest.monomial, factor.atom, -freed);
         poly = powers_multiply(algebra, poly_of_term(algebra, rest), inner,
-                        op == OP_SQRT ? freed / 2 : freed);
+                               op == OP_SQRT ? freed / 2 : freed);
     }
     return poly;
 }
