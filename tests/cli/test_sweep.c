@@ -1,5 +1,6 @@
 /* Sweeps and grids, through the real program. */
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -65,6 +65,12 @@ static void choose_step(Search *search)
         turn = coordinates[i].wraps ? fmax(turn, fabs(search->step[i])) : turn;
     if (turn > LONGEST_TURN)
         vector_scale(reduction->n, search->step, LONGEST_TURN / turn);
+
+    /* A long step downhill could leap the well, and the pole at 0 behind it. */
+    double longest = (reduction_length(reduction, reduction->position) + search->reach / 100) / 4;
+    double length = reduction_length(reduction, search->step);
+    if (search->downhill && length > longest)
+        vector_scale(reduction->n, search->step, longest / length);
 }
 
 /* Halves the step until it neither leaves the equations' domain nor badly overshoots. */

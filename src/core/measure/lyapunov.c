@@ -20,6 +20,7 @@ typedef struct {
     double gap, start, stretch;
     double pulled_back; /* the logarithm of all that the gap has been divided by */
     double exponent;
+    bool warm; /* it has had a stretch without the twin, to give sizes to what starts from 0 */
 } Estimator;
 
 static bool create(Task *task, const Sim *sim, Problem *problem)
@@ -37,22 +38,20 @@ static void destroy(Task *task)
     sim_free(((Estimator *)task)->twin);
 }
 
-/* A first stretch without the twin gives a size to the coordinates that start from 0. */
 static void begin(Task *task)
 {
     Estimator *estimator = (Estimator *)task;
     double tolerance = sim_stepping(task->sim).tolerance;
     sim_free(estimator->twin);
     estimator->twin = NULL;
+    estimator->warm = false;
     estimator->gap =
         tolerance > 0 ? fmin(fmax(sqrt(tolerance), LEAST_GAP), GREATEST_GAP) : DEFAULT_GAP;
     estimator->pulled_back = 0;
     estimator->exponent = NAN;
     gauge_forget(&estimator->gauge);
     gauge_observe(&estimator->gauge, task->sim);
-    double soon = fmin(time_after_steps(task->sim, STRETCH_STEPS),
-                       task->from + (task->until - task->from) / 1000);
-    task_ask(task, fmax(task->from, soon), false);
+    task_ask(task, fmax(task->from, time_after_steps(task->sim, 1)), false);
 }
 
 static bool launch_twin(Estimator *estimator, Problem *problem)
@@ -103,13 +102,18 @@ static void resume(Task *task)
         return;
     }
     double now = sim_time(task->sim);
-    if (!(estimator->twin ? pull_back(estimator, &task->note)
-                          : launch_twin(estimator, &task->note)))
+    if (!estimator->warm) {
+        double soon = now + (task->until - now) / 1000;
+        estimator->warm = true;
+        task_ask(task, fmin(time_after_steps(task->sim, STRETCH_STEPS), soon), false);
+    } else if (!(estimator->twin ? pull_back(estimator, &task->note)
+                                 : launch_twin(estimator, &task->note))) {
         task_fail(task);
-    else if (task_is_over(task))
+    } else if (task_is_over(task)) {
         task_finish(task);
-    else
+    } else {
         task_ask(task, nextafter(now + estimator->stretch, INFINITY), false);
+    }
 }
 
 double lyapunov_reading(const Task *task)

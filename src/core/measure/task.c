@@ -1,3 +1,4 @@
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -220,5 +221,7 @@ const Column *task_column(const Task *task)
 double time_after_steps(const Sim *sim, double steps)
 {
     double now = sim_time(sim);
+    if (now == 0) /* the step's size is still a guess, so just have one taken */
+        return DBL_MIN;
     return fmax(now + steps * sim_step_size(sim), nextafter(now, INFINITY));
 }
