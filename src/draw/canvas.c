@@ -1,6 +1,7 @@
 #include "draw/canvas.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BRAILLE = 0x2800, ALL_DOTS = 0xFF };
 
@@ -144,4 +145,15 @@ void canvas_mark(const Canvas *canvas, Spot spot, uint32_t character, Ink ink)
 {
     if (inside(canvas, spot))
         canvas_put(canvas, (int)spot.x / DOTS_ACROSS, (int)spot.y / DOTS_DOWN, character, ink);
+}
+
+void canvas_stamp(const Canvas *canvas, Spot centre, const char *const rows[3], Ink ink)
+{
+    for (int y = 0; y < 3; y++) {
+        int half = (int)strlen(rows[y]) / 2;
+        for (int x = 0; rows[y][x]; x++) {
+            Spot spot = {centre.x + (x - half) * DOTS_ACROSS, centre.y + (y - 1) * DOTS_DOWN};
+            canvas_mark(canvas, spot, (uint32_t)rows[y][x], ink);
+        }
+    }
 }

@@ -50,6 +50,9 @@ void canvas_erase(const Canvas *canvas, Spot spot);
 /* Puts a character in the cell that holds the spot. */
 void canvas_mark(const Canvas *canvas, Spot spot, uint32_t character, Ink ink);
 
+/* Three rows of ASCII, centred on the cell that holds the spot. */
+void canvas_stamp(const Canvas *canvas, Spot centre, const char *const rows[3], Ink ink);
+
 /* In ASCII the characters follow the slope. Lines drawn end to end, however short, make a thin
  * unbroken curve. */
 void canvas_line(const Canvas *canvas, Spot from, Spot to, Ink ink);

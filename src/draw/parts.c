@@ -58,24 +58,41 @@ void part_pivot(const Canvas *canvas, Spot spot, double size, Ink ink)
     }
 }
 
-static void ascii_box(const Canvas *canvas, Spot centre, double half_side, Ink ink)
+void part_rod(const Canvas *canvas, Spot from, Spot to, double size, Ink ink)
 {
-    int across = half_side < 1.5 ? 0 : half_side < 4.4 ? 1 : half_side < 6 ? 2 : 3;
-    int down = across > 1;
-    for (int y = -down; y <= down; y++) {
-        for (int x = -across; x <= across; x++) {
-            bool side = across > 0 && (x == -across || x == across);
-            const char *row = y != 0 ? "+-+" : down ? "|#|" : "[#]";
-            Spot spot = {centre.x + x * DOTS_ACROSS, centre.y + y * DOTS_DOWN};
-            canvas_mark(canvas, spot, (uint32_t)row[side ? 1 + x / across : 1], ink);
-        }
+    if (size < 4 || is_ascii(canvas)) {
+        canvas_line(canvas, from, to, ink);
+        return;
     }
+    Ruler ruler = ruler_between(from, to);
+    for (int side = -1; side <= 1; side += 2)
+        canvas_line(canvas, ruler_spot(ruler, 0, 0.35 * side),
+                    ruler_spot(ruler, ruler.length, 0.35 * side), ink);
+}
+
+void part_small_wheel(const Canvas *canvas, Spot hub, double radius, double turn, Ink ink)
+{
+    static const char *const rims[][3] = {
+        {"", "( )", ""}, {".-.", "(   )", "`-'"}, {".---.", "(     )", "`---'"}};
+    if (!is_ascii(canvas) || !(radius > 2)) {
+        canvas_disc(canvas, hub, fmax(radius, 1.5), ink);
+        return;
+    }
+    canvas_stamp(canvas, hub, rims[(radius > 3.8) + (radius > 6)], ink);
+    if (isfinite(turn))
+        canvas_mark(canvas, hub,
+                    (uint32_t) "-/|\\"[(lround(remainder(turn, M_PI) * 4 / M_PI) + 4) % 4], ink);
 }
 
 void part_box(const Canvas *canvas, Spot centre, double half_side, Ink ink)
 {
+    static const char *const boxes[][3] = {{"", "#", ""},
+                                           {"", "[#]", ""},
+                                           {"+---+", "|###|", "+---+"},
+                                           {"+-----+", "|#####|", "+-----+"}};
     if (is_ascii(canvas)) {
-        ascii_box(canvas, centre, half_side, ink);
+        canvas_stamp(canvas, centre, boxes[(half_side > 1.5) + (half_side > 4.4) + (half_side > 6)],
+                     ink);
         return;
     }
     int half = (int)lround(half_side);
@@ -95,7 +112,8 @@ static void ascii_spring(const Canvas *canvas, Ruler ruler, Ink ink)
     }
 }
 
-void part_spring(const Canvas *canvas, Spot from, Spot to, double size, Ink ink)
+void part_spring(const Canvas *canvas, Spot from, Spot to, double usual_length, double size,
+                 Ink ink)
 {
     Ruler ruler = ruler_between(from, to);
     if (!has_detail(ruler)) {
@@ -106,9 +124,9 @@ void part_spring(const Canvas *canvas, Spot from, Spot to, double size, Ink ink)
         ascii_spring(canvas, ruler, ink);
         return;
     }
-    int corners = size < 3.5 ? 8 : 14;
+    int corners = 2 * (int)fmin(fmax(usual_length / (6 + 1.2 * size), 2), 16);
     double lead = fmin(1.5 * size, ruler.length / 6), coiled = ruler.length - 2 * lead;
-    double width = fmin(fmax(2, 0.9 * size), 1 + ruler.length / 6);
+    double width = fmin(0.8 + 0.8 * size, 1 + usual_length / 9);
     Spot last = ruler_spot(ruler, lead, 0);
     canvas_line(canvas, from, last, ink);
     for (int i = 0; i <= corners; i++) {

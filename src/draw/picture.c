@@ -29,9 +29,21 @@ static double distance(Point a, Point b)
     return point_length(point_subtract(a, b));
 }
 
-/* Bodies share one hue if there are too many to tell apart, or if colour is showing loads. */
+static double length_of(const Scene *scene, const Shape *line)
+{
+    return distance(scene->points.items[line->first], scene->points.items[line->first + 1]);
+}
+
+/* Most loads are far below the greatest, so the small ones are spread over more of the ramp. */
+static Ink load_ink(const Shape *shape)
+{
+    return ink_load(copysign(sqrt(fabs(shape->load)), shape->load));
+}
+
+/* Bodies share one hue if there are too many to tell apart. Where colour shows loads, each takes
+ * that of the rod before it. */
 typedef struct {
-    bool crowded;
+    bool crowded, loaded;
     double spacing; /* the mean length of the rods, where there are many bodies; else infinite */
 } Census;
 
@@ -46,11 +58,10 @@ static Census take_census(const Scene *scene)
         loaded |= shape->has_load;
         if (shape->kind == SHAPE_ROD) {
             rods++;
-            length +=
-                distance(scene->points.items[shape->first], scene->points.items[shape->first + 1]);
+            length += length_of(scene, shape);
         }
     }
-    return (Census){loaded || bodies > SERIES_INKS,
+    return (Census){loaded || bodies > SERIES_INKS, loaded,
                     bodies > 3 && rods + 1 >= bodies ? length / (double)rods : INFINITY};
 }
 
@@ -75,18 +86,20 @@ size_t picture_hue_near(const Scene *scene, size_t shape)
     return nearest;
 }
 
-double picture_typical_mass(const Scene *scene)
+Typical picture_typical(const Scene *scene)
 {
-    double mean = 1, count = 0;
+    double mass = 0, masses = 0, length = 0, springs = 0;
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *shape = &scene->shapes.items[i];
-        if ((shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX) && shape->size > 0 &&
-            isfinite(shape->size)) {
-            count++;
-            mean = count == 1 ? shape->size : mean + (shape->size - mean) / count;
+        if ((shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX) && shape->size > 0) {
+            masses++;
+            mass += shape->size;
+        } else if (shape->kind == SHAPE_SPRING) {
+            springs++;
+            length += length_of(scene, shape);
         }
     }
-    return mean;
+    return (Typical){isnormal(mass) ? mass / masses : 1, isnormal(length) ? length / springs : 0};
 }
 
 static void draw_path(const Picture *picture, const Point *points, size_t count, Ink ink)
@@ -126,8 +139,8 @@ static void draw_wheel(const Picture *picture, const Shape *shape, Point centre,
     double dot = 1 / picture->camera->scale, radius = fabs(shape->size);
     Spot hub = camera_project(picture->camera, centre);
     bool ascii = canvas->look.glyphs == GLYPHS_ASCII;
-    if (radius < (ascii ? 3.5 : 2) * dot) {
-        canvas_disc(canvas, hub, fmax(radius / dot, 1.5), ink);
+    if (radius < (ascii ? 8 : 2) * dot) {
+        part_small_wheel(canvas, hub, radius / dot, shape->has_turn ? shape->turn : NAN, ink);
         return;
     }
     if (shape->has_turn)
@@ -145,7 +158,7 @@ static double body_radius(const Picture *picture, const Shape *shape, Point cent
 {
     const Camera *camera = picture->camera;
     double usual = fmin(picture->bob_radius, 0.22 * census.spacing * camera->scale);
-    double bulk = shape->size > 0 ? cbrt(shape->size / picture->typical_mass) : 1;
+    double bulk = shape->size > 0 ? cbrt(shape->size / picture->typical.mass) : 1;
     double nearness = fmin(camera_magnification(camera, camera_view(camera, centre).z), 2);
     return fmin(usual * fmax(bulk, 0.6), 1.9 * picture->bob_radius) * nearness;
 }
@@ -160,14 +173,14 @@ static void draw_label(const Canvas *canvas, Spot spot, const char *text)
     print(canvas, (int)fmax(left, 0), (int)spot.y / DOTS_DOWN, INK_TEXT, text);
 }
 
-static Ink shape_ink(const Picture *picture, const Shape *shape, size_t hue)
+static Ink shape_ink(const Picture *picture, const Shape *shape, Ink body_ink)
 {
     if (picture->one_hue && layers[shape->kind] != LAYER_SCENERY && shape->kind != SHAPE_PIVOT)
         return ink_series(picture->hue);
     if (shape->has_load)
-        return ink_load(shape->load);
+        return load_ink(shape);
     if (shape_is_body(shape))
-        return ink_series(hue);
+        return body_ink;
     switch (shape->kind) {
     case SHAPE_SPRING: return ink_faded(SPRING_HUE, 0);
     case SHAPE_ARROW: return ink_series(ARROW_HUE);
@@ -195,8 +208,12 @@ static void draw_shape(const Picture *picture, const Shape *shape, const Point *
     case SHAPE_BOX:
         part_box(canvas, first, body_radius(picture, shape, points[0], census), ink);
         break;
-    case SHAPE_ROD: canvas_line(canvas, first, last, ink); break;
-    case SHAPE_SPRING: part_spring(canvas, first, last, size, ink); break;
+    case SHAPE_ROD: part_rod(canvas, first, last, picture->one_hue ? 0 : size, ink); break;
+    case SHAPE_SPRING:
+        part_spring(canvas, first, last,
+                    fmax(picture->typical.spring_length * picture->camera->scale, 5 * size), size,
+                    ink);
+        break;
     case SHAPE_GROUND: part_ground(canvas, first, last, size); break;
     case SHAPE_ROPE:
     case SHAPE_CURVE: draw_path(picture, points, shape->count, ink); break;
@@ -218,9 +235,13 @@ static void draw_layers(const Picture *picture, const Scene *scene, Layer first,
         size_t bodies = 0;
         for (size_t i = 0; i < scene->shapes.count; i++) {
             const Shape *shape = &scene->shapes.items[i];
+            Ink body_ink =
+                census.loaded ? INK_TEXT : ink_series(census.crowded ? CROWD_HUE : bodies);
+            if (census.loaded && i > 0 && shape[-1].has_load)
+                body_ink = load_ink(shape - 1);
             if (layers[shape->kind] == layer && shape->count > 0)
                 draw_shape(picture, shape, &scene->points.items[shape->first], census,
-                           shape_ink(picture, shape, census.crowded ? CROWD_HUE : bodies));
+                           shape_ink(picture, shape, body_ink));
             bodies += shape_is_body(shape);
         }
     }

@@ -1,6 +1,5 @@
 /* The canvas's lines and circles. */
 #include <math.h>
-#include <string.h>
 
 #include "draw/canvas.h"
 
@@ -91,11 +90,11 @@ static char steep_character(Spot spot, double lean)
 /* A shallow line is drawn with characters that sit at its height in the cell. */
 static char shallow_character(Spot spot, double slope)
 {
-    if (fabs(slope) > 1.35)
-        return slope > 0 ? '\\' : '/';
     double depth = spot.y / DOTS_DOWN - floor(spot.y / DOTS_DOWN);
-    if (fabs(slope) > 0.7)
-        return depth < 0.5 ? (slope > 0 ? '`' : '\'') : '.';
+    if (fabs(slope) > 0.75 && depth > fabs(slope) / 2)
+        return '_';
+    if (fabs(slope) > 0.75)
+        return slope > 0 ? '\\' : '/';
     if (fabs(slope) < 0.02)
         return depth < 0.8 ? '-' : '_';
     return depth < 0.28 ? '\'' : depth < 0.62 ? '-' : depth < 0.84 ? '.' : '_';
@@ -158,15 +157,8 @@ static void ascii_disc(const Canvas *canvas, Spot centre, double radius, Ink ink
                                            {"", "(@)", ""},
                                            {".-.", "(@@@)", "`-'"},
                                            {".---.", "(@@@@@)", "`---'"}};
-    int size = (radius > 1.4) + (radius > 2.2) + (radius > 4.4) + (radius > 6.5);
-    for (int row = 0; row < 3; row++) {
-        const char *text = blots[size][row];
-        int half = (int)strlen(text) / 2;
-        for (int i = 0; text[i]; i++) {
-            Spot spot = {centre.x + (i - half) * DOTS_ACROSS, centre.y + (row - 1) * DOTS_DOWN};
-            canvas_mark(canvas, spot, (uint32_t)text[i], ink);
-        }
-    }
+    canvas_stamp(canvas, centre,
+                 blots[(radius > 1.4) + (radius > 2.2) + (radius > 4.4) + (radius > 6.5)], ink);
 }
 
 void canvas_disc(const Canvas *canvas, Spot centre, double radius, Ink ink)

@@ -112,11 +112,22 @@ static void draw_choice(const Lab *lab, const Canvas *bar)
     print_within(bar, x + 2, 0, bar->area.width, INK_MUTED, line.description);
 }
 
+/* A line at a time. */
+static void draw_about(const Lab *lab, const Canvas *bar)
+{
+    enum { SECONDS_PER_LINE = 6 };
+    const char *about = lab->experiment->system->model->about;
+    Canvas ruler = canvas_part(bar, (Rect){0, 0, bar->area.width, 0});
+    int lines = print_prose(&ruler, 0, INK_MUTED, about);
+    double turn = floor(lab->age / SECONDS_PER_LINE);
+    if (lines > 0)
+        print_prose(bar, -(int)fmod(turn, lines), INK_MUTED, about);
+}
+
 static void draw_status(const Lab *lab, const Canvas *bar)
 {
     if (lab->mode != MODE_RUN)
         return;
-    const char *about = lab->experiment->system->model->about;
     bool menu_shown = lab->menu_area.height > 0;
     if (lab->kept_up < too_slow && !lab->options.paused) {
         print_format(bar, 0, 0, INK_WARNING,
@@ -125,11 +136,7 @@ static void draw_status(const Lab *lab, const Canvas *bar)
     } else if (lab->menu.items.count > 0 && (lab->browsing || (!menu_shown && lab->tab > 0))) {
         draw_choice(lab, bar);
     } else if (!lab->about_shown) {
-        char line[512];
-        snprintf(line, sizeof line, "%s", about);
-        for (char *at = strchr(line, '\n'); at; at = strchr(at, '\n'))
-            *at = ' ';
-        print_within(bar, 0, 0, bar->area.width, INK_MUTED, line);
+        draw_about(lab, bar);
     }
 }
 

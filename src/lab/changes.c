@@ -51,6 +51,7 @@ void lab_install(Lab *lab, Experiment *experiment)
     menu_init(&lab->menu, experiment->system->model);
     lab->tab = lab->preset = 0;
     lab->speed = 0;
+    lab->age = 0;
     lab->browsing = false;
     text_clear(&lab->notice);
     text_clear(&lab->fault);

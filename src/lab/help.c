@@ -6,7 +6,7 @@
 #include "lab/panel.h"
 #include "lab/state.h"
 
-enum { KEYS_WIDTH = 24, PAGE_WIDTH = 72 };
+enum { KEYS_WIDTH = 28, PAGE_WIDTH = 76 };
 
 static const struct {
     const char *gesture, *help;
@@ -16,7 +16,7 @@ static const struct {
 
 static int draw_entry(const Canvas *page, int y, const char *keys, const char *help)
 {
-    int indent = (int)fmin(KEYS_WIDTH, page->area.width / 3.0) + 2;
+    int indent = (int)fmin(KEYS_WIDTH, page->area.width * 0.38) + 2;
     Canvas left = canvas_part(page, (Rect){2, 0, indent - 3, page->area.height});
     Canvas right = canvas_part(page, (Rect){indent, 0, page->area.width, page->area.height});
     return (int)fmax(print_wrapped(&left, y, INK_ACCENT, keys),

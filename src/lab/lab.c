@@ -147,6 +147,7 @@ static void advance(Lab *lab, double seconds, size_t budget)
     if (kind && kind->tick && lab->mode != MODE_PICKER)
         kind->tick(lab_view(lab), reserve + (experiment->stage.scout.sim ? budget / 2 : budget));
 
+    lab->age += running ? seconds : 0;
     lab->reading_age += seconds;
     if (lab->reading_age >= reading_interval || !is_running(lab))
         lab_take_readings(lab);

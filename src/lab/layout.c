@@ -26,11 +26,12 @@ static Rect cut_bottom(Rect *from, int rows)
     return (Rect){from->x, from->y + from->height, from->width, rows};
 }
 
-/* Leaves a blank column between the two. */
+/* Leaves a gutter between the two. */
 static Rect cut_right(Rect *from, int columns)
 {
-    from->width -= columns + 1;
-    return (Rect){from->x + from->width + 1, from->y, columns, from->height};
+    int gutter = from->width < COLUMNS_FOR_THREE ? 1 : 3;
+    from->width -= columns + gutter;
+    return (Rect){from->x + from->width + gutter, from->y, columns, from->height};
 }
 
 static int panel_width(int columns, bool beside_view)

@@ -9,7 +9,13 @@
 #include "draw/print.h"
 #include "lab/panel.h"
 
-enum { DEGREES_PER_PRESS = 5, MOST_DEGREES = 30, SHOWN_DIGITS = 4, LONGEST_NAME = 12, LONGEST_UNIT = 10 };
+enum {
+    DEGREES_PER_PRESS = 5,
+    MOST_DEGREES = 30,
+    SHOWN_DIGITS = 4,
+    LONGEST_NAME = 12,
+    LONGEST_UNIT = 10
+};
 
 void menu_init(Menu *menu, const Model *model)
 {
@@ -73,7 +79,7 @@ MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits
     size_t index = menu->items.items[item].setting;
     if (menu->items.items[item].picks_part) {
         size_t part = chosen_part(menu, setup, index);
-        return (MenuLine){"which", "all, or one of them", "",
+        return (MenuLine){"which", "one to change", "",
                           part ? number_brief((double)part, 9) : (Numeral){"all"}};
     }
     const Setting *setting = &menu->model->settings.items[index];
@@ -140,7 +146,8 @@ static bool has_parameters(const Menu *menu)
 
 static int row_of(const Menu *menu, size_t item)
 {
-    return (int)item + has_parameters(menu) + (item >= menu->first_start);
+    return (int)item + has_parameters(menu) +
+           (item >= menu->first_start ? 1 + (menu->roomy && has_parameters(menu)) : 0);
 }
 
 int menu_height(const Menu *menu)
@@ -171,7 +178,8 @@ static Widths measure(const Menu *menu, Look look)
             name = fmax(name + floor(log10((double)menu->part + 0.5)) + 1, sizeof "which" - 1);
         int *names = &widths.names[i >= menu->first_start];
         *names = (int)fmax(*names, fmin(name, LONGEST_NAME));
-        widths.units = (int)fmax(widths.units, fmin(print_width(look, setting->unit.name), LONGEST_UNIT));
+        widths.units =
+            (int)fmax(widths.units, fmin(print_width(look, setting->unit.name), LONGEST_UNIT));
     }
     return widths;
 }
@@ -182,7 +190,8 @@ static void draw_description(const Canvas *canvas, int x, int y, int width, cons
     char clause[128];
     snprintf(clause, sizeof clause, "%.*s", (int)strcspn(text, ",:;"), text);
     if (width > 3)
-        print_within(canvas, x, y, width, INK_MUTED, print_width(canvas->look, text) > width ? clause : text);
+        print_within(canvas, x, y, width, INK_MUTED,
+                     print_width(canvas->look, text) > width ? clause : text);
 }
 
 void menu_render(Menu *menu, const Setup *setup, const Canvas *canvas)

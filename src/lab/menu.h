@@ -19,6 +19,7 @@ typedef struct {
     size_t chosen;
     size_t part; /* from 1; 0 is all */
     int top;
+    bool roomy; /* there is a blank row before the starts */
 } Menu;
 
 void menu_init(Menu *menu, const Model *model);

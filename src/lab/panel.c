@@ -35,7 +35,7 @@ void panel_scrollbar(const Canvas *canvas, int top, int count)
     int length = (int)fmax(1, (double)height * height / count);
     int start = (int)lround((double)(height - length) * top / (count - height));
     for (int y = start; y < start + length; y++)
-        canvas_put(canvas, canvas->area.width - 1, y, canvas_glyph(canvas, U'▐', '|'), INK_FAINT);
+        canvas_put(canvas, canvas->area.width - 1, y, canvas_glyph(canvas, U'┃', '|'), INK_FAINT);
 }
 
 size_t panel_move(size_t chosen, size_t count, int which)

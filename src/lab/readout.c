@@ -8,7 +8,7 @@
 
 enum { ENERGY_ROWS = 6, LABEL_WIDTH = 12, FIGURE_WIDTH = 9, DIGITS = 4 };
 
-static const double good_error = 1e-6, bad_error = 1e-2;
+static const double good_error = 1e-4, bad_error = 1e-2, rounding_noise = 1e-11;
 
 static void take_reading(Readout *readout, const Sim *sim, size_t column)
 {
@@ -26,6 +26,7 @@ void readout_take(Readout *readout, const Sim *sim)
 {
     readout->t = sim_time(sim);
     readout->ledger = sim_ledger(sim);
+    readout->peak_energy = fmax(readout->peak_energy, readout->ledger.kinetic);
     readout->count = 0;
     size_t n = sim_degrees(sim);
     for (size_t i = 1 + 2 * n; i < sim_column_count(sim); i++)
@@ -123,11 +124,17 @@ static int draw_energy(Ledger ledger, const Sim *sim, const Reach *reach, const 
     return y;
 }
 
+/* Not an atom, whose true readings would pass for rounding noise. */
+static bool is_everyday(const Readout *readout)
+{
+    return readout->peak_energy > 1e-6;
+}
+
 static int draw_readings(const Readout *readout, const Sim *sim, size_t from, size_t to,
                          const char *heading, int y, const Canvas *canvas)
 {
     int unit_width = 1;
-    if (from == to || y + 1 >= canvas->area.height)
+    if (y + 1 >= canvas->area.height)
         return y;
     for (size_t i = from; i < to; i++)
         unit_width = (int)fmax(
@@ -139,8 +146,10 @@ static int draw_readings(const Readout *readout, const Sim *sim, size_t from, si
         const Column *column = &sim_columns(sim)[readout->readings[i].column];
         Numeral figure =
             number_steady(readout->readings[i].value, readout->readings[i].peak, DIGITS);
-        draw_figure(canvas, y++, column->name, INK_TEXT, figure.text, column->unit.name,
-                    unit_width);
+        bool noise = readout->readings[i].peak < rounding_noise && is_everyday(readout);
+        draw_figure(canvas, y++, column->name, INK_TEXT,
+                    noise && readout->readings[i].value != 0 ? "≈ 0" : figure.text,
+                    column->unit.name, unit_width);
     }
     return y;
 }
@@ -149,8 +158,12 @@ int readout_render(const Readout *readout, const Sim *sim, const Reach *reach, c
 {
     Canvas rows = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 1, canvas->area.height});
     int y = draw_energy(readout->ledger, sim, reach, &rows);
-    y = draw_readings(readout, sim, 0, readout->watch_count, "Watches", y, &rows);
-    if (y + 1 + (int)(readout->count - readout->watch_count) <= canvas->area.height)
-        y = draw_readings(readout, sim, readout->watch_count, readout->count, "Now", y, &rows);
+    int states = (int)(readout->count - readout->watch_count);
+    int spare = canvas->area.height - readout_height(readout) - (states + 1), gap = spare >= 2;
+    if (readout->watch_count > 0)
+        y = draw_readings(readout, sim, 0, readout->watch_count, "Watches", y + gap, &rows);
+    if (states > 0 && spare >= 0)
+        y = draw_readings(readout, sim, readout->watch_count, readout->count, "Now", y + gap,
+                          &rows);
     return y;
 }

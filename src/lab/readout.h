@@ -10,6 +10,7 @@ enum { MOST_READINGS = 48 };
 typedef struct {
     double t;
     Ledger ledger;
+    double peak_energy;
     size_t count, watch_count; /* the watches and multipliers come first, then the state */
     struct {
         size_t column;

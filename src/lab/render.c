@@ -5,13 +5,21 @@
 #include "lab/panel.h"
 #include "lab/state.h"
 
-enum { FEWEST_MENU_ROWS = 8, PRESET_ROWS = 3, COLUMNS_FOR_HELP_BESIDE = 120, HELP_COLUMNS = 74 };
+enum {
+    FEWEST_MENU_ROWS = 8,
+    ROOMY_ROWS = 12,
+    PRESET_ROWS = 3,
+    COLUMNS_FOR_HELP_BESIDE = 120,
+    HELP_COLUMNS = 78
+};
 
 static void draw_panel(Lab *lab, const Canvas *panel)
 {
     const Experiment *experiment = lab->experiment;
     int width = panel->area.width, height = panel->area.height;
-    int wanted = menu_height(&lab->menu), readings = readout_height(&lab->readout);
+    int readings = readout_height(&lab->readout);
+    lab->menu.roomy = (int)lab->menu.items.count + readings + ROOMY_ROWS <= height;
+    int wanted = menu_height(&lab->menu);
     int menu_rows =
         (int)fmin(wanted, fmax(height - readings, fmin(FEWEST_MENU_ROWS, ceil(height / 2.0))));
     int y = menu_rows + (menu_rows > 0 && menu_rows + readings < height);

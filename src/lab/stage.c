@@ -84,9 +84,10 @@ void stage_start(Stage *stage, Sim *sim, double pace, double interval)
     trails_init(&stage->trails, &stage->scene, interval);
 
     /* Keeping the old measure lets a heavier bob look bigger. */
-    double mass = picture_typical_mass(&stage->scene);
-    if (first || fabs(log(mass / stage->typical_mass)) > log(4))
-        stage->typical_mass = mass;
+    double mass = stage->typical.mass;
+    stage->typical = picture_typical(&stage->scene);
+    if (!first && fabs(log(mass / stage->typical.mass)) < log(4))
+        stage->typical.mass = mass;
 
     stage_reconsider(stage, sim);
     if (first || fabs(log(hull_size(&stage->reach.hull) / hull_size(&before))) > log(4))
@@ -206,7 +207,12 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     Spot extent = canvas_extent(canvas);
     double radius = fmin(fmax(0.8 + fmin(extent.x, extent.y) / 42, 1.5), 5.5);
     stage->camera = fitted_camera(stage, extent, 1.4 * radius);
-    Picture picture = {canvas, &stage->camera, radius, stage->typical_mass, companion_count > 0, 0};
+    Picture picture = {.canvas = canvas,
+                       .camera = &stage->camera,
+
+                       .bob_radius = radius,
+                       .typical = stage->typical,
+                       .one_hue = companion_count > 0};
 
     picture_draw_scenery(&picture, &stage->scene);
     if (companion_count == 0)

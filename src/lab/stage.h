@@ -10,7 +10,8 @@ typedef struct {
     Scene scene;
     Trails trails;
     TrailLength trail_length;
-    double pace, typical_mass;
+    Typical typical;
+    double pace;
 
     Scout scout;
     Reach reach;    /* what there is room for */

@@ -19,6 +19,7 @@ struct Lab {
     Experiment *experiment; /* NULL until a system has been picked */
     Mode mode;
     bool recording;
+    double age; /* the user's seconds that this system has run */
 
     int speed;             /* doublings of the pace */
     double wanted, gained; /* the run's time that was asked for of late, and that it made */

@@ -57,18 +57,21 @@ static double gap(Spot a, Spot b)
     return fmax(sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)), 0);
 }
 
-/* Dots in ASCII, so that a trail is never taken for a rod. */
+/* In ASCII or without colour it is dotted, so that it is never taken for a rod. */
 static void draw_piece(const Canvas *canvas, Spot from, Spot to, Ink ink)
 {
-    if (canvas->look.glyphs == GLYPHS_BRAILLE) {
+    bool ascii = canvas->look.glyphs == GLYPHS_ASCII;
+    if (!ascii && canvas->look.colors != COLORS_NONE) {
         canvas_line(canvas, from, to, ink);
         return;
     }
-    int dots = 1 + (int)fmin(gap(from, to) / DOTS_ACROSS, 100);
-    for (int i = 1; i <= dots; i++)
-        canvas_dot(canvas,
-                   (Spot){from.x + (to.x - from.x) * i / dots, from.y + (to.y - from.y) * i / dots},
-                   ink);
+    bool steep = fabs(to.y - from.y) > fabs(to.x - from.x);
+    int dots = 1 + (int)fmin(gap(from, to) / (ascii ? DOTS_ACROSS : 1), 200);
+    for (int i = 1; i <= dots; i++) {
+        Spot spot = {from.x + (to.x - from.x) * i / dots, from.y + (to.y - from.y) * i / dots};
+        if (ascii || fmod(steep ? spot.y : spot.x, 3) < 1)
+            canvas_dot(canvas, spot, ink);
+    }
 }
 
 static void draw_trail(const Trails *trails, size_t trail, Spot now, const Picture *picture,
