@@ -124,7 +124,7 @@ static Ink facet_ink(const Facet *facet)
 static void paint_facet(const Picture *picture, const Facet *facet)
 {
     const Camera *camera = picture->camera;
-    Point lamp = point_step(point_step(camera->up, -0.45, camera->right), 0.6, camera->backward);
+    Point lamp = point_step(point_step(camera->up, -0.9, camera->right), 0.65, camera->backward);
     Point first = corner_of(picture, facet, 0);
     Point normal = point_cross(point_subtract(corner_of(picture, facet, 1), first),
                                point_subtract(corner_of(picture, facet, 2), first));

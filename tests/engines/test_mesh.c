@@ -115,7 +115,7 @@ START_TEST(the_skin_closes_round_the_rod_and_its_grips)
         volume +=
             point_dot(points[corners[0]], point_cross(points[corners[1]], points[corners[2]])) / 6;
     }
-    double rod = 2.5 * 0.1 * 0.1 * sin(2 * M_PI / 5), grip = 0.32 * 0.32 * 0.08;
+    double rod = 2.5 * 0.1 * 0.1 * sin(2 * M_PI / 5), grip = 0.25 * 0.25 * 0.05;
     assert_near(volume, rod + 2 * grip, 1e-12);
     scene_destroy(&scene);
 }

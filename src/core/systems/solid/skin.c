@@ -86,9 +86,9 @@ static void add_grip(const Skin *skin, size_t slice, Point centre, bool gripped)
 
     uint32_t first = (uint32_t)skin->scene->points.count;
     for (unsigned corner = 0; corner < 8; corner++) {
-        Point point = point_step(centre, (corner & 1 ? 1.6 : -1.6) * radius, across);
-        point = point_step(point, (corner & 2 ? 1.6 : -1.6) * radius, up);
-        scene_add_point(skin->scene, point_step(point, corner & 4 ? 0.8 * radius : 0, out));
+        Point point = point_step(centre, (corner & 1 ? 1.25 : -1.25) * radius, across);
+        point = point_step(point, (corner & 2 ? 1.25 : -1.25) * radius, up);
+        scene_add_point(skin->scene, point_step(point, corner & 4 ? 0.5 * radius : 0, out));
     }
     Facet look = {.material = 2};
     for (size_t i = 0; i < COUNT(faces) && !skin->scene->failed; i++) {
