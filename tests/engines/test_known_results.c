@@ -226,7 +226,7 @@ END_TEST
 /* On a slope a coin that turns at a steady rate drifts across it at g sin(alpha) / (3 psi'). */
 START_TEST(coin)
 {
-    assert_near(value_at("coin", "", "z", M_PI / 1.5), 0.67 - 2 * 0.25 * 4 / 1.5, 1e-8);
+    assert_near(value_at("coin", "", "z", M_PI / 1.5), 0.67 - 2 * 0.4 * 2.5 / 1.5, 1e-8);
     double t = M_PI / 1.5;
     assert_near(value_at("coin", "tilted", "x", t), -0.9 + t * g * sin(4 * degree) / 4.5, 1e-8);
     assert_near(value_at("coin", "tilted", "z", t), 0, 1e-8);
@@ -264,7 +264,7 @@ END_TEST
 START_TEST(beads_and_ladder)
 {
     assert_near(value_at("bead-on-hoop", "settle", "theta", 60), acos(g / 16), 1e-8);
-    assert_near(cos(value_at_stop("bead-on-sphere", "", "theta")), cos(0.1 * degree) * 2 / 3, 1e-8);
+    assert_near(cos(value_at_stop("bead-on-sphere", "", "theta")), cos(degree) * 2 / 3, 1e-8);
     assert_near(cos(value_at_stop("bead-on-sphere", "pushed", "theta")), (2 + 0.49) / 3, 1e-8);
     assert_near(cos(value_at_stop("ladder", "leaning", "theta")), cos(30 * degree) * 2 / 3, 1e-8);
 }

@@ -8,7 +8,7 @@
 
 /* The default step's shares of the longest stable ones. The first keeps the energy error of a
  * bouncing rod below 1e-3; with the second no viscous kick overshoots. */
-#define ELASTIC_SHARE (1.0 / 12)
+#define ELASTIC_SHARE (1.0 / 16)
 #define VISCOUS_SHARE 0.4
 
 /* In seconds. With shorter steps than this no run would ever end. */
