@@ -76,8 +76,9 @@ static void label_peaks(const Spectrum *spectrum, const Plot *plot)
 {
     for (size_t i = 0; i < spectrum->peak_count && i < LABELLED_PEAKS; i++) {
         Peak peak = spectrum->peaks[i];
-        plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT,
-                   number_with_unit(peak.frequency, (Unit){"Hz", 1}, 4).text);
+        if (peak.amplitude > spectrum->peaks[0].amplitude / 50)
+            plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT,
+                       number_with_unit(peak.frequency, (Unit){"Hz", 1}, 4).text);
     }
 }
 

@@ -41,6 +41,8 @@ static const struct {
     {"coord a = 1\nL = a'^2/2 + 4 sin(a)^2/2 + 2 cos(a)", "model.mech", 1, {3}},
     /* Newton's method alone runs away from the far slope of this well. */
     {"coord r = 9\nL = r'^2/2 - 1/(2 r^2) + 1/r", "model.mech", 1, {1}},
+    /* On a cycloid it runs into the cusp, where the mass vanishes. */
+    {"coord a = 2.6\nL = (1 + cos(a)) a'^2 + 8 cos(a)", "model.mech", 1, {2}},
     {"coord x = 1\nL = x'^2/2 - x^4", "model.mech", 1, {0}},
     {"coord x\nL = x'^2/2 - x^4 + 4 x", "model.mech", 1, {12}},
     /* A magnetic field splits an isotropic oscillator, and steadies a hilltop. */
@@ -123,6 +125,7 @@ END_TEST
 
 static const char *const refusals[][2] = {
     {"slope", "no equilibrium"},
+    {"kepler", "no equilibrium"},
     {"driven-pendulum", "depend on the time"},
     {"solid", "not a list of coordinates"},
     {"chain n=5000", "limit of 500"},

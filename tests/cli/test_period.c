@@ -84,7 +84,7 @@ static const struct {
     {"coord x = 1\nL = x'^2/2 + x^2/2", "", "none", 0},
     {"coord a = 0 deg, a' = 2\nL = a'^2/2", "", "rotation", M_PI},
     {"coord x = 1e-11\nL = 1e-26 x'^2/2 - 100 x^2/2", "", "swing", 2 * M_PI * 1e-14},
-    {"coord r = 1e11\ncoord p = 0, p' = 1e-7\nL = (r'^2 + r^2 p'^2)/2 + 1e19/r", "--of p",
+    {"coord r = 1e11\ncoord p = 0 deg, p' = 1e-7\nL = (r'^2 + r^2 p'^2)/2 + 1e19/r", "--of p",
      "rotation", 2 * M_PI * 1e7},
     /* Van der Pol's limit cycle at mu = 1, approached from inside and from outside. */
     {SPRING "force x = (1 - x^2) x'", "x=0.1", "swing", 6.6632868593},
@@ -102,9 +102,10 @@ END_TEST
 static const struct {
     double gamma, period;
     const char *motion;
-} drives[] = {{1.06, 1, "swing"},      {1.066, 1, "swing"}, {1.067, 2, "swing"},
-              {1.078, 2, "swing"},     {1.081, 4, "swing"}, {1.0826, 8, "swing"},
-              {1.105, 0, "irregular"}, {1.4, 1, "rotation"}};
+} drives[] = {{1.06, 1, "swing"},      {1.066, 1, "swing"},     {1.067, 2, "swing"},
+              {1.078, 2, "swing"},     {1.081, 4, "swing"},     {1.0826, 8, "swing"},
+              {1.085, 0, "irregular"}, {1.105, 0, "irregular"}, {1.113, 3, "swing"},
+              {1.4, 1, "rotation"}};
 
 START_TEST(taylors_pendulum_doubles_its_period)
 {

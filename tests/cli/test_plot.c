@@ -82,7 +82,7 @@ START_TEST(a_curve_breaks_where_an_angle_wraps)
 {
     Canvas canvas = blank_canvas(GLYPHS_BRAILLE);
     Plot plot = plot_begin(&canvas, (Axis){.low = 0, .high = 3},
-                           (Axis){.low = -M_PI, .high = M_PI, .wraps = true});
+                           (Axis){.low = -M_PI, .high = M_PI, .wraps = true, .exact = true});
     plot_curve(&plot, (Series){(double[]){0, 1, 2, 3}, (double[]){3, 3.1, 3.2, 3.3}, 4, 1},
                INK_TEXT);
     Rect area = plot.inside.area;

@@ -108,6 +108,14 @@ static bool stiffness_is_unchanged(const Search *search)
     return true;
 }
 
+/* Steps also shrink on the way into a pole, or to where the mass vanishes. */
+static bool stiffness_is_growing(const Search *search)
+{
+    size_t r = search->reduction->r;
+    return vector_largest(r, search->reduction->values) >
+           1.1 * vector_largest(r, search->old_values);
+}
+
 static bool converge(Search *search)
 {
     Reduction *reduction = search->reduction;
@@ -121,10 +129,10 @@ static bool converge(Search *search)
         bool is_tiny = length <= 1e-6 * size || vector_largest(reduction->n, search->step) < 1e-14;
         bool stalled = is_tiny && length > previous / 2 && stiffness_is_unchanged(search);
         if (!search->unheld && (length <= 1e-13 * size || stalled))
-            return true;
+            return steps == 0 || !stiffness_is_growing(search) || length == 0;
         previous = length;
         if (!take_step(search))
-            return !search->unheld && is_tiny;
+            return false;
     }
     return false;
 }

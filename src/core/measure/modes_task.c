@@ -4,6 +4,7 @@
 
 #include "core/measure/instrument.h"
 #include "core/measure/modes.h"
+#include "core/numeric/vector.h"
 
 enum { LEADING_COLUMNS = 3, MOST_NAMED = 8 };
 
@@ -46,7 +47,8 @@ static void name_equilibrium(Task *task, const Modes *modes)
         moved |= fabs(modes->equilibrium[i] - start[i]) > 1e-9 * fabs(start[i]);
     for (size_t k = 0; k < modes->count; k++)
         unstable |= modes->modes[k].unstable;
-    if (!moved && !unstable)
+    bool moving = vector_largest(modes->degrees, start + modes->degrees) > 0;
+    if (!moved && !unstable && !moving)
         return;
     problem_set(&task->note, "the equilibrium next to the start is %sat",
                 unstable ? "unstable, " : "");
@@ -57,6 +59,8 @@ static void name_equilibrium(Task *task, const Modes *modes)
     }
     if (modes->degrees > MOST_NAMED)
         problem_append(&task->note, ", ...");
+    if (moving)
+        problem_append(&task->note, "; it is one of rest, whatever the starting rates");
 }
 
 static void begin(Task *task)

@@ -33,6 +33,7 @@ typedef struct {
     Mark anchor;      /* the last turning point, or the start */
     bool anchor_is_mark, open_ended;
     double last_gap, largest_swing;
+    double scale;       /* the largest starting value in the same unit */
     double longest_run; /* an angle that runs further than this is rotating */
     size_t tiny_swings, discarded, patience;
     double quiet_steps;
@@ -71,7 +72,8 @@ static void record(Timer *timer, Mark mark)
 static void record_turning_point(Timer *timer, Mark mark)
 {
     double swing = fabs(mark.height - timer->anchor.height);
-    bool tiny = swing <= fmax(DIED_AWAY * timer->largest_swing, ROUNDING * fabs(mark.height));
+    bool tiny = swing <= fmax(DIED_AWAY * timer->largest_swing,
+                              ROUNDING * fmax(fabs(mark.height), timer->scale));
     timer->tiny_swings = tiny && timer->anchor_is_mark ? timer->tiny_swings + 1 : 0;
     timer->largest_swing = fmax(timer->largest_swing, swing);
     timer->last_gap = timer->anchor_is_mark ? mark.time - timer->anchor.time : 0;
@@ -189,6 +191,15 @@ static void ask_for_more(Timer *timer)
     task_ask(task, until, triggered);
 }
 
+static double largest_in_unit(const Sim *sim, const char *unit)
+{
+    double largest = 0;
+    for (size_t i = 1; unit[0] && i < sim_column_count(sim); i++)
+        if (strcmp(sim_columns(sim)[i].unit.name, unit) == 0 && isfinite(sim_values(sim)[i]))
+            largest = fmax(largest, fabs(sim_values(sim)[i]));
+    return largest;
+}
+
 static void begin(Task *task)
 {
     Timer *timer = (Timer *)task;
@@ -198,6 +209,7 @@ static void begin(Task *task)
                      .rhythm = {timer->storage, .wraps = column->wraps},
                      .anchor = present(timer),
                      .open_ended = isinf(task->until),
+                     .scale = largest_in_unit(task->sim, column->unit.name),
                      .longest_run = 2 * M_PI,
                      .patience = FIRST_PATIENCE};
     task->until = fmin(task->until, FOREVER);

@@ -12,8 +12,9 @@ static const double EXACT = 1e-8, BLURRED = 1e-3, CONVERGING = 0.02;
 /* How much better a long cycle must fit than any shorter one. A transient that alternates as it
  * dies fits twice the true cycle better than that cycle, by the share that it loses each time. */
 static const double EXACT_LEAD = 1e-4, BLURRED_LEAD = 1e-3, CONVERGING_LEAD = 0.1;
-/* The spread that swings may have and still count as regular. */
-static const double LENGTH_SPREAD = 0.1, SIZE_SPREAD = 0.2;
+/* The spread in length and in size that swings may have and still count as regular. A ripple
+ * shifts both, so swings that carry one may spread more. */
+static const double SMOOTH_SPREAD = 0.03, RIPPLED_SPREAD = 0.15;
 
 static size_t stride_of(const Rhythm *rhythm)
 {
@@ -82,8 +83,9 @@ static bool is_converging(const Rhythm *rhythm, size_t lag)
     size_t window = long_window(rhythm, lag);
     double miss = mismatch(rhythm, lag, rhythm->count, window);
     double halfway = mismatch(rhythm, lag, rhythm->count / 2, window);
-    return miss < CONVERGING && isfinite(halfway) && miss < 0.5 * halfway &&
-           miss < 0.75 * mismatch(rhythm, lag, rhythm->count * 3 / 4, window);
+    double fall = fmax(0.5, 1 - (double)rhythm->count / 800); /* a short record shows less */
+    return miss < CONVERGING && halfway < 5 * CONVERGING && miss < fall * halfway &&
+           miss < sqrt(fall) * mismatch(rhythm, lag, rhythm->count * 3 / 4, window);
 }
 
 static size_t find_blurred_cycle(const Rhythm *rhythm)
@@ -171,6 +173,10 @@ static bool read_trend(const Rhythm *rhythm, PeriodReading *reading)
     bool is_long = first == 1 || ((rhythm->died || length >= LEAST_TREND) && 2 * length >= last);
     if (!is_long || length < stride)
         return false;
+    /* A few swings may shrink by chance, but then they will hardly keep time as well. */
+    for (size_t i = first + 1; length < LEAST_TREND && !rhythm->died && i <= last; i++)
+        if (fabs(log(gap_before(rhythm, i) / gap_before(rhythm, i - 1))) > RIPPLED_SPREAD)
+            return false;
     size_t quarter = length / 4;
     bool levels_off = fabs(growth_between(rhythm, last - quarter, last)) <
                       0.01 * fabs(growth_between(rhythm, first, first + quarter));
@@ -215,6 +221,7 @@ static bool read_nearly_regular(const Rhythm *rhythm, size_t first, PeriodReadin
     size_t previous = first;
     double previous_time = 0;
     bool below = false;
+    bool rippled = false;
     for (size_t i = first; i < rhythm->count; i++) {
         below |= rhythm->marks[i].height < middle - half_range / 2;
         if (!below || rhythm->marks[i].height <= middle + half_range / 2)
@@ -222,7 +229,8 @@ static bool read_nearly_regular(const Rhythm *rhythm, size_t first, PeriodReadin
         double time = rise_before(rhythm, i, middle);
         if (rises++ > 0) {
             double size;
-            extent_of(rhythm, previous, i, &size);
+            extent_of(rhythm, previous + 1, i, &size);
+            rippled |= i - previous > 2;
             spread_add(&sizes, size);
             spread_add(&lengths, time - previous_time);
         }
@@ -231,9 +239,10 @@ static bool read_nearly_regular(const Rhythm *rhythm, size_t first, PeriodReadin
         below = false;
     }
     double span = rhythm->marks[rhythm->count - 1].time - rhythm->marks[first].time;
+    double spread = rippled ? RIPPLED_SPREAD : SMOOTH_SPREAD;
     if (rises < 3 || lengths.sum + 3 * lengths.greatest < span ||
-        lengths.least < (1 - LENGTH_SPREAD) * lengths.greatest ||
-        sizes.least < (1 - SIZE_SPREAD) * sizes.greatest)
+        lengths.least < (1 - spread) * lengths.greatest ||
+        sizes.least < (1 - spread) * sizes.greatest)
         return false;
     reading->motion = MOTION_SWING;
     reading->period = lengths.sum / (double)(rises - 1);

@@ -60,7 +60,7 @@ static void find_peaks(Spectrum *spectrum, double noise)
     double least = fmax(noise, FAINTEST_PEAK * vector_largest(spectrum->count, a));
     size_t last_heard = 0;
     for (size_t k = 1; k + 1 < spectrum->count; k++) {
-        last_heard = a[k] > least ? k : last_heard;
+        last_heard = a[k] > 3 * least ? k : last_heard;
         if (a[k] <= least || a[k] <= a[k - 1] || a[k] < a[k + 1] || a[k - 1] * a[k + 1] == 0)
             continue;
         double left = log(a[k - 1] / a[k]);

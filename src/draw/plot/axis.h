@@ -13,6 +13,7 @@ typedef struct {
     bool log;   /* what is not positive is left out */
     bool wraps; /* an angle, shown between -pi and pi */
     bool whole; /* it counts something, so its ticks are whole numbers */
+    bool exact; /* its range must not be widened to bring the ticks onto rows */
 } Axis;
 
 /* Both start with an empty range. */

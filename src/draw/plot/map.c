@@ -77,6 +77,7 @@ Plot plot_map(const Canvas *canvas, Axis x, Axis y, Axis z, Grid grid)
 {
     z = axis_proper(z);
     x.wraps = y.wraps = false;
+    y.exact = true;
     Ticks ticks = axis_ticks(&z, canvas->area.height < 30 ? canvas->area.height / 3 : 10);
     int legend_width = canvas->area.width < LEGEND_NEEDS_WIDTH ? 0 : LEGEND_BAR + 4 + ticks.widest;
     int width = canvas->area.width - legend_width;

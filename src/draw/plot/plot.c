@@ -6,6 +6,7 @@
 
 /* Labels take at least this width, so that live and stacked plots keep their left edge. */
 enum { GUTTER = 5, LEAST_WIDTH = 8, LEAST_HEIGHT = 6, ROOMY_HEIGHT = 14 };
+static const double MOST_WIDENING = 1.25;
 
 static int greater(int a, int b)
 {
@@ -36,7 +37,7 @@ static void draw_y_axis(const Canvas *canvas, const Plot *plot, Rect corner, con
             continue;
         taken = row;
         canvas_put(canvas, corner.x, row, canvas_glyph(canvas, U'┤', '+'), INK_MUTED);
-        print_right(canvas, corner.x, row, INK_MUTED, ticks->labels[i].text);
+        print_right(canvas, corner.x - 1, row, INK_MUTED, ticks->labels[i].text);
     }
 }
 
@@ -89,6 +90,29 @@ static Canvas draw_y_title(const Canvas *canvas, const Axis *axis)
     return canvas_part(canvas, (Rect){end + 2, 0, canvas->area.width - end - 2, 1});
 }
 
+/* A tick is a whole cell. Where it costs little room, widens the range so that the ticks are a
+ * whole number of rows apart and each lies level with its value. */
+static void align_with_rows(Axis *axis, const Ticks *ticks, int rows)
+{
+    if (axis->exact || axis->log || ticks->count < 2)
+        return;
+    double step = ticks->values[1] - ticks->values[0];
+    double dots = DOTS_DOWN * rows - 1;
+    double range = axis->high - axis->low;
+    for (int apart = (int)fmin(rows, rows * step / range); apart > 0; apart--) {
+        double dot = step / (DOTS_DOWN * apart);
+        if (dots * dot > MOST_WIDENING * range)
+            return;
+        double below = 1 + DOTS_DOWN * ceil(((ticks->values[0] - axis->low) / dot - 1) / DOTS_DOWN);
+        double spare = dots - below - (axis->high - ticks->values[0]) / dot;
+        if (spare < 0)
+            continue;
+        axis->low = ticks->values[0] - dot * (below + DOTS_DOWN * floor(spare / (2 * DOTS_DOWN)));
+        axis->high = axis->low + dots * dot;
+        return;
+    }
+}
+
 Plot plot_begin(const Canvas *canvas, Axis x, Axis y)
 {
     Plot plot = {*canvas, canvas_part(canvas, (Rect){0}), axis_proper(x), axis_proper(y)};
@@ -100,6 +124,7 @@ Plot plot_begin(const Canvas *canvas, Axis x, Axis y)
     if (width < LEAST_WIDTH || canvas->area.height < LEAST_HEIGHT)
         return plot;
 
+    align_with_rows(&plot.y, &ticks, height);
     plot.inside = canvas_part(canvas, (Rect){corner.x + 1, 1, width, height});
     plot.heading = draw_y_title(canvas, &plot.y);
     draw_y_axis(canvas, &plot, corner, &ticks);
