@@ -41,7 +41,7 @@ static Ink load_ink(const Shape *shape)
 }
 
 /* Bodies share one hue if there are too many to tell apart. Where colour shows loads, each takes
- * that of the rod before it. */
+ * that of its rod. */
 typedef struct {
     bool crowded, loaded;
     double spacing; /* the mean length of the rods, where there are many bodies; else infinite */
@@ -228,17 +228,29 @@ static void draw_shape(const Picture *picture, const Shape *shape, const Point *
     }
 }
 
+/* The ink of the loaded rod that ends at a body. Rods and bodies come in the same order, so the
+ * search goes on from `*next`. */
+static Ink carrier_ink(const Scene *scene, const Shape *body, size_t *next)
+{
+    for (; *next < scene->shapes.count; ++*next) {
+        const Shape *rod = &scene->shapes.items[*next];
+        if (rod->has_load && distance(scene->points.items[rod->first + rod->count - 1],
+                                      scene->points.items[body->first]) == 0)
+            return load_ink(rod);
+    }
+    return INK_TEXT;
+}
+
 static void draw_layers(const Picture *picture, const Scene *scene, Layer first, Layer last)
 {
     Census census = take_census(scene);
     for (Layer layer = first; layer <= last; layer++) {
-        size_t bodies = 0;
+        size_t bodies = 0, carrier = 0;
         for (size_t i = 0; i < scene->shapes.count; i++) {
             const Shape *shape = &scene->shapes.items[i];
-            Ink body_ink =
-                census.loaded ? INK_TEXT : ink_series(census.crowded ? CROWD_HUE : bodies);
-            if (census.loaded && i > 0 && shape[-1].has_load)
-                body_ink = load_ink(shape - 1);
+            Ink body_ink = ink_series(census.crowded ? CROWD_HUE : bodies);
+            if (census.loaded && layers[shape->kind] == layer && shape_is_body(shape))
+                body_ink = carrier_ink(scene, shape, &carrier);
             if (layers[shape->kind] == layer && shape->count > 0)
                 draw_shape(picture, shape, &scene->points.items[shape->first], census,
                            shape_ink(picture, shape, body_ink));

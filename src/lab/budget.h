@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 /* The most that one key may cost before the screen answers; the rest is left to later ticks. */
-enum { KEY_BUDGET = 20000000 };
+enum { KEY_BUDGET = 10000000 };
 
 static inline void budget_spend(size_t *budget, size_t cost)
 {

@@ -205,8 +205,9 @@ void menu_render(Menu *menu, const Setup *setup, const Canvas *canvas)
 
     if (has_parameters(menu))
         panel_heading(&rows, -menu->top, "Parameters");
-    if (menu->first_start < menu->items.count)
-        panel_heading(&rows, row_of(menu, menu->first_start) - 1 - menu->top, "Start");
+    int start_y = row_of(menu, menu->first_start) - menu->top;
+    if (menu->first_start < menu->items.count && start_y < height)
+        panel_heading(&rows, start_y - 1, "Start");
     for (size_t i = 0; i < menu->items.count; i++) {
         int y = row_of(menu, i) - menu->top;
         if (y < 0 || y >= height)

@@ -1,5 +1,6 @@
 #include "lab/pace.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -53,14 +54,17 @@ static bool is_watchable(double period)
 /* 0 if the trial does not tell. */
 static double try_motion(Sim *sim, Excursion *seen)
 {
-    size_t budget = KEY_BUDGET / 2, steps = 0;
-    Outcome outcome = SIM_BUSY;
+    size_t budget = KEY_BUDGET, steps = 1;
     observe(sim, seen, true);
+    /* The first step tells what each one costs; to observe it costs as much again. */
+    sim_advance(sim, DBL_MIN, NULL, &budget);
+    size_t cost = 2 * (KEY_BUDGET - budget);
+    Outcome outcome = SIM_BUSY;
     while (outcome == SIM_BUSY && steps < MOST_STEPS && budget > 0) {
         size_t one_step = 1;
         outcome = sim_advance(sim, end_of_time, NULL, &one_step);
         observe(sim, seen, false);
-        budget_spend(&budget, 500 + 250 * sim_degrees(sim));
+        budget_spend(&budget, cost);
         if (++steps % STEPS_PER_CHECK == 0 && is_watchable(longest_period(sim, seen, true)))
             return 0;
     }

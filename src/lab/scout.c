@@ -5,8 +5,8 @@
 #include "draw/must.h"
 #include "lab/budget.h"
 
-/* It looks 6 and 40 of the user's seconds ahead, or as far as a third of a second of work goes. */
-enum { SOON_SAMPLES = 200, ALL_SAMPLES = 1300, ALLOWANCE = 300000000 };
+/* It looks 6 and 40 of the user's seconds ahead, or as far as a fifth of a second of work goes. */
+enum { SOON_SAMPLES = 200, ALL_SAMPLES = 1300, ALLOWANCE = 200000000 };
 
 /* Not a round number, lest it meet a driven system always in the same phase. */
 static const double sample_interval = 0.0307;

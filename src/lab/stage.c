@@ -210,7 +210,7 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     Picture picture = {.canvas = canvas,
                        .camera = &stage->camera,
 
-                       .bob_radius = radius,
+                       .bob_radius = companion_count > 2 ? fmax(0.6 * radius, 1.5) : radius,
                        .typical = stage->typical,
                        .one_hue = companion_count > 0};
 
