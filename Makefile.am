@@ -21,7 +21,7 @@ bin_PROGRAMS =
 EXTRA_PROGRAMS =
 dist_man_MANS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = src/README $(model_files)
+EXTRA_DIST = bootstrap src/README $(model_files)
 
 include src/core/files.am
 include src/core/algebra/textbook/files.am

@@ -47,6 +47,7 @@ WIDE_DECLARE(bool, gauss_solve, (const GaussStep *step));
 /* The state at the end of a solved step, by compensated sums. */
 void gauss_finish(const GaussStep *step, double *y, double *carry);
 
-/* How far the stages' polynomial misses the true slopes at the two ends, as a change of the state.
- * The step's error goes as the square of this. */
-void gauss_defect(const GaussStep *step, const double *first, const double *last, double *defect);
+/* Estimates the error from the defect: how far the stages' polynomial misses the true slopes at the
+ * two ends. If the defect is a share r of the slope's variation, the error goes as r^2 of it, since
+ * the order is twice the number of stages. At a jump in the force r is near 1. */
+void gauss_error(const GaussStep *step, const double *first, const double *last, double *error);

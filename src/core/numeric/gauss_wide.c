@@ -2,7 +2,7 @@
 
 #include "core/numeric/wide.h"
 
-enum { S = GAUSS_STAGES, MOST_ROUNDS = 60 };
+enum { S = GAUSS_STAGES, MOST_ROUNDS = 60, MOST_SETBACKS = 5 };
 
 #define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t k = 0; k < S; k += WIDE_COUNT)
 
@@ -118,7 +118,7 @@ bool WIDE_NAME(gauss_solve)(const GaussStep *step)
         if (change >= least && least < 1e-10)
             return true;
         setbacks = change < least ? 0 : setbacks + 1;
-        if (setbacks == 3)
+        if (setbacks == MOST_SETBACKS)
             break;
         least = fmin(least, change);
     }

@@ -27,17 +27,19 @@ static inline Real real_min(Real a, Real b)
 #include "core/numeric/rk4_kernel.h"
 
 /* RK4 loses about its tolerance in energy for each radian of the fastest oscillation. */
-#define RK4_TOLERANCE 2e-13
+#define RK4_TOLERANCE 5e-14
 #define GAUSS_TOLERANCE 1e-15
 #define LEAST_TOLERANCE 1e-16
 
-/* A Gauss step whose defect is this times sqrt(tolerance) errs by less than the tolerance. */
-#define GAUSS_DEFECT 10
-
 #define EULER_STEP 0.01
 
-/* A jump in a force may need a step shorter than t can show; a singularity needs many. */
+/* Stands in for the error of a Gauss step that did not settle: it cuts the step to a sixth. */
+#define UNSETTLED_RATIO 1e12
+
+/* A jump in a force may call for a step shorter than t can show, which is then forced through with
+ * a small error. A singularity would need many such steps, and large errors. */
 enum { MOST_FORCED_STEPS = 8 };
+#define LARGEST_FORCED_ERROR 1e-7
 
 struct Integrator {
     Ode ode;
@@ -201,10 +203,9 @@ static GaussStep gauss_prepare(Integrator *integrator, const Stepping *stepping,
     integrator->has_rule = true;
     if (*track->solved > 0)
         WIDE_PICK(gauss_extrapolate, stepping->isa)
-        (&integrator->rule, n, track->stages, (double)end, h / *track->solved, integrator->stages);
-    else
-        for (size_t i = 0; i < (n + 1) * GAUSS_STAGES; i++)
-            integrator->stages[i] = track->slope[end][i / GAUSS_STAGES];
+    (&integrator->rule, n, track->stages, (double)end, h / *track->solved, integrator->stages);
+    else for (size_t i = 0; i < (n + 1) * GAUSS_STAGES; i++) integrator->stages[i] =
+        track->slope[end][i / GAUSS_STAGES];
     euler_step(n, h, track->y[end], track->slope[end], integrator->next);
     error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
                 rows(integrator->size));
@@ -274,29 +275,29 @@ static void accept(Integrator *integrator, const Stepping *stepping, const Track
     pace_accept(track->pace, end);
 }
 
-/* Tries a step, and returns the factor by which it was too long; nan if it met no finite slope. */
+/* Tries a step, and returns its error over what is allowed; nan if it met no finite slope. */
 static double attempt(Integrator *integrator, const Stepping *stepping, const Track *track,
                       double end)
 {
     size_t n = integrator->ode.n;
     double h = end - track->pace->to;
     double tolerance = integrator_tolerance(integrator, stepping);
-    bool is_gauss = stepping->method == METHOD_GAUSS;
     GaussStep gauss;
     if (!go(integrator, stepping, track, 1, h, &gauss))
-        return all_finite(integrator->next, 2 * n + 1) ? 2 : NAN;
+        return all_finite(integrator->next, 2 * n + 1) ? UNSETTLED_RATIO : NAN;
     if (!arrive(integrator, end))
         return NAN;
-    if (is_gauss)
-        gauss_defect(&gauss, track->slope[1], integrator->next_slope, integrator->error);
+    double longest = real_max(h, track->pace->longest);
+    if (stepping->method == METHOD_GAUSS) {
+        gauss_error(&gauss, track->slope[1], integrator->next_slope, integrator->error);
+        longest *= 1e4; /* this estimate feels rounding that much less, so it gets less leeway */
+    }
 
     double ratio;
-    double longest = real_max(h, track->pace->longest);
     error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
                 rows(integrator->size));
-    error_ratio(n, is_gauss ? GAUSS_DEFECT * sqrt(tolerance) : tolerance, &longest,
-                rows(integrator->error), rows(integrator->size), &ratio);
-    return is_gauss ? sqrt(sqrt(sqrt(ratio))) : rk4_excess(ratio);
+    error_ratio(n, tolerance, &longest, rows(integrator->error), rows(integrator->size), &ratio);
+    return ratio;
 }
 
 /* A force that sets in while all is at rest has nothing to be measured against but itself. */
@@ -335,12 +336,14 @@ StepResult integrator_step(Integrator *integrator, const Stepping *stepping, con
         bool shortest = pace->next <= pace_shortest(pace);
         double end = pace_end(pace, 0);
         double h = end - pace->to;
-        double excess = attempt(integrator, stepping, track, end);
-        if (shortest && !(excess <= 1)) {
-            if (isnan(excess) || ++pace->forced > MOST_FORCED_STEPS)
-                return isnan(excess) ? STEP_NOT_FINITE : STEP_TOO_SHORT;
-            excess = 0;
+        double ratio = attempt(integrator, stepping, track, end);
+        if (shortest && !(ratio <= 1)) {
+            bool slight = ratio * integrator_tolerance(integrator, stepping) < LARGEST_FORCED_ERROR;
+            if (isnan(ratio) || !(slight || pace->to == 0) || ++pace->forced > MOST_FORCED_STEPS)
+                return isnan(ratio) ? STEP_NOT_FINITE : STEP_TOO_SHORT;
+            ratio = 0;
         }
+        double excess = stepping->method == METHOD_GAUSS ? gauss_excess(ratio) : rk4_excess(ratio);
         pace_adapt(pace, h, excess);
         if (excess <= 1) {
             accept(integrator, stepping, track, h, end);

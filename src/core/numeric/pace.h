@@ -8,12 +8,13 @@
 
 /* Doubles only, so that it can live in a system's state. */
 typedef struct {
-    double from, to;      /* the latest accepted step */
-    double next;          /* the length to try */
-    double longest;       /* accepted so far */
-    double origin, count; /* a fixed step ends at origin + count dt, with no rounding piled up */
-    double reviewed, steps, forced; /* when progress was last reviewed, and the steps since */
-    double crawling;                /* how many reviews in a row have found the steps minute */
+    double from, to;        /* the latest accepted step */
+    double next;            /* the length to try */
+    double longest;         /* accepted so far */
+    double origin, count;   /* a fixed step ends at origin + count dt, with no rounding piled up */
+    double reviewed, steps; /* when progress was last reviewed, and the steps since */
+    double forced;          /* steps that missed the tolerance, since the last of a decent length */
+    double crawling;        /* how many reviews in a row have found the steps minute */
 } Pace;
 
 enum { PACE_REVIEW_INTERVAL = 1024 };
@@ -50,6 +51,8 @@ static inline void pace_accept(Pace *pace, double end)
     pace->to = end;
     pace->count++;
     pace->steps++;
+    if (end - pace->from > 1e4 * pace_shortest(pace))
+        pace->forced = 0;
     if (end - pace->from > pace->longest)
         pace->longest = end - pace->from;
 }
@@ -59,4 +62,10 @@ static inline double rk4_excess(double error_ratio)
 {
     double eighth_root = sqrt(sqrt(sqrt(error_ratio)));
     return eighth_root * sqrt(eighth_root);
+}
+
+/* Gauss's goes as h^17. */
+static inline double gauss_excess(double error_ratio)
+{
+    return sqrt(sqrt(sqrt(sqrt(error_ratio))));
 }

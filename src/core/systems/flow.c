@@ -88,7 +88,7 @@ static bool review(Sim *sim, const Track *track, Problem *problem)
     Pace *pace = track->pace;
     double progress = pace->to - pace->reviewed;
     pace->reviewed = pace->to;
-    pace->steps = pace->forced = 0;
+    pace->steps = 0;
     if (sim->stepping.dt > 0 || sim->stepping.method == METHOD_EULER)
         return true;
     if (!(progress > 1e-10 * pace->to))

@@ -205,8 +205,9 @@ static bool project_in_turn(Body *body, double t, double *y, double *kept, Probl
         memcpy(kept, y, bytes);
         if (project(body, t, y, k + 1).settled)
             continue;
-        if (!is_met(body, k, y))
-            memcpy(y, kept, bytes);
+        for (size_t l = 0; l <= k; l++)
+            if (!is_met(body, l, y))
+                memcpy(y, kept, bytes);
         return diagnose_terms(body, t, y, problem) && constrain_refuse(body, k, y, problem);
     }
     return true;

@@ -154,19 +154,24 @@ bool diagnose_state(Sim *sim, double t, const double *y, Problem *problem)
                                : constrain_refuse(body, failed, y, problem);
 }
 
-static Place place_of_jump(const Model *model)
+static bool refuse_chatter(const Sim *sim, const char *name, Problem *problem)
 {
-    for (size_t i = 0; i < model->origins.count; i++) {
+    const Model *model = sim->system->model;
+    Place place = {0};
+    for (size_t i = model->origins.count; i-- > 0;) {
         const Origin *origin = &model->origins.items[i];
         if ((origin->op == OP_SIGN || origin->op == OP_DIV) &&
             graph_uses(&model->graph, origin->operand, USES_RATE))
-            return origin->place;
+            place = origin->place;
     }
-    return (Place){0};
+    return problem_at(problem, place,
+                      "the force on %s chatters, flipping back and forth with no end, as dry "
+                      "friction does at rest: smooth it, with tanh(%s'/0.001) for sign(%s')",
+                      name, name, name);
 }
 
 /* Follows the motion in minute Euler steps. A force that chatters throws the state back across its
- * jump at once, so the acceleration jumps twice running, again and again. */
+ * jump at once: the acceleration leaps and leaps back by as much, again and again. */
 bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Problem *problem)
 {
     enum { ROUNDS = 1024, ROUNDS_PER_STEP = 32, ENOUGH_REBOUNDS = 6 };
@@ -176,22 +181,17 @@ bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Problem *pr
     double *now = state + (2 * n + 1);
     double *before = now + (2 * n + 1);
     memcpy(state, y, 2 * n * sizeof *y);
-    int last_jump[MODEL_COORDINATE_LIMIT] = {0};
+    double last_leap[MODEL_COORDINATE_LIMIT] = {0};
     int rebounds[MODEL_COORDINATE_LIMIT] = {0};
-    for (int round = 1; body->program->can_jump && round <= ROUNDS; round++) {
+    for (int round = 0; body->program->can_jump && round < ROUNDS; round++) {
         solve_accelerations(body, t, state, now);
         for (size_t i = 0; i < n; i++) {
-            if (round > 1 && fabs(now[i] - before[i]) > 0.5 * (fabs(now[i]) + fabs(before[i]))) {
-                rebounds[i] += last_jump[i] == round - 1;
-                last_jump[i] = round;
-            }
-            if (rebounds[i] > ENOUGH_REBOUNDS)
-                return problem_at(
-                    problem, place_of_jump(sim->system->model),
-                    "the force on %s chatters, flipping back and forth with no end, as "
-                    "dry friction does at rest: smooth it, with tanh(%s'/0.001) for sign(%s')",
-                    sim->columns.items[1 + i].name, sim->columns.items[1 + i].name,
-                    sim->columns.items[1 + i].name);
+            double leap = round > 0 ? now[i] - before[i] : 0;
+            rebounds[i] +=
+                fabs(leap) > 1e-3 * fabs(now[i]) && fabs(leap + last_leap[i]) < 0.01 * fabs(leap);
+            if (rebounds[i] == ENOUGH_REBOUNDS)
+                return refuse_chatter(sim, sim->columns.items[1 + i].name, problem);
+            last_leap[i] = leap;
             before[i] = now[i];
             state[i] += h / ROUNDS_PER_STEP * state[n + i];
             state[n + i] += h / ROUNDS_PER_STEP * now[i];

@@ -193,7 +193,22 @@ static void compile_pictures(Program *program)
     compile(program, &program->tapes[TAPE_CURVES], &curves);
 }
 
-static void find_angles_and_jumps(Program *program)
+/* A force can jump where it has a sign, or a rate over its own size. */
+static void find_jumps(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    ExprList order = {0};
+    if (!graph_reach(graph, program->terms + program->layout.force, program->equations.n, &order))
+        graph->health = GRAPH_NO_MEMORY;
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = graph->nodes[order.items[i]];
+        bool speed = (node.op == OP_ABS || node.op == OP_SQRT) && (node.uses & USES_RATE);
+        program->can_jump |= speed || (node.op == OP_SIGN && (node.uses & USES_MOTION));
+    }
+    free(order.items);
+}
+
+static void find_angles(Program *program)
 {
     Graph *graph = &program->equations.graph;
     const Model *model = program->equations.model;
@@ -202,8 +217,6 @@ static void find_angles_and_jumps(Program *program)
         Node node = graph->nodes[i];
         if (node.op == OP_SIN || node.op == OP_COS || node.op == OP_TAN)
             add(graph, &arguments, &node.a, 1);
-        bool rate_size = (node.op == OP_ABS || node.op == OP_SQRT) && (node.uses & USES_RATE);
-        program->can_jump |= rate_size || (node.op == OP_SIGN && (node.uses & USES_MOTION));
     }
     ExprList order = {0};
     if (!graph_reach(graph, arguments.items, arguments.count, &order))
@@ -244,11 +257,13 @@ bool program_compile(Program *program, const Model *model, Problem *problem)
     if (equations_derive(equations, model, problem)) {
         program->unrolled = equations->m == 0 && equations->n <= MOST_UNROLLED;
         program->terms = gather_terms(program);
-        if (equations->graph.health == GRAPH_SOUND)
+        if (equations->graph.health == GRAPH_SOUND) {
             compile_cheaper_dynamics(program);
+            find_jumps(program);
+        }
         compile_readings(program);
         compile_pictures(program);
-        find_angles_and_jumps(program);
+        find_angles(program);
         find_driven_constraints(program);
         if (graph_check(&equations->graph, problem))
             return true;

@@ -1,0 +1,121 @@
+#include "core/models.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct {
+    LIST(System *) systems;
+    LIST(Setup *) setups;
+    LIST(Sim *) sims;
+    Arena strings;
+} owned;
+
+static const char *keep(Text *text)
+{
+    const char *kept = arena_string(&owned.strings, text_string(text), text->length);
+    text_destroy(text);
+    return kept;
+}
+
+const char *described(const Problem *problem)
+{
+    Text text = {0};
+    problem_describe(problem, "pendula", "", &text);
+    return keep(&text);
+}
+
+static System *try_system(const char *text, Problem *problem)
+{
+    System *system = system_from_text("model.mech", text, strlen(text), problem);
+    ck_assert(LIST_ADD(owned.systems, system));
+    return system;
+}
+
+System *system_of(const char *text)
+{
+    Problem problem;
+    System *system = try_system(text, &problem);
+    ck_assert_msg(system, "%s", described(&problem));
+    return system;
+}
+
+Setup *setup_of(const System *system, const char *settings)
+{
+    Setup *setup = setup_new(system->model);
+    ck_assert(LIST_ADD(owned.setups, setup));
+    while (*settings) {
+        Problem problem;
+        size_t length = strcspn(settings, ";");
+        const char *one = arena_string(&owned.strings, settings, length);
+        ck_assert_msg(setup_assign_text(setup, one, NULL, &problem), "%s", described(&problem));
+        settings += length + (settings[length] == ';');
+    }
+    return setup;
+}
+
+static Sim *try_sim(const System *system, const char *settings, Stepping stepping, Problem *problem)
+{
+    Sim *sim = sim_new(system, setup_of(system, settings), stepping, problem);
+    ck_assert(LIST_ADD(owned.sims, sim));
+    return sim;
+}
+
+Sim *sim_with(const System *system, const char *settings, Stepping stepping)
+{
+    Problem problem;
+    Sim *sim = try_sim(system, settings, stepping, &problem);
+    ck_assert_msg(sim, "%s", described(&problem));
+    return sim;
+}
+
+Sim *sim_of(const char *text)
+{
+    return sim_with(system_of(text), "", (Stepping){0});
+}
+
+const char *refusal_of(const char *text)
+{
+    Problem problem;
+    System *system = try_system(text, &problem);
+    ck_assert_msg(!system || !try_sim(system, "", (Stepping){0}, &problem), "accepted: %.300s",
+                  text);
+    return described(&problem);
+}
+
+const char *warnings_of(const char *text)
+{
+    const Warnings *warnings = &system_of(text)->model->warnings;
+    Text all = {0};
+    for (size_t i = 0; i < warnings->count; i++)
+        problem_describe(&warnings->items[i], "pendula", "", &all);
+    return keep(&all);
+}
+
+void run_to(Sim *sim, double t)
+{
+    Outcome outcome = sim_advance(sim, t, NULL, NULL);
+    ck_assert_msg(outcome == SIM_REACHED, "%s", described(sim_ending(sim)));
+}
+
+double column(const Sim *sim, const char *name)
+{
+    Problem problem;
+    size_t index = sim_find_column(sim, name, &problem);
+    ck_assert_msg(index != NOT_FOUND, "%s", problem.message);
+    return sim_values(sim)[index];
+}
+
+double energy_error(Sim *sim, double until)
+{
+    double from = sim_time(sim);
+    double balance = column(sim, "energy") - column(sim, "work");
+    double worst = 0;
+    double kinetic = 0;
+    for (int i = 1; i <= 100; i++) {
+        run_to(sim, from + (until - from) * i / 100);
+        worst = fmax(worst, fabs(column(sim, "energy") - column(sim, "work") - balance));
+        kinetic = fmax(kinetic, sim_ledger(sim).kinetic);
+    }
+    ck_assert(kinetic > 0);
+    return worst / kinetic;
+}

@@ -1,0 +1,22 @@
+/* Loads and runs a model's text through the core alone. */
+#pragma once
+
+#include "core/systems/sim.h"
+#include "support/suite.h"
+
+/* What these return lasts until the test ends. `settings` is NAME=VALUE with ';' between. */
+System *system_of(const char *text);
+Setup *setup_of(const System *system, const char *settings);
+Sim *sim_with(const System *system, const char *settings, Stepping stepping);
+Sim *sim_of(const char *text);
+
+/* The described problem of a text that cannot be loaded or started; fails the test if it can. */
+const char *refusal_of(const char *text);
+const char *warnings_of(const char *text);
+const char *described(const Problem *problem);
+
+void run_to(Sim *sim, double t);
+double column(const Sim *sim, const char *name);
+
+/* The largest energy error in a hundred samples up to a time. */
+double energy_error(Sim *sim, double until);
