@@ -159,7 +159,7 @@ START_TEST(latex_sets_the_mathematics_and_keeps_words_as_text)
            NULL, AS_LATEX);
     assert_contains(page.bytes, "{100\\% of \\$x\\_1\\$ \\& \\textbackslash{}input\\{y\\}}\n");
     assert_contains(page.bytes, "my\\_x is cyclic");
-    assert_contains(page.bytes, "\\mathit{big}_{k} \\dot{\\mathit{my}}_{x}^{2}");
+    assert_contains(page.bytes, "\\mathit{big}_{k}\\, \\dot{\\mathit{my}}_{x}^{2}");
 }
 END_TEST
 

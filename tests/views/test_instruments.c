@@ -87,7 +87,7 @@ END_TEST
 
 START_TEST(a_chosen_mode_is_started_and_keeps_its_shape)
 {
-    Driver *driver = viewing_open(&modes_view, "double-pendulum", "theta1=0.1 theta2=0");
+    Driver *driver = viewing_open(&modes_view, "double-pendulum", "");
     viewing_settle(driver);
     assert_near(viewing_number_after(driver, "▸ 1"), sqrt(g * (2 - M_SQRT2)), 1e-4);
     driver_press(driver, "n z z z z");

@@ -69,7 +69,7 @@ START_TEST(without_an_angle_it_maps_the_exponent)
     driver_press(driver, "z");
     while (strstr(driver_screen(driver), "not measured"))
         driver_wait(driver, 0.02);
-    assert_near(viewing_number_after(driver, " exponent "), 1, 0.1);
+    assert_near(viewing_number_after(driver, "\n exponent "), 1, 0.1);
 }
 END_TEST
 

@@ -88,7 +88,8 @@ static double circle(double x, double v)
 START_TEST(the_time_plot_draws_the_motion)
 {
     Driver *driver = viewing_open(&time_view, spring, "");
-    viewing_run(driver, 10);
+    driver_resize(driver, 120, 30);
+viewing_run(driver, 10);
     assert_shows(driver, "x (m)");
     assert_shows(driver, "t (s)");
     assert_curve(driver, cosine);

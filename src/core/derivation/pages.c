@@ -40,7 +40,7 @@ void derivation_as_latex(const Derivation *derivation, const char *title, Text *
 {
     Sheet sheet;
     out->failed |= !sheet_init(&sheet, derivation, NOTATION_LATEX, NULL);
-    text_add(out, "\\documentclass{article}\n\\usepackage{amsmath}\n\\allowdisplaybreaks\n"
+    text_add(out, "\\documentclass[fleqn]{article}\n\\usepackage{amsmath}\n\\allowdisplaybreaks\n"
                   "\\begin{document}\n\\section*{");
     notation_words(NOTATION_LATEX, title, out);
     text_add(out, "}\n");

@@ -1,6 +1,7 @@
 /* The period of one column, and its spectrum, measured from the present state onwards. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/measure/period.h"
 #include "core/measure/spectrum.h"
@@ -17,26 +18,40 @@ static const double refresh_growth = 1.25;
 
 typedef struct {
     Lab *lab;
-    size_t column;
-    bool stale, log;
+    size_t column, sampled; /* the spectrum is of the column, or of its rate */
+bool stale, log;
     Probe timer, sampler;
     PeriodReading reading;
     const Spectrum *spectrum; /* the sampler's; NULL at first */
     double analysed;          /* the length of the record that it is of */
 } PeriodTimer;
 
+static void start_sampler(PeriodTimer *view, size_t column)
+{
+    const Sim *sim = lab_sim(view->lab);
+    Instrument instrument = {&instrument_spectrum, .of = sim_columns(sim)[column].name,
+                             .time = {sim_time(sim) + spectrum_span * lab_pace(view->lab), NULL}};
+    probe_start(&view->sampler, sim, &instrument, (RowSink){0});
+    view->sampled = column;
+    view->spectrum = NULL;
+    view->analysed = 0;
+}
+
 static void start(PeriodTimer *view)
 {
     const Sim *sim = lab_sim(view->lab);
     Instrument instrument = {&instrument_period, .of = sim_columns(sim)[view->column].name};
     probe_start(&view->timer, sim, &instrument, (RowSink){0});
-    instrument.kind = &instrument_spectrum;
-    instrument.time.seconds = sim_time(sim) + spectrum_span * lab_pace(view->lab);
-    probe_start(&view->sampler, sim, &instrument, (RowSink){0});
+    start_sampler(view, view->column);
     view->reading = (PeriodReading){MOTION_NONE, .period = NAN, .amplitude = NAN};
-    view->spectrum = NULL;
-    view->analysed = 0;
     view->stale = false;
+}
+
+/* An angle that goes over the top has no amplitude, and its wandering would swamp its spectrum. */
+static bool winds(const PeriodTimer *view)
+{
+    return sim_columns(lab_sim(view->lab))[view->column].wraps &&
+           (view->reading.motion == MOTION_ROTATION || view->reading.amplitude > M_PI);
 }
 
 static void measure_again(void *target, int which)
@@ -115,6 +130,8 @@ static void tick(void *target, size_t budget)
     if (probe_is_busy(&view->timer)) {
         probe_work(&view->timer, share);
         view->reading = period_reading(view->timer.task);
+if (winds(view) && view->sampled == view->column)
+start_sampler(view, plane_of(lab_sim(view->lab), view->column).y);
     }
     if (!probe_is_busy(&view->sampler))
         return;
@@ -171,15 +188,16 @@ static void draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Co
                         number_with_unit(reading.interval, seconds, 3));
         print(canvas, x + 1, 1, INK_MUTED, "apart, on average");
     }
-    if (isfinite(reading.amplitude))
+    if (isfinite(reading.amplitude) && !winds(view))
         draw_figure(canvas, 2, "amplitude", INK_TEXT,
                     number_with_unit(reading.amplitude, column->unit, 4));
 }
 
-static void draw_spectrum(const PeriodTimer *view, const Canvas *canvas, const Column *column)
+static void draw_spectrum(const PeriodTimer *view, const Canvas *canvas)
 {
+const Column *column = &sim_columns(lab_sim(view->lab))[view->sampled];
     const Spectrum *spectrum = view->spectrum;
-    Axis f = axis_named("frequency", (Unit){"Hz", 1}), a = axis_named("spectrum", column->unit);
+    Axis f = axis_named("frequency", (Unit){"Hz", 1}), a = axis_named(column->name, column->unit);
     f.low = a.low = 0;
     f.high = spectrum->top;
     axis_round(&f);
@@ -203,8 +221,9 @@ static void draw_spectrum(const PeriodTimer *view, const Canvas *canvas, const C
         plot_label(&plot, peak.frequency, peak.amplitude, INK_ACCENT,
                    number_brief(peak.frequency, 4).text);
     }
-    print_right(&plot.heading, plot.heading.area.width, 0, INK_MUTED,
-                number_with_unit(view->analysed, (Unit){"s of motion", 1}, 3).text);
+Numeral record = number_with_unit(view->analysed, (Unit){"s", 1}, 3);
+if (plot.heading.area.width >= (int)(sizeof "spectrum of " + strlen(record.text)))
+print_right(&plot.heading, print_right(&plot.heading, plot.heading.area.width - 1, 0, INK_MUTED, record.text), 0, INK_MUTED, "spectrum of ");
 }
 
 static void render(void *target, const Canvas *canvas)
@@ -221,7 +240,7 @@ static void render(void *target, const Canvas *canvas)
     if (view->timer.task->state == TASK_STOPPED || view->timer.task->state == TASK_FAILED)
         say_below(&rest, INK_WARNING, probe_note(&view->timer));
     if (view->spectrum && view->spectrum->count > 1 && view->spectrum->top > 0)
-        draw_spectrum(view, &rest, column);
+        draw_spectrum(view, &rest);
     else if (!is_busy(view))
         explain_absence(&rest, "No spectrum", "There is too little motion to analyse.");
 }

@@ -148,13 +148,18 @@ static void add_function(const Printer *printer, const AtomKey *key, ptrdiff_t p
     add_power(notation, power_first ? 1 : power, out);
 }
 
+static const char *leaf_name(const Printer *printer, const Atom *atom)
+{
+    const Node *node = &printer->algebra->graph->nodes[atom->key.leaf];
+    return printer->names[node->kind][node->index];
+}
+
 /* An atom written out, to a positive power. */
 static void add_contents(const Printer *printer, const Atom *atom, ptrdiff_t power, Text *out)
 {
     const AtomKey *key = &atom->key;
     if (key->op == ATOM_LEAF) {
-        const Node *node = &printer->algebra->graph->nodes[key->leaf];
-        text_add(out, printer->names[node->kind][node->index]);
+        text_add(out, leaf_name(printer, atom));
     } else if (key->op == ATOM_BRACKET) {
         add_bracket(printer, key->a, out);
     } else if (key->op == OP_POW) {
@@ -206,6 +211,13 @@ static size_t product_length(const Product *product)
     return product->count + (product->number != 1) + (product->surd != SURD_NONE);
 }
 
+/* LaTeX would run a name of several letters into its neighbours. */
+static bool needs_gap(const Printer *printer, const Product *product, size_t at)
+{
+    const Atom *atom = product->factors[at].atom;
+    return printer->notation == NOTATION_LATEX && atom->key.op == ATOM_LEAF && strstr(leaf_name(printer, atom), "\\mathit");
+}
+
 static void add_product(const Printer *printer, const Product *product, Text *out)
 {
     const Style *style = &styles[printer->notation];
@@ -221,7 +233,8 @@ static void add_product(const Printer *printer, const Product *product, Text *ou
     for (size_t i = 0; i < product->count; i++, between = style->times) {
         Factor factor = product->factors[i];
         const char *name = printer->parts[factor.atom->id];
-        text_printf(out, "%s%s", between, name ? name : "");
+        bool gap = i > 0 && (needs_gap(printer, product, i - 1) || needs_gap(printer, product, i));
+text_printf(out, "%s%s%s", gap ? "\\," : "", between, name ? name : "");
         if (name)
             add_power(printer->notation, factor.power, out);
         else
