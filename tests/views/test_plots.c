@@ -89,7 +89,7 @@ START_TEST(the_time_plot_draws_the_motion)
 {
     Driver *driver = viewing_open(&time_view, spring, "");
     driver_resize(driver, 120, 30);
-viewing_run(driver, 10);
+    viewing_run(driver, 10);
     assert_shows(driver, "x (m)");
     assert_shows(driver, "t (s)");
     assert_curve(driver, cosine);

@@ -17,7 +17,7 @@ bool readings_init(Readings *readings, const Derivation *derivation)
 {
     const Equations *engine = derivation->engine;
     size_t n = derivation->n, m = derivation->m, settings = derivation->model->settings.count;
-    size_t shown = 1 + 2 * n + derivation->laws.count;
+    size_t shown = 1 + 2 * n + m + derivation->laws.count;
     *readings = (Readings){derivation, .lagrangian = array_new(shown, sizeof(double)),
                            .nodes = array_new(derivation->free.graph.count, sizeof(double)),
                            .settings = array_new(settings, sizeof(double)),
@@ -26,7 +26,8 @@ bool readings_init(Readings *readings, const Derivation *derivation)
         return false;
     readings->momentum = readings->lagrangian + 1;
     readings->acceleration = readings->momentum + n;
-    readings->law = readings->acceleration + n;
+    readings->multiplier = readings->acceleration + n;
+readings->law = readings->multiplier + m;
 
     ExprList roots = {0};
     bool sound = add_roots(&roots, &derivation->model->lagrangian, 1) &&
@@ -52,7 +53,7 @@ void readings_destroy(Readings *readings)
 }
 
 /* Adds rho J^T (J q'' = bias) to the equations, so that a massless coordinate is no obstacle. */
-static void add_constraint(Readings *readings, size_t k, double multiplier, double heaviest)
+static void add_constraint(Readings *readings, size_t k, double heaviest)
 {
     const Equations *engine = readings->derivation->engine;
     const Expr *row = engine->jacobian + k * engine->n;
@@ -62,13 +63,13 @@ static void add_constraint(Readings *readings, size_t k, double multiplier, doub
         norm += nodes[row[i]] * nodes[row[i]];
     double rho = heaviest / norm;
     for (size_t i = 0; i < engine->n; i++) {
-        readings->acceleration[i] += nodes[row[i]] * (multiplier + rho * nodes[engine->bias[k]]);
+        readings->acceleration[i] += nodes[row[i]] * (readings->multiplier[k] + rho * nodes[engine->bias[k]]);
         for (size_t j = 0; j < engine->n; j++)
             readings->matrix[i * engine->n + j] += rho * nodes[row[i]] * nodes[row[j]];
     }
 }
 
-static void solve_accelerations(Readings *readings, const double *multipliers)
+static void solve_accelerations(Readings *readings)
 {
     const Equations *engine = readings->derivation->engine;
     size_t n = engine->n;
@@ -80,7 +81,7 @@ static void solve_accelerations(Readings *readings, const double *multipliers)
     for (size_t i = 0; i < n; i++)
         readings->acceleration[i] = readings->nodes[engine->force[i]];
     for (size_t k = 0; k < engine->m; k++)
-        add_constraint(readings, k, multipliers[k], heaviest);
+        add_constraint(readings, k, heaviest);
     if (cholesky_factor(n, readings->matrix) == NOT_FOUND)
         cholesky_solve(n, readings->matrix, readings->acceleration);
     else
@@ -109,5 +110,7 @@ void readings_take(Readings *readings, const Sim *sim)
         readings->momentum[i] = readings->nodes[derivation->free.momentum[i]];
     for (size_t i = 0; i < derivation->laws.count; i++)
         readings->law[i] = readings->nodes[derivation->laws.items[i].value];
-    solve_accelerations(readings, values + multipliers);
+    for (size_t k = 0; k < derivation->m; k++)
+readings->multiplier[k] = values[multipliers + k];
+solve_accelerations(readings);
 }

@@ -6,7 +6,8 @@
 /* Values are nan where they are not finite, or would give a hidden parameter away. */
 typedef struct {
     const Derivation *derivation;
-    double *lagrangian, *momentum, *acceleration, *law; /* 1, n, n, and one for each law */
+    double *lagrangian, *momentum, *acceleration; /* 1, n and n */
+double *multiplier, *law; /* one for each constraint, and for each law */
     ExprList order;
     double *nodes, *settings, *matrix;
 } Readings;

@@ -109,7 +109,8 @@ static void add_motion(Writer *writer, const Derivation *derivation)
         text_printf(&writer->line, "%s, with the multiplier %s.",
                     constraint->rolling ? "On the rates" : "Holonomic", constraint->name);
         end_line(writer, LINE_REMARK, NULL);
-        add_equation(writer, derivation->residual[k], derivation->algebra.zero, NULL);
+        text_add(&writer->symbol, writer->scribe.printer.names[VARIABLE_MULTIPLIER][k]);
+add_equation(writer, derivation->residual[k], derivation->algebra.zero, writer->readings ? &writer->readings->multiplier[k] : NULL);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "lab/views/common.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -51,6 +52,17 @@ void say_below(Canvas *canvas, Ink ink, const char *text)
     say(canvas, take_bottom, ink, text);
 }
 
+/* The core's messages are phrases, and one that starts with a name must keep its case. */
+static void add_as_sentence(const char *phrase, Text *out)
+{
+    static const char *const openings[] = {"cannot ", "no ", "the ", "there ", "this "};
+    for (size_t i = 0; i < COUNT(openings) && out->length == 0; i++)
+        if (strncmp(phrase, openings[i], strlen(openings[i])) == 0)
+            text_add_character(out, (uint32_t)toupper(*phrase++));
+    text_add(out, phrase);
+    text_add(out, *phrase && !strchr(".?", phrase[strlen(phrase) - 1]) ? "." : "");
+}
+
 void explain_absence(const Canvas *canvas, const char *headline, const char *reason)
 {
     int spare = canvas->area.width - PARAGRAPH_WIDTH;
@@ -58,7 +70,10 @@ void explain_absence(const Canvas *canvas, const char *headline, const char *rea
     int top = (canvas->area.height - 2 - rows_needed(&column, reason)) / 2;
     top = print_wrapped(&column, top > 0 ? top : 0, INK_STRONG, headline);
 
-    print_wrapped(&column, top + 1, INK_TEXT, reason);
+    Text sentence = {0};
+add_as_sentence(reason, &sentence);
+print_wrapped(&column, top + 1, INK_TEXT, text_string(&sentence));
+text_destroy(&sentence);
 }
 
 size_t step_round(size_t choice, size_t count, int which)

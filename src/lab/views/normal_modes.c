@@ -9,12 +9,12 @@
 /* The search cannot be cut into pieces, and beyond this it would hold up the keys. */
 enum { MOST_COORDINATES = 120 };
 
-enum { COLUMN_WIDTH = 11, NUMBER_WIDTH = 5, NAME_WIDTH = 10, FIGURE_WIDTH = 7, LEAST_LISTED = 3 };
+enum { COLUMN_WIDTH = 11, NUMBER_WIDTH = 6, NAME_WIDTH = 10, FIGURE_WIDTH = 7, LEAST_LISTED = 3 };
 
 static const double small_angle = 0.3;
 
 typedef struct {
-Lab *lab;
+    Lab *lab;
     Modes modes;
     bool found, stale, starting;
     Problem refusal;
@@ -53,13 +53,15 @@ static void prefer_hanging(ModeList *view, Sim *sim)
     for (size_t i = 0; i < n; i++) {
         double start = sim_values(sim)[1 + i];
         if (sim_columns(sim)[1 + i].wraps)
-            furthest = fmax(furthest, fabs(remainder(start - view->modes.equilibrium[i], 2 * M_PI)));
+            furthest =
+                fmax(furthest, fabs(remainder(start - view->modes.equilibrium[i], 2 * M_PI)));
         else
             phase[i] = start;
     }
     Modes hanging = {0};
     Problem problem;
-    if (furthest > small_angle && sim_place(sim, phase, &problem) && modes_find(&hanging, sim, &problem) && is_stable(&hanging)) {
+    if (furthest > small_angle && sim_place(sim, phase, &problem) &&
+        modes_find(&hanging, sim, &problem) && is_stable(&hanging)) {
         Modes unstable = view->modes;
         view->modes = hanging;
         hanging = unstable;
@@ -83,9 +85,9 @@ static void find(ModeList *view, bool from_start)
     view->found = (!from_start || sim_restart(sim, NULL, &view->refusal)) &&
                   modes_find(&view->modes, sim, &view->refusal);
     if (view->found && from_start && !is_stable(&view->modes))
-prefer_hanging(view, sim);
-if (view->found)
-find_scales(view, sim);
+        prefer_hanging(view, sim);
+    if (view->found)
+        find_scales(view, sim);
     view->chosen = view->chosen < view->modes.count ? view->chosen : 0;
     sim_free(sim);
 }

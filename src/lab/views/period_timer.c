@@ -8,7 +8,7 @@
 #include "lab/views/common.h"
 #include "lab/views/probe.h"
 
-enum { VERDICT_ROWS = 4, PEAKS_LABELLED = 6, LABEL_WIDTH = 11 };
+enum { VERDICT_ROWS = 5, PEAKS_LABELLED = 6, LABEL_WIDTH = 11, PEAK_WIDTH = 4 };
 
 /* In the lab's pace. */
 static const double spectrum_span = 100;
@@ -19,7 +19,7 @@ static const double refresh_growth = 1.25;
 typedef struct {
     Lab *lab;
     size_t column, sampled; /* the spectrum is of the column, or of its rate */
-bool stale, log;
+    bool stale, log;
     Probe timer, sampler;
     PeriodReading reading;
     const Spectrum *spectrum; /* the sampler's; NULL at first */
@@ -130,8 +130,8 @@ static void tick(void *target, size_t budget)
     if (probe_is_busy(&view->timer)) {
         probe_work(&view->timer, share);
         view->reading = period_reading(view->timer.task);
-if (winds(view) && view->sampled == view->column)
-start_sampler(view, plane_of(lab_sim(view->lab), view->column).y);
+        if (winds(view) && view->sampled == view->column)
+            start_sampler(view, plane_of(lab_sim(view->lab), view->column).y);
     }
     if (!probe_is_busy(&view->sampler))
         return;
@@ -168,7 +168,8 @@ static int draw_figure(const Canvas *canvas, int y, const char *label, Ink ink, 
     return print(canvas, 1 + LABEL_WIDTH, y, ink, figure.text);
 }
 
-static void draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Column *column)
+/* Returns the first free row. */
+static int draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Column *column)
 {
     Text verdict = {0};
     describe(view, &verdict);
@@ -184,22 +185,57 @@ static void draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Co
         print_format(canvas, x + 3, 1, INK_MUTED, "%s Hz",
                      number_brief(1 / reading.period, 5).text);
     } else if (reading.motion == MOTION_IRREGULAR && isfinite(reading.interval)) {
-        x = draw_figure(canvas, 1, "peaks", INK_TEXT,
+        x = draw_figure(canvas, 1, "maxima", INK_TEXT,
                         number_with_unit(reading.interval, seconds, 3));
         print(canvas, x + 1, 1, INK_MUTED, "apart, on average");
     }
-    if (isfinite(reading.amplitude) && !winds(view))
+    if (!isfinite(reading.amplitude) || winds(view))
+return 2;
         draw_figure(canvas, 2, "amplitude", INK_TEXT,
                     number_with_unit(reading.amplitude, column->unit, 4));
+return 3;
+}
+
+/* A label beside a close neighbour's could be taken for that one's, so it is left out. */
+static void label_peaks(const Plot *plot, const Spectrum *spectrum)
+{
+    double room = (plot->x.high - plot->x.low) * PEAK_WIDTH / fmax(plot->inside.area.width, 1);
+    for (size_t i = 0; i < spectrum->peak_count && i < PEAKS_LABELLED; i++) {
+        Peak peak = spectrum->peaks[i];
+        bool crowded = false;
+        for (size_t j = 0; j < i; j++)
+            crowded |= fabs(spectrum->peaks[j].frequency - peak.frequency) < room;
+        if (!crowded)
+            plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT, number_brief(peak.frequency, 4).text);
+    }
+}
+
+static void list_peaks(const Canvas *canvas, int y, const Spectrum *spectrum)
+{
+    int x = 1 + LABEL_WIDTH;
+    for (size_t i = 0; i < spectrum->peak_count && i < PEAKS_LABELLED && x + 3 * PEAK_WIDTH < canvas->area.width; i++)
+        x = print_format(canvas, x, y, INK_TEXT, "%s%s", i ? ", " : "", number_brief(spectrum->peaks[i].frequency, 4).text);
+    print(canvas, 1, y, INK_MUTED, "peaks");
+    print(canvas, x + 1, y, INK_TEXT, spectrum->peak_count ? "Hz" : "none");
+}
+
+/* Where to end a linear plot, on which the faintest lines would not show. */
+static double last_visible(const Spectrum *spectrum)
+{
+    size_t last = spectrum->count - 1;
+    while (spectrum->peak_count && last > 1 &&
+           spectrum->amplitudes[last] < spectrum->peaks[0].amplitude / 30)
+        last--;
+    return fmin(1.5 * (double)last, (double)(spectrum->count - 1)) * spectrum->spacing;
 }
 
 static void draw_spectrum(const PeriodTimer *view, const Canvas *canvas)
 {
-const Column *column = &sim_columns(lab_sim(view->lab))[view->sampled];
+    const Column *column = &sim_columns(lab_sim(view->lab))[view->sampled];
     const Spectrum *spectrum = view->spectrum;
     Axis f = axis_named("frequency", (Unit){"Hz", 1}), a = axis_named(column->name, column->unit);
     f.low = a.low = 0;
-    f.high = spectrum->top;
+    f.high = view->log ? spectrum->top : last_visible(spectrum);
     axis_round(&f);
     a.high = 0;
     size_t count = (size_t)fmin(f.high / spectrum->spacing + 1, (double)spectrum->count);
@@ -216,14 +252,13 @@ const Column *column = &sim_columns(lab_sim(view->lab))[view->sampled];
         plot_line(&plot, (double)(i - 1) * spectrum->spacing,
                   fmax(spectrum->amplitudes[i - 1], a.low), (double)i * spectrum->spacing,
                   fmax(spectrum->amplitudes[i], a.low), ink_series(0));
-    for (size_t i = 0; i < spectrum->peak_count && i < PEAKS_LABELLED; i++) {
-        Peak peak = spectrum->peaks[i];
-        plot_label(&plot, peak.frequency, peak.amplitude, INK_ACCENT,
-                   number_brief(peak.frequency, 4).text);
-    }
-Numeral record = number_with_unit(view->analysed, (Unit){"s", 1}, 3);
-if (plot.heading.area.width >= (int)(sizeof "spectrum of " + strlen(record.text)))
-print_right(&plot.heading, print_right(&plot.heading, plot.heading.area.width - 1, 0, INK_MUTED, record.text), 0, INK_MUTED, "spectrum of ");
+label_peaks(&plot, spectrum);
+    Numeral record = number_with_unit(view->analysed, (Unit){"s", 1}, 3);
+    if (plot.heading.area.width >= (int)(sizeof "spectrum of " + strlen(record.text)))
+        print_right(
+            &plot.heading,
+            print_right(&plot.heading, plot.heading.area.width - 1, 0, INK_MUTED, record.text), 0,
+            INK_MUTED, "spectrum of ");
 }
 
 static void render(void *target, const Canvas *canvas)
@@ -236,13 +271,16 @@ static void render(void *target, const Canvas *canvas)
     }
     Canvas rest = *canvas;
     Canvas top = take_top(&rest, VERDICT_ROWS);
-    draw_verdict(view, &top, column);
-    if (view->timer.task->state == TASK_STOPPED || view->timer.task->state == TASK_FAILED)
-        say_below(&rest, INK_WARNING, probe_note(&view->timer));
-    if (view->spectrum && view->spectrum->count > 1 && view->spectrum->top > 0)
-        draw_spectrum(view, &rest);
-    else if (!is_busy(view))
-        explain_absence(&rest, "No spectrum", "There is too little motion to analyse.");
+int row = draw_verdict(view, &top, column);
+bool ended = view->timer.task->state == TASK_STOPPED || view->timer.task->state == TASK_FAILED;
+bool still = view->reading.motion == MOTION_NONE && !probe_is_busy(&view->timer);
+if (!still && view->spectrum && view->spectrum->count > 1) {
+say_below(&rest, INK_WARNING, ended ? probe_note(&view->timer) : "");
+list_peaks(&top, row, view->spectrum);
+draw_spectrum(view, &rest);
+} else if (still || !is_busy(view)) {
+explain_absence(&rest, "No spectrum", ended ? probe_note(&view->timer) : "There are no swings to analyse.");
+}
 }
 
 static const Action actions[] = {

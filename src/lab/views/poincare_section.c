@@ -31,6 +31,7 @@ typedef struct {
     Orbit orbits[ORBIT_LIMIT];
     size_t orbit_count; /* all that were begun since it was cleared */
     double *parameters; /* those of the orbits */
+double *reach; /* by column: the largest size that it was seen to have, between points too */
 } Section;
 
 static size_t row_length(const Section *view)
@@ -101,8 +102,10 @@ static void start(Section *view, bool clear)
 {
     const Sim *sim = lab_sim(view->base.lab);
     probe_destroy(&view->probe);
-    if (parameters_changed(view) || clear)
-        view->orbit_count = 0;
+    if (parameters_changed(view) || clear) {
+view->orbit_count = 0;
+memset(view->reach, 0, row_length(view) * sizeof *view->reach);
+}
     if (!view->typed)
         choose_cut(view);
     view->orbit_count++;
@@ -173,8 +176,9 @@ static void *create(Lab *lab)
     Section *view = must(calloc(1, sizeof *view));
     view->base.lab = lab;
     view->parameters = must(array_new(sim_system(sim)->model->settings.count, sizeof(double)));
-    start(view, true);
-    view->base.plane =
+    view->reach = must(array_new(row_length(view), sizeof *view->reach));
+start(view, true);
+view->base.plane =
         plane_of(sim, view->cut == CUT_CROSSING && coordinate_to_cut(sim) == 1 ? 2 : 1);
     return view;
 }
@@ -187,6 +191,7 @@ static void destroy(void *target)
     for (size_t i = 0; i < ORBIT_LIMIT; i++)
         free(view->orbits[i].items);
     free(view->parameters);
+free(view->reach);
     free(view);
 }
 
@@ -209,6 +214,9 @@ static void tick(void *target, size_t budget)
     if (!is_busy(view))
         return;
     probe_work(&view->probe, budget);
+for (size_t i = 0; i < row_length(view); i++)
+if (isfinite(sim_values(view->probe.sim)[i]))
+view->reach[i] = fmax(view->reach[i], fabs(sim_values(view->probe.sim)[i]));
     view->finished |=
         view->cut == CUT_CROSSING &&
         sim_time(view->probe.sim) > view->last_point + patience * lab_pace(view->base.lab);
@@ -249,6 +257,17 @@ static void mark_cycle(const Plot *plot, Series series, Ink ink)
         canvas_mark(&plot->inside, seen[i], canvas_glyph(&plot->inside, U'●', 'O'), ink);
 }
 
+/* A closed orbit is one point, and must not be magnified until it shows the integrator's drift. */
+static void frame(Axis *axis, double reach)
+{
+    double lack = (axis->wraps ? M_PI : reach) / 100 - (axis->high - axis->low);
+    if (lack > 0 && isfinite(lack)) {
+        axis->low -= lack / 2;
+        axis->high += lack / 2;
+    }
+    axis_round(axis);
+}
+
 static void draw_orbits(const Section *view, const Canvas *canvas)
 {
     const Column *columns = sim_columns(lab_sim(view->base.lab));
@@ -257,8 +276,8 @@ static void draw_orbits(const Section *view, const Canvas *canvas)
     size_t oldest = view->orbit_count > ORBIT_LIMIT ? view->orbit_count - ORBIT_LIMIT : 0;
     for (size_t i = oldest; i < view->orbit_count; i++)
         series_span(series_of(view, i), &x, &y);
-    axis_round(&x);
-    axis_round(&y);
+    frame(&x, view->reach[view->base.plane.x]);
+frame(&y, view->reach[view->base.plane.y]);
     Plot plot = plot_begin(canvas, x, y);
     for (size_t i = oldest; i < view->orbit_count; i++) {
         plot_dots(&plot, series_of(view, i), ink_series(i));

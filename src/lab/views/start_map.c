@@ -10,7 +10,7 @@
 enum { LAST = SURVEY_SIDE - 1, MOST_FLIPPING = 8, LONG_STRIDE = 5, CELLS_FOR_FINEST = 56 };
 
 /* In the lab's pace: how long each start is followed. */
-static const double flip_span = 10, exponent_span = 20;
+static const double flip_span = 10, exponent_span = 40;
 
 typedef struct {
     Lab *lab;
@@ -63,6 +63,15 @@ static double reach_of(const Map *view, size_t column)
     return reach;
 }
 
+static bool is_allowed(const Sim *sim, SettingKey key, double value)
+{
+    Setup *trial = must(setup_clone(sim_setup(sim)));
+    Problem problem;
+    bool allowed = setup_assign_number(trial, key, value, &problem) && setup_resolve(trial, &problem);
+    setup_free(trial);
+    return allowed;
+}
+
 /* A whole turn for an angle, and for the rest somewhat more than the run has seen. */
 static SurveyRange whole_range(const Map *view, size_t column)
 {
@@ -76,7 +85,7 @@ static SurveyRange whole_range(const Map *view, size_t column)
         reach = fmax(reach,
                      (sim_columns(sim)[column - n].wraps ? 6 : reach_of(view, column - n)) / pace);
     reach = number_round_up(reach > 0 ? 1.5 * reach : 1);
-    return (SurveyRange){key, -reach, reach};
+    return (SurveyRange){key, is_allowed(sim, key, -reach / 8) ? -reach : 0, reach};
 }
 
 static void set_axes(Map *view, size_t across, size_t up)
@@ -283,7 +292,8 @@ static Axis scale_for(const Map *view)
     Axis scale = {"exponent", {"1/s", 1}, .low = 0, .high = 10 / span_of(view)};
     for (int i = 0; i < SURVEY_SIDE * SURVEY_SIDE; i++)
         axis_include(&scale, survey_values(view->survey)[i]);
-    axis_round(&scale);
+    scale.low = 0;
+axis_round(&scale);
     return scale;
 }
 
@@ -341,10 +351,10 @@ static void render(void *target, const Canvas *canvas)
     view->area.x -= canvas->area.x;
     view->area.y -= canvas->area.y;
     view->spacing = view->area.width >= CELLS_FOR_FINEST ? 1 : 2;
-    canvas_mark(&plot.inside,
-                plot_spot(&plot, survey_setting(view->ranges[0], view->cursor[0]),
-                          survey_setting(view->ranges[1], view->cursor[1])),
-                '+', INK_REVERSED);
+    Spot cursor = plot_spot(&plot, survey_setting(view->ranges[0], view->cursor[0]),
+                            survey_setting(view->ranges[1], view->cursor[1]));
+    print(&plot.inside, (int)(cursor.x / DOTS_ACROSS) - 1, (int)(cursor.y / DOTS_DOWN), INK_STRONG,
+          "[+]");
     draw_caption(view, &caption);
 }
 

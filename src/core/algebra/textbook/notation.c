@@ -158,7 +158,7 @@ void notation_words(Notation notation, const char *words, Text *out)
 static const char *find_break(Notation notation, const char *line, size_t width, int *depth)
 {
     const char *best = NULL;
-bool between_sides = false;
+    bool between_sides = false;
     int here = *depth, best_depth = 0;
     size_t column = 0, best_column = 0;
     for (const char *at = line; *at; at++) {
@@ -174,9 +174,10 @@ bool between_sides = false;
         const char *equals = notation == NOTATION_TEXT ? at - 1 : at + 1;
         bool at_sign = (at[1] == '+' || at[1] == '-') && at[2] == ' ';
         bool at_equals = *equals == '=' && column > width / 4 && strcmp(equals, "= 0") != 0;
-        if ((at_sign || at_equals) && !between_sides && (!best || here <= best_depth || best_column < width / 8)) {
+        if ((at_sign || at_equals) && !between_sides &&
+            (!best || here <= best_depth || best_column < width / 8)) {
             best = at;
-between_sides = at_equals && column > width / 2;
+            between_sides = at_equals && column > width / 2;
             best_depth = here;
             best_column = column;
         }

@@ -215,7 +215,8 @@ static size_t product_length(const Product *product)
 static bool needs_gap(const Printer *printer, const Product *product, size_t at)
 {
     const Atom *atom = product->factors[at].atom;
-    return printer->notation == NOTATION_LATEX && atom->key.op == ATOM_LEAF && strstr(leaf_name(printer, atom), "\\mathit");
+    return printer->notation == NOTATION_LATEX && atom->key.op == ATOM_LEAF &&
+           strstr(leaf_name(printer, atom), "\\mathit");
 }
 
 static void add_product(const Printer *printer, const Product *product, Text *out)
@@ -234,7 +235,7 @@ static void add_product(const Printer *printer, const Product *product, Text *ou
         Factor factor = product->factors[i];
         const char *name = printer->parts[factor.atom->id];
         bool gap = i > 0 && (needs_gap(printer, product, i - 1) || needs_gap(printer, product, i));
-text_printf(out, "%s%s%s", gap ? "\\," : "", between, name ? name : "");
+        text_printf(out, "%s%s%s", gap ? "\\," : "", between, name ? name : "");
         if (name)
             add_power(printer->notation, factor.power, out);
         else
