@@ -100,6 +100,14 @@ Ink ink_shade(double level)
     return band(INK_SHADE, SHADE_INKS, level);
 }
 
+/* Cyan and yellow are too pale for a light background. */
+static Color basic_color(Color color, Background background)
+{
+    if (background != BACKGROUND_LIGHT)
+        return color;
+    return (Color)(color == CYAN ? BLUE : color == YELLOW ? MAGENTA : color);
+}
+
 Cell ink_cell(Look look, Ink ink, uint32_t character)
 {
     const Swatch *swatch = &palette[ink];
@@ -107,7 +115,7 @@ Cell ink_cell(Look look, Ink ink, uint32_t character)
     if (look.colors != COLORS_256)
         cell.style |= swatch->plain_style;
     if (look.colors == COLORS_8)
-        cell.color = swatch->basic;
+        cell.color = basic_color(swatch->basic, look.background);
     else if (look.colors == COLORS_256 && look.background == BACKGROUND_DARK)
         cell.color = swatch->dark;
     else if (look.colors == COLORS_256 && look.background == BACKGROUND_LIGHT)

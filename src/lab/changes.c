@@ -119,6 +119,7 @@ bool lab_replace_system(Lab *lab, System *system, Problem *problem)
     size_t tab = lab->tab == 1 && stage_is_empty(&lab->experiment->stage) ? 0 : lab->tab;
     size_t chosen = lab->menu.chosen;
     int speed = lab->speed;
+    stage_copy_outlook(&experiment->stage, &lab->experiment->stage);
     lab_install(lab, experiment);
     lab_show_tab(lab, tab);
     lab->menu.chosen = chosen < lab->menu.items.count ? chosen : 0;

@@ -160,7 +160,7 @@ static void compose_experiment(Lab *lab, const char *path, Text *out)
 {
     const System *system = lab->experiment->system;
     char *model = path_to_model(system->path, path);
-    if (system->named && !system->path)
+    if (system->named && (model || !system->path))
         text_printf(out, "use %s\n", system->name);
     else if (model)
         text_printf(out, "use \"%s\"\n", model);

@@ -142,6 +142,7 @@ static void advance(Lab *lab, double seconds, size_t budget)
         experiment_advance(experiment, &budget);
         if (running)
             time_progress(lab, seconds, sim_time(experiment->sim) - before);
+        experiment->stage.pace = fmax(experiment->pace, lab_rate(lab));
         stage_follow(&experiment->stage, experiment->sim, seconds, budget / 2);
     }
     if (kind && kind->tick && lab->mode != MODE_PICKER)

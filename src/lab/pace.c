@@ -51,6 +51,13 @@ static bool is_watchable(double period)
     return period >= quickest && period <= slowest;
 }
 
+/* Before a whole period has passed, a slow motion can look like the start of a quicker one. */
+static bool shows_real_time_will_do(const Sim *sim, const Excursion *seen)
+{
+    double period = longest_period(sim, seen, false);
+    return is_watchable(period) && sim_time(sim) > 1.5 * period;
+}
+
 /* 0 if the trial does not tell. */
 static double try_motion(Sim *sim, Excursion *seen)
 {
@@ -65,7 +72,7 @@ static double try_motion(Sim *sim, Excursion *seen)
         outcome = sim_advance(sim, end_of_time, NULL, &one_step);
         observe(sim, seen, false);
         budget_spend(&budget, cost);
-        if (++steps % STEPS_PER_CHECK == 0 && is_watchable(longest_period(sim, seen, true)))
+        if (++steps % STEPS_PER_CHECK == 0 && shows_real_time_will_do(sim, seen))
             return 0;
     }
     if (outcome == SIM_STOPPED)

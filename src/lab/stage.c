@@ -131,6 +131,12 @@ void stage_turn(Stage *stage, double yaw, double pitch)
     stage_settle(stage);
 }
 
+void stage_copy_outlook(Stage *stage, const Stage *from)
+{
+    stage->trail_length = from->trail_length;
+    stage_turn(stage, from->yaw, from->pitch);
+}
+
 double stage_magnification(const Stage *stage)
 {
     return exp2(stage->zoom / 3.0);

@@ -11,7 +11,7 @@ typedef struct {
     Trails trails;
     TrailLength trail_length;
     Typical typical;
-    double pace;
+    double pace; /* the run's seconds for each of the user's, by which it looks ahead */
 
     Scout scout;
     Reach reach;    /* what there is room for */
@@ -43,6 +43,9 @@ void stage_settle(Stage *stage);
 
 bool stage_is_empty(const Stage *stage);
 void stage_turn(Stage *stage, double yaw, double pitch);
+
+/* Takes over what the user has chosen: the camera's angles and the length of the trails. */
+void stage_copy_outlook(Stage *stage, const Stage *from);
 
 /* Closes in on a spot of the last render, or if that is NULL on the last body. */
 void stage_zoom(Stage *stage, int steps, const Spot *towards);

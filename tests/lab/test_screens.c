@@ -126,6 +126,15 @@ START_TEST(planets_and_atoms_go_at_a_pace_to_watch)
 }
 END_TEST
 
+START_TEST(a_slow_start_is_not_taken_for_a_quick_swing)
+{
+    /* The lower mode's period is 2 pi sqrt(l / (g (2 - sqrt(2)))), or 830 s. */
+    Driver *driver = driver_open_text("use double-pendulum\nset l1 = 1e5, l2 = 1e5\n");
+    ck_assert_double_ge(lab_pace(driver->lab), 100);
+    ck_assert_double_le(lab_pace(driver->lab), 1000);
+}
+END_TEST
+
 START_TEST(a_model_without_a_picture_opens_on_its_plots)
 {
     Driver *driver = driver_open_text("coord x = 1\nL = x'^2 - x^2\n");
@@ -160,6 +169,41 @@ START_TEST(a_driven_hoop_has_a_jacobi_integral)
     assert_shows(driver, "T + V");
     Rect row = driver_find(driver, "Jacobi integral"), figure = driver_find(driver, "-1.956");
     ck_assert_int_eq(row.y, figure.y); /* -2 sin(1)^2 - cos(1) */
+}
+END_TEST
+
+START_TEST(the_camera_turns_and_zooms)
+{
+    Driver *driver =
+        driver_open_text("coord x\nL = x'^2\ndraw label (1, 0, 0), \"east\"\n"
+                         "draw label (-1, 0, 0), \"west\"\ndraw rod (0, -1, 0), (0, 1, 0)\n");
+    int apart = driver_find(driver, "east").x - driver_find(driver, "west").x;
+    ck_assert_int_gt(apart, 20);
+    driver_press(driver, "- - -");
+    assert_near(driver_find(driver, "east").x - driver_find(driver, "west").x, apart / 2.0, 2);
+    driver_press(driver, "0");
+    for (int degrees = 0; degrees < 180; degrees += 10)
+        driver_press(driver, ")");
+    assert_near(driver_find(driver, "west").x - driver_find(driver, "east").x, apart, 1);
+}
+END_TEST
+
+START_TEST(a_trail_fades_and_can_be_put_away)
+{
+    Driver *driver = driver_open("double-pendulum");
+    Look look = {GLYPHS_BRAILLE, COLORS_256, BACKGROUND_DARK};
+    driver_wait(driver, 6);
+    for (int shown = 1; shown >= 0; shown--) {
+        driver_screen(driver);
+        for (int age = 0; age < FADE_INKS; age++) {
+            Color color = ink_cell(look, ink_faded(1, (age + 0.5) / FADE_INKS), ' ').color;
+            int cells = 0;
+            for (int i = 0; i < 80 * 24; i++)
+                cells += driver->screen.cells[i].color == color;
+            ck_assert_msg(shown ? cells > 10 : cells == 0, "%d cells of age %d", cells, age);
+        }
+        driver_press(driver, "t t");
+    }
 }
 END_TEST
 
@@ -242,9 +286,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_frame_holds_the_motion_and_keeps_still);
     tcase_add_test(tests, the_frame_follows_a_drift);
     ADD_TABLE_TEST(tests, planets_and_atoms_go_at_a_pace_to_watch, orbits);
+    tcase_add_test(tests, a_slow_start_is_not_taken_for_a_quick_swing);
     tcase_add_test(tests, a_model_without_a_picture_opens_on_its_plots);
     tcase_add_test(tests, a_hidden_value_is_on_no_view);
     tcase_add_test(tests, a_driven_hoop_has_a_jacobi_integral);
+    tcase_add_test(tests, the_camera_turns_and_zooms);
+    tcase_add_test(tests, a_trail_fades_and_can_be_put_away);
     tcase_add_test(tests, warnings_are_shown);
     tcase_add_test(tests, captions_and_titles_stay_text);
     tcase_add_test(tests, the_help_lists_every_action);
