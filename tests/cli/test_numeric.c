@@ -1,7 +1,9 @@
-/* Eigenvalues and the Fourier transform, against their definitions. */
+/* Eigenvalues, the Fourier transform and digits, against their definitions. */
 #include <complex.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "cli/digits.h"
 #include "core/measure/spectrum.h"
 #include "core/measure/sweep.h"
 #include "core/numeric/eigen.h"
@@ -146,8 +148,38 @@ START_TEST(a_range_gives_its_decimals_exactly)
 }
 END_TEST
 
+static void assert_printed_alike(double number)
+{
+    Text quick = {0}, plain = {0};
+    digits_add(&quick, number);
+    text_add_number(&plain, number);
+    if (strcmp(quick.bytes, plain.bytes) != 0 || strtod(quick.bytes, NULL) != number)
+        ck_abort_msg("%a came as %s, not %s", number, quick.bytes, plain.bytes);
+    text_destroy(&quick);
+    text_destroy(&plain);
+}
+
+START_TEST(a_table_has_the_digits_that_printf_would_give)
+{
+    uint64_t seed = 11;
+    for (int i = 0; i < 60000; i++) {
+        double number = random_between(&seed, -1, 1) * pow(10, i % 30 - 12);
+        assert_printed_alike(number);
+        assert_printed_alike((float)number);
+        assert_printed_alike(i / 1000.0);
+    }
+    for (int power = -60; power <= 60; power++)
+        for (int base = 2; base <= 10; base += 8) {
+            assert_printed_alike(pow(base, power));
+            assert_printed_alike(nextafter(pow(base, power), 0));
+            assert_printed_alike(nextafter(pow(base, power), INFINITY));
+        }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_table_has_the_digits_that_printf_would_give);
     tcase_add_loop_test(tests, symmetric_eigenvectors_satisfy_their_equation, 0, 50);
     tcase_add_loop_test(tests, a_cycle_has_the_roots_of_unity, 1, 9);
     tcase_add_loop_test(tests, general_eigenvalues_survive_a_change_of_basis, 0, 20);
