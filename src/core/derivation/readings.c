@@ -27,7 +27,7 @@ bool readings_init(Readings *readings, const Derivation *derivation)
     readings->momentum = readings->lagrangian + 1;
     readings->acceleration = readings->momentum + n;
     readings->multiplier = readings->acceleration + n;
-readings->law = readings->multiplier + m;
+    readings->law = readings->multiplier + m;
 
     ExprList roots = {0};
     bool sound = add_roots(&roots, &derivation->model->lagrangian, 1) &&
@@ -63,7 +63,8 @@ static void add_constraint(Readings *readings, size_t k, double heaviest)
         norm += nodes[row[i]] * nodes[row[i]];
     double rho = heaviest / norm;
     for (size_t i = 0; i < engine->n; i++) {
-        readings->acceleration[i] += nodes[row[i]] * (readings->multiplier[k] + rho * nodes[engine->bias[k]]);
+        readings->acceleration[i] +=
+            nodes[row[i]] * (readings->multiplier[k] + rho * nodes[engine->bias[k]]);
         for (size_t j = 0; j < engine->n; j++)
             readings->matrix[i * engine->n + j] += rho * nodes[row[i]] * nodes[row[j]];
     }
@@ -111,6 +112,6 @@ void readings_take(Readings *readings, const Sim *sim)
     for (size_t i = 0; i < derivation->laws.count; i++)
         readings->law[i] = readings->nodes[derivation->laws.items[i].value];
     for (size_t k = 0; k < derivation->m; k++)
-readings->multiplier[k] = values[multipliers + k];
-solve_accelerations(readings);
+        readings->multiplier[k] = values[multipliers + k];
+    solve_accelerations(readings);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     const Derivation *derivation;
     double *lagrangian, *momentum, *acceleration; /* 1, n and n */
-double *multiplier, *law; /* one for each constraint, and for each law */
+    double *multiplier, *law;                     /* one for each constraint, and for each law */
     ExprList order;
     double *nodes, *settings, *matrix;
 } Readings;

@@ -110,7 +110,8 @@ static void add_motion(Writer *writer, const Derivation *derivation)
                     constraint->rolling ? "On the rates" : "Holonomic", constraint->name);
         end_line(writer, LINE_REMARK, NULL);
         text_add(&writer->symbol, writer->scribe.printer.names[VARIABLE_MULTIPLIER][k]);
-add_equation(writer, derivation->residual[k], derivation->algebra.zero, writer->readings ? &writer->readings->multiplier[k] : NULL);
+        add_equation(writer, derivation->residual[k], derivation->algebra.zero,
+                     writer->readings ? &writer->readings->multiplier[k] : NULL);
     }
 }
 

@@ -71,9 +71,9 @@ void explain_absence(const Canvas *canvas, const char *headline, const char *rea
     top = print_wrapped(&column, top > 0 ? top : 0, INK_STRONG, headline);
 
     Text sentence = {0};
-add_as_sentence(reason, &sentence);
-print_wrapped(&column, top + 1, INK_TEXT, text_string(&sentence));
-text_destroy(&sentence);
+    add_as_sentence(reason, &sentence);
+    print_wrapped(&column, top + 1, INK_TEXT, text_string(&sentence));
+    text_destroy(&sentence);
 }
 
 size_t step_round(size_t choice, size_t count, int which)

@@ -190,10 +190,10 @@ static int draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Col
         print(canvas, x + 1, 1, INK_MUTED, "apart, on average");
     }
     if (!isfinite(reading.amplitude) || winds(view))
-return 2;
-        draw_figure(canvas, 2, "amplitude", INK_TEXT,
-                    number_with_unit(reading.amplitude, column->unit, 4));
-return 3;
+        return 2;
+    draw_figure(canvas, 2, "amplitude", INK_TEXT,
+                number_with_unit(reading.amplitude, column->unit, 4));
+    return 3;
 }
 
 /* A label beside a close neighbour's could be taken for that one's, so it is left out. */
@@ -206,15 +206,19 @@ static void label_peaks(const Plot *plot, const Spectrum *spectrum)
         for (size_t j = 0; j < i; j++)
             crowded |= fabs(spectrum->peaks[j].frequency - peak.frequency) < room;
         if (!crowded)
-            plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT, number_brief(peak.frequency, 4).text);
+            plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT,
+                       number_brief(peak.frequency, 4).text);
     }
 }
 
 static void list_peaks(const Canvas *canvas, int y, const Spectrum *spectrum)
 {
     int x = 1 + LABEL_WIDTH;
-    for (size_t i = 0; i < spectrum->peak_count && i < PEAKS_LABELLED && x + 3 * PEAK_WIDTH < canvas->area.width; i++)
-        x = print_format(canvas, x, y, INK_TEXT, "%s%s", i ? ", " : "", number_brief(spectrum->peaks[i].frequency, 4).text);
+    for (size_t i = 0;
+         i < spectrum->peak_count && i < PEAKS_LABELLED && x + 3 * PEAK_WIDTH < canvas->area.width;
+         i++)
+        x = print_format(canvas, x, y, INK_TEXT, "%s%s", i ? ", " : "",
+                         number_brief(spectrum->peaks[i].frequency, 4).text);
     print(canvas, 1, y, INK_MUTED, "peaks");
     print(canvas, x + 1, y, INK_TEXT, spectrum->peak_count ? "Hz" : "none");
 }
@@ -252,7 +256,7 @@ static void draw_spectrum(const PeriodTimer *view, const Canvas *canvas)
         plot_line(&plot, (double)(i - 1) * spectrum->spacing,
                   fmax(spectrum->amplitudes[i - 1], a.low), (double)i * spectrum->spacing,
                   fmax(spectrum->amplitudes[i], a.low), ink_series(0));
-label_peaks(&plot, spectrum);
+    label_peaks(&plot, spectrum);
     Numeral record = number_with_unit(view->analysed, (Unit){"s", 1}, 3);
     if (plot.heading.area.width >= (int)(sizeof "spectrum of " + strlen(record.text)))
         print_right(
@@ -271,16 +275,17 @@ static void render(void *target, const Canvas *canvas)
     }
     Canvas rest = *canvas;
     Canvas top = take_top(&rest, VERDICT_ROWS);
-int row = draw_verdict(view, &top, column);
-bool ended = view->timer.task->state == TASK_STOPPED || view->timer.task->state == TASK_FAILED;
-bool still = view->reading.motion == MOTION_NONE && !probe_is_busy(&view->timer);
-if (!still && view->spectrum && view->spectrum->count > 1) {
-say_below(&rest, INK_WARNING, ended ? probe_note(&view->timer) : "");
-list_peaks(&top, row, view->spectrum);
-draw_spectrum(view, &rest);
-} else if (still || !is_busy(view)) {
-explain_absence(&rest, "No spectrum", ended ? probe_note(&view->timer) : "There are no swings to analyse.");
-}
+    int row = draw_verdict(view, &top, column);
+    bool ended = view->timer.task->state == TASK_STOPPED || view->timer.task->state == TASK_FAILED;
+    bool still = view->reading.motion == MOTION_NONE && !probe_is_busy(&view->timer);
+    if (!still && view->spectrum && view->spectrum->count > 1) {
+        say_below(&rest, INK_WARNING, ended ? probe_note(&view->timer) : "");
+        list_peaks(&top, row, view->spectrum);
+        draw_spectrum(view, &rest);
+    } else if (still || !is_busy(view)) {
+        explain_absence(&rest, "No spectrum",
+                        ended ? probe_note(&view->timer) : "There are no swings to analyse.");
+    }
 }
 
 static const Action actions[] = {

@@ -31,7 +31,7 @@ typedef struct {
     Orbit orbits[ORBIT_LIMIT];
     size_t orbit_count; /* all that were begun since it was cleared */
     double *parameters; /* those of the orbits */
-double *reach; /* by column: the largest size that it was seen to have, between points too */
+    double *reach; /* by column: the largest size that it was seen to have, between points too */
 } Section;
 
 static size_t row_length(const Section *view)
@@ -103,9 +103,9 @@ static void start(Section *view, bool clear)
     const Sim *sim = lab_sim(view->base.lab);
     probe_destroy(&view->probe);
     if (parameters_changed(view) || clear) {
-view->orbit_count = 0;
-memset(view->reach, 0, row_length(view) * sizeof *view->reach);
-}
+        view->orbit_count = 0;
+        memset(view->reach, 0, row_length(view) * sizeof *view->reach);
+    }
     if (!view->typed)
         choose_cut(view);
     view->orbit_count++;
@@ -177,8 +177,8 @@ static void *create(Lab *lab)
     view->base.lab = lab;
     view->parameters = must(array_new(sim_system(sim)->model->settings.count, sizeof(double)));
     view->reach = must(array_new(row_length(view), sizeof *view->reach));
-start(view, true);
-view->base.plane =
+    start(view, true);
+    view->base.plane =
         plane_of(sim, view->cut == CUT_CROSSING && coordinate_to_cut(sim) == 1 ? 2 : 1);
     return view;
 }
@@ -191,7 +191,7 @@ static void destroy(void *target)
     for (size_t i = 0; i < ORBIT_LIMIT; i++)
         free(view->orbits[i].items);
     free(view->parameters);
-free(view->reach);
+    free(view->reach);
     free(view);
 }
 
@@ -214,9 +214,9 @@ static void tick(void *target, size_t budget)
     if (!is_busy(view))
         return;
     probe_work(&view->probe, budget);
-for (size_t i = 0; i < row_length(view); i++)
-if (isfinite(sim_values(view->probe.sim)[i]))
-view->reach[i] = fmax(view->reach[i], fabs(sim_values(view->probe.sim)[i]));
+    for (size_t i = 0; i < row_length(view); i++)
+        if (isfinite(sim_values(view->probe.sim)[i]))
+            view->reach[i] = fmax(view->reach[i], fabs(sim_values(view->probe.sim)[i]));
     view->finished |=
         view->cut == CUT_CROSSING &&
         sim_time(view->probe.sim) > view->last_point + patience * lab_pace(view->base.lab);
@@ -277,7 +277,7 @@ static void draw_orbits(const Section *view, const Canvas *canvas)
     for (size_t i = oldest; i < view->orbit_count; i++)
         series_span(series_of(view, i), &x, &y);
     frame(&x, view->reach[view->base.plane.x]);
-frame(&y, view->reach[view->base.plane.y]);
+    frame(&y, view->reach[view->base.plane.y]);
     Plot plot = plot_begin(canvas, x, y);
     for (size_t i = oldest; i < view->orbit_count; i++) {
         plot_dots(&plot, series_of(view, i), ink_series(i));

@@ -67,7 +67,8 @@ static bool is_allowed(const Sim *sim, SettingKey key, double value)
 {
     Setup *trial = must(setup_clone(sim_setup(sim)));
     Problem problem;
-    bool allowed = setup_assign_number(trial, key, value, &problem) && setup_resolve(trial, &problem);
+    bool allowed =
+        setup_assign_number(trial, key, value, &problem) && setup_resolve(trial, &problem);
     setup_free(trial);
     return allowed;
 }
@@ -293,7 +294,7 @@ static Axis scale_for(const Map *view)
     for (int i = 0; i < SURVEY_SIDE * SURVEY_SIDE; i++)
         axis_include(&scale, survey_values(view->survey)[i]);
     scale.low = 0;
-axis_round(&scale);
+    axis_round(&scale);
     return scale;
 }
 

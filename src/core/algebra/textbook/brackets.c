@@ -14,18 +14,38 @@ typedef struct {
     size_t term_limit, visit;
 } Opener;
 
-/* A sum with a plain offset, such as x - x0 or 1 - cos(theta), may be far smaller than its terms.
- * The components of a velocity have none. */
-bool brackets_safe_to_open(const Poly *poly)
+typedef struct {
+    bool swings, has_rates;
+    bool has_offset; /* a term with neither, as in x - x0 or 1 - cos(theta) */
+} Makeup;
+
+static Makeup makeup_of(const Poly *poly)
 {
-    bool any_swings = false;
+    Makeup makeup = {0};
     for (size_t i = 0; i < poly->count; i++) {
         const Monomial *monomial = poly->terms[i].monomial;
-        if (!monomial->swings && !(monomial->uses & USES_RATE))
-            return false;
-        any_swings |= monomial->swings;
+        bool rate = monomial->uses & USES_RATE;
+        makeup.swings |= monomial->swings;
+        makeup.has_rates |= rate;
+        makeup.has_offset |= !monomial->swings && !rate;
     }
-    return any_swings;
+    return makeup;
+}
+
+/* Only sines and cosines gain from it, and a position less an offset may be far smaller than its
+ * terms. */
+bool brackets_safe_to_open(const Poly *poly)
+{
+    Makeup makeup = makeup_of(poly);
+    return makeup.swings && (makeup.has_rates || !makeup.has_offset);
+}
+
+/* The components of a velocity may be multiplied by each other. Other sums may be differences,
+ * whose products would lose their accuracy. */
+static bool is_velocity(const Atom *bracket)
+{
+    Makeup makeup = makeup_of(bracket->key.a);
+    return makeup.has_rates && !makeup.has_offset;
 }
 
 static bool only_adds(const Poly *poly)
@@ -36,18 +56,17 @@ static bool only_adds(const Poly *poly)
     return true;
 }
 
-/* Differences of positions lose their accuracy when they are multiplied by each other. */
 static bool safe_in(const Monomial *monomial, const Atom *bracket)
 {
     if (!brackets_safe_to_open(bracket->key.a))
         return false;
-    ptrdiff_t position_brackets = 0;
+    ptrdiff_t differences = 0;
     for (size_t i = 0; i < monomial->count; i++) {
         const Atom *atom = monomial->factors[i].atom;
-        if (atom->key.op == ATOM_BRACKET && atom->swings && !(atom->uses & USES_RATE))
-            position_brackets += labs(monomial->factors[i].power);
+        if (atom->key.op == ATOM_BRACKET && atom->swings && !is_velocity(atom))
+            differences += labs(monomial->factors[i].power);
     }
-    return (bracket->uses & USES_RATE) || position_brackets == 1;
+    return differences == 1 || is_velocity(bracket);
 }
 
 static bool opens(const Opener *opener, const Monomial *monomial, Factor factor)

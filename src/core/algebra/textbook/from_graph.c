@@ -96,26 +96,29 @@ static const Poly *read_sum(Reader *reader, Expr expr)
     return poly_collect(reader->algebra, &terms);
 }
 
-static bool holds_bracket(const Poly *poly)
+static bool is_product_of_variables(const Graph *graph, const Poly *poly)
 {
     if (poly->count != 1)
-        return true;
+        return false;
     const Monomial *monomial = poly->terms[0].monomial;
-    for (size_t i = 0; i < monomial->count; i++)
-        if (monomial->factors[i].atom->key.op == ATOM_BRACKET)
-            return true;
-    return false;
+    for (size_t i = 0; i < monomial->count; i++) {
+        const AtomKey *key = &monomial->factors[i].atom->key;
+        if (key->op != ATOM_LEAF || graph->nodes[key->leaf].op != OP_VARIABLE)
+            return false;
+    }
+    return true;
 }
 
+/* For a tape, any other denominator stays as it was written, and is divided by once. */
 static const Poly *read_product(Reader *reader, Node node)
 {
     Algebra *algebra = reader->algebra;
     bool reading = algebra->purpose == FOR_READING, divides = node.op == OP_DIV;
     const Poly *a = as_factor(reader, node.a);
-    const Poly *b = divides && !reading && holds_bracket(reader->of[node.b].sum)
-                        ? leaf(algebra, node.b)
-                        : as_factor(reader, node.b);
-    const Poly *product = powers_multiply(algebra, a, b, divides ? -1 : 1);
+    if (divides && !reading && !is_product_of_variables(algebra->graph, reader->of[node.b].sum))
+        return powers_multiply(algebra, a,
+                               leaf(algebra, graph_div(algebra->graph, EXPR_ONE, node.b)), 1);
+    const Poly *product = powers_multiply(algebra, a, as_factor(reader, node.b), divides ? -1 : 1);
     return reading ? powers_tidy_roots(algebra, product) : product;
 }
 
