@@ -6,7 +6,7 @@
 #include "draw/must.h"
 
 /* Edges are only drawn if they are this many dots long on average; shorter ones would clot. */
-#define LEAST_EDGE 7.5
+#define LEAST_EDGE 6.5
 
 enum { FLOOR_SQUARES = 6, DOTS_IN_CELL = DOTS_ACROSS * DOTS_DOWN };
 
@@ -30,6 +30,7 @@ typedef struct {
     const Scene *scene;
     int width, height; /* in dots */
     Sample *samples;
+    bool shows_edges;
 } Picture;
 
 static Sample *sample_at(const Picture *picture, int x, int y)
@@ -205,8 +206,9 @@ static bool is_lit(const Picture *picture, int x, int y)
     const Sample *sample = sample_at(picture, x, y);
     if (sample->nearness == 0)
         return false;
-    return is_outline(picture, x, y) ||
-           (!sample->edge && 2 + 17 * sample->light > (float)dither[y % 4][x % 4]);
+    float darkest = picture->shows_edges ? 8 : 1.5F; /* a groove only shows in a dense surface */
+    float dots = darkest + (17.5F - darkest) * sample->light;
+    return is_outline(picture, x, y) || (!sample->edge && dots > (float)dither[y % 4][x % 4]);
 }
 
 /* The samples of one cell. Dots are numbered across and then down. */
@@ -235,20 +237,21 @@ static Patch patch_at(const Picture *picture, int column, int row)
     return patch;
 }
 
+/* A shadow is ruled, which tells it from the body without colour. */
 static void draw_braille_cell(const Picture *picture, int column, int row, Patch patch)
 {
     if (patch.covered)
         canvas_put(picture->canvas, column, row, ' ', INK_TEXT);
     for (int i = 0; i < DOTS_IN_CELL; i++) {
         int x = column * DOTS_ACROSS + i % DOTS_ACROSS, y = row * DOTS_DOWN + i / DOTS_ACROSS;
-        if (patch.covered ? is_lit(picture, x, y) : patch.shaded >> i & 1)
+        if (patch.covered ? is_lit(picture, x, y) : patch.shaded >> i & 1 && y % 2)
             canvas_dot(picture->canvas, (Spot){x + 0.5, y + 0.5},
                        patch.covered ? patch.ink : INK_FAINT);
     }
 }
 
 /* A full cell shows its light; one at the rim takes a character of the shape that is covered. */
-static char ascii_character(Patch patch)
+static int ascii_character(Patch patch)
 {
     static const char by_light[] = ":+*#@", by_quarters[] = " `'\",[/P.\\]Yobd";
     static const unsigned quarter_dots[] = {0x05, 0x0A, 0x50, 0xA0};
@@ -299,7 +302,7 @@ static void each_facet(const Picture *picture, void (*draw)(const Picture *, con
 void mesh_draw(const Canvas *canvas, const Camera *camera, const Scene *scene)
 {
     Spot extent = canvas_extent(canvas);
-    Picture picture = {canvas, camera, scene, (int)extent.x, (int)extent.y, NULL};
+    Picture picture = {canvas, camera, scene, (int)extent.x, (int)extent.y, NULL, false};
     picture.samples = must(array_new((size_t)(extent.x * extent.y), sizeof(Sample)));
     if (scene->has_floor) {
         draw_floor(canvas, camera);
@@ -307,7 +310,8 @@ void mesh_draw(const Canvas *canvas, const Camera *camera, const Scene *scene)
     }
     each_facet(&picture, paint_facet);
     bool ascii = canvas->look.glyphs == GLYPHS_ASCII;
-    if (!ascii && has_room_for_edges(&picture))
+    picture.shows_edges = !ascii && has_room_for_edges(&picture);
+    if (picture.shows_edges)
         each_facet(&picture, trace_edges);
 
     for (int row = 0; row < canvas->area.height; row++)

@@ -17,9 +17,10 @@ static size_t station_of(const Skin *skin, size_t slice)
     return slice * skin->body->rod.slices / skin->slices;
 }
 
+/* The side after the last is the first. */
 static uint32_t index_of(const Skin *skin, size_t side, size_t slice)
 {
-    return (uint32_t)(skin->first + slice * skin->sides + side % skin->sides);
+    return (uint32_t)(skin->first + slice * skin->sides + (side < skin->sides ? side : 0));
 }
 
 static Point point_of(const Skin *skin, size_t side, size_t slice)
