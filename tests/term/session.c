@@ -16,8 +16,6 @@
 #include "draw/must.h"
 #include "term/clock.h"
 
-extern char **environ;
-
 static void insist(bool succeeded, const char *what)
 {
     if (!succeeded) {
@@ -39,8 +37,9 @@ static void bare_environment(void)
             variables[count++] = *variable;
     environ = variables;
     char folder[4096];
-    setenv("HOME", getcwd(folder, sizeof folder) ? folder : "/", 1);
-    setenv("XDG_DATA_DIRS", getenv("HOME"), 1);
+    insist(getcwd(folder, sizeof folder), "the current folder");
+    setenv("HOME", folder, 1);
+    setenv("XDG_DATA_DIRS", folder, 1);
     setenv("TERM", "xterm-256color", 1);
     setenv("LANG", "C.UTF-8", 1);
     setenv("PS1", "prompt> ", 1);

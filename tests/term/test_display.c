@@ -1,4 +1,5 @@
 /* Cells to bytes and, through an emulator, back to cells. */
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,6 +111,14 @@ START_TEST(a_run_is_spelt_out_and_a_frame_sets_no_modes)
 }
 END_TEST
 
+START_TEST(numbers_keep_the_plain_locale)
+{
+    setenv("LC_ALL", "C.UTF-8", 1);
+    display_free(open_display("xterm-256color", (Size){80, 24}));
+    ck_assert_str_eq(setlocale(LC_NUMERIC, NULL), "C");
+}
+END_TEST
+
 START_TEST(a_character_that_would_shift_the_row_is_replaced)
 {
     static const uint32_t row[] = {'a', 0x301, 0x632F, 'b', 0, 0x1B, 'c', 0x632F};
@@ -184,6 +193,7 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, updates_give_the_cells_at_any_size, types);
     tcase_add_test(tests, a_run_is_spelt_out_and_a_frame_sets_no_modes);
     tcase_add_test(tests, a_character_that_would_shift_the_row_is_replaced);
+    tcase_add_test(tests, numbers_keep_the_plain_locale);
     tcase_add_test(tests, a_screen_prints_inline);
     ADD_TABLE_TEST(tests, the_environment_may_state_the_background, backgrounds);
     tcase_add_test(tests, what_is_no_terminal_has_no_colour_unless_asked);

@@ -141,7 +141,7 @@ START_TEST(on_a_thin_link_it_keeps_up_and_keeps_time)
     Session *session = start_rig("exec pendula rig.mech", thin);
     AWAIT(session, shown_number(session, "clock") > 6);
     ck_assert_uint_lt(session->down.parcels.count - session->down.delivered, 12);
-    ck_assert_uint_lt(session->down.parcels.count, 6 * 30);
+    ck_assert_uint_lt(session->down.parcels.count, 180); /* half the full rate */
     session_type(session, "\033[C");
     AWAIT(session, shown_number(session, "heft") > 2);
     quit(session);
