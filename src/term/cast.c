@@ -15,12 +15,10 @@ int cast_create(const char *path, bool replace, Problem *problem)
     bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
     int creation = special ? 0 : O_CREAT | (replace ? O_TRUNC : O_EXCL);
     int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | creation, 0666);
-    int error = errno;
-    if (descriptor < 0 && error == EEXIST)
+    if (descriptor < 0 && errno == EEXIST)
         problem_set(problem, "%s exists: give --force to record over it", path);
     else if (descriptor < 0)
-        problem_set(problem, "cannot write %s: %s", path, strerror(error));
-    errno = error;
+        problem_set(problem, "cannot write %s: %s", path, strerror(errno));
     return descriptor;
 }
 

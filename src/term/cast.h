@@ -24,7 +24,7 @@ typedef struct {
 } Cast;
 
 /* Opens a file for a cast. An existing regular file is refused unless it is to be replaced. -1 on
- * failure, with errno set too. */
+ * failure. */
 int cast_create(const char *path, bool replace, Problem *problem);
 
 /* Takes over the descriptor. The first frame must be a whole one. */

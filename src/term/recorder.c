@@ -1,11 +1,11 @@
 #include "term/recorder.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "draw/must.h"
+#include "lab/store.h"
 #include "term/clock.h"
 
 const char *recorder_title(const Lab *lab)
@@ -40,21 +40,14 @@ static void add_stem(const Lab *lab, Text *out)
 
 static void start_on_new_file(Recorder *recorder)
 {
-    Text path = {0};
+    Text stem = {0}, path = {0};
+    add_stem(recorder->lab, &stem);
+    store_fresh_name(text_string(&stem), "cast", &path);
     Problem notice;
-    bool started = false, taken = true;
-    for (unsigned number = 1; !started && taken; number++) {
-        text_clear(&path);
-        add_stem(recorder->lab, &path);
-        text_printf(&path, "-%u.cast", number);
-        if (access(text_string(&path), F_OK) == 0)
-            continue;
-        started = recorder_start(recorder, text_string(&path), false, &notice);
-        taken = errno == EEXIST;
-    }
-    if (started)
+    if (recorder_start(recorder, text_string(&path), false, &notice))
         problem_set(&notice, "Recording to %s", text_string(&path));
     lab_notify(recorder->lab, notice.message);
+    text_destroy(&stem);
     text_destroy(&path);
 }
 

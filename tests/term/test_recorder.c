@@ -38,7 +38,7 @@ END_TEST
 
 START_TEST(the_key_records_from_mid_run_under_new_names)
 {
-    expect_command("echo precious >rig-1.cast", 0, "");
+    expect_command("echo precious >rig.cast", 0, "");
     Session *session = start_rig("exec pendula rig.mech", local);
     await_motion(session);
     session_type(session, "c");
@@ -53,7 +53,7 @@ START_TEST(the_key_records_from_mid_run_under_new_names)
     assert_contains(emulator_text(replay.emulator), RIG_TITLE);
     ck_assert(!replay.emulator->cursor_hidden);
     replay_destroy(&replay);
-    expect_command("cat rig-1.cast", 0, "precious");
+    expect_command("cat rig.cast", 0, "precious");
 }
 END_TEST
 
