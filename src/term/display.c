@@ -15,13 +15,19 @@
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
 
+/* ncurses writes across a gap of up to about this many cells rather than jump it. */
+enum { SHORT_GAP = 6 };
+
+static const Cell blank = {' ', COLOR_DEFAULT, 0};
+
 struct Display {
     FILE *memory;
     SCREEN *curses;
     bool unicode, ansi;
-    int palette; /* colour c, if it is below this, is pair c + 1 */
+    int palette; /* the colours below this have a pair */
     Screen screen;
     Cell *shown; /* what ncurses has been given */
+    Cell pen;    /* the last of those that can be seen */
     bool fresh;  /* nothing has been drawn since the last reset */
     Text bytes;
 };
@@ -65,14 +71,20 @@ static void collect(Display *display)
     must_succeed(!display->bytes.failed);
 }
 
+/* The terminal's own colour gets a pair too, since going back to pair 0 takes a longer sequence. */
+static short pair_of(int color)
+{
+    return (short)(color + 2);
+}
+
 static int start_palette(void)
 {
     if (!has_colors() || start_color() == ERR || use_default_colors() == ERR)
-        return 0;
-    int count = 0;
-    while (count < 256 && count < COLORS && init_pair((short)(count + 1), (short)count, -1) == OK)
-        count++;
-    return count;
+        return COLOR_DEFAULT;
+    int color = COLOR_DEFAULT;
+    while (color < 256 && color < COLORS && init_pair(pair_of(color), (short)color, -1) == OK)
+        color++;
+    return color;
 }
 
 Display *display_new(const Terminfo *type, Size size, Problem *problem)
@@ -140,7 +152,7 @@ void display_reset(Display *display, Size size)
     display->screen = (Screen){size.columns, size.rows, must(array_new(count, sizeof(Cell)))};
     display->shown = must(array_new(count, sizeof(Cell)));
     for (size_t i = 0; i < count; i++)
-        display->screen.cells[i] = display->shown[i] = (Cell){' ', COLOR_DEFAULT, 0};
+        display->screen.cells[i] = display->shown[i] = blank;
     must_succeed(resize_term(size.rows, size.columns) == OK);
     erase();
     clearok(curscr, TRUE);
@@ -155,7 +167,7 @@ static Cell printable(const Cell *row, int x, int columns)
     if (cell.character == 0 && (x == 0 || wcwidth((wchar_t)row[x - 1].character) != 2))
         cell.character = ' ';
     if (cell.character == ' ' && !(cell.style & (STYLE_REVERSE | STYLE_UNDERLINE)))
-        return (Cell){' ', COLOR_DEFAULT, 0};
+        return blank;
     if (cell.character == 0 || (cell.character >= ' ' && cell.character <= '~'))
         return cell;
     int width = wcwidth((wchar_t)cell.character);
@@ -175,11 +187,18 @@ static void put(const Display *display, int x, int y, Cell cell)
                         (cell.style & STYLE_DIM ? A_DIM : 0) |
                         (cell.style & STYLE_REVERSE ? A_REVERSE : 0) |
                         (cell.style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
-    short pair = (short)(cell.color < display->palette ? cell.color + 1 : 0);
+    short pair = (short)(cell.color < display->palette ? pair_of(cell.color) : 0);
     const wchar_t characters[] = {(wchar_t)cell.character, 0};
     cchar_t packed;
     setcchar(&packed, characters, attributes, pair, NULL);
     mvadd_wchnstr(y, x, &packed, 1);
+}
+
+/* Changes of colour cost more than characters, so a blank keeps that of the cell before it. */
+static void put_blank(const Display *display, int x, int y)
+{
+    put(display, x, y,
+        (Cell){' ', display->pen.color, display->pen.style & (STYLE_BOLD | STYLE_DIM)});
 }
 
 static bool update_row(Display *display, int y)
@@ -188,23 +207,36 @@ static bool update_row(Display *display, int y)
     size_t start = (size_t)y * (size_t)columns;
     const Cell *row = display->screen.cells + start;
     Cell *shown = display->shown + start;
-    bool changed = false;
+    int last = -1; /* that changed */
     for (int x = 0; x < columns; x++) {
+        /* Most cells are unchanged ASCII, which no neighbour can affect. */
+        if (is_same(row[x], shown[x]) && row[x].character != 0 && row[x].character <= '~')
+            continue;
         Cell cell = printable(row, x, columns);
         if (is_same(cell, shown[x]))
             continue;
+        for (int gap = last + 1; last >= 0 && x - last <= SHORT_GAP && gap < x; gap++)
+            if (is_same(shown[gap], blank))
+                put_blank(display, gap, y);
+            else
+                display->pen = shown[gap];
         shown[x] = cell;
-        changed = true;
-        if (cell.character != 0)
+        last = x;
+        if (is_same(cell, blank)) {
+            put_blank(display, x, y);
+        } else if (cell.character != 0) {
             put(display, x, y, cell);
+            display->pen = cell;
+        }
     }
-    return changed;
+    return last >= 0;
 }
 
 const Text *display_update(Display *display)
 {
     text_clear(&display->bytes);
     bool changed = display->fresh;
+    display->pen = blank;
     for (int y = 0; y < display->screen.rows; y++)
         changed |= update_row(display, y);
     if (!changed)

@@ -6,16 +6,18 @@
 /* The first reply holds up the second frame this long at most, and is hoped for this long. */
 static const double first_wait = 0.25, first_hope = 1;
 
-/* Time that a frame spends queued: below the first the window grows, above the second it shrinks
- * to two frames, and above the third to one. */
-static const double short_queue = 0.03, long_queue = 0.06, jammed_queue = 0.4;
+/* Below the first of these delays in the queue the window grows, and above the second it shrinks.
+ */
+static const double short_queue = 0.03, long_queue = 0.06;
+enum { LEAST_WINDOW = 2 };
 
 /* A link is taken to be no thinner than a 9600 baud line, in bytes a second. */
 static const double thinnest_link = 960;
 
 Pacer pacer_start(double interval)
 {
-    return (Pacer){.interval = interval, .window = 2, .round_trip = INFINITY, .since_silence = -1};
+    return (Pacer){
+        .interval = interval, .window = LEAST_WINDOW, .round_trip = INFINITY, .since_silence = -1};
 }
 
 double pacer_ready_at(const Pacer *pacer)
@@ -24,9 +26,13 @@ double pacer_ready_at(const Pacer *pacer)
         return 0;
     if (!pacer->answers)
         return pacer->probes[0].time + first_wait;
-    /* Spreading the window over the round trip keeps the motion even. */
-    if (pacer->owed < pacer->window)
-        return pacer->last_sent + 0.75 * pacer->round_trip / pacer->window;
+    /* Spreading the window over the round trip keeps the motion even. On a link that is full, a
+     * frame is fresher if it waits here until the one before is nearly through. */
+    if (pacer->owed < pacer->window) {
+        double crossing = (double)pacer->probes[pacer->owed - 1].bytes * pacer->seconds_per_byte;
+        return pacer->last_sent + 0.9 * fmax(pacer->round_trip / pacer->window,
+                                             pacer->window == LEAST_WINDOW ? crossing : 0);
+    }
     /* Replies can be lost, so a long silence earns one more frame. */
     return fmax(pacer->last_sent, pacer->last_heard) + 1 + pacer->round_trip +
            (double)pacer->probes[0].bytes / thinnest_link;
@@ -55,18 +61,23 @@ void pacer_hear_reply(Pacer *pacer, double now)
 {
     if (pacer->owed == 0)
         return;
-    double trip = now - pacer->probes[0].time;
+    double sent = pacer->probes[0].time, bytes = (double)pacer->probes[0].bytes;
     memmove(pacer->probes, pacer->probes + 1, (size_t)--pacer->owed * sizeof *pacer->probes);
+    pacer->round_trip = fmin(pacer->round_trip, now - sent);
+    if (bytes > 0) {
+        double crossing = now - fmax(pacer->last_heard, sent + pacer->round_trip);
+        double weight = pacer->seconds_per_byte > 0 ? 0.25 : 1;
+        pacer->seconds_per_byte += weight * (crossing / bytes - pacer->seconds_per_byte);
+    }
     pacer->answers = true;
     pacer->last_heard = now;
     pacer->since_silence = pacer->since_silence == 0 ? 1 : -1;
-    pacer->round_trip = fmin(pacer->round_trip, trip);
 
-    double queued = trip - pacer->round_trip;
-    double full_rate = fmin(pacer->round_trip / pacer->interval + 2, PACER_MEMORY / 2.0);
-    if (queued < (pacer->window == 1 ? jammed_queue / 2 : short_queue) && pacer->window < full_rate)
+    double queued = now - sent - pacer->round_trip;
+    double full_rate = fmin(pacer->round_trip / pacer->interval + LEAST_WINDOW, PACER_MEMORY / 2.0);
+    if (queued < short_queue && pacer->window < full_rate)
         pacer->window++;
-    else if (queued > long_queue && pacer->window > (queued > jammed_queue ? 1 : 2))
+    else if (queued > long_queue && pacer->window > LEAST_WINDOW)
         pacer->window--;
 }
 

@@ -15,8 +15,9 @@ typedef struct {
         double time;
         size_t bytes; /* of the frame before it */
     } probes[PACER_MEMORY];
-    int window;        /* how many may be owed */
-    double round_trip; /* the least so far */
+    int window;              /* how many may be owed */
+    double round_trip;       /* the least so far */
+    double seconds_per_byte; /* smoothed */
     double last_sent, last_heard;
     int since_silence; /* replies since a frame was sent without room for it, or -1 */
 } Pacer;

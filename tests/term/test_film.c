@@ -47,7 +47,7 @@ START_TEST(options_shape_the_cast)
     ck_assert_int_eq(emulator_count_braille(replay.emulator), 0);
     ck_assert_int_eq(emulator_count_colored(replay.emulator, 0), 0);
     replay_destroy(&replay);
-    expect_command("pendula record rig.mech -o b.cast --size 1x1 --time 0", 0, "");
+    expect_command("pendula record rig.mech -o b.cast --size 1x1 --time 0.1", 0, "");
     expect_command("pendula record rig.mech -o c.cast --time 1e9", 2, "24 hours");
 }
 END_TEST
@@ -55,7 +55,7 @@ END_TEST
 START_TEST(a_script_directs_it)
 {
     write_script("0 system rig.mech\n"
-                 "0.5 caption Watch \"this\" \033]0;x\a\n"
+                 "0.5 caption Behold \"this\" \033]0;x\a\n"
                  "1 marker One \033[2J\n"
                  "  set heft = 7.125\n"
                  "+0.5 key enter ctrl-u\n"
@@ -74,9 +74,9 @@ START_TEST(a_script_directs_it)
     ck_assert(replay.seconds == 3);
     replay_destroy(&replay);
     ck_assert(shows_at(0, RIG_TITLE));
-    ck_assert(!shows_at(0.49, "Watch") && shows_at(0.5, "Watch \"this\" ?]0;x?"));
+    ck_assert(!shows_at(0.49, "Behold") && shows_at(0.5, "Behold \"this\" ?]0;x?"));
     ck_assert(!shows_at(0.99, "7.125") && shows_at(1, "7.125") && shows_at(1.5, "8.625"));
-    ck_assert(shows_at(2, "Atwood") && !shows_at(2, "Watch"));
+    ck_assert(shows_at(2, "Atwood") && !shows_at(2, "Behold"));
 }
 END_TEST
 

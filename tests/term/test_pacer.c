@@ -63,12 +63,12 @@ static const Line thin_lines[] = {
     {.bytes_per_second = 8000, .round_trip = 0.1, .frame_bytes = 12000},
     {.bytes_per_second = 960, .round_trip = 0.01, .frame_bytes = 400}};
 
-START_TEST(a_thin_link_is_kept_busy_with_at_most_two_frames_queued)
+START_TEST(a_thin_link_is_kept_busy_with_hardly_a_queue)
 {
     Line line = thin_lines[_i];
     Result result = simulate(line);
     double frame_time = (double)line.frame_bytes / line.bytes_per_second;
-    ck_assert_double_le(result.worst_lag, 2 * frame_time + line.round_trip);
+    ck_assert_double_le(result.worst_lag, 1.5 * frame_time + line.round_trip);
     ck_assert_double_ge(result.frames_per_second, 0.75 / frame_time);
 }
 END_TEST
@@ -89,6 +89,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, a_fast_link_gets_every_frame_however_long_it_is, round_trips);
-    ADD_TABLE_TEST(tests, a_thin_link_is_kept_busy_with_at_most_two_frames_queued, thin_lines);
+    ADD_TABLE_TEST(tests, a_thin_link_is_kept_busy_with_hardly_a_queue, thin_lines);
     ADD_TABLE_TEST(tests, frames_go_on_when_replies_are_lost, losses);
 }
