@@ -16,7 +16,7 @@ PKG_PROG_PKG_CONFIG
 
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are needed])])
-AC_CHECK_FUNCS([memfd_create ppoll sched_getaffinity])
+AC_CHECK_FUNCS([memfd_create sched_getaffinity])
 
 PKG_CHECK_MODULES([CURSES], [ncursesw], [],
   [AC_CHECK_LIB([ncursesw], [setcchar], [CURSES_LIBS=-lncursesw],

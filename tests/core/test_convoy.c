@@ -15,6 +15,7 @@ static const struct {
     {"use double-pendulum", "theta1", "theta1 = 0", CONDITION_CROSSING, {.tolerance = 1e-11}},
     {"use double-pendulum", "theta1", "kinetic > 30", CONDITION_HOLDS, {.tolerance = 1e-7}},
     {"use double-pendulum", "theta1", NULL, CONDITION_HOLDS, {.method = METHOD_GAUSS}},
+    {"use double-pendulum", "b", NULL, CONDITION_HOLDS, {.dt = 0.01}},
     {"use atwood", "M", NULL, CONDITION_HOLDS, {.tolerance = 1e-9}},
     {"use driven-pendulum", "phi", "phi' = 1", CONDITION_CROSSING, {.tolerance = 1e-8}},
     {"param k = 1\ncoord x = 1\nL = x'^2/2 + k/x + tanh(t) x",
@@ -37,7 +38,8 @@ START_TEST(lanes_equal_the_scalar_path_to_the_bit)
     Condition *condition = NULL;
     for (int i = 0; i < CONVOY_LANES; i++) {
         char setting[64];
-        snprintf(setting, sizeof setting, "%s=%g", cases[_i / 2].swept, 0.5 + 0.04 * i);
+        snprintf(setting, sizeof setting, "%s=%g", cases[_i / 2].swept,
+                 cases[_i / 2].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
         twins[i] = sim_with(system, setting, stepping);
         if (i == 0 && cases[_i / 2].condition)
             condition =

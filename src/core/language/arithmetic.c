@@ -41,8 +41,8 @@ void need_pure_number(Parser *parser, Value value, const char *what)
 {
     need_scalar(parser, value, what);
     if (dimension_clashes(value.dimension, dimension_none))
-        warn(parser, value.place, "%s should be a pure number, but '%s' is %s", what,
-             spell(parser, value.place), describe(parser, value.dimension));
+        warn_at(parser, value.place, "%s should be a pure number, but '%s' is %s", what,
+                spell(parser, value.place), describe(parser, value.dimension));
 }
 
 Dimension need_agreement(Parser *parser, Value a, Value b)
@@ -52,9 +52,9 @@ Dimension need_agreement(Parser *parser, Value a, Value b)
         return a.bare ? b.dimension : a.dimension;
     if (!dimension_clashes(a.dimension, b.dimension))
         return dimension_either(a.dimension, b.dimension);
-    warn(parser, b.place, "the dimensions differ: '%s' is %s, but '%s' is %s",
-         spell(parser, b.place), describe(parser, b.dimension), spell(parser, a.place),
-         describe(parser, a.dimension));
+    warn_at(parser, b.place, "the dimensions differ: '%s' is %s, but '%s' is %s",
+            spell(parser, b.place), describe(parser, b.dimension), spell(parser, a.place),
+            describe(parser, a.dimension));
     return (Dimension){0}; /* one slip, one warning */
 }
 

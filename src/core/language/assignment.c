@@ -48,7 +48,7 @@ Assignment parse_key(Parser *parser)
 {
     const Token *first = parser->token;
     const char *name = expect(parser, TOKEN_NAME, "the name of a parameter or a coordinate")->text;
-    if (accept(parser, '\''))
+    if (take_if(parser, '\''))
         name = scratch_string(parser, "%s_dot", name);
     Assignment key = {.setting = model_find_setting(parser->model, name),
                       .place = place_since(parser, first)};
@@ -126,14 +126,14 @@ void check_setting_value(Parser *parser, const Setting *setting, Value value)
 {
     double number = value.literal ? parser->graph->nodes[value.parts[0]].number : 0;
     if (setting->angle && fabs(number) > 2 * M_PI)
-        warn(parser, value.place,
-             "%s is an angle, and %g is read as radians: for degrees write %g deg", setting->name,
-             number, number);
+        warn_at(parser, value.place,
+                "%s is an angle, and %g is read as radians: for degrees write %g deg",
+                setting->name, number, number);
     Dimension wanted = setting_dimension(parser, setting->name);
     if (value.has_unit && dimension_clashes(value.dimension, wanted))
-        warn(parser, value.place, "the dimensions differ: %s is %s, but '%s' is %s", setting->name,
-             describe(parser, wanted), spell(parser, value.place),
-             describe(parser, value.dimension));
+        warn_at(parser, value.place, "the dimensions differ: %s is %s, but '%s' is %s",
+                setting->name, describe(parser, wanted), spell(parser, value.place),
+                describe(parser, value.dimension));
 }
 
 Value parse_assigned_value(Parser *parser, Assignment *assignment)

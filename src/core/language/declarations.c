@@ -106,7 +106,7 @@ void parse_param(Parser *parser)
     Model *model = parser->building;
     do {
         const Token *name = expect(parser, TOKEN_NAME, "the name of a parameter");
-        if (!accept(parser, '='))
+        if (!take_if(parser, '='))
             refuse(parser, name->place, "the parameter %s needs a value: write %s = 1, say",
                    name->text, name->text);
         SettingTraits traits = traits_of(parser, name->text);
@@ -119,7 +119,7 @@ void parse_param(Parser *parser)
         setting.text = keep_source(parser, value.place);
         setting.description = parse_description(parser);
         need_memory(parser, LIST_ADD(model->settings, setting));
-    } while (accept(parser, ','));
+    } while (take_if(parser, ','));
 }
 
 static Unit rate_unit_of(Parser *parser, Unit unit)
@@ -165,7 +165,7 @@ static void add_coordinate(Parser *parser, const Token *name, Value start)
 static Value parse_start(Parser *parser, const Token *name)
 {
     Value zero = value_number(parser, 0, name->place);
-    if (accept(parser, '='))
+    if (take_if(parser, '='))
         return parse_setting_value(parser, name->text, (SettingTraits){.start = true});
     return parser->token->kind == '[' ? parse_unit(parser, zero, true) : zero;
 }
@@ -202,7 +202,7 @@ void parse_coord(Parser *parser)
     do {
         Token name = *expect(parser, TOKEN_NAME, "the name of a coordinate");
         const char *stem = rate_stem(parser, name.text);
-        bool is_rate = accept(parser, '\'');
+        bool is_rate = take_if(parser, '\'');
         if (!is_rate && stem && find_symbol(parser, stem)) {
             name.text = stem;
             is_rate = true;
@@ -221,7 +221,7 @@ void parse_coord(Parser *parser)
             return;
         Setting *start = &model->settings.items[model->coordinates.items[index].start];
         start[is_rate && *start->description ? 1 : 0].description = description;
-    } while (accept(parser, ','));
+    } while (take_if(parser, ','));
 }
 
 static Quantity make_quantity(Parser *parser, const char *name, Value value, size_t part)
@@ -234,14 +234,14 @@ static Quantity make_quantity(Parser *parser, const char *name, Value value, siz
 void parse_definition(Parser *parser)
 {
     const Token *name = take(parser);
-    if (accept(parser, '(') && !(token_is_word(take(parser), "t") && accept(parser, ')')))
+    if (take_if(parser, '(') && !(token_is_word(take(parser), "t") && take_if(parser, ')')))
         refuse(parser, name->place, "a definition takes no arguments: write %s = ...", name->text);
     expect(parser, '=', "'='");
     Place place;
     const char *advice = unit_names_ahead(parser, &place);
     Value value = parse_expression(parser);
     if (advice)
-        warn(parser, place, "this is read as a product; %s", advice);
+        warn_at(parser, place, "this is read as a product; %s", advice);
     const char *description = parse_description(parser);
 
     /* g = 9.81 is declared without a unit, as a parameter could be. */
@@ -262,14 +262,14 @@ void parse_watch(Parser *parser)
 {
     do {
         const Token *name = expect(parser, TOKEN_NAME, "a name for the watch");
-        if (!accept(parser, '='))
+        if (!take_if(parser, '='))
             refuse(parser, name->place, "a watch needs a name of its own: write watch NAME = ...");
         Value value = parse_scalar(parser, "a watch");
         Quantity watch =
             make_quantity(parser, declare(parser, name, SYMBOL_WATCH, 0, value), value, 0);
         watch.description = parse_description(parser);
         need_memory(parser, LIST_ADD(parser->building->watches, watch));
-    } while (accept(parser, ','));
+    } while (take_if(parser, ','));
 }
 
 /* "set" assignment {"," assignment} */
@@ -288,14 +288,14 @@ void parse_set(Parser *parser)
             setting->stated = true;
             setting->place = assignment.place;
         }
-    } while (accept(parser, ','));
+    } while (take_if(parser, ','));
 }
 
 /* "preset" words ":" [assignment {"," assignment}] [string] */
 void parse_preset(Parser *parser)
 {
     const Token *name = expect(parser, TOKEN_WORDS, "a name for the preset");
-    if (!accept(parser, ':'))
+    if (!take_if(parser, ':'))
         refuse(parser, name->place, "a preset's name is one word and a colon: preset NAME: a = 1");
     if (scope_find(&parser->preset_names, name->text))
         refuse(parser, name->place, "there is a preset '%s' already", name->text);
@@ -306,7 +306,7 @@ void parse_preset(Parser *parser)
         do {
             Assignment assignment = parse_assignment(parser);
             need_memory(parser, LIST_ADD(assignments, assignment));
-        } while (accept(parser, ','));
+        } while (take_if(parser, ','));
     Preset preset = {.name = keep(parser, name->text), .count = assignments.count};
     preset.description = parse_description(parser);
     preset.assignments = keep_array(parser, assignments.items, preset.count, sizeof(Assignment));
@@ -326,5 +326,5 @@ void parse_hide(Parser *parser)
             refuse(parser, key.place,
                    "only a whole parameter can be hidden, not a start or a part");
         setting->hidden = true;
-    } while (accept(parser, ','));
+    } while (take_if(parser, ','));
 }

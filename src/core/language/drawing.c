@@ -125,7 +125,7 @@ void parse_draw(Parser *parser)
     else
         do
             parse_argument(parser, &sketch);
-        while (accept(parser, ',') && parser->token->kind != TOKEN_STRING);
+        while (take_if(parser, ',') && parser->token->kind != TOKEN_STRING);
     parser->in_drawing = false;
 
     const ShapeForm *form = &forms[drawing->kind];

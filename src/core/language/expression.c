@@ -33,7 +33,7 @@ size_t parse_arguments(Parser *parser, Value *values, size_t room)
         if (count < room)
             values[count] = value;
         count++;
-    } while (accept(parser, ','));
+    } while (take_if(parser, ','));
     expect(parser, ')', "')'");
     return count;
 }
@@ -64,9 +64,9 @@ static Value parse_primary(Parser *parser)
         return parse_name(parser);
     if (first->kind == '(')
         return parse_group(parser);
-    if (accept(parser, '|')) {
+    if (take_if(parser, '|')) {
         Value inside = parse_nested(parser, true);
-        if (!accept(parser, '|'))
+        if (!take_if(parser, '|'))
             refuse(parser, first->place, "this '|' is never closed: another '|' is missing");
         return value_length(parser, inside, place_since(parser, first));
     }
@@ -74,7 +74,7 @@ static Value parse_primary(Parser *parser)
         refuse(parser, first->place,
                "square brackets hold the unit of what stands before them: to group, or for a "
                "vector, use ( and )");
-    else if (!accept(parser, TOKEN_NUMBER))
+    else if (!take_if(parser, TOKEN_NUMBER))
         refuse_token(parser, "a number, a name or '('");
     Value number = value_number(parser, first->number, first->place);
     number.literal = true;
@@ -130,14 +130,14 @@ static Value parse_postfix(Parser *parser)
     for (;;) {
         if (named)
             parse_argument_of_name(parser, first, &value);
-        if (accept(parser, '.')) {
+        if (take_if(parser, '.')) {
             value = parse_component(parser, value);
-        } else if (accept(parser, '\'')) {
+        } else if (take_if(parser, '\'')) {
             const Symbol *symbol = named ? find_symbol(parser, first->text) : NULL;
             if (symbol && symbol->kind == SYMBOL_PARAMETER)
-                warn(parser, place_since(parser, first),
-                     "%s' is 0, since %s is a parameter: if it moves, declare it with coord",
-                     first->text, first->text);
+                warn_at(parser, place_since(parser, first),
+                        "%s' is 0, since %s is a parameter: if it moves, declare it with coord",
+                        first->text, first->text);
             value = value_rate(parser, value, place_since(parser, first));
         } else {
             return value;
@@ -161,8 +161,8 @@ static void check_fraction_after(Parser *parser, const char *base, Value exponen
         refuse(parser, place, "'%s^%s/%s' has two readings: write %s^(%s/%s) or (%s^%s)/%s", base,
                above, below, base, above, below, base, above, below);
     else if (slash[1].number == 2 && fmod(power, 2) == 1 && !slash->spaced)
-        warn(parser, place, "this is read as (%s^%s)/2: for the other reading write %s^(%s/2)",
-             base, above, base, above);
+        warn_at(parser, place, "this is read as (%s^%s)/2: for the other reading write %s^(%s/2)",
+                base, above, base, above);
 }
 
 Value parse_exponent(Parser *parser)
@@ -177,7 +177,7 @@ Value parse_exponent(Parser *parser)
 static Value parse_power(Parser *parser)
 {
     Value base = parse_postfix(parser);
-    if (!accept(parser, '^'))
+    if (!take_if(parser, '^'))
         return base;
     Value exponent = parse_exponent(parser);
     if (parser->token->kind == '/')
@@ -269,7 +269,7 @@ static Value parse_product(Parser *parser)
         if (at_unit(parser)) {
             product = parse_unit(parser, product, tail.number);
             tail = (Tail){0};
-        } else if (accept(parser, '/')) {
+        } else if (take_if(parser, '/')) {
             Value divisor = parse_signed(parser);
             bool fraction = tail.number && !tail.divided && divisor.literal;
             tail = (Tail){divisor, product.place, true, fraction};

@@ -50,16 +50,17 @@ static Dimension check_energies(Parser *parser, Value kinetic, Value potential)
     if (dimension_clashes(t, v)) {
         bool blame_v = is_energy(t);
         Value wrong = blame_v ? potential : kinetic;
-        warn(parser, wrong.place, "the dimensions differ: %s = %s is %s, but %s is %s",
-             blame_v ? "V" : "T", spell(parser, wrong.place), describe(parser, wrong.dimension),
-             blame_v ? "T" : "V", describe(parser, blame_v ? t : v));
+        warn_at(parser, wrong.place, "the dimensions differ: %s = %s is %s, but %s is %s",
+                blame_v ? "V" : "T", spell(parser, wrong.place), describe(parser, wrong.dimension),
+                blame_v ? "T" : "V", describe(parser, blame_v ? t : v));
         return (Dimension){0};
     }
     /* With no mass in it, it may be an energy for each kilogram. */
     if (v.certainty != DIMENSION_KNOWN && t.powers[BASE_MASS] == 1 &&
         dimension_clashes(t, dimension_energy))
-        warn(parser, kinetic.place, "the dimensions differ: T = %s is %s, but an energy is %s",
-             spell(parser, kinetic.place), describe(parser, t), describe(parser, dimension_energy));
+        warn_at(parser, kinetic.place, "the dimensions differ: T = %s is %s, but an energy is %s",
+                spell(parser, kinetic.place), describe(parser, t),
+                describe(parser, dimension_energy));
     return dimension_either(t, v);
 }
 
@@ -105,10 +106,10 @@ static void check_against_energy(Parser *parser, Dimension energy)
         PendingCheck check = parser->checks.items[i];
         Dimension wanted = dimension_times(energy, check.times, -1);
         if (dimension_clashes(check.value.dimension, wanted))
-            warn(parser, check.value.place,
-                 "the dimensions differ: '%s' is %s, but %s should be %s",
-                 spell(parser, check.value.place), describe(parser, check.value.dimension),
-                 check.what, describe(parser, wanted));
+            warn_at(parser, check.value.place,
+                    "the dimensions differ: '%s' is %s, but %s should be %s",
+                    spell(parser, check.value.place), describe(parser, check.value.dimension),
+                    check.what, describe(parser, wanted));
     }
     if (!energy.given)
         energy = (Dimension){0};
@@ -137,8 +138,8 @@ static void check_bare_angles(Parser *parser)
         const Setting *setting = &model->settings.items[index];
         double start = setting->initial.number;
         if (index != warned && !*setting->unit.name && fabs(start) >= 10 && fmod(start, 5) == 0)
-            warn(parser, setting->place, "%s = %g is read as radians: for degrees write %g deg",
-                 setting->name, start, start);
+            warn_at(parser, setting->place, "%s = %g is read as radians: for degrees write %g deg",
+                    setting->name, start, start);
         warned = index;
     }
 }

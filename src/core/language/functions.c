@@ -173,7 +173,7 @@ Value parse_call(Parser *parser, const Token *name)
 {
     const Function *function = find_function(name->text);
     const Token *power = NULL;
-    if (accept(parser, '^')) {
+    if (take_if(parser, '^')) {
         if (parser->token->kind != TOKEN_NUMBER)
             refuse(parser, name->place,
                    "this power of %s has two readings: write %s(x)^n for a power, or asin, acos or "

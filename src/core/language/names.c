@@ -116,7 +116,7 @@ Value parse_name(Parser *parser)
     }
     if (is_function(name->text))
         return parse_call(parser, name);
-    if (strcmp(name->text, "e") == 0 && accept(parser, '^'))
+    if (strcmp(name->text, "e") == 0 && take_if(parser, '^'))
         return parse_exponential(parser, name);
     bool degree = token_is_word(name, "deg");
     if (!degree && !token_is_word(name, "pi"))

@@ -44,7 +44,7 @@ const Token *take(Parser *parser)
     return parser->token->kind == TOKEN_END ? parser->token : parser->token++;
 }
 
-bool accept(Parser *parser, int kind)
+bool take_if(Parser *parser, int kind)
 {
     return parser->token->kind == kind && take(parser);
 }
@@ -89,7 +89,7 @@ Problem *refuse(Parser *parser, Place place, const char *format, ...)
     return parser->problem;
 }
 
-void warn(Parser *parser, Place place, const char *format, ...)
+void warn_at(Parser *parser, Place place, const char *format, ...)
 {
     if (parser->failed || !parser->warnings || parser->warnings->count >= WARNING_LIMIT)
         return;

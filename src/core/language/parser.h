@@ -59,13 +59,13 @@ Parser parser_make(Graph *graph, Arena *arena, Problem *problem);
 void parser_destroy(Parser *parser);
 bool next_statement(Parser *parser); /* false at the end, and after a refusal */
 const Token *take(Parser *parser);
-bool accept(Parser *parser, int kind);
+bool take_if(Parser *parser, int kind);
 const Token *expect(Parser *parser, int kind, const char *what);
 void refuse_token(Parser *parser, const char *expected);
 
 /* Returns the problem, for advice to be appended. */
 Problem *refuse(Parser *parser, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
-void warn(Parser *parser, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+void warn_at(Parser *parser, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
 void need_memory(Parser *parser, bool got_it);
 
 Place place_join(Place first, Place last);

@@ -164,7 +164,7 @@ void phrase_plain_name(const char *text, Text *out)
     Problem ignored;
     Parser *parser = phrase_open(&phrase, NULL, text, NULL, &ignored);
     text_add(out, expect(parser, TOKEN_NAME, "a name")->text);
-    text_add(out, accept(parser, '\'') ? "_dot" : "");
+    text_add(out, take_if(parser, '\'') ? "_dot" : "");
     if (!phrase_close(&phrase))
         text_clear(out);
 }

@@ -26,8 +26,9 @@ void parse_dissipation(Parser *parser)
     const Token *first = parser->token;
     Expr term = parse_term(parser, "the dissipation", dimension_time);
     if (term != EXPR_ZERO && !graph_uses(parser->graph, term, USES_RATE))
-        warn(parser, place_since(parser, first),
-             "this dissipation has no rate in it, so it does nothing: a drag -b x' is 1/2 b x'^2");
+        warn_at(
+            parser, place_since(parser, first),
+            "this dissipation has no rate in it, so it does nothing: a drag -b x' is 1/2 b x'^2");
     parser->building->dissipation = graph_add(parser->graph, parser->building->dissipation, term);
 }
 
@@ -71,7 +72,7 @@ void parse_constraint(Parser *parser)
 {
     Model *model = parser->building;
     const Token *name = take(parser);
-    if (name->kind != TOKEN_NAME || !accept(parser, ':')) {
+    if (name->kind != TOKEN_NAME || !take_if(parser, ':')) {
         refuse(parser, name->place,
                "a constraint needs a name for its multiplier: write constraint N: A = B");
         return;
@@ -136,5 +137,5 @@ void parse_require(Parser *parser)
         const char *why = parse_description(parser);
         for (; *why && unexplained < model->requirements.count; unexplained++)
             model->requirements.items[unexplained].comparison.why = why;
-    } while (accept(parser, ','));
+    } while (take_if(parser, ','));
 }

@@ -33,23 +33,23 @@ static Scale parse_unit_factor(Parser *parser)
 {
     const Token *first = parser->token;
     Scale scale = {1, 1, dimension_none, false};
-    if (accept(parser, '(')) {
+    if (take_if(parser, '(')) {
         scale = parse_unit_product(parser);
         expect(parser, ')', "')'");
-    } else if (accept(parser, TOKEN_DEGREE)) {
+    } else if (take_if(parser, TOKEN_DEGREE)) {
         unit_find("deg", &scale);
-    } else if (accept(parser, TOKEN_NAME)) {
+    } else if (take_if(parser, TOKEN_NAME)) {
         if (!unit_find(first->text, &scale))
             refuse_unit_name(parser, first);
-    } else if (first->number != 1 || !accept(parser, TOKEN_NUMBER)) {
+    } else if (first->number != 1 || !take_if(parser, TOKEN_NUMBER)) {
         refuse_token(parser, "a unit");
     }
-    if (!accept(parser, '^'))
+    if (!take_if(parser, '^'))
         return scale;
-    bool bracketed = accept(parser, '(');
-    double power = accept(parser, '-') ? -1 : 1;
+    bool bracketed = take_if(parser, '(');
+    double power = take_if(parser, '-') ? -1 : 1;
     power *= expect(parser, TOKEN_NUMBER, "a power")->number;
-    if (bracketed && accept(parser, '/'))
+    if (bracketed && take_if(parser, '/'))
         power /= expect(parser, TOKEN_NUMBER, "a number")->number;
     if (bracketed)
         expect(parser, ')', "')'");
@@ -62,12 +62,12 @@ static Scale parse_unit_product(Parser *parser)
     Scale scale = parse_unit_factor(parser);
     bool divided = false;
     while (parser->token->kind != ']' && parser->token->kind != ')' && !parser->failed) {
-        bool dividing = accept(parser, '/');
+        bool dividing = take_if(parser, '/');
         if (divided && !dividing)
             refuse(parser, parser->token->place,
                    "a unit after a '/' has two readings: write [kg/(m s)] or [kg s/m]");
-        if (!dividing && !accept(parser, '*') && !accept(parser, TOKEN_DOT))
-            accept(parser, '.');
+        if (!dividing && !take_if(parser, '*') && !take_if(parser, TOKEN_DOT))
+            take_if(parser, '.');
         divided = dividing;
         scale = scale_times(scale, parse_unit_factor(parser), dividing ? -1 : 1);
     }
@@ -101,9 +101,10 @@ static void check_not_grouping(Parser *parser, const Token *open, Value product)
     if (mathematics || (all_declared && names > 1 && gram_or_hour && !divides))
         refuse(parser, open->place, "square brackets hold a unit: to group, use ( and )");
     else if (all_declared && !product.bare && !product.has_unit)
-        warn(parser, open->place,
-             "this is read as a unit, though its letters are also your names: to group, use ( and "
-             ")");
+        warn_at(
+            parser, open->place,
+            "this is read as a unit, though its letters are also your names: to group, use ( and "
+            ")");
 }
 
 static const char *spell_unit(Parser *parser, const Token *first, const Token *end)

@@ -256,7 +256,7 @@ static bool arrive(Integrator *integrator, double t)
            all_finite(integrator->next_slope, ode->n + 1);
 }
 
-static void accept(Integrator *integrator, const Stepping *stepping, const Track *track, double h,
+static void commit(Integrator *integrator, const Stepping *stepping, const Track *track, double h,
                    double end)
 {
     size_t n = integrator->ode.n;
@@ -329,7 +329,7 @@ StepResult integrator_step(Integrator *integrator, const Stepping *stepping, con
         bool settled = go(integrator, stepping, track, 1, dt, &gauss);
         if (!arrive(integrator, end) || !settled)
             return settled ? STEP_NOT_FINITE : STEP_TOO_LONG;
-        accept(integrator, stepping, track, dt, end);
+        commit(integrator, stepping, track, dt, end);
         return STEP_TAKEN;
     }
     for (;;) {
@@ -346,7 +346,7 @@ StepResult integrator_step(Integrator *integrator, const Stepping *stepping, con
         double excess = stepping->method == METHOD_GAUSS ? gauss_excess(ratio) : rk4_excess(ratio);
         pace_adapt(pace, h, excess);
         if (excess <= 1) {
-            accept(integrator, stepping, track, h, end);
+            commit(integrator, stepping, track, h, end);
             return STEP_TAKEN;
         }
         wake(integrator, track, end);

@@ -75,26 +75,41 @@ static bool compile_guards(Convoy *convoy, Formula condition)
     return convoy->has_lanes = compiled && convoy->guard_prepared;
 }
 
-static bool block_init(LaneBlock *block, Convoy *convoy, const Sim *sim, const Tape *motion)
+static bool block_init(LaneBlock *block, const Convoy *convoy, const Sim *sim)
 {
     size_t n = sim->degrees;
-    size_t row_count = motion->slot_count + 2 * (2 * n + 1) + (n + 1) + n + lanes_scratch_rows(n);
-    double *memory = array_new(row_count * LANE_COUNT, sizeof *memory);
+    size_t row_count = 2 * (2 * n + 1) + (n + 1) + n + lanes_scratch_rows(n);
     *block = (LaneBlock){.n = n,
                          .stop_count = convoy->model->stops.count,
                          .dt = sim->stepping.dt,
                          .tolerance = integrator_tolerance(sim->integrator, &sim->stepping),
-                         .motion = motion,
                          .guards = &convoy->guards,
-                         .motion_slots = memory};
-    if (!memory)
+                         .y = array_new(row_count * LANE_COUNT, sizeof(double))};
+    if (!block->y)
         return false;
-    block->y = memory + motion->slot_count * LANE_COUNT;
     block->largest = block->y + (2 * n + 1) * LANE_COUNT;
     block->slope = block->largest + (2 * n + 1) * LANE_COUNT;
     block->weight = block->slope + (n + 1) * LANE_COUNT;
     block->scratch = block->weight + n * LANE_COUNT;
     return true;
+}
+
+static const Tape *motion_of(const Sim *sim)
+{
+    const double *prepared;
+    return sim->system->engine->lanes ? sim->system->engine->lanes(sim, &prepared) : NULL;
+}
+
+static bool adopt_motion(Convoy *convoy, const Tape *motion)
+{
+    for (size_t b = 0; b < BLOCK_COUNT; b++) {
+        LaneBlock *block = &convoy->blocks[b];
+        free(block->motion_slots);
+        block->motion = motion;
+        block->motion_slots = array_new(motion->slot_count * LANE_COUNT, sizeof(double));
+        convoy->has_lanes = convoy->has_lanes && block->motion_slots;
+    }
+    return convoy->has_lanes;
 }
 
 Convoy *convoy_new(const Sim *prototype)
@@ -105,16 +120,14 @@ Convoy *convoy_new(const Sim *prototype)
     convoy->model = prototype->system->model;
     convoy->stepping = prototype->stepping;
     convoy->step_cost = prototype->step_cost * BLOCK_COST;
-    const Engine *engine = prototype->system->engine;
-    const double *prepared;
-    const Tape *motion = engine->lanes ? engine->lanes(prototype, &prepared) : NULL;
+    const Tape *motion = motion_of(prototype);
     if (!motion || prototype->stepping.method != METHOD_RK4 ||
         convoy->model->stops.count > LANE_MOST_STOPS)
         return convoy;
     bool made = true;
     for (size_t b = 0; made && b < BLOCK_COUNT; b++)
-        made = block_init(&convoy->blocks[b], convoy, prototype, motion);
-    if (made && compile_guards(convoy, (Formula){0}))
+        made = block_init(&convoy->blocks[b], convoy, prototype);
+    if (made && compile_guards(convoy, (Formula){0}) && adopt_motion(convoy, motion))
         return convoy;
     convoy_free(convoy);
     return NULL;
@@ -125,6 +138,7 @@ void convoy_free(Convoy *convoy)
     if (!convoy)
         return;
     for (size_t b = 0; b < BLOCK_COUNT; b++) {
+        free(convoy->blocks[b].y);
         free(convoy->blocks[b].motion_slots);
         free(convoy->blocks[b].guard_slots);
     }
@@ -160,7 +174,8 @@ static bool is_empty(const Convoy *convoy)
 static bool suits_lanes(Convoy *convoy, const Leg *leg)
 {
     const Stepping *own = &leg->sim->stepping;
-    if (!convoy->has_lanes || own->method != METHOD_RK4 || own->dt != convoy->stepping.dt ||
+    if (!convoy->has_lanes || motion_of(leg->sim) != convoy->blocks[0].motion ||
+        own->method != METHOD_RK4 || own->dt != convoy->stepping.dt ||
         own->tolerance != convoy->stepping.tolerance)
         return false;
     if (!leg->trigger)
@@ -278,6 +293,23 @@ static void cruise(Convoy *convoy, Leg *legs, size_t *budget)
         }
 }
 
+/* Lanes share one tape. Where the legs differ it is the fuller, which most of a sweep needs. */
+static void choose_motion(Convoy *convoy, Leg *legs, size_t count)
+{
+    const Tape *current = convoy->blocks[0].motion;
+    const Tape *fullest = is_empty(convoy) ? NULL : current;
+    for (size_t i = 0; i < count; i++) {
+        const Tape *own =
+            is_under_way(&legs[i]) && !is_aboard(convoy, i) ? motion_of(legs[i].sim) : NULL;
+        if (own && (!fullest || own->cost > fullest->cost))
+            fullest = own;
+    }
+    if (fullest && fullest != current) {
+        convoy_release(convoy, legs, count);
+        adopt_motion(convoy, fullest);
+    }
+}
+
 void convoy_advance(Convoy *convoy, Leg *legs, size_t count, size_t *budget)
 {
     size_t under_way = 0;
@@ -286,6 +318,8 @@ void convoy_advance(Convoy *convoy, Leg *legs, size_t count, size_t *budget)
     bool in_company = under_way >= BLOCK_COST;
     if (!in_company)
         convoy_release(convoy, legs, count);
+    else if (convoy->has_lanes)
+        choose_motion(convoy, legs, count);
 
     for (bool ended = under_way == 0; !ended && (!budget || *budget > 0);) {
         for (size_t i = 0; i < count && (!budget || *budget > 0); i++)

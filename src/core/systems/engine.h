@@ -66,7 +66,7 @@ typedef struct Engine {
     bool (*linearise)(Sim *sim, Linearisation *linearisation, Problem *problem);
 
     /* A tape from t, q and q' to what Ode.accelerate gives, and slots that are prepared for this
-     * sim's parameters; or NULL. */
+     * sim's parameters; or NULL. Other parameters may give another tape. */
     const Tape *(*lanes)(const Sim *sim, const double **prepared);
 } Engine;
 

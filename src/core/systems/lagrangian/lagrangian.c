@@ -45,7 +45,7 @@ const double *body_run(Body *body, TapeName name, double t, const double *y)
 static void accelerate_unrolled(void *context, double t, const double *y, double *out)
 {
     Body *body = context;
-    const double *outputs = body_run(body, TAPE_MOTION, t, y);
+    const double *outputs = body_run(body, body->motion, t, y);
     for (size_t i = 0; i <= body->n; i++)
         out[i] = outputs[i];
 }
@@ -53,10 +53,10 @@ static void accelerate_unrolled(void *context, double t, const double *y, double
 static void accelerate_stages(void *context, const double *t, const double *y, double *out)
 {
     Body *body = context;
-    const Tape *tape = &body->program->tapes[TAPE_MOTION];
+    const Tape *tape = &body->program->tapes[body->motion];
     double *slots = body->stage_slots;
     for (size_t lane = 0; !body->stages_prepared && lane < ODE_STAGE_LANES; lane++)
-        tape_prepare_lane(tape, prepared_slots(body, TAPE_MOTION), slots, ODE_STAGE_LANES, lane);
+        tape_prepare_lane(tape, prepared_slots(body, body->motion), slots, ODE_STAGE_LANES, lane);
     body->stages_prepared = true;
     size_t row = ODE_STAGE_LANES * sizeof *slots;
     memcpy(slots, t, row);
@@ -100,7 +100,8 @@ static bool allocate(Body *body)
     for (size_t i = 0; i < TAPE_COUNT; i++)
         if (!(body->slots[i] = tape_new_slots(&tapes[i])))
             return false;
-    body->stage_slots = array_new(tapes[TAPE_MOTION].slot_count * ODE_STAGE_LANES, sizeof(double));
+    size_t motion_slots = tapes[TAPE_MOTION].slot_count + tapes[TAPE_LEAN].slot_count;
+    body->stage_slots = array_new(motion_slots * ODE_STAGE_LANES, sizeof(double));
     body->inertia = array_new(
         n * n + m * (n + m + 3) + 3 * (2 * n + 1) + tapes[TAPE_TURNS].output_count, sizeof(double));
     if (!body->stage_slots || !body->inertia)
@@ -157,6 +158,10 @@ static bool tune(Sim *sim, Problem *problem)
     memset(body->prepared, 0, sizeof body->prepared);
     body->stages_prepared = false;
     body->explicit_time = TIME_UNKNOWN;
+    body->motion = body->program->idle.count > 0 ? TAPE_LEAN : TAPE_MOTION;
+    for (size_t i = 0; i < body->program->idle.count; i++)
+        if (setup_values(sim->setup)[body->program->idle.items[i]] != 0)
+            body->motion = TAPE_MOTION;
     symmetry_find_wraps(body);
     return true;
 }
@@ -204,8 +209,8 @@ static const Tape *lanes(const Sim *sim, const double **prepared)
     Body *body = sim->body;
     if (!body->program->unrolled)
         return NULL;
-    *prepared = prepared_slots(body, TAPE_MOTION);
-    return &body->program->tapes[TAPE_MOTION];
+    *prepared = prepared_slots(body, body->motion);
+    return &body->program->tapes[body->motion];
 }
 
 const Engine lagrangian_engine = {

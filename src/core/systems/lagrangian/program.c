@@ -1,13 +1,12 @@
 #include "core/systems/lagrangian/program.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/algebra/calculus.h"
 #include "core/algebra/textbook/simplify.h"
 
-/* Beyond this, Cholesky's loops beat its n^3/6 instructions. */
-enum { MOST_UNROLLED = 12 };
+/* Beyond that many coordinates, Cholesky's loops beat its n^3/6 instructions. */
+enum { MOST_UNROLLED = 12, MOST_IDLE = 32 };
 
 /* Enough for a chain of a few links, and a matter of milliseconds. */
 enum { SIMPLIFYING_EFFORT = 30000 };
@@ -87,45 +86,75 @@ static void unroll_cholesky(Graph *graph, size_t n, const Expr *lower, const Exp
     }
 }
 
-static void compile_dynamics(Program *program, const Expr *terms, Tape tapes[2])
+/* Compiles the terms into TAPE_TERMS or a tape of the motion, unless it holds a cheaper one. */
+static void offer(Program *program, TapeName name, const Expr *terms)
 {
     Graph *graph = &program->equations.graph;
     size_t n = program->equations.n;
     ExprList outputs = {0};
-    add(graph, &outputs, terms, program->layout.count);
-    compile(program, &tapes[TAPE_TERMS], &outputs);
-    if (!program->unrolled)
-        return;
-    Expr accelerations[MOST_UNROLLED];
-    unroll_cholesky(graph, n, terms, terms + program->layout.force, accelerations);
-    outputs = (ExprList){0};
-    add(graph, &outputs, accelerations, n);
-    add(graph, &outputs, terms + program->layout.power, 1);
-    compile(program, &tapes[TAPE_MOTION], &outputs);
+    if (name == TAPE_TERMS) {
+        add(graph, &outputs, terms, program->layout.count);
+    } else {
+        Expr accelerations[MOST_UNROLLED];
+        unroll_cholesky(graph, n, terms, terms + program->layout.force, accelerations);
+        add(graph, &outputs, accelerations, n);
+        add(graph, &outputs, terms + program->layout.power, 1);
+    }
+    Tape rival = {0};
+    Tape *holder = &program->tapes[name];
+    compile(program, &rival, &outputs);
+    if (holder->output_count == 0 || rival.cost <= holder->cost) {
+        tape_destroy(holder);
+        *holder = rival;
+    } else {
+        tape_destroy(&rival);
+    }
 }
 
-/* Compiles the equations as derived and as simplified, and keeps the cheaper. */
-static void compile_cheaper_dynamics(Program *program)
+static bool simplify_terms(Program *program, Expr *terms)
 {
     Graph *graph = &program->equations.graph;
-    compile_dynamics(program, program->terms, program->tapes);
-    Expr *simple = gather_terms(program);
-    Tape rivals[2] = {0};
-    TapeName used = program->unrolled ? TAPE_MOTION : TAPE_TERMS;
-    if (graph->health == GRAPH_SOUND && graph->count < GRAPH_NODE_LIMIT / 10 &&
-        simplify_exprs(graph, simple, program->layout.residual, SIMPLIFYING_EFFORT)) {
-        compile_dynamics(program, simple, rivals);
-        memcpy(program->terms, simple, program->layout.count * sizeof *simple);
-        bool cheaper = rivals[used].cost <= program->tapes[used].cost;
-        for (size_t i = 0; cheaper && i <= used; i++) {
-            Tape loser = program->tapes[i];
-            program->tapes[i] = rivals[i];
-            rivals[i] = loser;
-        }
+    return graph->health == GRAPH_SOUND && graph->count < GRAPH_NODE_LIMIT / 10 &&
+           simplify_exprs(graph, terms, program->layout.residual, SIMPLIFYING_EFFORT);
+}
+
+/* Tries the equations as they were derived, and then simplified. */
+static void compile_dynamics(Program *program)
+{
+    for (int round = 0; round == 0 || (round == 1 && simplify_terms(program, program->terms));
+         round++) {
+        offer(program, TAPE_TERMS, program->terms);
+        if (program->unrolled)
+            offer(program, TAPE_MOTION, program->terms);
     }
-    tape_destroy(&rivals[0]);
-    tape_destroy(&rivals[1]);
-    free(simple);
+}
+
+/* A drag or a drive that is switched off can be half of the work. */
+static void compile_lean_motion(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    const Model *model = program->equations.model;
+    Expr idle[MOST_IDLE] = {0};
+    Expr zeros[MOST_IDLE] = {EXPR_ZERO};
+    for (size_t i = 0; i < model->settings.count && program->idle.count < MOST_IDLE; i++) {
+        const Setting *setting = &model->settings.items[i];
+        if (setting->traits.start || setting->initial.count > 0 || setting->initial.number != 0)
+            continue;
+        idle[program->idle.count] = graph_variable(graph, VARIABLE_SETTING, i);
+        if (!LIST_ADD(program->idle, i))
+            graph->health = GRAPH_NO_MEMORY;
+    }
+    Expr *terms = program->idle.count > 0 ? gather_terms(program) : NULL;
+    if (terms && graph->health == GRAPH_SOUND) {
+        calculus_substitute(graph, terms, program->layout.count, idle, zeros, program->idle.count,
+                            terms);
+        offer(program, TAPE_LEAN, terms);
+        if (simplify_terms(program, terms))
+            offer(program, TAPE_LEAN, terms);
+    }
+    if (program->tapes[TAPE_LEAN].cost >= program->tapes[TAPE_MOTION].cost)
+        program->idle.count = 0;
+    free(terms);
 }
 
 /* q' A q' / 2 = sum(q'[i] A[i][j] q'[j]) / 2 */
@@ -258,7 +287,9 @@ bool program_compile(Program *program, const Model *model, Problem *problem)
         program->unrolled = equations->m == 0 && equations->n <= MOST_UNROLLED;
         program->terms = gather_terms(program);
         if (equations->graph.health == GRAPH_SOUND) {
-            compile_cheaper_dynamics(program);
+            compile_dynamics(program);
+            if (program->unrolled)
+                compile_lean_motion(program);
             find_jumps(program);
         }
         compile_readings(program);
@@ -277,6 +308,7 @@ void program_free(void *compiled)
     Program *program = compiled;
     equations_destroy(&program->equations);
     free(program->terms);
+    free(program->idle.items);
     for (size_t i = 0; i < TAPE_COUNT; i++)
         tape_destroy(&program->tapes[i]);
     free(program);

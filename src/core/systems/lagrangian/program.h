@@ -9,6 +9,7 @@
 typedef enum {
     TAPE_TERMS,    /* laid out as TermLayout says */
     TAPE_MOTION,   /* if `unrolled`: the accelerations and the power, Cholesky included */
+    TAPE_LEAN,     /* the same, for while the `idle` parameters are all 0 */
     TAPE_READINGS, /* kinetic, potential, energy, the watches, the stops' margins */
     TAPE_TURNS,    /* whatever must repeat for a coordinate to wrap */
     TAPE_PICTURE,  /* the expressions of each drawing but the curves */
@@ -32,7 +33,8 @@ typedef struct {
     Expr *terms;
     Tape tapes[TAPE_COUNT];
     bool unrolled;
-    bool can_jump;                         /* some force is not continuous in the state */
+    LIST(size_t) idle; /* parameters, such as a drag, that are 0 by default; empty if no use */
+    bool can_jump;     /* some force is not continuous in the state */
     bool may_wrap[MODEL_COORDINATE_LIMIT]; /* it is an angle, as far as the text shows */
     bool driven[MODEL_CONSTRAINT_LIMIT];   /* the constraint can do work */
 } Program;
@@ -46,7 +48,8 @@ typedef struct {
     const Program *program;
     size_t n, m;
     double *slots[TAPE_COUNT];
-    double *stage_slots; /* of TAPE_MOTION, in lanes */
+    TapeName motion;     /* TAPE_MOTION or TAPE_LEAN */
+    double *stage_slots; /* of that tape, in lanes */
     bool prepared[TAPE_COUNT], stages_prepared;
     enum { TIME_UNKNOWN, TIME_ABSENT, TIME_PRESENT } explicit_time;
 
