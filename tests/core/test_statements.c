@@ -127,6 +127,17 @@ START_TEST(readouts_show_inferred_units)
 }
 END_TEST
 
+START_TEST(a_parameter_that_only_shapes_the_start_counts_as_one)
+{
+    const Model *model = system_of("param e = 1, a = 2 e, k = 1, m = 2 k, unused = 1\n"
+                                   "coord x = a k\nL = m x'^2")
+                             ->model;
+    const bool starts[] = {true, true, false, false, false};
+    for (size_t i = 0; i < COUNT(starts); i++)
+        ck_assert(model->settings.items[i].traits.start == starts[i]);
+}
+END_TEST
+
 static const char clean[] =
     "param m = 2 \"mass\" # \xC3\xA9\ncoord x = 1, x' = -1\nT = 1/2 m x'^2\nV = x^4 - x\n";
 
@@ -215,6 +226,7 @@ void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, a_wrong_file_is_refused_with_its_place_and_a_mend, refusals);
     ADD_TABLE_TEST(tests, doubtful_files_run_with_a_warning, warnings);
+    tcase_add_test(tests, a_parameter_that_only_shapes_the_start_counts_as_one);
     tcase_add_test(tests, readouts_show_inferred_units);
     ADD_TABLE_TEST(tests, a_file_as_people_save_it_reads_like_a_clean_one, variants);
     tcase_add_loop_test(tests, utf16_reads_in_either_order_with_or_without_its_mark, 0, 4);

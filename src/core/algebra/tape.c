@@ -166,6 +166,7 @@ static Code plain_code(Op op)
     case OP_PIVOT: return CODE_PIVOT;
     case OP_DIV: return CODE_DIV;
     case OP_NEG: return CODE_NEG;
+    case OP_ABS: return CODE_ABS;
     case OP_SQRT: return CODE_SQRT;
     default: return CODE_APPLY;
     }

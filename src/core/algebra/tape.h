@@ -23,6 +23,7 @@ typedef enum {
     CODE_DIV,
     CODE_NEG,
     CODE_COPY,
+    CODE_ABS,
     CODE_SQRT,
     CODE_APPLY /* any other Op, on a and b */
 } Code;

@@ -53,6 +53,7 @@ const double *tape_run(const Tape *tape, double *slots)
         case CODE_DIV: *out = a / b; break;
         case CODE_NEG: *out = -a; break;
         case CODE_COPY: *out = a; break;
+        case CODE_ABS: *out = fabs(a); break;
         case CODE_SQRT: *out = sqrt(a); break;
         case CODE_APPLY: *out = op_apply(step->op, a, b); break;
         }

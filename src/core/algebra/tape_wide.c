@@ -46,6 +46,7 @@ static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width)
         case CODE_DIV: EACH_VECTOR out[k] = a[k] / b[k]; break;
         case CODE_NEG: EACH_VECTOR out[k] = -a[k]; break;
         case CODE_COPY: EACH_VECTOR out[k] = a[k]; break;
+        case CODE_ABS: EACH_VECTOR out[k] = wide_abs(a[k]); break;
         case CODE_SQRT: EACH_VECTOR out[k] = wide_sqrt(a[k]); break;
         case CODE_APPLY:
             apply_by_lane(step.op, width * WIDE_COUNT, (const double *)a, (const double *)b,

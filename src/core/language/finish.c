@@ -1,5 +1,6 @@
 /* What can be judged only once a whole model has been read. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/language/parser.h"
 
@@ -144,6 +145,60 @@ static void check_bare_angles(Parser *parser)
     }
 }
 
+static void add_roots(Parser *parser, ExprList *roots, const Expr *exprs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        need_memory(parser, LIST_ADD(*roots, exprs[i]));
+}
+
+/* Marks the settings that the motion uses directly. */
+static void mark_live_settings(Parser *parser, bool *live)
+{
+    const Model *model = parser->building;
+    ExprList roots = {0};
+    ExprList order = {0};
+    add_roots(parser, &roots, (Expr[]){model->lagrangian, model->dissipation}, 2);
+    for (size_t i = 0; i < model->coordinates.count; i++)
+        add_roots(parser, &roots, &model->coordinates.items[i].force, 1);
+    for (size_t i = 0; i < model->constraints.count; i++)
+        add_roots(parser, &roots, &model->constraints.items[i].residual, 1);
+    for (size_t i = 0; i < model->stops.count; i++)
+        add_roots(parser, &roots, &model->stops.items[i].margin, 1);
+    need_memory(parser, graph_reach(&model->graph, roots.items, roots.count, &order));
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = model->graph.nodes[order.items[i]];
+        if (node.op == OP_VARIABLE && node.kind == VARIABLE_SETTING)
+            live[node.index] = true;
+    }
+    free(roots.items);
+    free(order.items);
+}
+
+/* A parameter that only shapes the start, such as an orbit's eccentricity, counts as a start: an
+ * edit would show nothing unless it restarted. */
+static void find_starting_parameters(Parser *parser)
+{
+    Model *model = parser->building;
+    size_t count = model->settings.count;
+    bool *live = arena_alloc(&parser->scratch, 2 * count * sizeof *live);
+    need_memory(parser, live != NULL);
+    if (!live)
+        return;
+    bool *starting = live + count;
+    mark_live_settings(parser, live);
+    for (size_t i = count; i-- > 0;) {
+        Setting *setting = &model->settings.items[i];
+        setting->traits.start |= starting[i] && !live[i];
+        for (size_t k = 0; k < setting->initial.count; k++) {
+            Node node = setting->initial.nodes[k];
+            if (node.op == OP_VARIABLE) {
+                live[node.index] |= live[i];
+                starting[node.index] |= setting->traits.start;
+            }
+        }
+    }
+}
+
 void finish_lagrangian(Parser *parser, Place end)
 {
     const Model *model = parser->building;
@@ -162,4 +217,5 @@ void finish_lagrangian(Parser *parser, Place end)
     }
     check_against_energy(parser, energy);
     check_bare_angles(parser);
+    find_starting_parameters(parser);
 }
