@@ -6,7 +6,8 @@
 #include "term/live.h"
 #include "term/signals.h"
 
-static const double usual_fps = 60;
+/* Smooth to the eye, and cheap enough for a class to share one core. */
+static const double usual_fps = 50;
 
 Status load_for_lab(const Options *options, System **system, Setup **setup)
 {

@@ -110,7 +110,9 @@ Display *display_new(const Terminfo *type, Size size, Problem *problem)
     }
     display->palette = start_palette();
     typeahead(-1);
-    leaveok(stdscr, TRUE);
+    nonl();
+    /* A cursor that cannot be hidden is kept in a corner. */
+    leaveok(stdscr, curs_set(0) != ERR);
 
     /* What ncurses would send to take over a terminal is dropped: a cast must not have it. */
     refresh();
@@ -245,6 +247,7 @@ const Text *display_update(Display *display)
     if (display->fresh && display->ansi)
         text_add(&display->bytes, "\033[r");
     display->fresh = false;
+    move(display->screen.rows - 1, display->screen.columns - 1);
     refresh();
     collect(display);
     return &display->bytes;

@@ -19,8 +19,8 @@
 static const double usual_seconds = 10, closing_seconds = 3;
 
 /* The lab's budget for a second of the cast, in nanoseconds. No one is waiting for the frame, so a
- * system ten times too heavy for real time still keeps its pace. */
-static const double budget_rate = 1e10;
+ * system four times too heavy for real time still keeps its pace. */
+static const double budget_rate = 4e9;
 
 typedef struct {
     Lab *lab;

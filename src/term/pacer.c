@@ -30,8 +30,9 @@ double pacer_ready_at(const Pacer *pacer)
      * frame is fresher if it waits here until the one before is nearly through. */
     if (pacer->owed < pacer->window) {
         double crossing = (double)pacer->probes[pacer->owed - 1].bytes * pacer->seconds_per_byte;
-        return pacer->last_sent + 0.9 * fmax(pacer->round_trip / pacer->window,
-                                             pacer->window == LEAST_WINDOW ? crossing : 0);
+        double set_off = fmax(pacer->last_sent, pacer->last_heard - pacer->round_trip);
+        return fmax(pacer->last_sent + 0.75 * pacer->round_trip / pacer->window,
+                    pacer->window == LEAST_WINDOW ? set_off + 0.9 * crossing : 0);
     }
     /* Replies can be lost, so a long silence earns one more frame. */
     return fmax(pacer->last_sent, pacer->last_heard) + 1 + pacer->round_trip +

@@ -51,7 +51,7 @@ static uint32_t peek(Span span)
     return take(&span);
 }
 
-static bool accept(Span *span, uint32_t character)
+static bool skip(Span *span, uint32_t character)
 {
     return peek(*span) == character && take(span);
 }
@@ -68,7 +68,7 @@ static bool is_letter(uint32_t character)
 
 static void skip_spaces(Span *span)
 {
-    while (accept(span, ' '))
+    while (skip(span, ' '))
         continue;
 }
 
@@ -299,7 +299,7 @@ static const struct {
 static bool parse_action(Parser *parser, Span line)
 {
     Span whole = line, word = take_while(&line, is_letter);
-    accept(&line, ':');
+    skip(&line, ':');
     for (size_t i = 0; i < COUNT(actions) && (is_empty(line) || !is_digit(peek(line))); i++) {
         if (!is_word(word, actions[i].name))
             continue;
@@ -329,7 +329,7 @@ static double take_number(Span *span)
     double digits = 0, scale = 1;
     while (is_digit(peek(*span)))
         digits = 10 * digits + (take(span) - '0');
-    if (accept(span, '.'))
+    if (skip(span, '.'))
         while (is_digit(peek(*span))) {
             uint32_t digit = take(span) - '0';
             if (scale < 1e9) {
@@ -342,7 +342,7 @@ static double take_number(Span *span)
 
 static bool starts_number(Span span)
 {
-    accept(&span, '.');
+    skip(&span, '.');
     return is_digit(peek(span));
 }
 
@@ -362,7 +362,7 @@ static bool parse_time(Parser *parser, Span *line)
     bool announced = skip_word(line, "at");
     skip_spaces(line);
     Span rest = *line, time = take_while(&rest, is_solid);
-    bool relative = accept(line, '+');
+    bool relative = skip(line, '+');
     skip_spaces(line);
     if (!starts_number(*line)) {
         bool wanted = announced || relative || peek(*line) == '-';
@@ -370,7 +370,7 @@ static bool parse_time(Parser *parser, Span *line)
     }
     double seconds = take_number(line);
     rest = *line;
-    if (accept(&rest, ':') && is_digit(peek(rest))) {
+    if (skip(&rest, ':') && is_digit(peek(rest))) {
         double part = take_number(&rest);
         if (part >= 60)
             return fail(parser, time, "a minute has only 60 seconds");
@@ -378,10 +378,10 @@ static bool parse_time(Parser *parser, Span *line)
         *line = rest;
     }
     rest = *line;
-    if (accept(&rest, ',') && is_digit(peek(rest)))
+    if (skip(&rest, ',') && is_digit(peek(rest)))
         return fail(parser, time, "write a decimal point, not a comma, as in 2.5");
     bool has_unit = skip_word(line, "s") || skip_word(line, "sec") || skip_word(line, "seconds");
-    bool has_colon = accept(line, ':');
+    bool has_colon = skip(line, ':');
     if (is_digit(peek(*line)) ||
         (!has_colon && !has_unit && !is_empty(*line) && peek(*line) != ' '))
         return fail(parser, time, "expected a time in seconds, such as 2.5, 1:30 or +4");

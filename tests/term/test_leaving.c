@@ -139,9 +139,9 @@ START_TEST(on_a_thin_link_it_keeps_up_and_keeps_time)
 {
     Link thin = {.size = {200, 50}, .bytes_per_second = 2000, .round_trip = 0.1};
     Session *session = start_rig("exec pendula rig.mech", thin);
-    AWAIT(session, shown_number(session, "clock") > 6);
+    AWAIT(session, shown_number(session, "clock") > 3);
     ck_assert_uint_lt(session->down.parcels.count - session->down.delivered, 12);
-    ck_assert_uint_lt(session->down.parcels.count, 180); /* half the full rate */
+    ck_assert_uint_lt(session->down.parcels.count, 75); /* half the full rate */
     session_type(session, "\033[C");
     AWAIT(session, shown_number(session, "heft") > 2);
     quit(session);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "term/expect.h"
+#include "term/watch.h"
 
 static const Link local = {0};
 
@@ -189,6 +190,20 @@ START_TEST(a_saved_file_reloads_by_itself)
 }
 END_TEST
 
+START_TEST(without_news_of_files_a_watch_looks_for_itself)
+{
+    Watch watch = WATCH_NOTHING;
+    watch_follow(&watch, "rig.mech");
+    close(watch.descriptor);
+    watch.descriptor = -1;
+    ck_assert(!watch_changed(&watch, 100) && watch_due(&watch) <= 101);
+    ck_assert(unlink("rig.mech") == 0 && !watch_changed(&watch, 101));
+    write_rig("rig.mech", "Back again");
+    ck_assert(watch_changed(&watch, 102) && !watch_changed(&watch, 103));
+    watch_follow(&watch, NULL);
+}
+END_TEST
+
 START_TEST(the_editor_gets_the_terminal_and_the_path_as_text)
 {
     static const char path[] = "-a \"b\" $(touch spliced); c.mech";
@@ -251,6 +266,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_model_from_a_pipe_leaves_the_keyboard_working);
     tcase_add_test(tests, a_heavy_model_still_answers_keys);
     tcase_add_loop_test(tests, a_saved_file_reloads_by_itself, 0, 2);
+    tcase_add_test(tests, without_news_of_files_a_watch_looks_for_itself);
     tcase_add_test(tests, the_editor_gets_the_terminal_and_the_path_as_text);
     tcase_add_test(tests, a_missing_editor_is_named);
     tcase_add_test(tests, a_kiosk_writes_nothing_and_runs_no_editor);

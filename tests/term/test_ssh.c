@@ -32,14 +32,14 @@ static pid_t serve_once(int listener)
     pid_t server = fork();
     if (server != 0)
         return server;
-    int connection = accept(listener, NULL, NULL);
+    int connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     dup2(connection, STDIN_FILENO);
     dup2(connection, STDOUT_FILENO);
     execl("/bin/sh", "sh", "-c",
           "PATH=$PATH:/usr/sbin:/sbin; exec \"$(command -v sshd)\" -i -f /dev/null -E sshd.log "
           "-h \"$PWD/host\" -o AuthorizedKeysFile=\"$PWD/user.pub\" -o StrictModes=no "
           "-o AuthenticationMethods=publickey -o PermitUserRC=no -o DisableForwarding=yes "
-          "-o UsePAM=$([ $(id -u) = 0 ] && echo yes || echo no)",
+          "-o UsePAM=no",
           (char *)NULL);
     _exit(127);
 }
