@@ -6,7 +6,7 @@
 #include "draw/must.h"
 
 /* Edges are only drawn if they are this many dots long on average; shorter ones would clot. */
-#define LEAST_EDGE 6.5
+#define LEAST_EDGE 10
 
 enum { FLOOR_SQUARES = 6, DOTS_IN_CELL = DOTS_ACROSS * DOTS_DOWN };
 
