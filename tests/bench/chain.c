@@ -72,14 +72,16 @@ static double copy_bytes(const Subject *subject)
 
 static void against_itself(void)
 {
-    enum { STEPS = 50 };
-    Subject small = open_chain(1000, "solver=linear", STEPS, NULL);
+    enum { STEPS = 50, MORE_STEPS = 10 * STEPS }; /* so that both run for as long */
+    Subject small = open_chain(1000, "solver=linear", MORE_STEPS, NULL);
     Subject large = open_chain(10000, "solver=linear", STEPS, NULL);
     Contender contenders[] = {{subject_run, &small, 0}, {subject_run, &large, 0}};
     race(contenders, COUNT(contenders), ROUNDS, cpu_seconds);
-    printf("Linear chain, 10,000 links: %.3g us a step, 1,000 links %.3g us: ",
-           1e6 * contenders[1].seconds / STEPS, 1e6 * contenders[0].seconds / STEPS);
-    report_ratio(contenders[1].seconds / contenders[0].seconds, "times the time", 13, false);
+    double small_step = contenders[0].seconds / MORE_STEPS;
+    double large_step = contenders[1].seconds / STEPS;
+    printf("Linear chain, 10,000 links: %.3g us a step, 1,000 links %.3g us: ", 1e6 * large_step,
+           1e6 * small_step);
+    report_ratio(large_step / small_step, "times the time", 13, false);
     double small_bytes = copy_bytes(&small), large_bytes = copy_bytes(&large);
     printf("Linear chain, 10,000 links: %.0f kB, 1,000 links %.0f kB: ", large_bytes / 1e3,
            small_bytes / 1e3);

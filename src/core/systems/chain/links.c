@@ -9,11 +9,11 @@
 bool links_init(Links *links, size_t n)
 {
     *links = (Links){.n = n};
-    double **arrays[] = {&links->mass,           &links->length,  &links->inverse_mass,
-                         &links->inverse_length, &links->carried, &links->sine,
-                         &links->cosine,         &links->along,   &links->across,
-                         &links->spare,          &links->tension};
-    size_t stride = wide_padded(n) + 2 * (size_t)WIDE_PADDING;
+    double **arrays[] = {
+        &links->mass, &links->length, &links->inverse_mass, &links->inverse_length, &links->carried,
+        &links->sine, &links->cosine, &links->along,        &links->across,         &links->x,
+        &links->y,    &links->tension};
+    size_t stride = wide_padded(n) + 3 * (size_t)WIDE_PADDING;
     links->storage = array_new(COUNT(arrays) * stride, sizeof(double));
     if (!links->storage)
         return false;
@@ -33,6 +33,7 @@ void links_prepare(Links *links)
         links->inverse_mass[i] = 1 / links->mass[i];
         links->inverse_length[i] = 1 / links->length[i];
         links->carried[i] = links->carried[i + 1] + links->mass[i];
+        links->along[i] = links->across[i] = 0;
     }
 }
 
@@ -45,7 +46,7 @@ void links_aim(Links *links, const double *angles)
  * and minus mass times the centripetal accelerations. Returns the power of the drag. */
 static double generalized_force(Links *links, const double *rates, double *force)
 {
-    double *push_x = links->along, *push_y = links->across;
+    double *push_x = links->x, *push_y = links->y;
     double vx = 0, vy = 0, ax = 0, ay = -links->gravity, speeds_squared = 0;
     for (size_t i = 0; i < links->n; i++) {
         double speed = links->length[i] * rates[i];

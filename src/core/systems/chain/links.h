@@ -7,8 +7,8 @@
 
 #include "core/numeric/isa.h"
 
-/* Arrays are by link. They are padded with WIDE_PADDING zeros before the first link and after
- * the last, so that kernels need not treat the ends apart. */
+/* Arrays are by link. They are padded with at least WIDE_PADDING zeros before the first link and
+ * after the last, so that kernels need not treat the ends apart. */
 typedef struct {
     size_t n;
     double gravity, drag;
@@ -21,9 +21,10 @@ typedef struct {
 
     /* Scratch. */
     double *sine, *cosine;
-    double *along, *across, *spare;
-    double *tension; /* as links_by_tensions left it */
-    double *matrix;  /* n by n, for links_by_matrix; it belongs to whoever set it */
+    double *x, *y;
+    double *along, *across; /* see links_wide.c; 0 past the first link if there is no drag */
+    double *tension;        /* as links_by_tensions left it */
+    double *matrix;         /* n by n, for links_by_matrix; it belongs to whoever set it */
 
     double *storage;
 } Links;
@@ -32,7 +33,7 @@ typedef struct {
 bool links_init(Links *links, size_t n);
 void links_destroy(Links *links);
 
-/* Call it whenever the masses or lengths have changed. */
+/* Call it whenever the masses, lengths or drag have changed. */
 void links_prepare(Links *links);
 
 /* Both write the angular accelerations and then the power of the drag: the first in O(N), the

@@ -19,7 +19,7 @@
 static void aim_at_neighbours(Links *links, const double *angles)
 {
     size_t n = links->n, i = 1;
-    double *bend = links->spare;
+    double *bend = links->tension; /* free until they are solved for */
     bend[0] = angles[0];
     for (; i + WIDE_COUNT <= n; i += WIDE_COUNT)
         wide_store(bend + i, wide_load(angles + i) - wide_load(angles + i - 1));
@@ -46,6 +46,13 @@ static double apply_drag(Links *links, const double *rates)
     return -links->drag * speeds_squared;
 }
 
+/* A pull dies away exponentially along a bent chain. Left alone it would end in subnormal numbers,
+ * on which processors are slow. */
+static inline double without_dregs(double x)
+{
+    return __builtin_expect(fabs(x) < 1e-140, 0) ? 0 : x;
+}
+
 /* Gaussian elimination from the pivot down. Row i's pivot is w[i] + give, where `give` is how
  * readily the mass above yields along rod i. It is found without a subtraction, so masses of any
  * ratio lose no digits. */
@@ -53,7 +60,8 @@ static void solve_tensions(Links *links, const double *rates)
 {
     const double *w = links->inverse_mass, *sine = links->sine, *cosine = links->cosine;
     const double *length = links->length, *along = links->along;
-    double *tension = links->tension, *ratio = links->spare;
+    double *tension = links->tension;
+    double *ratio = links->cosine; /* each takes the place of one that has been used */
     size_t n = links->n;
 
     double give = 0, handed_down = 0;
@@ -64,36 +72,38 @@ static void solve_tensions(Links *links, const double *rates)
         double right = length[i] * rates[i] * rates[i] + along[i] + handed_down;
         ratio[i] = w[i] * cosine[i + 1] * inverse;
         tension[i] = right * inverse;
-        handed_down = ratio[i] * right;
+        handed_down = without_dregs(ratio[i] * right);
     }
     double below = 0;
     for (size_t i = n; i-- > 0;)
-        tension[i] = below = tension[i] + ratio[i] * below;
+        tension[i] = below = without_dregs(tension[i] + ratio[i] * below);
 }
 
-static void turn_links(const Links *links, double *accelerations)
+static inline Wide turning_at(const Links *links, size_t i)
 {
     const double *w = links->inverse_mass, *sine = links->sine, *tension = links->tension;
-    for (size_t i = 0; i < links->n; i += WIDE_COUNT) {
-        Wide below = wide_load(w + i) * wide_load(sine + i + 1) * wide_load(tension + i + 1);
-        Wide above = wide_load(w + i - 1) * wide_load(sine + i) * wide_load(tension + i - 1);
-        Wide across = below - above + wide_load(links->across + i);
-        wide_store(links->spare + i, across * wide_load(links->inverse_length + i));
-    }
-    memcpy(accelerations, links->spare, links->n * sizeof(double));
+    Wide below = wide_load(w + i) * wide_load(sine + i + 1) * wide_load(tension + i + 1);
+    Wide above = wide_load(w + i - 1) * wide_load(sine + i) * wide_load(tension + i - 1);
+    return (below - above + wide_load(links->across + i)) * wide_load(links->inverse_length + i);
+}
+
+static void turn_links(const Links *shared, double *accelerations)
+{
+    const Links links = *shared; /* a copy, which no store can alias */
+    size_t i = 0;
+    for (; i + WIDE_COUNT <= links.n; i += WIDE_COUNT)
+        wide_store(accelerations + i, turning_at(&links, i));
+    Wide rest = turning_at(&links, i);
+    for (size_t k = 0; i + k < links.n; k++)
+        accelerations[i + k] = rest[k];
 }
 
 void WIDE_NAME(links_by_tensions)(Links *links, const double *state, double *out)
 {
     size_t n = links->n;
     aim_at_neighbours(links, state);
-    if (links->drag != 0) {
-        out[n] = apply_drag(links, state + n);
-    } else {
-        memset(links->along, 0, n * sizeof(double));
-        memset(links->across, 0, n * sizeof(double));
-        out[n] = 0;
-    }
+    links->along[0] = links->across[0] = 0;
+    out[n] = links->drag != 0 ? apply_drag(links, state + n) : 0;
     /* Every mass falls alike, so gravity shows only in the link that hangs from the pivot. */
     links->along[0] += links->gravity * links->cosine[0];
     links->across[0] -= links->gravity * links->sine[0];
@@ -105,7 +115,7 @@ void WIDE_NAME(links_by_tensions)(Links *links, const double *state, double *out
 void WIDE_NAME(links_fill_matrix)(Links *links, const double *weights, double *matrix)
 {
     size_t n = links->n;
-    double *x = links->along, *y = links->across;
+    double *x = links->x, *y = links->y;
     for (size_t i = 0; i < n; i += WIDE_COUNT) {
         wide_store(x + i, wide_load(links->length + i) * wide_load(links->sine + i));
         wide_store(y + i, wide_load(links->length + i) * wide_load(links->cosine + i));
