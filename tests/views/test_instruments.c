@@ -1,5 +1,4 @@
 /* The views that measure, against known values. */
-#include <stdio.h>
 
 #include "views/viewing.h"
 
@@ -30,6 +29,7 @@ START_TEST(the_timer_tells_swings_from_rotations_and_chaos)
     driver = viewing_open(&period_view, "double-pendulum", "");
     viewing_settle(driver);
     assert_shows(driver, "theta1 is irregular");
+    assert_shows(driver, "theta1_dot (deg/s)"); /* the spectrum of an angle that winds */
 }
 END_TEST
 
@@ -82,6 +82,15 @@ START_TEST(a_section_fills_in_or_says_that_it_is_never_crossed)
     driver_enter(driver, "theta = 2");
     viewing_settle(driver);
     assert_shows(driver, "Never crossed");
+}
+END_TEST
+
+START_TEST(a_closed_orbit_is_one_point)
+{
+    Driver *driver = viewing_open(&section_view, "kepler", "");
+    for (int frame = 0; frame < 20; frame++)
+        lab_tick(driver->lab, 0.02, 5000000);
+    ck_assert_uint_eq(count_on_screen(driver, "●"), 1);
 }
 END_TEST
 
@@ -180,6 +189,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_spectrum_labels_its_peaks);
     tcase_add_test(tests, a_driven_system_is_strobed_at_its_drive);
     tcase_add_test(tests, a_section_fills_in_or_says_that_it_is_never_crossed);
+    tcase_add_test(tests, a_closed_orbit_is_one_point);
     tcase_add_test(tests, a_chosen_mode_is_started_and_keeps_its_shape);
     tcase_add_test(tests, an_unstable_mode_is_marked);
     tcase_add_test(tests, twins_part_in_chaos_and_close_up_under_friction);

@@ -73,8 +73,21 @@ START_TEST(without_an_angle_it_maps_the_exponent)
 }
 END_TEST
 
+START_TEST(a_map_leaves_out_starts_that_the_model_forbids)
+{
+    Driver *driver = viewing_open(&map_view, "atwood", "");
+    driver_screen(driver);
+    driver_press(driver, "Shift-Left Shift-Left Shift-Left Shift-Left");
+    while (strstr(driver_screen(driver), "not measured"))
+        driver_wait(driver, 0.02);
+    assert_shows(driver, "r 0 m");
+    assert_shows(driver, "cannot run from here");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_map_leaves_out_starts_that_the_model_forbids);
     tcase_add_test(tests, a_survey_goes_from_coarse_to_fine_and_respects_the_energy);
     tcase_add_test(tests, the_cursor_starts_the_motion_that_it_describes);
     tcase_add_test(tests, without_an_angle_it_maps_the_exponent);

@@ -49,13 +49,7 @@ static bool is_taken_in_python(const char *name)
 
 static void add_python_name(const char *name, int derivatives, Text *out)
 {
-    for (const char *at = name; *at;) {
-        uint32_t character = utf8_next(&at);
-        if (character < 0x80)
-            text_add_character(out, character);
-        else
-            text_printf(out, "_u%04x", (unsigned)character);
-    }
+    text_add(out, name);
     if (derivatives || is_taken_in_python(name))
         text_add(out, derivatives == 2 ? "_ddot" : derivatives ? "_dot" : "_");
 }
