@@ -50,8 +50,8 @@ END_TEST
 
 START_TEST(ascii_is_pure_and_readable)
 {
-    Driver *driver =
-        driver_open_with("double-pendulum", (LabOptions){.look = {GLYPHS_ASCII, COLORS_NONE}});
+    Driver *driver = driver_open_with(
+        "double-pendulum", (LabOptions){.look = {GLYPHS_ASCII, COLORS_NONE, BACKGROUND_DARK}});
     viewing_show(driver, lab_views[_i]);
     for (int frame = 0; frame < 50; frame++)
         lab_tick(driver->lab, 0.1, BUDGET);
