@@ -1,6 +1,7 @@
 /* How the equations look. The expected forms are those of the textbooks. */
 #include <string.h>
 
+#include "cli/program.h"
 #include "core/derivation/drive.h"
 #include "core/derivation/formats.h"
 #include "textbook/derived.h"
@@ -197,8 +198,22 @@ START_TEST(the_period_of_a_drive_is_read_off_the_equations)
 }
 END_TEST
 
+START_TEST(the_command_takes_formats_and_settings)
+{
+    assert_contains(pendula("derive pendulum b=2").out, "\nE' = ");
+    assert_contains(pendula("derive pendulum --format latex").out, "\\ddot{\\theta}");
+    Result python = pendula("derive pendulum l=0.25 theta=0.5 --format python");
+    ck_assert_int_eq(python.status, 0);
+    assert_contains(python.out, "\nl = 0.25 ");
+    assert_contains(python.out, "\nstate0 = [0.5, 0.0]\n");
+    ck_assert_int_eq(pendula("derive chain").status, 1);
+    ck_assert_int_eq(pendula("derive pendulum mass=2").status, 2);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_command_takes_formats_and_settings);
     tcase_add_checked_fixture(tests, NULL, forget_page);
     ADD_TABLE_TEST(tests, equations_take_their_textbook_forms, forms);
     tcase_add_test(tests, no_law_is_claimed_that_a_force_breaks);

@@ -77,8 +77,22 @@ START_TEST(the_solid_is_told_why_a_view_is_empty)
 }
 END_TEST
 
+START_TEST(a_long_chain_is_sent_to_the_commands)
+{
+    const ViewKind *const copying[] = {&period_view, &section_view, &modes_view, &twins_view,
+                                       &map_view};
+    Driver *driver = viewing_open(&time_view, "chain", "n=6000");
+    driver_resize(driver, 200, 50);
+    for (size_t i = 0; i < COUNT(copying); i++) {
+        viewing_show(driver, copying[i]);
+        assert_shows(driver, "This view takes up to");
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_long_chain_is_sent_to_the_commands);
     ADD_TABLE_TEST(tests, every_key_and_size_is_safe, systems);
     tcase_add_loop_test(tests, ascii_is_pure_and_readable, 0, (int)lab_view_count);
     ADD_TABLE_TEST(tests, the_solid_is_told_why_a_view_is_empty, refusals);

@@ -76,6 +76,14 @@ void explain_absence(const Canvas *canvas, const char *headline, const char *rea
     text_destroy(&sentence);
 }
 
+bool is_small_enough(const Sim *sim, size_t limit, const char *command, Problem *problem)
+{
+    return sim_degrees(sim) <= limit || problem_set(problem,
+                                                    "this view takes up to %zu coordinates, and "
+                                                    "the system has %zu; use `pendula %s` instead",
+                                                    limit, sim_degrees(sim), command);
+}
+
 size_t step_round(size_t choice, size_t count, int which)
 {
     return count ? (choice + (which % 2 ? count - 1 : 1)) % count : 0;

@@ -17,6 +17,10 @@ void say_below(Canvas *canvas, Ink ink, const char *text);
 /* Fills the canvas with the reason why it has nothing to show. */
 void explain_absence(const Canvas *canvas, const char *headline, const char *reason);
 
+/* Whether the system has at most `limit` coordinates. Copies of a larger one take so long to make
+ * that keys would wait; the problem then points to the command that does the same work. */
+bool is_small_enough(const Sim *sim, size_t limit, const char *command, Problem *problem);
+
 /* The next or, for a `which` of 1, the previous of `count` choices, going round. */
 size_t step_round(size_t choice, size_t count, int which);
 

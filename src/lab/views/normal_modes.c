@@ -75,12 +75,8 @@ static void find(ModeList *view, bool from_start)
     modes_destroy(&view->modes);
     view->modes = (Modes){0};
     view->found = view->stale = false;
-    if (sim_degrees(lab_sim(view->lab)) > MOST_COORDINATES) {
-        problem_set(&view->refusal,
-                    "The lab finds them for up to %d coordinates. `pendula modes` takes up to %d.",
-                    MOST_COORDINATES, MODES_COORDINATE_LIMIT);
+    if (!is_small_enough(lab_sim(view->lab), MOST_COORDINATES, "modes", &view->refusal))
         return;
-    }
     Sim *sim = must(sim_clone(lab_sim(view->lab)));
     view->found = (!from_start || sim_restart(sim, NULL, &view->refusal)) &&
                   modes_find(&view->modes, sim, &view->refusal);

@@ -2,11 +2,17 @@
 
 #include <math.h>
 
-#include "draw/must.h"
+#include "lab/views/common.h"
+
+enum { MOST_COORDINATES = 5000 };
 
 bool probe_start(Probe *probe, const Sim *sim, const Instrument *instrument, RowSink sink)
 {
     probe_destroy(probe);
+    if (!is_small_enough(sim, MOST_COORDINATES,
+                         instrument->kind == &instrument_section ? "section" : "period",
+                         &probe->refusal))
+        return false;
     probe->task = task_new(instrument, sim, sink, &probe->refusal);
     if (!probe->task)
         return false;

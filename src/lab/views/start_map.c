@@ -7,7 +7,13 @@
 #include "lab/views/common.h"
 #include "lab/views/survey.h"
 
-enum { LAST = SURVEY_SIDE - 1, MOST_FLIPPING = 8, LONG_STRIDE = 5, CELLS_FOR_FINEST = 56 };
+enum {
+    LAST = SURVEY_SIDE - 1,
+    MOST_COORDINATES = 50,
+    MOST_FLIPPING = 8,
+    LONG_STRIDE = 5,
+    CELLS_FOR_FINEST = 56
+};
 
 /* In the lab's pace: how long each start is followed. */
 static const double flip_span = 10, exponent_span = 40;
@@ -49,6 +55,8 @@ static void start(Map *view)
                                     "their rates, and this system has none.");
         return;
     }
+    if (!is_small_enough(lab_sim(view->lab), MOST_COORDINATES, "escape", &view->refusal))
+        return;
     Instrument instrument = instrument_for(view, view->timing ? text_string(&view->event) : NULL);
     view->survey = survey_new(lab_sim(view->lab), &instrument, view->ranges, &view->refusal);
 }

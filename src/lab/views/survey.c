@@ -5,7 +5,7 @@
 
 #include "draw/must.h"
 
-enum { POINTS = SURVEY_SIDE * SURVEY_SIDE, COORDINATES_IN_ALL = 20000 };
+enum { POINTS = SURVEY_SIDE * SURVEY_SIDE, COORDINATES_IN_ALL = 500 };
 
 typedef struct {
     int i, j, spacing;

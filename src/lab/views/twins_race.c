@@ -5,7 +5,7 @@
 #include "core/measure/twins.h"
 #include "lab/views/common.h"
 
-enum { RECORD_LIMIT = 1024, COORDINATES_IN_ALL = 200000, LABEL_WIDTH = 12 };
+enum { RECORD_LIMIT = 1024, COORDINATES_IN_ALL = 5000, LABEL_WIDTH = 12 };
 
 static const size_t counts[] = {1, 2, 5, 10, 20, TWINS_LIMIT};
 static const double hairs[] = {1e-12, 1e-9, 1e-6, 1e-3};
@@ -49,8 +49,10 @@ static void start(Race *view)
            counts[view->count_choice] * sim_degrees(sim) > COORDINATES_IN_ALL)
         view->count_choice--;
     twins_free(view->twins);
-    view->twins =
-        twins_new(sim, counts[view->count_choice], hairs[view->hair_choice], &view->refusal);
+    view->twins = NULL;
+    if (is_small_enough(sim, COORDINATES_IN_ALL, "lyapunov", &view->refusal))
+        view->twins =
+            twins_new(sim, counts[view->count_choice], hairs[view->hair_choice], &view->refusal);
     view->stale = false;
     view->recorded = 0;
     view->interval = first_interval * lab_pace(view->lab);
