@@ -14,7 +14,7 @@ static Expr parse_term(Parser *parser, const char *what, Dimension to_energy)
 {
     Value value = parse_scalar(parser, what);
     need_no_multiplier(parser, value, what);
-    if (!value.bare)
+    if (value.dimension.given)
         need_memory(parser, LIST_ADD(parser->checks, (PendingCheck){what, value, to_energy}));
     parse_description(parser);
     return value.parts[0];
