@@ -10,6 +10,7 @@
 #include "draw/plot/plot.h"
 
 enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 25, LABELLED_PEAKS = 6 };
+static const double PINNED = 1e-9;
 
 static const Column *column_of(const Chart *chart, size_t column)
 {
@@ -146,7 +147,7 @@ static bool is_pinned(const Chart *chart, size_t column)
         double first = row_of(chart, 0)[column];
         double gap = row_of(chart, row)[column] - first;
         gap = column_of(chart, column)->wraps ? remainder(gap, 2 * M_PI) : gap;
-        if (fabs(gap) > 1e-9 * fmax(1, fabs(first)))
+        if (fabs(gap) > PINNED * fmax(1, fabs(first)))
             return false;
     }
     return true;
@@ -162,7 +163,8 @@ static void draw_portrait(const Chart *planned, const Canvas *canvas)
            (is_pinned(&chart, coordinate) || is_pinned(&chart, coordinate + n)))
         coordinate++;
     bool is_free = coordinate < first + n;
-    chart.ys[0] = is_free ? coordinate : is_pinned(&chart, first) ? first + n : first;
+    bool rate_tells_more = is_pinned(&chart, first) && fabs(chart.cells[first + n]) > PINNED;
+    chart.ys[0] = is_free ? coordinate : rate_tells_more ? first + n : first;
     if (is_free && chart.table->lattice.count != 1) {
         chart.x = coordinate;
         chart.ys[0] = coordinate + n;

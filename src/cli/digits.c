@@ -58,7 +58,7 @@ static bool find_decimal(double size, Decimal *decimal)
 /* As printf's %g does. Returns the end. */
 static char *spell(Decimal decimal, char *out)
 {
-    char figures[MOST_DIGITS];
+    char figures[MOST_DIGITS] = "";
     for (int i = decimal.count; i-- > 0; decimal.digits /= 10)
         figures[i] = (char)('0' + decimal.digits % 10);
     bool is_plain = decimal.power >= LEAST_PLAIN_POWER;

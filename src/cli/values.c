@@ -56,13 +56,8 @@ static bool refuse(Value value, const char *wanted)
 
 static bool read_number(Value value, double *number)
 {
-    Problem *problem = value.problem;
-    if (constant_parse(value.text, number, problem))
-        return true;
-    Problem named;
-    problem_set(&named, "--%s: %s", value.name, problem->message);
-    memcpy(problem->message, named.message, sizeof named.message);
-    return false;
+    return constant_parse(value.text, number, value.problem) ||
+           problem_prepend(value.problem, "--%s: ", value.name);
 }
 
 static bool read_between(Value value, double least, double greatest, double *number)

@@ -126,15 +126,17 @@ Csv csv_parse(const char *text)
     csv.columns = count_of(csv.header, ',') + 1;
     csv.fields = arena_alloc(&tables, lines * csv.columns * sizeof *csv.fields);
     char *field = arena_string(&tables, text, strlen(text));
-    for (size_t i = 0; i < lines * csv.columns; i++) {
+    for (size_t i = 0, line = 1; i < lines * csv.columns; i++) {
         char *end = field + strcspn(field, ",\n");
-        if (*end != ((i + 1) % csv.columns ? ',' : '\n'))
-            ck_abort_msg("line %zu is not as long as the header", i / csv.columns + 1);
+        bool is_last = i + 1 == line * csv.columns;
+        if (*end != (is_last ? '\n' : ','))
+            ck_abort_msg("line %zu is not as long as the header", line);
         *end = '\0';
         if (i >= csv.columns && !isfinite(strtod(field, NULL)))
-            ck_abort_msg("line %zu holds %s", i / csv.columns + 1, field);
+            ck_abort_msg("line %zu holds %s", line, field);
         csv.fields[i] = strcmp(field, "\"\"") == 0 ? "" : field;
         field = end + 1;
+        line += is_last;
     }
     return csv;
 }

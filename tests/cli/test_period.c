@@ -80,6 +80,7 @@ static const struct {
     {SPRING, "b=3", "none", 0},
     {SPRING, "b=1 --skip 200", "none", 0},
     {SPRING, "x=0", "none", 0},
+    {"coord a = 180 deg\nL = a'^2/2 + cos(a)", "", "none", 0},
     {"coord x = 0, x' = 1\nL = x'^2/2", "", "none", 0},
     {"coord x = 1\nL = x'^2/2 + x^2/2", "", "none", 0},
     {"coord a = 0 deg, a' = 2\nL = a'^2/2", "", "rotation", M_PI},

@@ -54,7 +54,7 @@ START_TEST(any_numbers_at_any_size_stay_on_their_canvas)
     for (int trial = 0; trial < 300; trial++) {
         double values[8];
         for (size_t i = 0; i < COUNT(values); i++)
-            values[i] = odd[(size_t)random_between(&seed, 0, (double)COUNT(odd))];
+            values[i] = odd[(size_t)random_between(&seed, 0, 1000) % COUNT(odd)];
         Rect area = {1, 1, (int)random_between(&seed, 0, COLUMNS - 1),
                      (int)random_between(&seed, 0, ROWS - 1)};
         Canvas whole = blank_canvas(_i % 2 ? GLYPHS_ASCII : GLYPHS_BRAILLE);

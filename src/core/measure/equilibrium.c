@@ -176,8 +176,7 @@ bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem
         memcpy(reduction->position, search.start, bytes);
         memset(reduction->multipliers, 0, bytes);
         if (!reduction_update(reduction, problem))
-            return problem_set(problem, "cannot look for an equilibrium from the start: %s",
-                               problem->message);
+            return problem_prepend(problem, "cannot look for an equilibrium from the start: ");
         pushed = most_pushed(reduction);
         *stiffness = vector_largest(reduction->r, reduction->values);
         search.downhill = attempt > 0;

@@ -43,5 +43,8 @@ void task_fail(Task *task); /* with the problem in task->note */
 double task_value(const Task *task);
 const Column *task_column(const Task *task);
 
+/* Whether that value is finite, as a watch may not be. If not, task->note says so. */
+bool task_has_value(Task *task);
+
 /* Where `steps` more steps of the present size would end; always later than now. */
 double time_after_steps(const Sim *sim, double steps);

@@ -3,6 +3,7 @@
 #include "core/measure/modes.h"
 
 #include <complex.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -241,14 +242,34 @@ bool modes_find(Modes *modes, Sim *sim, Problem *problem)
     return found;
 }
 
-bool modes_may_decay(Sim *sim)
+static bool reduce_here(Reduction *reduction, Sim *sim)
 {
     Problem problem;
+    return can_have_modes(sim, &problem) && reduction_init(reduction, sim, &problem) &&
+           reduction_update(reduction, &problem);
+}
+
+bool modes_may_decay(Sim *sim)
+{
     Reduction reduction = {0};
-    bool may = can_have_modes(sim, &problem) && reduction_init(&reduction, sim, &problem) &&
-               reduction_update(&reduction, &problem) && has_rate_terms(&reduction);
+    bool may = reduce_here(&reduction, sim) && has_rate_terms(&reduction);
     reduction_destroy(&reduction);
     return may;
+}
+
+bool modes_is_balanced(Sim *sim)
+{
+    enum { MOST_COORDINATES = 12 };
+    size_t n = sim_degrees(sim);
+    if (n > MOST_COORDINATES || vector_largest(n, sim_values(sim) + 1 + n) > 0)
+        return false;
+    Reduction reduction = {0};
+    bool balanced = reduce_here(&reduction, sim) &&
+                    vector_length(reduction.r, reduction.force) <=
+                        2 * DBL_EPSILON * vector_largest(reduction.r, reduction.values) *
+                            reduction_length(&reduction, reduction.position);
+    reduction_destroy(&reduction);
+    return balanced;
 }
 
 void modes_destroy(Modes *modes)

@@ -34,6 +34,9 @@ void modes_destroy(Modes *modes);
 /* Whether the equations have terms, at the present position, that call for Instrument.decay. */
 bool modes_may_decay(Sim *sim);
 
+/* Whether the sim is at rest in an equilibrium, to within rounding. For a large system, false. */
+bool modes_is_balanced(Sim *sim);
+
 /* Fills in a state for sim_place that starts one mode, its largest coordinate off by `amplitude`.
  */
 void modes_excite(const Modes *modes, size_t mode, double amplitude, double *phase);

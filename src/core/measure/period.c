@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/measure/instrument.h"
+#include "core/measure/modes.h"
 #include "core/measure/rhythm.h"
 
 enum {
@@ -217,7 +218,10 @@ static void begin(Task *task)
         timer->rate = task->of + sim_degrees(task->sim);
     if (timer->rate && present_rate(timer) != 0)
         await_turning_point(timer, present_rate(timer));
-    ask_for_more(timer);
+    if (modes_is_balanced(task->sim)) /* at the top of a swing, rounding alone would topple it */
+        task_finish(task);
+    else
+        ask_for_more(timer);
 }
 
 static bool has_lost_patience(Timer *timer)
@@ -234,9 +238,7 @@ static void resume(Task *task)
 {
     Timer *timer = (Timer *)task;
     const Rhythm *rhythm = &timer->rhythm;
-    if (!isfinite(task_value(task))) {
-        problem_set(&task->note, "t = %g: %s has no value", sim_time(task->sim),
-                    task_column(task)->name);
+    if (!task_has_value(task)) {
         task_fail(task);
         return;
     }
@@ -278,7 +280,7 @@ static void remark_on(Task *task, PeriodReading reading)
                     "%s did not repeat up to t = %g; 'pendula spectrum' shows the "
                     "frequencies in it",
                     name, now);
-    else if (isnan(reading.period) && !((Timer *)task)->open_ended)
+    else if (isnan(reading.period) && task_is_over(task) && !((Timer *)task)->open_ended)
         problem_set(&task->note, "%s made no whole cycle up to t = %g", name, now);
     else if (reading.fading)
         problem_set(&task->note, "the motion is dying away, so this is its first cycle");

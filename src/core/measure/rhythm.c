@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LONGEST_CYCLE = 64, LEAST_WINDOW = 4, LEAST_TREND = 8 };
+enum { LONGEST_CYCLE = 64, LEAST_WINDOW = 4, LEAST_TREND = 8, LONG_RECORD = 64 };
 
 /* Mismatches, as shares of a swing's size and length. */
 static const double EXACT = 1e-8, BLURRED = 1e-3, CONVERGING = 0.02;
@@ -270,7 +270,7 @@ PeriodReading rhythm_read(const Rhythm *rhythm)
         reading.period = reading.interval;
         reading.repeats = 1;
     } else if (!read_nearly_regular(rhythm, 0, &reading) &&
-               !(count > 8 * LEAST_TREND && read_nearly_regular(rhythm, count / 2, &reading))) {
+               !(count > LONG_RECORD && read_nearly_regular(rhythm, count / 2, &reading))) {
         reading.motion = MOTION_IRREGULAR;
         reading.amplitude = half_range;
     }

@@ -151,9 +151,8 @@ static void begin(Task *task)
 static bool take_sample(Analyser *analyser)
 {
     Task *task = &analyser->task;
-    if (!isfinite(task_value(task)))
-        return problem_set(&task->note, "t = %g: %s has no value", sim_time(task->sim),
-                           task_column(task)->name);
+    if (!task_has_value(task))
+        return false;
     return LIST_ADD(analyser->samples, task_value(task)) || problem_no_memory(&task->note);
 }
 

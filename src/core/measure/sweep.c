@@ -296,8 +296,8 @@ bool sweep_run(const Sim *prototype, const Instrument *instrument, const Lattice
     sweep.slot_count = SLOTS_PER_THREAD * sweep.worker_count;
     sweep.workers = calloc(sweep.worker_count, sizeof *sweep.workers);
     sweep.slots = calloc(sweep.slot_count, sizeof *sweep.slots);
-    bool ran = sweep.workers && sweep.slots ? hire(&sweep, prototype, instrument, problem)
-                                            : problem_no_memory(problem);
+    sweep.out_of_memory = !sweep.workers || !sweep.slots;
+    bool ran = !sweep.out_of_memory && hire(&sweep, prototype, instrument, problem);
     if (ran)
         run_threads(&sweep);
     if (sweep.out_of_memory)

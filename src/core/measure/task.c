@@ -218,6 +218,12 @@ const Column *task_column(const Task *task)
     return &sim_columns(task->sim)[task->of];
 }
 
+bool task_has_value(Task *task)
+{
+    return isfinite(task_value(task)) || problem_set(&task->note, "t = %g: %s has no value",
+                                                     sim_time(task->sim), task_column(task)->name);
+}
+
 double time_after_steps(const Sim *sim, double steps)
 {
     double now = sim_time(sim);
