@@ -22,22 +22,34 @@ struct Keys {
     size_t length;
 };
 
-/* Given xterm's key_mouse, libtermkey reads an SGR report as one of the older kind. */
-static const char *hide_mouse(const char *name, const char *value, void *unused)
+typedef LIST(const char *) Sequences;
+
+/* Chooses what libtermkey learns from terminfo. Given xterm's key_mouse it reads an SGR report as
+ * one of the older kind, and it aborts if one key's sequence starts with another's. */
+static const char *vet_key(const char *name, const char *sequence, void *context)
 {
-    (void)unused;
-    return strcmp(name, "key_mouse") == 0 ? NULL : value;
+    Sequences *known = context;
+    if (!sequence || !*sequence || strcmp(name, "key_mouse") == 0)
+        return NULL;
+    for (size_t i = 0; i < known->count; i++)
+        if (strncmp(sequence, known->items[i], strlen(known->items[i])) == 0)
+            return NULL;
+    must_succeed(LIST_ADD(*known, sequence));
+    return sequence;
 }
 
 Keys *keys_new(const char *type)
 {
+    int flags =
+        TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_CONVERTKP | TERMKEY_FLAG_NOTERMIOS | TERMKEY_FLAG_NOSTART;
     Keys *keys = must(array_new(1, sizeof *keys));
-    keys->parser =
-        must(termkey_new_abstract(type, TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_CONVERTKP |
-                                            TERMKEY_FLAG_NOTERMIOS | TERMKEY_FLAG_NOSTART));
-    termkey_hook_terminfo_getstr(keys->parser, hide_mouse, NULL);
+    keys->parser = must(termkey_new_abstract(type, flags));
     termkey_set_canonflags(keys->parser, TERMKEY_CANON_DELBS);
+    Sequences known = {0};
+    termkey_hook_terminfo_getstr(keys->parser, vet_key, &known);
     must_succeed(termkey_start(keys->parser));
+    termkey_hook_terminfo_getstr(keys->parser, NULL, NULL);
+    free(known.items);
     return keys;
 }
 

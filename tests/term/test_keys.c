@@ -96,6 +96,8 @@ START_TEST(a_terminal_keeps_its_own_keys)
     expect_meaning("rxvt", "\033[7~\033[d", 0, "home S-left ");
     expect_meaning("vt52", "\033A\033D", 0, "up left ");
     expect_meaning("vt100", "\033OA\033[B\b", 0, "up down bs ");
+    /* Where this entry is installed, one of its keys starts with another. */
+    expect_meaning("hp2392", "q", 0, "q ");
 }
 END_TEST
 
