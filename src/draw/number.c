@@ -29,7 +29,7 @@ static Numeral spell(double value, int power, int decimals, bool trim)
     size_t length = strlen(text);
     while (trim && strchr(text, '.') && strchr("0.", text[length - 1]))
         text[--length] = '\0';
-    if (power != 0)
+    if (power != 0 && !zero)
         snprintf(text + length, sizeof numeral.text - length, "e%d", power);
     return numeral;
 }

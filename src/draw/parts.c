@@ -46,7 +46,7 @@ void part_pivot(const Canvas *canvas, Spot spot, double size, Ink ink)
         return;
     }
     /* An eye, hollow so that it is not taken for a bob. */
-    double rim = size < 4 ? 2.3 : 3.2;
+    double rim = size < 2.3 ? 1.5 : size < 4 ? 2.3 : 3.2;
     for (int y = -3; y <= 3; y++) {
         for (int x = -3; x <= 3; x++) {
             Spot dot = {spot.x + x, spot.y + y};

@@ -78,7 +78,7 @@ static void braille_line(const Canvas *canvas, Spot from, Spot to, Ink ink)
 
 /* `lean` is in dots across for each dot down. A nearly upright line slants only in the rows where
  * it changes column. */
-static char steep_character(Spot spot, double lean)
+static int steep_character(Spot spot, double lean)
 {
     double reach = fabs(lean) * DOTS_DOWN / 2;
     bool stays = floor((spot.x - reach) / DOTS_ACROSS) == floor((spot.x + reach) / DOTS_ACROSS);
@@ -88,7 +88,7 @@ static char steep_character(Spot spot, double lean)
 }
 
 /* A shallow line is drawn with characters that sit at its height in the cell. */
-static char shallow_character(Spot spot, double slope)
+static int shallow_character(Spot spot, double slope)
 {
     double depth = spot.y / DOTS_DOWN - floor(spot.y / DOTS_DOWN);
     if (fabs(slope) > 0.75 && depth > fabs(slope) / 2)

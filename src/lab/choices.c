@@ -7,7 +7,7 @@
 #include "lab/panel.h"
 #include "lab/state.h"
 
-enum { TYPED_DIGITS = 12, HELP_PAGE = 15 };
+enum { TYPED_DIGITS = 12, LONGEST_HELP = 1 << 20 };
 
 static bool may_change(Lab *lab, size_t setting)
 {
@@ -106,15 +106,13 @@ void lab_use_shortcut(Lab *lab, const Shortcut *shortcut)
 
 void lab_move_choice(Lab *lab, int which)
 {
-    const int scrolls[] = {1, 1, HELP_PAGE, 1 << 20};
     if (lab->mode == MODE_PICKER)
         lab->picker.chosen =
-            panel_move(lab->picker.chosen, lab->picker.catalogue.entries.count, which);
+            panel_move(lab->picker.chosen, lab->picker.catalogue.entries.count, which, true);
     else if (lab->mode == MODE_PRESETS)
-        lab->preset = panel_move(lab->preset, lab->menu.model->presets.count + 1, which);
+        lab->preset = panel_move(lab->preset, lab->menu.model->presets.count + 1, which, true);
     else
-        lab->list_top =
-            (int)fmin(fmax(lab->list_top + (which % 2 ? 1 : -1) * scrolls[which / 2], 0), 1 << 20);
+        lab->list_top = (int)panel_move((size_t)lab->list_top, LONGEST_HELP, which, false);
 }
 
 static bool start_preset(Lab *lab, Problem *problem)

@@ -96,7 +96,7 @@ static void choose(void *target, int which)
     Lab *lab = target;
     if (lab->menu.items.count == 0)
         return;
-    lab->menu.chosen = panel_move(lab->menu.chosen, lab->menu.items.count, which);
+    lab->menu.chosen = panel_move(lab->menu.chosen, lab->menu.items.count, which, true);
     lab->browsing = true;
 }
 

@@ -38,11 +38,11 @@ void panel_scrollbar(const Canvas *canvas, int top, int count)
         canvas_put(canvas, canvas->area.width - 1, y, canvas_glyph(canvas, U'┃', '|'), INK_FAINT);
 }
 
-size_t panel_move(size_t chosen, size_t count, int which)
+size_t panel_move(size_t chosen, size_t count, int which, bool wraps)
 {
     const size_t strides[] = {1, 1, PAGE_ROWS, count};
     size_t stride = strides[which / 2];
-    if (stride == 1)
+    if (stride == 1 && wraps)
         return (chosen + (which % 2 ? 1 : count - 1)) % count;
     if (which % 2)
         return chosen + stride < count ? chosen + stride : count - 1;

@@ -16,4 +16,4 @@ int panel_scroll(int top, int from, int to, int count, int height);
 void panel_scrollbar(const Canvas *canvas, int top, int count);
 
 /* For "Up Down k j PageUp PageDown Home End": where that key leads among `count` rows. */
-size_t panel_move(size_t chosen, size_t count, int which);
+size_t panel_move(size_t chosen, size_t count, int which, bool wraps);

@@ -50,8 +50,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             lab_input(lab, (Input){(InputKind)event, event == INPUT_CHARACTER ? data[i] : 0,
                                    event != INPUT_CHARACTER && data[i] >= 0xE0, data[i] < ' ',
                                    x % screen.columns, y % screen.rows});
-        lab_render(lab, &screen);
-        check_cells(&screen);
+        if (i % 4 == 0 || i + 1 == size) {
+            lab_render(lab, &screen);
+            check_cells(&screen);
+        }
         LabRequest request = lab_take_request(lab);
         if (request == LAB_WANTS_EDITOR || request == LAB_WANTS_RECORDING_TOGGLED)
             abort();

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lab/drag.h"
 #include "lab/driver.h"
 
 /* The same system run on its own up to the lab's time. */
@@ -276,6 +277,30 @@ START_TEST(a_bob_can_be_dragged)
 }
 END_TEST
 
+/* The last bob of each can reach (0.3, -0.4). */
+static const char *const reaching[] = {"use double-pendulum", "use atwood", "use elastic-pendulum",
+    "use chain\nset n = 3, l = 0.3", "use chain\nset n = 200, l = 0.005"};
+
+START_TEST(a_drag_brings_the_bob_to_the_pointer)
+{
+    Sim *sim = sim_clone(lab_sim(driver_open_text(reaching[_i])->lab));
+    Camera camera = {.scale = 40};
+    camera_turn(&camera, 0, 0);
+    Scene scene = {0};
+    sim_draw(sim, &scene);
+    size_t bob = scene.shapes.count - 1;
+    while (scene.shapes.items[bob].kind != SHAPE_BOB)
+        bob--;
+    Problem problem;
+    ck_assert(drag_to(sim, bob, &camera, camera_project(&camera, (Point){0.3, -0.4, 0}), &problem));
+    sim_draw(sim, &scene);
+    assert_near(scene.points.items[scene.shapes.items[bob].first].x, 0.3, 0.01);
+    assert_near(scene.points.items[scene.shapes.items[bob].first].y, -0.4, 0.01);
+    scene_destroy(&scene);
+    sim_free(sim);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, speed_and_single_steps_leave_the_trajectory_alone);
@@ -296,4 +321,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_present_can_become_the_start);
     tcase_add_test(tests, the_wheel_changes_the_parameter_under_it);
     ADD_TABLE_TEST(tests, a_bob_can_be_dragged, draggable);
+ADD_TABLE_TEST(tests, a_drag_brings_the_bob_to_the_pointer, reaching);
 }

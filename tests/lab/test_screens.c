@@ -59,6 +59,38 @@ START_TEST(any_size_works)
 }
 END_TEST
 
+static const char *const odd_pictures[] = {
+    "draw bob (1/x, sqrt(x)), log(x)\ndraw trail (1/x, sqrt(x))\ndraw spring (0, 0), (1/x, "
+    "x)\nwatch w = log(x)\n",
+    "draw disk (x, 0), 1e300, 1/x\ndraw ground (-1e200, 0), (1e200, x)\ndraw box (x, 0), -1\n",
+    "draw pivot (0, 0)\ndraw rod (0, 0), (0, 0)\ndraw arrow (0, 0), (0, 0)\ndraw ring (0, 0), 0\n",
+    "draw bob (1e-200 x, 0, 1e-300)\ndraw arc (0, 0), -1e-200, 1e30, -1e30 x\n",
+    "draw bob (1e9 + 1e-9 x, 0), 1e308\ndraw box (1e9, 0), 1e308\ndraw label (1e9, 0), "
+    "\"振り子\"\n",
+    "draw curve (s, tan(9 s)/x, exp(900 s)) for s = 0 to 1\ndraw bob (x, exp(t^3), 0)\n",
+    "stop when t > -1\n",
+};
+
+START_TEST(odd_pictures_survive_random_keys)
+{
+    static const char *const keys[] = {"a",         "+ + +", "-",     "0",    "t", "( {",
+                                       "Tab",       "1",     "Right", "Down", ",", "Space",
+                                       "Backspace", "]",     "[",     "r",    "i"};
+    char source[400];
+    snprintf(source, sizeof source, "param k = 4\ncoord x = 0, x' = 1\nL = x'^2 - k x^2\n%s",
+             odd_pictures[_i]);
+    Driver *driver = driver_open_text(source);
+    uint64_t seed = (uint64_t)_i;
+    for (int i = 0; i < 150; i++) {
+        driver_press(driver, keys[(size_t)random_between(&seed, 0, 1e6) % COUNT(keys)]);
+        lab_tick(driver->lab, 0.1, 500000);
+        for (InputKind kind = INPUT_MOUSE_PRESS; kind <= INPUT_MOUSE_RELEASE && i % 8 == 0; kind++)
+            driver_point(driver, kind, (int)random_between(&seed, 17, 25), 12);
+        assert_fit_for(driver, (Look){.colors = COLORS_256});
+    }
+}
+END_TEST
+
 START_TEST(the_picker_previews_and_opens)
 {
     Driver *driver = driver_open(NULL);
@@ -282,6 +314,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_system_runs_in_plain_ascii, 0, (int)builtin_count);
     ADD_TABLE_TEST(tests, any_size_works, situations);
+    ADD_TABLE_TEST(tests, odd_pictures_survive_random_keys, odd_pictures);
     tcase_add_test(tests, the_picker_previews_and_opens);
     tcase_add_test(tests, the_frame_holds_the_motion_and_keeps_still);
     tcase_add_test(tests, the_frame_follows_a_drift);
