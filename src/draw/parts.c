@@ -124,7 +124,7 @@ void part_spring(const Canvas *canvas, Spot from, Spot to, double usual_length, 
         ascii_spring(canvas, ruler, ink);
         return;
     }
-    int corners = 2 * (int)fmin(fmax(usual_length / (6 + 1.2 * size), size), 16);
+    int corners = 2 * (int)fmin(fmax(usual_length / (7 + 1.6 * size), size), 16);
     double lead = fmin(1.5 * size, ruler.length / 6), coiled = ruler.length - 2 * lead;
     double width = fmin(0.8 + 0.8 * size, 1 + usual_length / 9);
     Spot last = ruler_spot(ruler, lead, 0);

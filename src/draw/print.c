@@ -28,11 +28,25 @@ static Piece next_piece(Look look, const char **text)
     return piece;
 }
 
+/* Printable ASCII: nearly all of any text, so it gets a short cut. */
+static bool is_plain(char byte)
+{
+    return byte >= ' ' && byte <= '~';
+}
+
+static int next_width(Look look, const char **text)
+{
+    if (!is_plain(**text))
+        return next_piece(look, text).width;
+    ++*text;
+    return 1;
+}
+
 int print_width(Look look, const char *text)
 {
     int width = 0;
     while (*text)
-        width += next_piece(look, &text).width;
+        width += next_width(look, &text);
     return width;
 }
 
@@ -43,6 +57,10 @@ static int print_span(const Canvas *canvas, int x, int y, int limit, Ink ink, co
     if (limit > canvas->area.width)
         limit = canvas->area.width;
     while (text < end && x < limit) {
+        if (is_plain(*text)) {
+            canvas_put(canvas, x++, y, (uint32_t)*text++, ink);
+            continue;
+        }
         Piece piece = next_piece(canvas->look, &text);
         bool wide = piece.width == 2 && piece.cells[1] == 0;
         if (wide && (x < 0 || x + 2 > limit))
@@ -101,7 +119,7 @@ static const char *line_end(const Canvas *canvas, const char *text)
         const char *before = at;
         if (*at == ' ' && at > text)
             space = at;
-        width += next_piece(canvas->look, &at).width;
+        width += next_width(canvas->look, &at);
         if (width > canvas->area.width && before > text)
             return space ? space : before;
     }

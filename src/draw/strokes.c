@@ -29,9 +29,16 @@ static bool clip_across(Spot *from, Spot *to, double width)
     return true;
 }
 
+static bool is_within(Spot spot, Spot extent)
+{
+    return spot.x >= 0 && spot.y >= 0 && spot.x <= extent.x && spot.y <= extent.y;
+}
+
 static bool clip(const Canvas *canvas, Spot *from, Spot *to)
 {
     Spot extent = canvas_extent(canvas);
+    if (is_within(*from, extent) && is_within(*to, extent))
+        return true;
     if (!isfinite(to->x - from->x) || !isfinite(to->y - from->y) ||
         !clip_across(from, to, extent.x))
         return false;
@@ -54,8 +61,9 @@ typedef struct {
 static Crossings crossings(Spot from, Spot to, double pitch)
 {
     double slope = to.x == from.x ? 0 : (to.y - from.y) / (to.x - from.x);
-    return (Crossings){from, slope, pitch, (int)ceil(fmin(from.x, to.x) / pitch - 0.5),
-                       (int)floor(fmax(from.x, to.x) / pitch - 0.5) + 1};
+    double left = from.x < to.x ? from.x : to.x, right = from.x < to.x ? to.x : from.x;
+    return (Crossings){from, slope, pitch, (int)ceil(left / pitch - 0.5),
+                       (int)floor(right / pitch - 0.5) + 1};
 }
 
 static Spot next_crossing(Crossings *line)

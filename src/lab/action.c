@@ -1,8 +1,6 @@
 #include "lab/action.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "core/base/memory.h"
 #include "core/base/utf8.h"
@@ -22,10 +20,24 @@ static const char *const key_names[] = {[INPUT_CHARACTER] = "Space",
                                         [INPUT_BACKSPACE] = "Backspace",
                                         [INPUT_DELETE] = "Delete"};
 
+static uint32_t small(uint32_t letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static bool starts_with(const char *name, size_t length, const char *word)
+{
+    size_t same = 0;
+    while (same < length && word[same] &&
+           small((unsigned char)name[same]) == small((unsigned char)word[same]))
+        same++;
+    return word[same] == '\0';
+}
+
 static bool take_prefix(const char **name, size_t *length, const char *prefix)
 {
     size_t size = strlen(prefix);
-    if (*length <= size || strncasecmp(*name, prefix, size) != 0)
+    if (*length <= size || !starts_with(*name, *length, prefix))
         return false;
     *name += size;
     *length -= size;
@@ -36,8 +48,8 @@ bool input_from_name(const char *name, size_t length, Input *input)
 {
     *input = (Input){.control = take_prefix(&name, &length, "Ctrl-")};
     input->shift = take_prefix(&name, &length, "Shift-");
-    for (size_t kind = 0; kind < COUNT(key_names); kind++) {
-        if (strlen(key_names[kind]) == length && strncasecmp(name, key_names[kind], length) == 0) {
+    for (size_t kind = 0; length > 1 && kind < COUNT(key_names); kind++) {
+        if (starts_with(name, length, key_names[kind]) && strlen(key_names[kind]) == length) {
             input->kind = (InputKind)kind;
             input->character = kind == INPUT_CHARACTER ? ' ' : 0;
             return true;
@@ -46,8 +58,8 @@ bool input_from_name(const char *name, size_t length, Input *input)
     if (input->shift || utf8_count(name, length) != 1)
         return false;
     input->character = utf8_next(&name);
-    if (input->control && input->character < 0x80)
-        input->character = (uint32_t)tolower((int)input->character);
+    if (input->control)
+        input->character = small(input->character);
     return true;
 }
 

@@ -261,7 +261,7 @@ static void draw_messages(const Lab *lab, const Canvas *screen)
     if (lab->fault.length > 0 && lab->mode == MODE_RUN) {
         lay_message(screen, &bottom, INK_ERROR, text_string(&lab->fault), false);
         lay_message(screen, &bottom, INK_WARNING,
-                    "The last good model is still running. Mend the file with e.", false);
+                    "The last good model runs on. e edits the file; Escape hides this.", false);
     }
 }
 

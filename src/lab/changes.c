@@ -193,9 +193,26 @@ static bool apply(Lab *lab, Setup *setup, size_t setting, Problem *problem)
     return true;
 }
 
+/* When a chain is made shorter, what was set for the links that go is forgotten with them. */
+static void drop_lost_parts(const Lab *lab, Setup *setup, SettingKey key, const char *value)
+{
+    const Model *model = lab->experiment->system->model;
+    Problem ignored;
+    double count;
+    for (size_t i = 0; i < model->settings.count; i++) {
+        if (model->settings.items[i].counter != key.setting)
+            continue;
+        if (setup_evaluate(sim_setup(lab_sim(lab)), key, value, &count, NULL, &ignored) &&
+            count >= 0 && count < setup_value(setup, key))
+            setup_drop_parts(setup, (size_t)count);
+        return;
+    }
+}
+
 static bool assign(Lab *lab, SettingKey key, const char *value, BareNumbers bare, Problem *problem)
 {
     Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
+    drop_lost_parts(lab, setup, key, value);
     Warnings warnings = {0};
     bool done = setup_assign(setup, key, value, bare, &warnings, problem) &&
                 apply(lab, setup, key.setting, problem);

@@ -212,6 +212,9 @@ START_TEST(one_link_of_a_chain_can_be_set)
     ck_assert_double_eq(driver_setting(driver, "m250"), 7);
     ck_assert_double_eq(driver_setting(driver, "m249"), driver_setting(driver, "m"));
     ck_assert_uint_eq(sim_degrees(lab_sim(driver->lab)), 300);
+    driver_press(driver, "Up Up Enter");
+    driver_enter(driver, "4");
+    ck_assert_uint_eq(sim_degrees(lab_sim(driver->lab)), 4);
 }
 END_TEST
 
@@ -279,7 +282,8 @@ END_TEST
 
 /* The last bob of each can reach (0.3, -0.4). */
 static const char *const reaching[] = {"use double-pendulum", "use atwood", "use elastic-pendulum",
-    "use chain\nset n = 3, l = 0.3", "use chain\nset n = 200, l = 0.005"};
+                                       "use chain\nset n = 3, l = 0.3",
+                                       "use chain\nset n = 200, l = 0.005"};
 
 START_TEST(a_drag_brings_the_bob_to_the_pointer)
 {
@@ -321,5 +325,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_present_can_become_the_start);
     tcase_add_test(tests, the_wheel_changes_the_parameter_under_it);
     ADD_TABLE_TEST(tests, a_bob_can_be_dragged, draggable);
-ADD_TABLE_TEST(tests, a_drag_brings_the_bob_to_the_pointer, reaching);
+    ADD_TABLE_TEST(tests, a_drag_brings_the_bob_to_the_pointer, reaching);
 }
