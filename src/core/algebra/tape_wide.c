@@ -4,6 +4,8 @@
 #include "core/numeric/cholesky.h"
 #include "core/numeric/trig_kernel.h"
 
+_Static_assert(TAPE_MANY_LANES / WIDE_COUNT <= TRIG_MOST_VECTORS, "a row of angles must fit");
+
 #define EACH_VECTOR _Pragma("GCC unroll 8") for (size_t k = 0; k < width; k++)
 
 static void apply_by_lane(Op op, size_t lanes, const double *a, const double *b, double *out)
@@ -35,13 +37,7 @@ static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width)
         case CODE_MUL_MUL: EACH_VECTOR out[k] = a[k] * b[k] * c[k]; break;
         case CODE_ADD: EACH_VECTOR out[k] = a[k] + b[k]; break;
         case CODE_SUB: EACH_VECTOR out[k] = a[k] - b[k]; break;
-        case CODE_SINCOS:
-            for (size_t k = 0; k < width; k++) {
-                WideSineCosine both = wide_sincos(a[k]);
-                out[k] = both.sine;
-                c[k] = both.cosine;
-            }
-            break;
+        case CODE_SINCOS: wide_sincos_row(width, a, out, c); break;
         case CODE_PIVOT: EACH_VECTOR out[k] = invert_pivot(a[k], b[k]); break;
         case CODE_DIV: EACH_VECTOR out[k] = a[k] / b[k]; break;
         case CODE_NEG: EACH_VECTOR out[k] = -a[k]; break;

@@ -1,0 +1,54 @@
+#include "support/suite.h"
+
+#include "core/base/document.h"
+#include "core/base/spelling.h"
+
+START_TEST(a_users_text_cannot_steer_a_terminal)
+{
+    Text text = {0};
+    text_add_harmless(&text, "a\x1b[2J\t\xC2\x9B\xE2\x80\xAE\xC0\x9Bé");
+    ck_assert_str_eq(text_string(&text), "a?[2J ??\xEF\xBF\xBD\xEF\xBF\xBDé");
+    text_destroy(&text);
+    Problem problem;
+    problem_at(&problem, (Place){"\a.mech", "x\n\x1b y", 4, 1}, "%s", "\r");
+    ck_assert_str_eq(problem.file, "?.mech");
+    ck_assert_str_eq(problem.excerpt, "? y");
+    ck_assert_str_eq(problem.message, "?");
+    ck_assert(problem.line == 2 && problem.column == 3);
+}
+END_TEST
+
+START_TEST(what_is_not_text_is_refused)
+{
+    static const char zip[] = "PK\3\4\24\0\6\10word/document.xml";
+    Text text = {0};
+    Problem problem;
+    ck_assert(!document_decode("a.docx", zip, sizeof zip - 1, &text, &problem));
+    assert_contains(problem.message, "plain text");
+    ck_assert(!document_decode("a.rtf", "{\\rtf1 T = 1}", 13, &text, &problem));
+    ck_assert(!document_read("/", &text, &problem));
+    assert_contains(problem.message, "directory");
+    text_destroy(&text);
+}
+END_TEST
+
+START_TEST(only_a_close_name_is_suggested)
+{
+    static const char *const names[] = {"theta", "theta1", "m", "length"};
+    static const char *const cases[][2] = {
+        {"tehta", "theta"}, {"M", "m"}, {"lenght", "length"}, {"k", NULL}, {"mass", NULL}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        Guess guess = {.word = cases[i][0]};
+        for (size_t k = 0; k < COUNT(names); k++)
+            guess_consider(&guess, names[k]);
+        ck_assert_pstr_eq(guess.best, cases[i][1]);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_users_text_cannot_steer_a_terminal);
+    tcase_add_test(tests, what_is_not_text_is_refused);
+    tcase_add_test(tests, only_a_close_name_is_suggested);
+}
