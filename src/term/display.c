@@ -114,7 +114,10 @@ Display *display_new(const Terminfo *type, Size size, Problem *problem)
     /* A cursor that cannot be hidden is kept in a corner. */
     leaveok(stdscr, curs_set(0) != ERR);
 
-    /* What ncurses would send to take over a terminal is dropped: a cast must not have it. */
+    /* What ncurses would send to take over a terminal is dropped: a cast must not have it. Until
+     * it has once been ended and resumed, it writes at every move of the cursor. */
+    refresh();
+    endwin();
     refresh();
     collect(display);
     display_reset(display, size);

@@ -11,50 +11,13 @@
 #include "core/base/spelling.h"
 #include "core/base/utf8.h"
 #include "lab/action.h"
-
-/* A stretch of the source, within one line. */
-typedef struct {
-    const char *start, *end;
-} Span;
+#include "term/span.h"
 
 typedef struct {
     Script *script;
     Problem *problem;
     double time;
 } Parser;
-
-/* What a word processor's spaces, quotes and dashes stand for. */
-static uint32_t plain(uint32_t character)
-{
-    if (character == '\t' || character == '\f' || character == 0xA0 || character == 0x202F ||
-        character == 0x3000 || (character >= 0x2000 && character <= 0x200B))
-        return ' ';
-    if ((character >= 0x201C && character <= 0x201F) || character == 0xAB || character == 0xBB)
-        return '"';
-    if (character >= 0x2018 && character <= 0x201B)
-        return '\'';
-    return (character >= 0x2010 && character <= 0x2015) || character == 0x2212 ? '-' : character;
-}
-
-static bool is_empty(Span span)
-{
-    return span.start >= span.end;
-}
-
-static uint32_t take(Span *span)
-{
-    return is_empty(*span) ? 0 : plain(utf8_next(&span->start));
-}
-
-static uint32_t peek(Span span)
-{
-    return take(&span);
-}
-
-static bool skip(Span *span, uint32_t character)
-{
-    return peek(*span) == character && take(span);
-}
 
 static bool is_digit(uint32_t character)
 {
@@ -64,72 +27,6 @@ static bool is_digit(uint32_t character)
 static bool is_letter(uint32_t character)
 {
     return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
-}
-
-static void skip_spaces(Span *span)
-{
-    while (skip(span, ' '))
-        continue;
-}
-
-static Span trimmed(Span span)
-{
-    skip_spaces(&span);
-    Span kept = {span.start, span.start};
-    while (!is_empty(span))
-        if (take(&span) != ' ')
-            kept.end = span.start;
-    return kept;
-}
-
-static Span take_while(Span *span, bool (*belongs)(uint32_t))
-{
-    const char *start = span->start;
-    while (!is_empty(*span) && belongs(peek(*span)))
-        take(span);
-    return (Span){start, span->start};
-}
-
-static bool is_solid(uint32_t character)
-{
-    return character != ' ';
-}
-
-static bool is_word(Span span, const char *word)
-{
-    size_t length = strlen(word);
-    return (size_t)(span.end - span.start) == length && strncasecmp(span.start, word, length) == 0;
-}
-
-static bool is_finished(Span span)
-{
-    skip_spaces(&span);
-    return is_empty(span) || peek(span) == '#';
-}
-
-static Span before_comment(Span span)
-{
-    Span rest = span;
-    while (!is_finished(rest)) {
-        skip_spaces(&rest);
-        take_while(&rest, is_solid);
-    }
-    return (Span){span.start, rest.start};
-}
-
-/* If the span is a quotation and at most a comment, narrows it to what is quoted. */
-static bool unquote(Span *span)
-{
-    Span rest = *span;
-    uint32_t quote = take(&rest);
-    if (quote != '"' && quote != '\'')
-        return false;
-    for (Span inside = {rest.start, rest.start}; !is_empty(rest); inside.end = rest.start)
-        if (take(&rest) == quote && is_finished(rest)) {
-            *span = inside;
-            return true;
-        }
-    return false;
 }
 
 static Place place_of(const Parser *parser, Span span)
@@ -159,14 +56,15 @@ static void spell_key(Span name, Text *out)
                                              {"del", "delete"},    {"pgup", "pageup"},
                                              {"pgdn", "pagedown"}, {"spacebar", "space"}};
     for (size_t i = 0; i < COUNT(aliases); i++)
-        if (is_word(name, aliases[i][0])) {
+        if (span_is(name, aliases[i][0])) {
             text_add(out, aliases[i][1]);
             return;
         }
-    while (!is_empty(name)) {
-        uint32_t character = take(&name);
-        bool joins = (character == '+' || character == '-') && out->length > 0 && !is_empty(name);
-        bool ends_item = character == ',' && out->length > 0 && is_empty(name);
+    while (!span_is_empty(name)) {
+        uint32_t character = span_take(&name);
+        bool joins =
+            (character == '+' || character == '-') && out->length > 0 && !span_is_empty(name);
+        bool ends_item = character == ',' && out->length > 0 && span_is_empty(name);
         if (!ends_item && !(joins && strcasecmp(text_string(out), "page") == 0))
             text_add_character(out, joins ? '-' : character);
     }
@@ -190,9 +88,10 @@ static bool parse_keys(Parser *parser, CueKind kind, Span argument)
 {
     Text spelt = {0};
     bool fine = true;
-    for (argument = before_comment(argument); fine && !is_empty(argument); skip_spaces(&argument)) {
-        Span name = take_while(&argument, is_solid);
-        unquote(&name);
+    for (argument = span_before_comment(argument); fine && !span_is_empty(argument);
+         span_skip_spaces(&argument)) {
+        Span name = span_take_word(&argument);
+        span_unquote(&name);
         text_clear(&spelt);
         spell_key(name, &spelt);
         Input key;
@@ -206,11 +105,11 @@ static bool parse_keys(Parser *parser, CueKind kind, Span argument)
 
 static bool parse_typing(Parser *parser, CueKind kind, Span argument)
 {
-    if (!unquote(&argument))
-        argument = before_comment(argument);
-    while (!is_empty(argument)) {
+    if (!span_unquote(&argument))
+        argument = span_before_comment(argument);
+    while (!span_is_empty(argument)) {
         const char *start = argument.start;
-        Input key = {.kind = INPUT_CHARACTER, .character = utf8_harmless(take(&argument))};
+        Input key = {.kind = INPUT_CHARACTER, .character = utf8_harmless(span_take(&argument))};
         if (!add_cue(parser, kind, key, (Span){start, argument.start}))
             return false;
     }
@@ -226,23 +125,23 @@ static bool has_equals(Span span)
 static Span take_item(Span *list)
 {
     Span item = {list->start, list->start};
-    for (int depth = 0; !is_empty(*list); item.end = list->start) {
-        uint32_t character = take(list);
+    for (int depth = 0; !span_is_empty(*list); item.end = list->start) {
+        uint32_t character = span_take(list);
         depth += (character == '(') - (character == ')');
         if (character == ',' && depth <= 0)
             break;
     }
-    return trimmed(item);
+    return span_trimmed(item);
 }
 
 static bool parse_assignments(Parser *parser, CueKind kind, Span argument)
 {
-    argument = before_comment(argument);
-    for (bool first = true; !is_empty(argument); first = false) {
+    argument = span_before_comment(argument);
+    for (bool first = true; !span_is_empty(argument); first = false) {
         Span item = take_item(&argument);
         if (!has_equals(item))
             return fail(parser, item,
-                        !first && is_digit(peek(item))
+                        !first && is_digit(span_peek(item))
                             ? "write a decimal point, not a comma, as in 2.5"
                             : "expected NAME = VALUE, as in 'set m = 2'");
         if (!add_cue(parser, kind, (Input){0}, item))
@@ -253,11 +152,11 @@ static bool parse_assignments(Parser *parser, CueKind kind, Span argument)
 
 static bool parse_name(Parser *parser, CueKind kind, Span argument)
 {
-    if (!unquote(&argument))
-        argument = before_comment(argument);
+    if (!span_unquote(&argument))
+        argument = span_before_comment(argument);
     Text name = {0};
-    for (Span rest = argument; !is_empty(rest);)
-        text_add_character(&name, take(&rest));
+    for (Span rest = argument; !span_is_empty(rest);)
+        text_add_character(&name, span_take(&rest));
     const char *kept = arena_string(&parser->script->arena, text_string(&name), name.length);
     text_destroy(&name);
     if (!kept)
@@ -274,15 +173,16 @@ static bool parse_name(Parser *parser, CueKind kind, Span argument)
 static bool parse_words(Parser *parser, CueKind kind, Span argument)
 {
     Span rest = argument;
-    if (!unquote(&argument) && is_word(take_while(&rest, is_solid), "#"))
+    if (!span_unquote(&argument) && span_is(span_take_word(&rest), "#"))
         argument.end = argument.start;
     return add_cue(parser, kind, (Input){0}, argument);
 }
 
 static bool parse_nothing(Parser *parser, CueKind kind, Span argument)
 {
-    return is_finished(argument) ? add_cue(parser, kind, (Input){0}, before_comment(argument))
-                                 : fail(parser, argument, "the time of 'end' goes before it");
+    return span_is_finished(argument)
+               ? add_cue(parser, kind, (Input){0}, span_before_comment(argument))
+               : fail(parser, argument, "the time of 'end' goes before it");
 }
 
 static const struct {
@@ -298,18 +198,19 @@ static const struct {
 
 static bool parse_action(Parser *parser, Span line)
 {
-    Span whole = line, word = take_while(&line, is_letter);
-    skip(&line, ':');
-    for (size_t i = 0; i < COUNT(actions) && (is_empty(line) || !is_digit(peek(line))); i++) {
-        if (!is_word(word, actions[i].name))
+    Span whole = line, word = span_take_while(&line, is_letter);
+    span_skip(&line, ':');
+    for (size_t i = 0; i < COUNT(actions) && (span_is_empty(line) || !is_digit(span_peek(line)));
+         i++) {
+        if (!span_is(word, actions[i].name))
             continue;
-        if (actions[i].example && is_finished(line))
+        if (actions[i].example && span_is_finished(line))
             return problem_at(parser->problem, place_of(parser, word),
                               "'%s' needs more, as in '%s %s'", actions[i].name, actions[i].name,
                               actions[i].example);
-        return actions[i].parse(parser, actions[i].kind, trimmed(line));
+        return actions[i].parse(parser, actions[i].kind, span_trimmed(line));
     }
-    word = take_while(&whole, is_solid);
+    word = span_take_word(&whole);
     Guess guess = {
         .word = arena_string(&parser->script->arena, word.start, (size_t)(word.end - word.start))};
     if (!guess.word)
@@ -327,11 +228,11 @@ static bool parse_action(Parser *parser, Span line)
 static double take_number(Span *span)
 {
     double digits = 0, scale = 1;
-    while (is_digit(peek(*span)))
-        digits = 10 * digits + (take(span) - '0');
-    if (skip(span, '.'))
-        while (is_digit(peek(*span))) {
-            uint32_t digit = take(span) - '0';
+    while (is_digit(span_peek(*span)))
+        digits = 10 * digits + (span_take(span) - '0');
+    if (span_skip(span, '.'))
+        while (is_digit(span_peek(*span))) {
+            uint32_t digit = span_take(span) - '0';
             if (scale < 1e9) {
                 digits = 10 * digits + digit;
                 scale *= 10;
@@ -342,15 +243,15 @@ static double take_number(Span *span)
 
 static bool starts_number(Span span)
 {
-    skip(&span, '.');
-    return is_digit(peek(span));
+    span_skip(&span, '.');
+    return is_digit(span_peek(span));
 }
 
 static bool skip_word(Span *span, const char *word)
 {
     Span rest = *span;
-    skip_spaces(&rest);
-    if (!is_word(take_while(&rest, is_letter), word))
+    span_skip_spaces(&rest);
+    if (!span_is(span_take_while(&rest, is_letter), word))
         return false;
     *span = rest;
     return true;
@@ -360,17 +261,17 @@ static bool skip_word(Span *span, const char *word)
 static bool parse_time(Parser *parser, Span *line)
 {
     bool announced = skip_word(line, "at");
-    skip_spaces(line);
-    Span rest = *line, time = take_while(&rest, is_solid);
-    bool relative = skip(line, '+');
-    skip_spaces(line);
+    span_skip_spaces(line);
+    Span rest = *line, time = span_take_word(&rest);
+    bool relative = span_skip(line, '+');
+    span_skip_spaces(line);
     if (!starts_number(*line)) {
-        bool wanted = announced || relative || peek(*line) == '-';
+        bool wanted = announced || relative || span_peek(*line) == '-';
         return !wanted || fail(parser, time, "expected a time, such as 2.5, 1:30 or +4");
     }
     double seconds = take_number(line);
     rest = *line;
-    if (skip(&rest, ':') && is_digit(peek(rest))) {
+    if (span_skip(&rest, ':') && is_digit(span_peek(rest))) {
         double part = take_number(&rest);
         if (part >= 60)
             return fail(parser, time, "a minute has only 60 seconds");
@@ -378,12 +279,12 @@ static bool parse_time(Parser *parser, Span *line)
         *line = rest;
     }
     rest = *line;
-    if (skip(&rest, ',') && is_digit(peek(rest)))
+    if (span_skip(&rest, ',') && is_digit(span_peek(rest)))
         return fail(parser, time, "write a decimal point, not a comma, as in 2.5");
     bool has_unit = skip_word(line, "s") || skip_word(line, "sec") || skip_word(line, "seconds");
-    bool has_colon = skip(line, ':');
-    if (is_digit(peek(*line)) ||
-        (!has_colon && !has_unit && !is_empty(*line) && peek(*line) != ' '))
+    bool has_colon = span_skip(line, ':');
+    if (is_digit(span_peek(*line)) ||
+        (!has_colon && !has_unit && !span_is_empty(*line) && span_peek(*line) != ' '))
         return fail(parser, time, "expected a time in seconds, such as 2.5, 1:30 or +4");
     seconds += relative ? parser->time : 0;
     if (seconds > SCRIPT_TIME_LIMIT)
@@ -399,17 +300,17 @@ static bool parse_time(Parser *parser, Span *line)
 
 static bool parse_line(Parser *parser, Span line)
 {
-    if (is_finished(line))
+    if (span_is_finished(line))
         return true;
-    Span whole = trimmed(line);
+    Span whole = span_trimmed(line);
     size_t count = parser->script->cues.count;
     if (count > 0 && parser->script->cues.items[count - 1].kind == CUE_END)
         return fail(parser, whole, "nothing can follow 'end'");
     if (!parse_time(parser, &line))
         return false;
-    if (is_finished(line))
+    if (span_is_finished(line))
         return fail(parser, whole, "a time needs an action, as in '5 key space'");
-    return parse_action(parser, trimmed(line));
+    return parse_action(parser, span_trimmed(line));
 }
 
 static bool parse_source(Script *script, const char *path, Problem *problem)
