@@ -9,7 +9,7 @@
 #include "draw/must.h"
 #include "draw/plot/plot.h"
 
-enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 25, LABELLED_PEAKS = 6 };
+enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 12, LABELLED_PEAKS = 6 };
 static const double PINNED = 1e-9;
 
 static const Column *column_of(const Chart *chart, size_t column)
