@@ -59,6 +59,7 @@ static const char *const demanding[][2] = {
     {"use pendulum", ""},
     {"use pendulum", "b=0.3"},
     {"use pendulum", "g=0;theta'=5"},
+    {"use pendulum", "theta=1e5"},
     {"use double-pendulum", ""},
     {"use double-pendulum", "m1=10000"},
     {"use double-pendulum", "m2=10000"},

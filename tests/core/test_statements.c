@@ -24,6 +24,14 @@ static const struct {
     {"param g = 9.81, m=100g", "1:19", "100 [g]"},
     {"param g = 9.81 m/s^2", "1:11", "9.81 [m/s^2]"},
     {"param g = 9,81", "1:11", "9.81"},
+    {"param g = 1.000,5", "1:11", "1000.5"},
+    {"param a = 30 degrees", "1:14", "30 deg"},
+    {"param m = 2 [Kg]", "1:14", "did you mean 'kg'?"},
+    {"param m = 2 'mass'", "1:13", "double quotes"},
+    {"title = Spring", "1:9", "title has no '='"},
+    {"coord x\nT = v^2", "2:5", "write x'"},
+    {"coord x\nT = x'^2 V = 0", "2:10", "a line of its own"},
+    {SPRING "damping x'^2", "4:1", "did you mean 'dissipation'?"},
     {"param k1, k2 = 4", "1:7", "k1 needs a value"},
     {"param a = 1 b = 2", "1:13", "'b'"},
     {"param m = 1\nparam m = 2", "2:7", "set m = "},
@@ -104,6 +112,8 @@ static const struct {
     {"coord theta = 10 deg\nL = theta'^2/2 + cos(theta) + theta cos(2 t)", ""},
     {"coord theta = 60\nL = theta'^2/2 + cos(theta)", "write 60 deg"},
     {SPRING "param k = 1\nwatch s = k'", "declare it with coord"},
+    {SPRING "D = x'^2", "dissipation D"},
+    {SWING "force theta = 0.1 cos(2 t)", ""},
     {SPRING "watch s = x^3/2", "x^(3/2)"},
 };
 

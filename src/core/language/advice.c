@@ -1,6 +1,7 @@
 /* Works out what a student probably meant, for the messages. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/base/spelling.h"
 #include "core/language/parser.h"
@@ -20,8 +21,11 @@ static Place number_around(const Token *comma)
 
 static void advise_decimal_point(Parser *parser, Problem *problem, const Token *comma)
 {
-    problem_append(problem, "a decimal comma is not understood: write %s.%s with a point",
-                   spell(parser, comma[-1].place), spell(parser, comma[1].place));
+    const char *whole = spell(parser, comma[-1].place);
+    problem_append(problem, "a decimal comma is not understood: write ");
+    for (const char *digit = whole; *digit; digit++) /* 1.000,5 */
+        problem_append(problem, "%.*s", *digit != '.', digit);
+    problem_append(problem, ".%s with a point", spell(parser, comma[1].place));
 }
 
 void advise_on_commas(Parser *parser, Problem *problem)
@@ -165,6 +169,12 @@ static const char *advice_for(Parser *parser, const Token *name)
                               product);
     if (token_is_word(name, "and") || token_is_word(name, "or"))
         return ": give each comparison by itself, or join them with min(...) or max(...)";
+    if (name[1].kind == '=' && parser->building)
+        return ": give each statement a line of its own, and put commas in a list";
+    if (strncasecmp(word, "degree", 6) == 0)
+        return ": degrees are written deg, as in 30 deg";
+    if (strcmp(word, "x10") == 0 || strcmp(word, "e") == 0)
+        return ": a power of ten is written like 2e3, and an exponential like e^x";
     const char *close = closest_name(parser, name);
     Scale unit;
     bool after_number = name > parser->lexer.tokens.items &&
@@ -176,6 +186,11 @@ static const char *advice_for(Parser *parser, const Token *name)
         return scratch_string(parser, "; did you mean '%s'?", close);
     if (!parser->building)
         return "";
+    if (parser->model->coordinates.count > 0 &&
+        (strcmp(word, "v") == 0 || strcmp(word, "omega") == 0))
+        return scratch_string(parser, ": if it is the rate of %s, write %s'; or declare it above",
+                              parser->model->coordinates.items[0].name,
+                              parser->model->coordinates.items[0].name);
     if (name[1].kind == '\'')
         return scratch_string(parser, ": declare it above, as in coord %s = 0", word);
     return scratch_string(parser, ": declare it above, as in param %s = 1", word);

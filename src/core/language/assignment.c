@@ -31,7 +31,9 @@ static void refuse_unknown_setting(Parser *parser, const char *name, Place place
     const Model *model = parser->model;
     if (find_symbol(parser, name)) {
         refuse(parser, place,
-               "'%s' is worked out from other names: only a parameter or a start can be set", name);
+               "'%s' is a definition, and only a parameter or a start can be set: declare it with "
+               "param",
+               name);
         return;
     }
     Problem *problem = refuse(parser, place, "there is no setting '%s'", name);

@@ -133,6 +133,10 @@ static Value parse_postfix(Parser *parser)
         if (take_if(parser, '.')) {
             value = parse_component(parser, value);
         } else if (take_if(parser, '\'')) {
+            if (parser->token[-1].spaced && parser->token->kind == TOKEN_NAME &&
+                !parser->token->spaced)
+                refuse(parser, parser->token[-1].place,
+                       "a text goes in double quotes, \"like this\"; a single one is a rate");
             const Symbol *symbol = named ? find_symbol(parser, first->text) : NULL;
             if (symbol && symbol->kind == SYMBOL_PARAMETER)
                 warn_at(parser, place_since(parser, first),

@@ -145,6 +145,19 @@ static void check_bare_angles(Parser *parser)
     }
 }
 
+/* T, V and L count by their names alone, so a student may expect the same of D. */
+static void check_unused_dissipation(Parser *parser)
+{
+    const Model *model = parser->building;
+    const Symbol *rayleigh = definition(parser, "D");
+    bool has_friction = model->dissipation != EXPR_ZERO;
+    for (size_t i = 0; i < model->coordinates.count; i++)
+        has_friction |= model->coordinates.items[i].force != EXPR_ZERO;
+    if (rayleigh && !has_friction && graph_uses(parser->graph, rayleigh->value.parts[0], USES_RATE))
+        warn_at(parser, rayleigh->place,
+                "D is only a name: to make it act, add the line dissipation D");
+}
+
 static void add_roots(Parser *parser, ExprList *roots, const Expr *exprs, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -217,5 +230,6 @@ void finish_lagrangian(Parser *parser, Place end)
     }
     check_against_energy(parser, energy);
     check_bare_angles(parser);
+    check_unused_dissipation(parser);
     find_starting_parameters(parser);
 }

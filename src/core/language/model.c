@@ -117,6 +117,9 @@ static void refuse_statement(Parser *parser)
             guess = (Guess){first->text, statements[i].keyword, 0};
     }
     Problem *problem = refuse(parser, first->place, "unknown statement '%s'", first->text);
+    if (token_is_word(first, "damping") || token_is_word(first, "friction") ||
+        token_is_word(first, "drag"))
+        guess.best = "dissipation";
     if (!guess.best)
         problem_append(problem, ": a definition is NAME = ..., and a comment starts with #");
     guess_offer(&guess, problem);
@@ -143,6 +146,10 @@ static void parse_statement(Parser *parser)
             refuse(parser, first->place, "%s has equations of its own, so %s would do nothing",
                    engine, first->text);
         parse_definition(parser);
+        if (parser->failed && statement)
+            problem_prepend(parser->problem,
+                            "the statement %s has no '=' after its first word; as a definition, ",
+                            statement->keyword);
     } else if (!statement) {
         refuse_statement(parser);
     } else if (statement->lagrangian_only && engine) {

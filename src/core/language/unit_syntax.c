@@ -1,6 +1,7 @@
 /* Units as they are written: 9.81 [m/s^2], 30 deg. */
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/language/parser.h"
 
@@ -18,6 +19,13 @@ static void refuse_unit_name(Parser *parser, const Token *name)
     Scale ignored;
     const char *word = name->text;
     Problem *problem = refuse(parser, name->place, "unknown unit '%s'", word);
+    static const char *const usual[] = {"kg", "m", "cm", "km", "s",   "N",
+                                        "J",  "W", "Pa", "Hz", "rad", "deg"};
+    for (size_t i = 0; i < COUNT(usual); i++)
+        if (strcasecmp(word, usual[i]) == 0) {
+            problem_append(problem, "; did you mean '%s'?", usual[i]);
+            return;
+        }
     for (int cut = 1; cut < 4 && word[cut - 1] && word[cut]; cut++)
         if (unit_find(scratch_string(parser, "%.*s", cut, word), &ignored) &&
             unit_find(word + cut, &ignored)) {

@@ -290,7 +290,7 @@ static double attempt(Integrator *integrator, const Stepping *stepping, const Tr
     double longest = real_max(h, track->pace->longest);
     if (stepping->method == METHOD_GAUSS) {
         gauss_error(&gauss, track->slope[1], integrator->next_slope, integrator->error);
-        longest *= 1e4; /* this estimate feels rounding that much less, so it gets less leeway */
+        longest *= 10; /* this estimate feels rounding that much less, so it gets less leeway */
     }
 
     double ratio;

@@ -128,14 +128,13 @@ static inline void error_sizes(size_t n, Row *y, Row *largest, Row *weight, Row 
 }
 
 /* The largest error over what is allowed, or nan if any is not finite. A rate may also be wrong by
- * what would move its coordinate by one rounding error in the longest step: the forces are no
- * better known than that. */
+ * about what one rounding error in its coordinate does to it in a step: eps q (h omega)^2 / h. */
 static inline void error_ratio(size_t n, double tolerance, const Real *longest, Row *error,
                                Row *size, Real *ratio)
 {
     const Real zero = {0};
     for (size_t k = 0; k < REAL_WIDTH; k++) {
-        Real noise = DBL_EPSILON / longest[k];
+        Real noise = 1e-3 * DBL_EPSILON / longest[k];
         Real worst = zero;
         Real poison = zero;
         for (size_t i = 0; i <= 2 * n; i++) {

@@ -122,9 +122,10 @@ static bool refuse_mass_matrix(const Body *body, size_t i, const double *y, Prob
         return problem_append(
             problem, ": it has a negative mass; check the masses, and the signs in T or L");
     if (own_mass == EXPR_ZERO)
-        return problem_append(
-            problem,
-            ": it has no mass, as the Lagrangian has no term in %s'^2; is a square missing?", name);
+        return problem_append(problem,
+                              ": it has no mass, as the Lagrangian has no term in %s'^2; is a "
+                              "prime or a square missing?",
+                              name);
     if (diagonal < 1e-200 || i == 0)
         return problem_append(
             problem, ": changing %s moves no mass there, so give it a mass, or start elsewhere",
