@@ -92,6 +92,8 @@ END_TEST
 
 START_TEST(a_terminal_keeps_its_own_keys)
 {
+    /* libtermkey gives up on terminfo if the search starts in a home that it may not enter. */
+    unsetenv("HOME");
     expect_meaning("linux", "\033[[A\033[1~\177", 0, "home bs ");
     expect_meaning("rxvt", "\033[7~\033[d", 0, "home S-left ");
     expect_meaning("vt52", "\033A\033D", 0, "up left ");
