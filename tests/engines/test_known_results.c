@@ -166,6 +166,40 @@ START_TEST(period_doubling)
 }
 END_TEST
 
+static const struct {
+    const char *name, *preset;
+    double time;
+    bool chaotic;
+} temperaments[] = {
+    {"double-pendulum", "chaos", 30, true},  {"double-pendulum", "regular", 30, false},
+    {"atwood", "chaos", 60, true},           {"atwood", "integrable", 60, false},
+    {"elastic-pendulum", "chaos", 80, true}, {"elastic-pendulum", "detuned", 80, false},
+    {"henon-heiles", "chaos", 300, true},    {"henon-heiles", "regular", 300, false},
+    {"driven-pendulum", "chaos", 60, true},  {"duffing", "chaos", 300, true},
+};
+
+/* A gap grows exponentially in chaos, and otherwise only in step with time. */
+START_TEST(twins_part_only_in_chaos)
+{
+    const double gap = 1e-9;
+    Rig rig = rig_open(temperaments[_i].name, temperaments[_i].preset);
+    Rig twin = rig_open(temperaments[_i].name, temperaments[_i].preset);
+    double phase[4], distance = 0;
+    size_t count = 2 * sim_degrees(rig.sim);
+    for (size_t i = 0; i < count; i++)
+        phase[i] = sim_values(rig.sim)[1 + i] + gap;
+    ck_assert(sim_place(twin.sim, phase, &(Problem){0}));
+    rig_run_to(rig, temperaments[_i].time);
+    rig_run_to(twin, temperaments[_i].time);
+    for (size_t i = 1; i <= count; i++)
+        distance = hypot(distance, sim_values(rig.sim)[i] - sim_values(twin.sim)[i]);
+    ck_assert_msg((distance > 1e6 * gap) == temperaments[_i].chaotic, "they are %g apart",
+                  distance);
+    rig_close(rig);
+    rig_close(twin);
+}
+END_TEST
+
 /* x = A cn(sqrt(k + A^2) t), and for k = 0 its K is that of a pendulum at 90 degrees. */
 START_TEST(duffing)
 {
@@ -329,5 +363,6 @@ void add_tests(TCase *tests)
     for (size_t i = 0; i < COUNT(plain); i++)
         tcase_add_test(tests, plain[i]);
     ADD_TABLE_TEST(tests, period_doubling, attractors);
+    ADD_TABLE_TEST(tests, twins_part_only_in_chaos, temperaments);
     ADD_TABLE_TEST(tests, kepler, orbits);
 }

@@ -99,12 +99,22 @@ START_TEST(an_upright_rod_stays_on_the_floor_as_long)
 }
 END_TEST
 
+START_TEST(so_do_the_preset_and_a_harder_blow)
+{
+    Rig rig = _i ? rig_open("solid", "bounce") : open_rod(0, "height=0.01 speed=2");
+    double landing = rig_run_to_crossing(rig, "floor", 1e-6, 1);
+    double leaving = rig_run_to_crossing(rig, "floor", 1e-6, -1);
+    assert_near((leaving - landing) / crossing_time(rig), 2, 2 * 0.1);
+    rig_close(rig);
+}
+END_TEST
+
 /* The floor first feels Z v. The joint, where Z triples, sends back half of that wave, and the
  * floor doubles what returns. */
 START_TEST(a_joint_reflects_by_the_impedances)
 {
     Rig rig = open_rod(0, "height=0 speed=0.01 slices=80 joint=0.5 density2=9000");
-    double area = 1.5 * sqrt(3) * 0.1 * 0.1, force = area * sqrt(1.5e6 * 1000) * 0.01;
+    double area = 1.5 * sqrt(3) * 0.1 * 0.1, force = area * sqrt(2e6 * 1000) * 0.01;
     rig_run_to(rig, 0.8 * crossing_time(rig));
     assert_near(rig_value(rig, "floor") / force, 1, 0.03);
     rig_run_to(rig, 1.8 * crossing_time(rig));
@@ -117,7 +127,7 @@ START_TEST(a_hanging_rod_stretches_under_its_weight)
 {
     Rig rig = rig_open("solid", "grip=one tilt=180deg poisson=0 viscosity=5000 slices=4 g=1");
     rig_run_to(rig, 1.5);
-    double stretch = 1000 / (2 * 1.5e6); /* density g length^2 / (2 young) */
+    double stretch = 1000 / (2 * 2e6); /* density g length^2 / (2 young) */
     assert_near(rig_value(rig, "span") - 1, stretch, 0.01 * stretch);
     rig_close(rig);
 }
@@ -258,6 +268,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, viscosity_stills_the_ringing_and_leaves_the_spin);
     ADD_TABLE_TEST(tests, a_free_rod_rings_as_sound_goes_there_and_back, rods);
     ADD_TABLE_TEST(tests, an_upright_rod_stays_on_the_floor_as_long, rods);
+    tcase_add_loop_test(tests, so_do_the_preset_and_a_harder_blow, 0, 2);
     tcase_add_test(tests, a_joint_reflects_by_the_impedances);
     tcase_add_test(tests, a_hanging_rod_stretches_under_its_weight);
     ADD_TABLE_TEST(tests, the_vice_takes_any_edit_with_its_ledger_in_balance, edits);

@@ -8,7 +8,7 @@
 
 /* Under the rod's end, the floor yields like this share of the rod's own length, whatever the mesh:
  * stiff enough for a sharp bounce, and soft enough to spread a blow on a corner. */
-#define FLOOR_GIVE 0.06
+#define FLOOR_GIVE 0.03
 
 static size_t scalar_size(const Body *body)
 {
