@@ -3,8 +3,18 @@
 
 #include <stddef.h>
 
+/* A fuzzer's build steps far more slowly than the counts suppose, and learns nothing from it. */
+#ifdef __has_feature
+#if __has_feature(coverage_sanitizer)
+#define BUILD_SLOWNESS 500
+#endif
+#endif
+#ifndef BUILD_SLOWNESS
+#define BUILD_SLOWNESS 1
+#endif
+
 /* The most that one key may cost before the screen answers; the rest is left to later ticks. */
-enum { KEY_BUDGET = 10000000 };
+enum { KEY_BUDGET = 10000000 / BUILD_SLOWNESS };
 
 static inline void budget_spend(size_t *budget, size_t cost)
 {

@@ -5,7 +5,7 @@
 #include "core/base/utf8.h"
 #include "lab/lab.h"
 
-enum { MOST_COLUMNS = 140, MOST_ROWS = 40, MOST_BYTES = 96, TICK_BUDGET = 200000 };
+enum { MOST_COLUMNS = 140, MOST_ROWS = 40, MOST_BYTES = 64, TICK_BUDGET = 20000 };
 
 /* Bytes from 0x80 up stand for these, by their remainder; those below are characters. */
 enum { EVENT_TICK = INPUT_SCROLL_DOWN + 1, EVENT_RESIZE, EVENT_COUNT };
@@ -35,7 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Problem problem;
     const char *source = models[size % COUNT(models)];
     System *system = system_from_text("fuzz.mech", source, strlen(source), &problem);
-    Lab *lab = system ? lab_new(system, NULL, (LabOptions){.kiosk = true}, &problem) : NULL;
+    LabOptions options = {.stepping = {.dt = size % 8 < 2 ? 0 : 0.02}, .kiosk = true};
+    Lab *lab = system ? lab_new(system, NULL, options, &problem) : NULL;
     if (!lab)
         abort();
 
