@@ -78,6 +78,18 @@ START_TEST(the_longest_typed_chain_loads)
 }
 END_TEST
 
+/* One mass is pushed along an endless row of springs: x0' = J0(2 t). */
+START_TEST(a_long_row_of_springs_follows_bessels_function)
+{
+    text_add(&text, "coord x0, x0' = 1\nL0 = x0'^2/4\n");
+    for (int i = 1; i < 200; i++)
+        text_printf(&text, "coord x%d\nL%d = L%d + x%d'^2/2 - (x%d - x%d)^2/2\n", i, i, i - 1, i, i, i - 1);
+    Sim *sim = sim_of(repeated("L = L199", "", 0, ""));
+    run_to(sim, 20);
+    assert_near(column(sim, "x0_dot"), j0(40), 1e-10);
+}
+END_TEST
+
 START_TEST(a_long_sum_overflows_nothing)
 {
     text_add(&text, "coord x = 1\nT = x'^2/2\nV = 0");
@@ -127,6 +139,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, nodes_are_at_most_five_million);
     tcase_add_test(tests, a_typed_chain_moves_like_the_built_in_one);
     tcase_add_test(tests, the_longest_typed_chain_loads);
+    tcase_add_test(tests, a_long_row_of_springs_follows_bessels_function);
     tcase_add_test(tests, a_long_sum_overflows_nothing);
     tcase_add_test(tests, long_chains_of_names_overflow_nothing);
     tcase_add_test(tests, nested_definitions_are_shared);

@@ -41,7 +41,8 @@ static const struct {
     {"param GM = 1.327e20, a = 1.496e11, m = 6e24\ncoord r = a, phi' = sqrt(GM/a^3)\n"
      "L = m/2 (r'^2 + r^2 phi'^2) + GM m/r\nwatch miss = phi - sqrt(GM/a^3) t + r/a - 1",
      1e8},
-    /* A tremble of 1e-9 about a point that is not 0. */
+    /* Trembles so slight that rounding in the forces is above the tolerance. */
+    {"coord x = 1e-9\nL = x'^2/2 - (|(x - 1, 0)| - 0.7)^2 - (|(x + 1, 0)| - 0.7)^2\nwatch miss = (x - 1e-9 cos(2 t)) * 1e4", 200},
     {"coord x = 4/3 + 1e-9\nL = x'^2/2 - 3/2 (x - 1)^2 + x\nwatch miss = (x - 4/3 - 1e-9 "
      "cos(sqrt(3) t)) * 1e4",
      20},
@@ -50,7 +51,8 @@ static const struct {
 START_TEST(motion_follows_the_closed_form)
 {
     Sim *sim = sim_with(system_of(solved[_i / 2].text), "", methods[_i % 2]);
-    run_to(sim, solved[_i / 2].until);
+    size_t budget = 200000000;
+    ck_assert_int_eq(sim_advance(sim, solved[_i / 2].until, NULL, &budget), SIM_REACHED);
     assert_near(column(sim, "miss"), 0, 1e-7);
 }
 END_TEST
@@ -174,6 +176,8 @@ static const struct {
     {"coord x, y, x' = 1\nv = (x, y)'\nL = v^2/2 + x/2\nforce x = -x'/|v|\nforce y = -y'/|v|", 2,
      1e-3, "chatters"},
     {"coord x, x' = 1\nL = x'^2/2 + x/2\nforce x = -tanh(1e9 x')", 2, 1e-2, "too stiff"},
+    /* Kinks that come ever faster: the period shrinks as exp(-t/3). */
+    {"coord x = 1\nL = x'^2/2 - abs(x)\ndissipation x'^2/2", 30, 10, "chatters"},
 };
 
 START_TEST(a_run_that_cannot_go_on_says_when_and_why)

@@ -86,7 +86,7 @@ static double *carve(double **memory, size_t count)
 
 size_t track_size(size_t n)
 {
-    return sizeof(Pace) / sizeof(double) + 5 * (2 * n + 1) + (2 + GAUSS_STAGES) * (n + 1) + n + 1;
+    return sizeof(Pace) / sizeof(double) + 5 * (2 * n + 1) + (2 + GAUSS_STAGES) * (n + 1) + 2 * n + 1;
 }
 
 Track track_view(size_t n, double *memory)
@@ -99,6 +99,7 @@ Track track_view(size_t n, double *memory)
     }
     track.largest = carve(&memory, 2 * n + 1);
     track.weight = carve(&memory, n);
+    track.noise = carve(&memory, n);
     track.stages = carve(&memory, GAUSS_STAGES * (n + 1));
     track.solved = memory;
     return track;
@@ -296,7 +297,7 @@ static double attempt(Integrator *integrator, const Stepping *stepping, const Tr
     double ratio;
     error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
                 rows(integrator->size));
-    error_ratio(n, tolerance, &longest, rows(integrator->error), rows(integrator->size), &ratio);
+    error_ratio(n, tolerance, &h, &longest, rows(track->noise), rows(integrator->error), rows(integrator->size), &ratio);
     return ratio;
 }
 
@@ -353,6 +354,34 @@ StepResult integrator_step(Integrator *integrator, const Stepping *stepping, con
     }
 }
 
+/* A sixth difference over a short stretch of the motion leaves nothing but rounding. The least of
+ * a few stretches leaves out the one that may hold a jump in the force. */
+void integrator_measure_noise(Integrator *integrator, const Stepping *stepping, const Track *track)
+{
+    static const double weights[] = {1, -6, 15, -20, 15, -6, 1};
+    enum { STRETCHES = 3, SPREAD = 30 /* the root of the weights' squares */ };
+    const Ode *ode = &integrator->ode;
+    size_t n = ode->n;
+    double spacing = (track->pace->to - track->pace->from) / (stepping->method == METHOD_GAUSS ? 400 : 4);
+    double *difference = integrator->error;
+    for (size_t stretch = 0; stretch < STRETCHES; stretch++) {
+        memset(difference, 0, n * sizeof *difference);
+        for (size_t k = 0; k < COUNT(weights); k++) {
+            double ahead = spacing * (double)(stretch * COUNT(weights) + k);
+            euler_step(n, ahead, track->y[1], track->slope[1], integrator->next);
+            ode->accelerate(ode->context, track->pace->to + ahead, integrator->next, integrator->next_slope);
+            for (size_t i = 0; i < n; i++)
+                difference[i] += weights[k] * integrator->next_slope[i];
+        }
+        for (size_t i = 0; i < n; i++) {
+            double noise = fabs(difference[i]) / SPREAD;
+            if (!(noise > 1e-12 * fabs(track->slope[1][i]) && isfinite(noise)))
+                noise = 0;
+            track->noise[i] = stretch == 0 ? noise : fmin(noise, track->noise[i]);
+        }
+    }
+}
+
 static void evaluate_and_watch(void *context)
 {
     Integrator *integrator = context;
@@ -400,6 +429,7 @@ void integrator_settle(Integrator *integrator, const Stepping *stepping, const T
     memmove(track->y[1], integrator_sample(integrator, stepping, track, t),
             (2 * n + 1) * sizeof(double));
     memset(track->carry[1], 0, (2 * n + 1) * sizeof(double));
+    memset(track->noise, 0, n * sizeof(double));
     *track->solved = 0;
     Pace *pace = track->pace;
     *pace = (Pace){.from = t,

@@ -10,6 +10,7 @@ typedef struct {
     double *y[2], *slope[2];
     double *largest;                    /* by variable: the largest size that it has had */
     double *weight;                     /* by coordinate: the root of its inertia */
+    double *noise; /* by coordinate: how much its acceleration jitters from rounding */
     double *carry[2], *stages, *solved; /* for Gauss; *solved is the length of the stages' step */
 } Track;
 
@@ -46,6 +47,10 @@ typedef enum {
 
 /* Unless a step was taken, the latest one stays as it was. */
 StepResult integrator_step(Integrator *integrator, const Stepping *stepping, const Track *track);
+
+/* Measures the noise anew. Forces that nearly cancel, as in a tremble about an equilibrium, may be
+ * less exact than the tolerance; steps that tried to resolve their rounding would crawl. */
+void integrator_measure_noise(Integrator *integrator, const Stepping *stepping, const Track *track);
 
 /* After STEP_NOT_FINITE: the first state ahead that has no finite slope, and its time; or NULL. */
 const double *integrator_find_fault(Integrator *integrator, const Stepping *stepping,

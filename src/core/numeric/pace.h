@@ -12,7 +12,7 @@ typedef struct {
     double next;            /* the length to try */
     double longest;         /* accepted so far */
     double origin, count;   /* a fixed step ends at origin + count dt, with no rounding piled up */
-    double reviewed, steps; /* when progress was last reviewed, and the steps since */
+    double reviewed, steps, rejections; /* when progress was last reviewed, and what came since */
     double forced;          /* steps that missed the tolerance, since the last of a decent length */
     double crawling;        /* how many reviews in a row have found the steps minute */
 } Pace;
@@ -42,6 +42,7 @@ static inline double pace_end(const Pace *pace, double dt)
 /* Sets the next length after a step of h. `excess` is the factor by which h was too long. */
 static inline void pace_adapt(Pace *pace, double h, double excess)
 {
+    pace->rejections += !(excess <= 1);
     pace->next = excess < 0.225 ? 4 * h : excess < 9 ? 0.9 * h / excess : 0.1 * h;
 }
 

@@ -128,19 +128,22 @@ static inline void error_sizes(size_t n, Row *y, Row *largest, Row *weight, Row 
 }
 
 /* The largest error over what is allowed, or nan if any is not finite. A rate may also be wrong by
- * about what one rounding error in its coordinate does to it in a step: eps q (h omega)^2 / h. */
-static inline void error_ratio(size_t n, double tolerance, const Real *longest, Row *error,
+ * about what one rounding error in its coordinate does to it in a step: eps q (h omega)^2 / h;
+ * and by what the measured noise in its acceleration does. */
+static inline void error_ratio(size_t n, double tolerance, const Real *h, const Real *longest, Row *noise, Row *error,
                                Row *size, Real *ratio)
 {
     const Real zero = {0};
     for (size_t k = 0; k < REAL_WIDTH; k++) {
-        Real noise = 1e-3 * DBL_EPSILON / longest[k];
+        Real rounding = 1e-3 * DBL_EPSILON / longest[k];
         Real worst = zero;
         Real poison = zero;
         for (size_t i = 0; i <= 2 * n; i++) {
             Real allowed = tolerance * size[i][k];
             if (i >= n && i < 2 * n)
-                allowed += noise * size[i - n][k];
+                allowed += rounding * size[i - n][k] + h[k] * noise[i - n][k];
+            else if (i < n)
+                allowed += h[k] * h[k] * noise[i][k];
             worst = real_max(real_abs(error[i][k]) / allowed, worst);
             poison += 0 * error[i][k];
         }

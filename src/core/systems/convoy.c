@@ -78,7 +78,7 @@ static bool compile_guards(Convoy *convoy, Formula condition)
 static bool block_init(LaneBlock *block, const Convoy *convoy, const Sim *sim)
 {
     size_t n = sim->degrees;
-    size_t row_count = 2 * (2 * n + 1) + (n + 1) + n + lanes_scratch_rows(n);
+    size_t row_count = 2 * (2 * n + 1) + (n + 1) + 2 * n + lanes_scratch_rows(n);
     *block = (LaneBlock){.n = n,
                          .stop_count = convoy->model->stops.count,
                          .dt = sim->stepping.dt,
@@ -90,7 +90,8 @@ static bool block_init(LaneBlock *block, const Convoy *convoy, const Sim *sim)
     block->largest = block->y + (2 * n + 1) * LANE_COUNT;
     block->slope = block->largest + (2 * n + 1) * LANE_COUNT;
     block->weight = block->slope + (n + 1) * LANE_COUNT;
-    block->scratch = block->weight + n * LANE_COUNT;
+    block->noise = block->weight + n * LANE_COUNT;
+    block->scratch = block->noise + n * LANE_COUNT;
     return true;
 }
 
@@ -223,6 +224,7 @@ static void board(Convoy *convoy, size_t index, const Leg *leg)
     copy_strided(block->largest + k, LANE_COUNT, track.largest, 1, 2 * n + 1);
     copy_strided(block->slope + k, LANE_COUNT, track.slope[1], 1, n + 1);
     copy_strided(block->weight + k, LANE_COUNT, track.weight, 1, n);
+    copy_strided(block->noise + k, LANE_COUNT, track.noise, 1, n);
     Lane *lane = &block->lanes[k];
     lane->pace = *track.pace;
     lane->until = leg->until;

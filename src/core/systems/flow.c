@@ -82,24 +82,26 @@ static bool refuse_short_step(Sim *sim, const Track *track, Problem *problem)
         sim->columns.items[1 + n + fastest].name, track->y[1][n + fastest]);
 }
 
-/* Now and then, makes sure that the steps are getting somewhere. */
+/* Now and then, makes sure that the steps are getting somewhere. Short steps alone may be a quick
+ * oscillation; with many rejections among them they are kinks that come ever faster. */
 static bool review(Sim *sim, const Track *track, Problem *problem)
 {
     Pace *pace = track->pace;
-    double progress = pace->to - pace->reviewed;
+    double mean_step = (pace->to - pace->reviewed) / pace->steps;
+    bool struggling = pace->rejections > pace->steps / 5;
     pace->reviewed = pace->to;
-    pace->steps = 0;
+    pace->steps = pace->rejections = 0;
     if (sim->stepping.dt > 0 || sim->stepping.method == METHOD_EULER)
         return true;
-    if (!(progress > 1e-10 * pace->to))
+    if (!(mean_step > 1e-13 * pace->to))
         return refuse_short_step(sim, track, problem);
-    pace->crawling =
-        progress < 1e-6 * PACE_REVIEW_INTERVAL * pace->longest ? pace->crawling + 1 : 0;
+    pace->crawling = mean_step < (struggling ? 1e-4 : 1e-6) * pace->longest ? pace->crawling + 1 : 0;
     if (pace->crawling > MOST_CRAWLING_REVIEWS)
         return problem_set(problem,
                            "the step has shrunk to %.1g s and stays there: some force is far too "
                            "stiff, or chatters; soften it, or fix the step with --dt",
-                           progress / PACE_REVIEW_INTERVAL);
+                           mean_step);
+    integrator_measure_noise(sim->integrator, &sim->stepping, track);
     return explain_crawl(sim, track, problem);
 }
 

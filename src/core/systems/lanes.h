@@ -25,7 +25,7 @@ typedef struct {
     double dt, tolerance;
     const Tape *motion, *guards; /* the guards give the stops' margins, then the condition's */
     double *motion_slots, *guard_slots;
-    double *y, *slope, *largest, *weight;
+    double *y, *slope, *largest, *weight, *noise;
     double *scratch; /* lanes_scratch_rows */
     uint32_t aboard; /* a bit for each lane in use */
     Lane lanes[LANE_COUNT];

@@ -1,12 +1,12 @@
 #include "core/systems/lagrangian/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/algebra/calculus.h"
 #include "core/algebra/textbook/simplify.h"
 
-/* Beyond that many coordinates, Cholesky's loops beat its n^3/6 instructions. */
-enum { MOST_UNROLLED = 12, MOST_IDLE = 32 };
+enum { MOST_IDLE = 32 };
 
 /* Enough for a chain of a few links, and a matter of milliseconds. */
 enum { SIMPLIFYING_EFFORT = 30000 };
@@ -57,32 +57,47 @@ static Expr *gather_terms(Program *program)
     return terms.items;
 }
 
-/* A = L D L^T and the two substitutions of numeric/cholesky.c, as expressions. */
-static void unroll_cholesky(Graph *graph, size_t n, const Expr *lower, const Expr *force, Expr *x)
+/* Cholesky's loops take several products at once, so instructions pay only for a matrix that is
+ * small or stays mostly 0. This counts them by factoring the pattern of zeros. */
+static bool is_worth_unrolling(const Equations *equations)
 {
-    Expr scaled[MOST_UNROLLED][MOST_UNROLLED]; /* L D */
-    Expr unit[MOST_UNROLLED][MOST_UNROLLED];   /* L */
-    Expr inverse[MOST_UNROLLED];
-    for (size_t i = 0; i < n; i++) {
-        x[i] = force[i];
+    size_t n = equations->n;
+    bool filled[MODEL_COORDINATE_LIMIT][MODEL_COORDINATE_LIMIT];
+    size_t products = 0;
+    for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j <= i; j++) {
-            Expr entry = *lower++;
-            scaled[i][j] = entry;
-            for (size_t k = 0; k < j; k++)
-                scaled[i][j] =
-                    graph_sub(graph, scaled[i][j], graph_mul(graph, scaled[i][k], unit[j][k]));
-            if (j == i) {
-                inverse[i] = graph_binary(graph, OP_PIVOT, scaled[i][i], entry);
-                break;
+            filled[i][j] = equations->mass[i * n + j] != EXPR_ZERO;
+            for (size_t k = 0; k < j; k++) {
+                products += filled[i][k] && filled[j][k];
+                filled[i][j] |= filled[i][k] && filled[j][k];
             }
-            unit[i][j] = graph_mul(graph, scaled[i][j], inverse[j]);
-            x[i] = graph_sub(graph, x[i], graph_mul(graph, unit[i][j], x[j]));
         }
-    }
+    return equations->m == 0 && products <= 200 + n * n;
+}
+
+/* A = L D L^T and the two substitutions of numeric/cholesky.c, as expressions. The lower triangle
+ * becomes L, and b, which follows it, becomes the accelerations. */
+static void unroll_cholesky(Graph *graph, size_t n, Expr *lower)
+{
+    Expr *x = lower + lower_index(n, 0);
+    Expr scaled[MODEL_COORDINATE_LIMIT]; /* a row of L D */
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j <= i; j++) {
+            Expr *entry = &lower[lower_index(i, j)];
+            scaled[j] = *entry;
+            for (size_t k = 0; k < j; k++)
+                scaled[j] = graph_sub(graph, scaled[j], graph_mul(graph, scaled[k], lower[lower_index(j, k)]));
+            if (j == i) {
+                *entry = graph_binary(graph, OP_PIVOT, scaled[j], *entry);
+            } else {
+                *entry = graph_mul(graph, scaled[j], lower[lower_index(j, j)]);
+                x[i] = graph_sub(graph, x[i], graph_mul(graph, *entry, x[j]));
+            }
+        }
     for (size_t i = n; i-- > 0;) {
-        x[i] = graph_mul(graph, x[i], inverse[i]);
+        x[i] = graph_mul(graph, x[i], lower[lower_index(i, i)]);
         for (size_t k = i + 1; k < n; k++)
-            x[i] = graph_sub(graph, x[i], graph_mul(graph, unit[k][i], x[k]));
+            x[i] = graph_sub(graph, x[i], graph_mul(graph, lower[lower_index(k, i)], x[k]));
     }
 }
 
@@ -92,13 +107,11 @@ static void offer(Program *program, TapeName name, const Expr *terms)
     Graph *graph = &program->equations.graph;
     size_t n = program->equations.n;
     ExprList outputs = {0};
-    if (name == TAPE_TERMS) {
-        add(graph, &outputs, terms, program->layout.count);
-    } else {
-        Expr accelerations[MOST_UNROLLED];
-        unroll_cholesky(graph, n, terms, terms + program->layout.force, accelerations);
-        add(graph, &outputs, accelerations, n);
-        add(graph, &outputs, terms + program->layout.power, 1);
+    add(graph, &outputs, terms, program->layout.count);
+    if (name != TAPE_TERMS && graph->health == GRAPH_SOUND) {
+        unroll_cholesky(graph, n, outputs.items);
+        outputs.count = n + 1; /* the power comes after b */
+        memmove(outputs.items, outputs.items + program->layout.force, outputs.count * sizeof(Expr));
     }
     Tape rival = {0};
     Tape *holder = &program->tapes[name];
@@ -284,7 +297,7 @@ bool program_compile(Program *program, const Model *model, Problem *problem)
 {
     Equations *equations = &program->equations;
     if (equations_derive(equations, model, problem)) {
-        program->unrolled = equations->m == 0 && equations->n <= MOST_UNROLLED;
+        program->unrolled = is_worth_unrolling(equations);
         program->terms = gather_terms(program);
         if (equations->graph.health == GRAPH_SOUND) {
             compile_dynamics(program);
