@@ -27,6 +27,13 @@ bool array_reserve(void *items, size_t *capacity, size_t wanted, size_t item_siz
 /* Zeroed and aligned for any vector; not NULL for a count of 0. Release with free. */
 void *array_new(size_t count, size_t item_size);
 
+/* Takes the next `count` numbers of a block that several arrays share. */
+static inline double *carve(double **memory, size_t count)
+{
+    *memory += count;
+    return *memory - count;
+}
+
 /* Many small allocations that end together. Zeroed it is empty. */
 typedef struct {
     struct ArenaBlock *newest;

@@ -119,6 +119,7 @@ void gauss_error(const GaussStep *step, const double *first, const double *last,
         double defect = fabs(first[i] - weigh(step->rule->at_start, slopes)) +
                         fabs(last[i] - weigh(step->rule->at_end, slopes));
         double variation = fabs(first[i] - slopes[S / 2]) + fabs(last[i] - slopes[S / 2]) + defect;
+        variation += 0.01 * fabs(last[i]); /* so that rounding in a steady slope is no jump */
         error[n + i] = defect > 0 ? ERROR_SHARE * step->h * defect * (defect / variation) : 0;
         if (i < n)
             error[i] = step->h * error[n + i];

@@ -78,33 +78,6 @@ static bool all_finite(const double *numbers, size_t count)
     return poison == 0;
 }
 
-static double *carve(double **memory, size_t count)
-{
-    *memory += count;
-    return *memory - count;
-}
-
-size_t track_size(size_t n)
-{
-    return sizeof(Pace) / sizeof(double) + 5 * (2 * n + 1) + (2 + GAUSS_STAGES) * (n + 1) + 2 * n + 1;
-}
-
-Track track_view(size_t n, double *memory)
-{
-    Track track = {.pace = (Pace *)carve(&memory, sizeof(Pace) / sizeof(double))};
-    for (size_t end = 0; end < 2; end++) {
-        track.y[end] = carve(&memory, 2 * n + 1);
-        track.slope[end] = carve(&memory, n + 1);
-        track.carry[end] = carve(&memory, 2 * n + 1);
-    }
-    track.largest = carve(&memory, 2 * n + 1);
-    track.weight = carve(&memory, n);
-    track.noise = carve(&memory, n);
-    track.stages = carve(&memory, GAUSS_STAGES * (n + 1));
-    track.solved = memory;
-    return track;
-}
-
 static void evaluate_stage(void *context)
 {
     Integrator *integrator = context;
@@ -185,14 +158,6 @@ void integrator_start(Integrator *integrator, const Track *track, const double *
     for (size_t i = 0; i < n; i++)
         track->weight[i] = inertia[i] > 0 ? sqrt(inertia[i]) : 0;
     track->pace->next = PACE_FIRST_STEP;
-}
-
-static void euler_step(size_t n, double h, const double *y, const double *slope, double *out)
-{
-    for (size_t i = 0; i < n; i++)
-        out[i] = y[i] + h * y[n + i];
-    for (size_t i = 0; i <= n; i++)
-        out[n + i] = y[n + i] + h * slope[i];
 }
 
 static GaussStep gauss_prepare(Integrator *integrator, const Stepping *stepping, const Track *track,
@@ -297,7 +262,8 @@ static double attempt(Integrator *integrator, const Stepping *stepping, const Tr
     double ratio;
     error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
                 rows(integrator->size));
-    error_ratio(n, tolerance, &h, &longest, rows(track->noise), rows(integrator->error), rows(integrator->size), &ratio);
+    error_ratio(n, tolerance, &h, &longest, rows(track->noise), rows(integrator->error),
+                rows(integrator->size), &ratio);
     return ratio;
 }
 
@@ -354,32 +320,9 @@ StepResult integrator_step(Integrator *integrator, const Stepping *stepping, con
     }
 }
 
-/* A sixth difference over a short stretch of the motion leaves nothing but rounding. The least of
- * a few stretches leaves out the one that may hold a jump in the force. */
 void integrator_measure_noise(Integrator *integrator, const Stepping *stepping, const Track *track)
 {
-    static const double weights[] = {1, -6, 15, -20, 15, -6, 1};
-    enum { STRETCHES = 3, SPREAD = 30 /* the root of the weights' squares */ };
-    const Ode *ode = &integrator->ode;
-    size_t n = ode->n;
-    double spacing = (track->pace->to - track->pace->from) / (stepping->method == METHOD_GAUSS ? 400 : 4);
-    double *difference = integrator->error;
-    for (size_t stretch = 0; stretch < STRETCHES; stretch++) {
-        memset(difference, 0, n * sizeof *difference);
-        for (size_t k = 0; k < COUNT(weights); k++) {
-            double ahead = spacing * (double)(stretch * COUNT(weights) + k);
-            euler_step(n, ahead, track->y[1], track->slope[1], integrator->next);
-            ode->accelerate(ode->context, track->pace->to + ahead, integrator->next, integrator->next_slope);
-            for (size_t i = 0; i < n; i++)
-                difference[i] += weights[k] * integrator->next_slope[i];
-        }
-        for (size_t i = 0; i < n; i++) {
-            double noise = fabs(difference[i]) / SPREAD;
-            if (!(noise > 1e-12 * fabs(track->slope[1][i]) && isfinite(noise)))
-                noise = 0;
-            track->noise[i] = stretch == 0 ? noise : fmin(noise, track->noise[i]);
-        }
-    }
+    track_measure_noise(track, &integrator->ode, stepping->method, integrator->gauss_scratch);
 }
 
 static void evaluate_and_watch(void *context)

@@ -1,21 +1,7 @@
 /* Steps an Ode by any of the methods. All that it remembers is in a Track. */
 #pragma once
 
-#include "core/numeric/pace.h"
-
-/* A view of track_size(n) doubles that belong to the caller and can be copied as they are. Index 0
- * is the start of the latest step and index 1 its end. */
-typedef struct {
-    Pace *pace;
-    double *y[2], *slope[2];
-    double *largest;                    /* by variable: the largest size that it has had */
-    double *weight;                     /* by coordinate: the root of its inertia */
-    double *noise; /* by coordinate: how much its acceleration jitters from rounding */
-    double *carry[2], *stages, *solved; /* for Gauss; *solved is the length of the stages' step */
-} Track;
-
-size_t track_size(size_t n);
-Track track_view(size_t n, double *memory);
+#include "core/numeric/track.h"
 
 typedef struct Integrator Integrator;
 
@@ -48,8 +34,7 @@ typedef enum {
 /* Unless a step was taken, the latest one stays as it was. */
 StepResult integrator_step(Integrator *integrator, const Stepping *stepping, const Track *track);
 
-/* Measures the noise anew. Forces that nearly cancel, as in a tremble about an equilibrium, may be
- * less exact than the tolerance; steps that tried to resolve their rounding would crawl. */
+/* See track_measure_noise. */
 void integrator_measure_noise(Integrator *integrator, const Stepping *stepping, const Track *track);
 
 /* After STEP_NOT_FINITE: the first state ahead that has no finite slope, and its time; or NULL. */

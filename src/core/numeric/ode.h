@@ -42,3 +42,11 @@ typedef struct {
     /* Optional: moves a state back onto its constraints. */
     void (*project)(void *context, double t, double *y);
 } Ode;
+
+static inline void euler_step(size_t n, double h, const double *y, const double *slope, double *out)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = y[i] + h * y[n + i];
+    for (size_t i = 0; i <= n; i++)
+        out[n + i] = y[n + i] + h * slope[i];
+}
