@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/digits.h"
 #include "draw/must.h"
 
 void table_init(Table *table, const Lattice *lattice, const Sim *sim, const Task *task)
@@ -54,7 +53,7 @@ void table_add_row(const Table *table, const double *swept, const double *row, T
         if (isfinite(cell) && words)
             text_add(out, words[(size_t)cell]);
         else if (isfinite(cell))
-            digits_add(out, cell);
+            text_add_number(out, cell);
         else if (width == 1) /* readers of CSV skip a blank line */
             text_add(out, "\"\"");
         text_add_bytes(out, i + 1 < width ? "," : "\n", 1);

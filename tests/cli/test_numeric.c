@@ -1,9 +1,10 @@
 /* Eigenvalues, the Fourier transform and digits, against their definitions. */
 #include <complex.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/digits.h"
+#include "core/base/text.h"
 #include "core/measure/spectrum.h"
 #include "core/measure/sweep.h"
 #include "core/numeric/eigen.h"
@@ -150,13 +151,14 @@ END_TEST
 
 static void assert_printed_alike(double number)
 {
-    Text quick = {0}, plain = {0};
-    digits_add(&quick, number);
-    text_add_number(&plain, number);
-    if (strcmp(quick.bytes, plain.bytes) != 0 || strtod(quick.bytes, NULL) != number)
-        ck_abort_msg("%a came as %s, not %s", number, quick.bytes, plain.bytes);
+    char plain[32] = "nan";
+    for (int precision = 15; strtod(plain, NULL) != number; precision++)
+        snprintf(plain, sizeof plain, "%.*g", precision, number + 0.0);
+    Text quick = {0};
+    text_add_number(&quick, number);
+    if (strcmp(quick.bytes, plain) != 0)
+        ck_abort_msg("%a came as %s, not %s", number, quick.bytes, plain);
     text_destroy(&quick);
-    text_destroy(&plain);
 }
 
 START_TEST(a_table_has_the_digits_that_printf_would_give)

@@ -72,15 +72,3 @@ void text_add_harmless(Text *text, const char *string)
     while (*string)
         text_add_character(text, utf8_harmless(utf8_next(&string)));
 }
-
-void text_add_number(Text *text, double number)
-{
-    char digits[32];
-    for (int precision = 15; precision <= 17; precision++) {
-        /* Adding 0 turns -0 into 0. */
-        snprintf(digits, sizeof digits, "%.*g", precision, number + 0.0);
-        if (precision == 17 || strtod(digits, NULL) == number)
-            break;
-    }
-    text_add(text, digits);
-}

@@ -1,16 +1,32 @@
-/* A double is m 2^e. Times 10^k it is m 5^k 2^(e + k), and for k up to 27 that product is exact in
+/* text_add_number, for tables in which printf and strtod would take longer than the physics.
+ *
+ * A double is m 2^e. Times 10^k it is m 5^k 2^(e + k), and for k up to 27 that product is exact in
  * 128 bits. So rounding to 15, 16 or 17 digits, and checking that they lie within half a unit of m,
  * need only whole numbers. Whatever is out of that range, or a tie, takes the slow way. */
-#include "cli/digits.h"
-
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "core/base/text.h"
+
+enum { FEWEST_DIGITS = 15, MOST_DIGITS = 17, MANTISSA_BITS = 53, LEAST_PLAIN_POWER = -4 };
+
+static void add_by_trial(Text *text, double number)
+{
+    char digits[32];
+    for (int precision = FEWEST_DIGITS; precision <= MOST_DIGITS; precision++) {
+        /* Adding 0 turns -0 into 0. */
+        snprintf(digits, sizeof digits, "%.*g", precision, number + 0.0);
+        if (precision == MOST_DIGITS || strtod(digits, NULL) == number)
+            break;
+    }
+    text_add(text, digits);
+}
 
 #ifdef __SIZEOF_INT128__
 
 __extension__ typedef unsigned __int128 Wide;
-
-enum { FEWEST_DIGITS = 15, MOST_DIGITS = 17, MANTISSA_BITS = 53, LEAST_PLAIN_POWER = -4 };
 
 /* The number is digits / 10^(count - 1) * 10^power. */
 typedef struct {
@@ -77,7 +93,7 @@ static char *spell(Decimal decimal, char *out)
     return out + sizeof suffix;
 }
 
-void digits_add(Text *text, double number)
+void text_add_number(Text *text, double number)
 {
     Decimal decimal;
     char bytes[32] = "-";
@@ -86,14 +102,14 @@ void digits_add(Text *text, double number)
     else if (find_decimal(fabs(number), &decimal))
         text_add_bytes(text, bytes, (size_t)(spell(decimal, bytes + (number < 0)) - bytes));
     else
-        text_add_number(text, number);
+        add_by_trial(text, number);
 }
 
 #else
 
-void digits_add(Text *text, double number)
+void text_add_number(Text *text, double number)
 {
-    text_add_number(text, number);
+    add_by_trial(text, number);
 }
 
 #endif
