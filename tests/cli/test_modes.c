@@ -13,6 +13,14 @@ static const struct {
     {"", "pendulum theta=89deg", 1, {9.81}},
     {"", "pendulum theta=180deg l=2", 1, {-9.81 / 2}},
     {"", "pendulum theta=170deg", 1, {-9.81}},
+    {"", "pendulum theta=150deg", 1, {9.81}},
+    {"", "double-pendulum g=1", 2, {2 - M_SQRT2, 2 + M_SQRT2}},
+    {"", "double-pendulum g=1 theta1=175deg theta2=185deg", 2, {-2 - M_SQRT2, M_SQRT2 - 2}},
+    {"", "chain n=2 g=1 l=1 theta=2.5", 2, {2 - M_SQRT2, 2 + M_SQRT2}},
+    /* Between two wells: by the hilltop, and on its slope. */
+    {"coord x = 0.05\nL = x'^2/2 + x^2/2 - x^4/4", "model.mech", 1, {-1}},
+    {"coord x = 0.3\nL = x'^2/2 + x^2/2 - x^4/4", "model.mech", 1, {2}},
+    {"coord x = 0.4\nL = x'^2/2 + x^2/2 + x^4/4", "model.mech", 1, {-1}},
     {"", "pendulum g=0", 1, {0}},
     {"", "double-pendulum g=1 theta1=0.3 theta2=-0.4", 2, {2 - M_SQRT2, 2 + M_SQRT2}},
     {"", "elastic-pendulum k=29.43", 2, {9.81 * 0.75, 29.43}},
@@ -27,6 +35,7 @@ static const struct {
      3,
      {0, 3, 3}},
     {ON_A_ROD, "model.mech x=1.2 y=-1.6", 1, {3}},
+    {ON_A_ROD, "model.mech x=1.6 y=1.2", 1, {3}},
     {ON_A_ROD, "model.mech x=0.1 y=2", 1, {-3}},
     /* A wheel on a spring, with a rolling constraint, and a massless coordinate. */
     {"coord x = 1\ncoord a\nT = x'^2/2 + a'^2\nV = 3 x^2/2\nconstraint f: x' = a'",

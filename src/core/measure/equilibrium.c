@@ -1,5 +1,6 @@
 /* Newton's method finds the equilibrium next to the start, whether or not it is stable. Where that
- * runs away, as it does on the far slope of a well, the search starts again and goes downhill. */
+ * runs away, as it does on the far slope of a well, or climbs a hill that the start would roll off,
+ * the search starts again and goes downhill. */
 #include <complex.h>
 #include <string.h>
 
@@ -9,12 +10,13 @@
 
 enum { STEP_LIMIT = 120, HALVING_LIMIT = 30 };
 static const double LONGEST_TURN = 0.5; /* in radians, for one step */
+static const double CLOSE_ANGLE = 0.3;  /* in radians, from an unstable equilibrium */
 static const double FLAT = 1e-13;       /* an eigenvalue's share of the largest */
 
 typedef struct {
     Reduction *reduction;
     bool downhill;
-    double *start, *from, *step, *u, *old_values;
+    double *start, *nearest, *from, *step, *u, *old_values;
     Complex *matrix, *vector;
     double reach; /* the length of the first step */
     bool unheld;  /* a force acts where there is no stiffness to meet it */
@@ -137,22 +139,52 @@ static bool converge(Search *search)
     return false;
 }
 
-static const char *most_pushed(const Reduction *reduction)
+/* The coordinate with the largest share of a force. */
+static const Column *most_pushed(const Reduction *reduction, const double *force)
 {
     size_t best = 0;
-    const double *force = reduction->full.force;
     for (size_t i = 1; i < reduction->n; i++)
         if (force[i] * force[i] * reduction->weights[i] >
             force[best] * force[best] * reduction->weights[best])
             best = i;
-    return sim_columns(reduction->sim)[1 + best].name;
+    return &sim_columns(reduction->sim)[1 + best];
+}
+
+static bool is_in_a_well(const Reduction *reduction)
+{
+    return reduction->values[0] >= -FLAT * vector_largest(reduction->r, reduction->values);
+}
+
+/* Whether the start is close to the unstable equilibrium that has been found. A length has no
+ * natural scale, so there the stiffness must differ no more than a pendulum's at CLOSE_ANGLE. */
+static bool started_close(Search *search, double softest_at_start)
+{
+    const Reduction *reduction = search->reduction;
+    double *fall = search->step;
+    reduction_expand(reduction, reduction->vectors, fall);
+    for (size_t i = 0; i < reduction->n; i++)
+        fall[i] /= reduction->weights[i];
+    if (!most_pushed(reduction, fall)->wraps)
+        return fabs(softest_at_start / reduction->values[0] - 1) <= 1 - cos(CLOSE_ANGLE);
+    for (size_t i = 0; i < reduction->n; i++)
+        if (sim_columns(reduction->sim)[1 + i].wraps &&
+            fabs(reduction->position[i] - search->start[i]) > CLOSE_ANGLE)
+            return false;
+    return true;
+}
+
+static bool go_to(Reduction *reduction, const double *position, Problem *problem)
+{
+    memcpy(reduction->position, position, reduction->n * sizeof *position);
+    memset(reduction->multipliers, 0, reduction->m * sizeof *reduction->multipliers);
+    return reduction_update(reduction, problem);
 }
 
 static bool equip(Search *search)
 {
     size_t n = search->reduction->n;
     Arena *arena = &search->reduction->arena;
-    search->start = arena_alloc(arena, 5 * n * sizeof *search->start);
+    search->start = arena_alloc(arena, 6 * n * sizeof *search->start);
     search->matrix = arena_alloc(arena, (n * n + n) * sizeof *search->matrix);
     if (!search->start || !search->matrix)
         return false;
@@ -160,6 +192,7 @@ static bool equip(Search *search)
     search->step = search->start + 2 * n;
     search->u = search->start + 3 * n;
     search->old_values = search->start + 4 * n;
+    search->nearest = search->start + 5 * n;
     search->vector = search->matrix + n * n;
     return true;
 }
@@ -171,18 +204,24 @@ bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem
         return problem_no_memory(problem);
     size_t bytes = reduction->n * sizeof *search.start;
     memcpy(search.start, reduction->position, bytes);
-    const char *pushed = "";
-    for (int attempt = 0; attempt < 2; attempt++) {
-        memcpy(reduction->position, search.start, bytes);
-        memset(reduction->multipliers, 0, bytes);
-        if (!reduction_update(reduction, problem))
-            return problem_prepend(problem, "cannot look for an equilibrium from the start: ");
-        pushed = most_pushed(reduction);
-        *stiffness = vector_largest(reduction->r, reduction->values);
-        search.downhill = attempt > 0;
-        if (converge(&search))
-            return true;
-    }
+    if (!go_to(reduction, search.start, problem))
+        return problem_prepend(problem, "cannot look for an equilibrium from the start: ");
+    const char *pushed = most_pushed(reduction, reduction->full.force)->name;
+    double softest = reduction->values[0];
+    bool started_in_a_well = is_in_a_well(reduction);
+    *stiffness = vector_largest(reduction->r, reduction->values);
+
+    bool found = converge(&search);
+    /* Under a force that has no potential there is no downhill. */
+    if (found && (reduction_is_circulatory(reduction) ||
+                  (is_in_a_well(reduction) ? started_in_a_well : started_close(&search, softest))))
+        return true;
+    memcpy(search.nearest, reduction->position, bytes);
+    search.downhill = true;
+    if (go_to(reduction, search.start, problem) && converge(&search))
+        return true;
+    if (found)
+        return go_to(reduction, search.nearest, problem);
     return problem_set(problem,
                        "there is no equilibrium near the start: the force on %s is never "
                        "balanced",

@@ -1,4 +1,5 @@
-/* Small oscillations about the equilibrium next to a sim's present position. */
+/* Small oscillations about the equilibrium that a sim would sink to from its present position. If
+ * it is close to an unstable one, or has nowhere to sink to, they are about the nearest instead. */
 #pragma once
 
 #include "core/measure/task.h"

@@ -50,8 +50,7 @@ static void name_equilibrium(Task *task, const Modes *modes)
     bool moving = vector_largest(modes->degrees, start + modes->degrees) > 0;
     if (!moved && !unstable && !moving)
         return;
-    problem_set(&task->note, "the equilibrium next to the start is %sat",
-                unstable ? "unstable, " : "");
+    problem_set(&task->note, "the equilibrium is %sat", unstable ? "unstable, " : "");
     for (size_t i = 0; i < modes->degrees && i < MOST_NAMED; i++) {
         Unit unit = coordinates[i].unit;
         problem_append(&task->note, "%s %s = %g%s%s", i ? "," : "", coordinates[i].name,

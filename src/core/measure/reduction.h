@@ -38,6 +38,6 @@ double reduction_part(const Reduction *reduction, const double *matrix, double s
 /* Whether a force does work round a closed path, so that the stiffness is not symmetric. */
 bool reduction_is_circulatory(const Reduction *reduction);
 
-/* Moves the position to the nearest equilibrium, stable or not, and updates there. `stiffness`
+/* Moves the position to the equilibrium that modes.h describes, and updates there. `stiffness`
  * gets the largest eigenvalue at the start, against which a final one may count as 0. */
 bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem *problem);

@@ -11,8 +11,6 @@ enum { MOST_COORDINATES = 120 };
 
 enum { COLUMN_WIDTH = 11, NUMBER_WIDTH = 6, NAME_WIDTH = 10, FIGURE_WIDTH = 7, LEAST_LISTED = 3 };
 
-static const double small_angle = 0.3;
-
 typedef struct {
     Lab *lab;
     Modes modes;
@@ -37,39 +35,6 @@ static void find_scales(ModeList *view, const Sim *sim)
     }
 }
 
-static bool is_stable(const Modes *modes)
-{
-    for (size_t i = 0; i < modes->count; i++)
-        if (modes->modes[i].unstable)
-            return false;
-    return true;
-}
-
-/* A pendulum let go from high up is nearest to standing on end, but swings about hanging down. */
-static void prefer_hanging(ModeList *view, Sim *sim)
-{
-    size_t n = view->modes.degrees;
-    double *phase = must(array_new(2 * n, sizeof *phase)), furthest = 0;
-    for (size_t i = 0; i < n; i++) {
-        double start = sim_values(sim)[1 + i];
-        if (sim_columns(sim)[1 + i].wraps)
-            furthest =
-                fmax(furthest, fabs(remainder(start - view->modes.equilibrium[i], 2 * M_PI)));
-        else
-            phase[i] = start;
-    }
-    Modes hanging = {0};
-    Problem problem;
-    if (furthest > small_angle && sim_place(sim, phase, &problem) &&
-        modes_find(&hanging, sim, &problem) && is_stable(&hanging)) {
-        Modes unstable = view->modes;
-        view->modes = hanging;
-        hanging = unstable;
-    }
-    modes_destroy(&hanging);
-    free(phase);
-}
-
 static void find(ModeList *view, bool from_start)
 {
     modes_destroy(&view->modes);
@@ -80,8 +45,6 @@ static void find(ModeList *view, bool from_start)
     Sim *sim = must(sim_clone(lab_sim(view->lab)));
     view->found = (!from_start || sim_restart(sim, NULL, &view->refusal)) &&
                   modes_find(&view->modes, sim, &view->refusal);
-    if (view->found && from_start && !is_stable(&view->modes))
-        prefer_hanging(view, sim);
     if (view->found)
         find_scales(view, sim);
     view->chosen = view->chosen < view->modes.count ? view->chosen : 0;
