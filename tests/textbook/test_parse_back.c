@@ -24,6 +24,9 @@ static const char *const awkward[] = {
     "  + (pi/6) x + (sqrt(3)/2) y + 1e-7 x y + 2/(3 y)\n"
     "force x = -a x' abs(x')\n",
 
+    "param cos = 2, Cos = 0.5, sqrt = 3, exp = 2\ncoord x = 1\n"
+    "L = x'^2/2 - cos*sin(x) - Cos*x - sqrt*|(x, 1)| - exp*e^x - 2^(1/2) x^2\n",
+
     "param m = 2, l = 1.5, g = 9.81, w = 3\ncoord x = l, y = 0, z = 0.1\n"
     "L = 1/2 m (x'^2 + y'^2 + z'^2) - m g y\n"
     "constraint pull: (x - sin(w t)/10)^2 + y^2 = l^2\nconstraint roll: z' = x y'\n"};

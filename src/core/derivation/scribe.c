@@ -15,7 +15,6 @@ static bool any_name(const Model *model, NameTest test, const char *wanted)
         found |= test(model->settings.items[i].name, wanted);
     for (size_t i = 0; i < model->constraints.count; i++)
         found |= test(model->constraints.items[i].name, wanted);
-
     return found;
 }
 
@@ -30,9 +29,14 @@ static bool is_numbered(const char *name, const char *stem)
     return strncmp(name, stem, length) == 0 && name[length] && strchr("0123456789", name[length]);
 }
 
+static bool is_taken(const void *model, const char *name)
+{
+    return any_name(model, is_same, name);
+}
+
 bool scribe_is_taken(const Scribe *scribe, const char *name)
 {
-    return any_name(scribe->derivation->model, is_same, name);
+    return is_taken(scribe->derivation->model, name);
 }
 
 static const char *spell(Scribe *scribe, const char *name, int derivatives)
@@ -56,7 +60,9 @@ void scribe_init(Scribe *scribe, const Derivation *derivation, Notation notation
 {
     const Model *model = derivation->model;
     *scribe = (Scribe){derivation, .printer = {&derivation->algebra, .notation = notation}};
-    scribe->printer.pi_is_taken = scribe_is_taken(scribe, "pi");
+    scribe->printer.is_taken = is_taken;
+    scribe->printer.model = model;
+    scribe->printer.plain_numbers = is_taken(model, "pi") || is_taken(model, "sqrt");
     scribe->printer.parts = new_names(scribe, derivation->algebra.atoms.count);
     const char ***names = scribe->printer.names;
     for (size_t kind = 0; kind < VARIABLE_KIND_COUNT; kind++)

@@ -1,5 +1,6 @@
 #include "core/algebra/textbook/printer.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,6 +132,16 @@ static void add_arguments(const Printer *printer, const AtomKey *key, Text *out)
     text_add(out, close);
 }
 
+/* A model's own `exp` hides the function, which the language then knows as `Exp`. */
+static void add_function_name(const Printer *printer, const char *name, Text *out)
+{
+    char spelling[sizeof "atan2"] = "";
+    strncat(spelling, name, sizeof spelling - 1);
+    for (char *letter = spelling; *letter && printer->is_taken(printer->model, spelling); letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    text_add(out, spelling);
+}
+
 static void add_function(const Printer *printer, const AtomKey *key, ptrdiff_t power, Text *out)
 {
     Notation notation = printer->notation;
@@ -138,9 +149,10 @@ static void add_function(const Printer *printer, const AtomKey *key, ptrdiff_t p
         text_printf(out, "np.%s", functions[key->op].python);
     else if (notation == NOTATION_UNICODE && key->op == OP_SQRT)
         text_add(out, "√");
+    else if (notation == NOTATION_LATEX)
+        text_add(out, functions[key->op].latex);
     else
-        text_add(out,
-                 notation == NOTATION_LATEX ? functions[key->op].latex : functions[key->op].text);
+        add_function_name(printer, functions[key->op].text, out);
     bool power_first = (notation == NOTATION_LATEX || notation == NOTATION_UNICODE) &&
                        key->op != OP_SQRT && key->op != OP_ABS;
     add_power(notation, power_first ? power : 1, out);
@@ -277,7 +289,7 @@ static void add_quotient(const Printer *printer, const Product *above, const Pro
 static void add_term(const Printer *printer, Term term, Text *out)
 {
     Fraction fraction =
-        fraction_of(fabs(term.coefficient), printer->pi_is_taken ? SURD_NONE : SURD_COUNT - 1);
+        fraction_of(fabs(term.coefficient), printer->plain_numbers ? SURD_NONE : SURD_COUNT - 1);
     Product above = {.number = fraction.numerator, .surd = fraction.surd};
     Product below = {.number = fraction.denominator};
     for (size_t i = 0; i < term.monomial->count; i++) {

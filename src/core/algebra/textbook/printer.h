@@ -10,7 +10,10 @@ typedef struct {
     Notation notation;
     const char **names[VARIABLE_KIND_COUNT]; /* by index, as the notation spells them */
     const char **parts;                      /* by atom id: the name that stands for it, or NULL */
-    bool pi_is_taken;                        /* the model has a `pi` of its own */
+    /* Whether the model has a name of its own, such as `pi` or `exp`. */
+    bool (*is_taken)(const void *model, const char *name);
+    const void *model;
+    bool plain_numbers; /* never as multiples of pi or of a root */
 } Printer;
 
 /* Marks, by atom id, the parts that deserve names: those that are long and repeated, and any that
