@@ -1,6 +1,5 @@
 #include "cli/program.h"
 
-#include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,31 +7,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char folder[4096];
+#include "support/scratch.h"
+
 static Text out, err;
 static Arena tables;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-static void clean_up(void)
-{
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 static FILE *open_in_folder(const char *name, const char *mode)
 {
-    if (!folder[0]) {
-        snprintf(folder, sizeof folder, "%s/pendula-XXXXXX",
-                 getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-        ck_assert_ptr_nonnull(mkdtemp(folder));
-        atexit(clean_up);
-    }
-    char path[sizeof folder + 32];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
+    char path[64];
+    snprintf(path, sizeof path, "%s/%s", scratch_folder(), name);
     FILE *file = fopen(path, mode);
     ck_assert_ptr_nonnull(file);
     return file;
@@ -55,6 +38,7 @@ _Noreturn static void become_shell(const char *line, FILE *output, FILE *errors)
                                            "LC_CTYPE"};
     for (size_t i = 0; i < COUNT(personal); i++)
         unsetenv(personal[i]);
+    const char *folder = scratch_folder();
     setenv("PATH", BUILD_DIR ":/usr/local/bin:/usr/bin:/bin", 1);
     setenv("XDG_DATA_HOME", folder, 1);
     setenv("XDG_DATA_DIRS", folder, 1);

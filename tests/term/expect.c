@@ -2,16 +2,15 @@
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const double longest_wait = 60;
+#include "support/scratch.h"
 
-static char scratch[] = "/tmp/pendula-XXXXXX"; /* short, as the path of a socket must be */
+static const double longest_wait = 60;
 
 void write_rig(const char *path, const char *title)
 {
@@ -27,25 +26,13 @@ void write_rig(const char *path, const char *title)
 
 static void enter_scratch(void)
 {
-    ck_assert(mkdtemp(scratch) && chdir(scratch) == 0);
+    ck_assert_int_eq(chdir(scratch_folder()), 0);
     write_rig("rig.mech", RIG_TITLE);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
-static void leave_scratch(void)
-{
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 void use_scratch_folder(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, enter_scratch, leave_scratch);
+    tcase_add_checked_fixture(tests, enter_scratch, NULL);
 }
 
 void await_more(Session *session, double start, const char *condition, const char *file, int line)

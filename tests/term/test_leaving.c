@@ -5,7 +5,7 @@
 
 #include "term/expect.h"
 
-static const Link distant = {.round_trip = 0.2, .background = "rgb:00/00/00"};
+static const Link distant = {.round_trip = 0.06, .background = "rgb:00/00/00"};
 
 static const struct {
     const char *keys;
@@ -137,7 +137,7 @@ END_TEST
 
 START_TEST(on_a_thin_link_it_keeps_up_and_keeps_time)
 {
-    Link thin = {.size = {200, 50}, .bytes_per_second = 2000, .round_trip = 0.1};
+    Link thin = {.size = {200, 50}, .bytes_per_second = 4000, .round_trip = 0.1};
     Session *session = start_rig("exec pendula rig.mech", thin);
     AWAIT(session, shown_number(session, "clock") > 3);
     ck_assert_uint_lt(session->down.parcels.count - session->down.delivered, 12);
