@@ -177,6 +177,19 @@ START_TEST(the_spectrum_of_small_swings_has_the_two_modes)
 }
 END_TEST
 
+static const char *const no_periods[][2] = {
+    {"coord a, a' = 1\nL = a'^2", "if it is an angle, say so"},
+    {"coord x = 0 [m], x' = 1\nL = x'^2", "x made no whole cycle"},
+    {"coord x\nL = x'^2 - x^2", "x is steady"}};
+
+START_TEST(it_says_why_there_is_no_period)
+{
+    Result result = pendula_on(no_periods[_i][0], "period model.mech --time 20");
+    assert_contains(result.err, no_periods[_i][1]);
+    ck_assert_str_eq(csv_text(csv_of(result), 0, "motion"), "none");
+}
+END_TEST
+
 START_TEST(rest_has_no_peak)
 {
     Result result = pendula("spectrum pendulum theta=0 --peaks");
@@ -199,5 +212,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_free_rod_rings_with_the_speed_of_sound);
     tcase_add_test(tests, a_sweep_of_the_drive_gives_the_resonance_curve);
     tcase_add_test(tests, the_spectrum_of_small_swings_has_the_two_modes);
+    ADD_TABLE_TEST(tests, it_says_why_there_is_no_period, no_periods);
     tcase_add_test(tests, rest_has_no_peak);
 }

@@ -119,8 +119,10 @@ END_TEST
 
 START_TEST(a_watch_with_no_value_is_an_empty_cell)
 {
-    Csv csv = csv_of(pendula_on("coord x = 1, x' = -1\nL = x'^2\nwatch root = sqrt(x)",
-                                "run model.mech --time 2 --every 2"));
+    Result result = pendula_on("coord x = 1, x' = -1\nL = x'^2\nwatch root = sqrt(x)",
+                               "run model.mech --time 4 --every 2");
+    assert_contains(result.err, "root is left empty where it has no value, first at t = 2\n");
+    Csv csv = csv_of(result);
     ck_assert_str_eq(csv_text(csv, 0, "root"), "1");
     ck_assert_str_eq(csv_text(csv, 1, "root"), "");
 }

@@ -123,7 +123,13 @@ double lyapunov_reading(const Task *task)
 
 static void conclude(Task *task)
 {
-    task_add_row(task, &((Estimator *)task)->exponent);
+    const Estimator *estimator = (const Estimator *)task;
+    task_add_row(task, &estimator->exponent);
+    double span = sim_time(task->sim) - estimator->start;
+    if (task->state == TASK_DONE &&
+        (isnan(estimator->exponent) || span < STRETCH_STEPS * sim_step_size(task->sim)))
+        problem_set(&task->note, "too little has happened by t = %g to trust; give a longer time",
+                    sim_time(task->sim));
 }
 
 const InstrumentKind instrument_lyapunov = {

@@ -11,6 +11,7 @@
 enum {
     MARK_LIMIT = 8192,
     FIRST_PATIENCE = 512, /* marks, doubled while the motion is still settling */
+    PLAIN_SWINGS = 24,    /* marks that will do where steps are dear */
     QUIET_STEPS = 1000000,
     LEG_STEPS = 64,
     SAMPLES = 5
@@ -224,6 +225,13 @@ static void begin(Task *task)
         ask_for_more(timer);
 }
 
+/* A body of many zones never repeats exactly, and is slow to step. */
+static bool has_seen_enough(const Timer *timer)
+{
+    return sim_degrees(timer->task.sim) == 0 && timer->rhythm.count % PLAIN_SWINGS == 0 &&
+           rhythm_read(&timer->rhythm).motion == MOTION_SWING;
+}
+
 static bool has_lost_patience(Timer *timer)
 {
     if (timer->discarded + timer->rhythm.count >= timer->patience) {
@@ -250,9 +258,10 @@ static void resume(Task *task)
     else
         follow_coordinate(timer);
 
+    bool marked = rhythm->count > count;
     if (task_is_over(task) || rhythm->died || rhythm->count == MARK_LIMIT ||
-        (rhythm->count > count && rhythm_is_settled(rhythm)) ||
-        (timer->open_ended && has_lost_patience(timer)))
+        (marked && rhythm_is_settled(rhythm)) ||
+        (timer->open_ended && ((marked && has_seen_enough(timer)) || has_lost_patience(timer))))
         task_finish(task);
     else
         ask_for_more(timer);
@@ -271,8 +280,18 @@ PeriodReading period_reading(const Task *task)
     return reading;
 }
 
+/* With no unit and in no sine, nothing tells a coordinate that runs on from a length. */
+static bool may_be_an_angle(const Timer *timer)
+{
+    const Column *column = task_column(&timer->task);
+    return timer->rate && !column->wraps && !column->unit.name[0] && timer->direction != 0 &&
+           timer->rhythm.count <= 1 &&
+           fabs(task_value(&timer->task) - timer->anchor.height) > 2 * M_PI;
+}
+
 static void remark_on(Task *task, PeriodReading reading)
 {
+    const Timer *timer = (const Timer *)task;
     const char *name = task_column(task)->name;
     double now = sim_time(task->sim);
     if (reading.motion == MOTION_IRREGULAR)
@@ -280,13 +299,20 @@ static void remark_on(Task *task, PeriodReading reading)
                     "%s did not repeat up to t = %g; 'pendula spectrum' shows the "
                     "frequencies in it",
                     name, now);
-    else if (isnan(reading.period) && task_is_over(task) && !((Timer *)task)->open_ended)
+    else if (may_be_an_angle(timer))
+        problem_set(&task->note,
+                    "%s never turned back up to t = %g; if it is an angle, say so to have its "
+                    "turns timed: coord %s = 0 deg",
+                    name, now, name);
+    else if (isnan(reading.period) && (timer->direction == 0 || timer->rhythm.died))
+        problem_set(&task->note, "%s is steady by t = %g, and made no whole cycle", name, now);
+    else if (isnan(reading.period))
         problem_set(&task->note, "%s made no whole cycle up to t = %g", name, now);
     else if (reading.fading)
         problem_set(&task->note, "the motion is dying away, so this is its first cycle");
     else if (reading.repeats > 1)
         problem_set(&task->note, "the cycle has %zu %s", reading.repeats,
-                    ((Timer *)task)->rhythm.turns ? "turns" : "peaks");
+                    timer->rhythm.turns ? "turns" : "peaks");
 }
 
 static void conclude(Task *task)

@@ -13,6 +13,8 @@ typedef struct {
     double numerator, denominator;
     double next; /* the multiple to go to */
     double last_row_time;
+    size_t gap;      /* the first column to lack a value, or 0, */
+    double gap_time; /* and when */
 } Sampler;
 
 static bool create_sampler(Task *task, const Sim *sim, Problem *problem)
@@ -50,8 +52,26 @@ static double next_time(const Sampler *sampler)
 
 static void add_state(Task *task)
 {
-    ((Sampler *)task)->last_row_time = sim_time(task->sim);
-    task_add_row(task, sim_values(task->sim));
+    Sampler *sampler = (Sampler *)task;
+    const double *values = sim_values(task->sim);
+    sampler->last_row_time = sim_time(task->sim);
+    sampler->gap = task->row_count > 0 ? sampler->gap : 0;
+    for (size_t i = 1; !sampler->gap && i < task->headings.count; i++) {
+        if (!isfinite(values[i])) {
+            sampler->gap = i;
+            sampler->gap_time = sampler->last_row_time;
+        }
+    }
+    task_add_row(task, values);
+}
+
+static void remark_on_gap(Task *task)
+{
+    const Sampler *sampler = (const Sampler *)task;
+    if (task->row_count > 0 && sampler->gap)
+        problem_append(&task->note, "%s%s is left empty where it has no value, first at t = %g",
+                       task->note.message[0] ? "; " : "",
+                       task->headings.items[sampler->gap].column.name, sampler->gap_time);
 }
 
 static void begin_trajectory(Task *task)
@@ -75,6 +95,7 @@ static void conclude_trajectory(Task *task)
 {
     if (task->row_count == 0 || ((Sampler *)task)->last_row_time < sim_time(task->sim))
         add_state(task);
+    remark_on_gap(task);
 }
 
 const InstrumentKind instrument_trajectory = {
@@ -129,6 +150,7 @@ static void resume_section(Task *task)
 
 static void conclude_section(Task *task)
 {
+    remark_on_gap(task);
     if (task->row_count > 0 || task->state != TASK_DONE)
         return;
     if (task->condition)
