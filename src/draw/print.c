@@ -136,14 +136,31 @@ int print_wrapped(const Canvas *canvas, int y, Ink ink, const char *text)
     return y;
 }
 
-int print_prose(const Canvas *canvas, int y, Ink ink, const char *text)
+static char *join_lines(const char *text)
 {
     char *joined = must(strdup(text));
     for (char *at = strchr(joined, '\n'); at; at = strchr(at, '\n'))
         *at = ' ';
+    return joined;
+}
+
+int print_prose(const Canvas *canvas, int y, Ink ink, const char *text)
+{
+    char *joined = join_lines(text);
     y = print_wrapped(canvas, y, ink, joined);
     free(joined);
     return y;
+}
+
+size_t print_prose_that_fits(const Canvas *canvas, const char *text)
+{
+    char *joined = join_lines(text);
+    const char *end = joined;
+    for (int y = 0; y < canvas->area.height; y++)
+        end = line_end(canvas, end + (*end == ' '));
+    size_t length = (size_t)(end - joined);
+    free(joined);
+    return length;
 }
 
 void print_rule(const Canvas *canvas, int x, int y, int length, Ink ink)

@@ -28,6 +28,9 @@ int print_wrapped(const Canvas *canvas, int y, Ink ink, const char *text);
 /* The same, but a newline counts as a space. */
 int print_prose(const Canvas *canvas, int y, Ink ink, const char *text);
 
+/* How many bytes of a text print_prose would show in the canvas's rows. */
+size_t print_prose_that_fits(const Canvas *canvas, const char *text);
+
 /* Rules of `length` cells. */
 void print_rule(const Canvas *canvas, int x, int y, int length, Ink ink);
 void print_upright_rule(const Canvas *canvas, int x, int y, int length, Ink ink);

@@ -32,8 +32,7 @@ static void greet_start(Lab *lab)
 {
     lab->readout = (Readout){0};
     lab->held = NOT_FOUND;
-    lab->kept_up = 1;
-    lab->timed = lab->wanted = lab->gained = 0;
+    lab_time_afresh(lab);
     lab_show_tab(lab, lab->tab);
     lab_catch_up(lab);
     const Problem *note = sim_note(lab->experiment->sim);
@@ -75,74 +74,6 @@ bool lab_open_system(Lab *lab, const char *name, Problem *problem)
     }
     lab_install(lab, experiment);
     return true;
-}
-
-/* Repeats the user's assignments, but for those whose default has been edited: there the file is
- * the later word. */
-static Setup *carry_settings(const Experiment *from, const Model *model)
-{
-    Problem ignored;
-    Setup *defaults = must(setup_new(model)), *setup = must(setup_new(model));
-    Text lines = {0};
-    if (setup_resolve(defaults, &ignored))
-        setup_write(sim_setup(from->sim), &lines);
-    char *rest = NULL;
-    for (char *line = lines.bytes ? strtok_r(lines.bytes, "\n", &rest) : NULL; line;
-         line = strtok_r(NULL, "\n", &rest)) {
-        const char *assignment = line + strlen("set ");
-        char *name = must(strndup(assignment, strcspn(assignment, " =")));
-        SettingKey old_key, key;
-        if (setup_find(from->defaults, name, &old_key, &ignored) &&
-            setup_find(defaults, name, &key, &ignored) &&
-            setup_values(from->defaults)[old_key.setting] == setup_values(defaults)[key.setting])
-            setup_assign_text(setup, assignment, NULL, &ignored);
-        free(name);
-    }
-    text_destroy(&lines);
-    setup_free(defaults);
-    return setup;
-}
-
-bool lab_replace_system(Lab *lab, System *system, Problem *problem)
-{
-    Stepping stepping = sim_stepping(lab->experiment->sim);
-    Setup *carried = carry_settings(lab->experiment, system->model);
-    Experiment *experiment = experiment_new(system, carried, stepping, problem);
-    setup_free(carried);
-    if (!experiment)
-        experiment = experiment_new(system, NULL, stepping, problem);
-    if (!experiment) {
-        system_free(system);
-        return false;
-    }
-    /* One that had no picture was on its plots only for want of one. */
-    size_t tab = lab->tab == 1 && stage_is_empty(&lab->experiment->stage) ? 0 : lab->tab;
-    size_t chosen = lab->menu.chosen;
-    int speed = lab->speed;
-    stage_copy_outlook(&experiment->stage, &lab->experiment->stage);
-    lab_install(lab, experiment);
-    lab_show_tab(lab, tab);
-    lab->menu.chosen = chosen < lab->menu.items.count ? chosen : 0;
-    lab->speed = speed;
-    return true;
-}
-
-void lab_reload(Lab *lab)
-{
-    const char *path = lab_model_path(lab);
-    if (!path)
-        return;
-    Problem problem;
-    System *system = system_load(path, &problem);
-    text_clear(&lab->fault);
-    if (system && strcmp(system->source, lab->experiment->system->source) == 0) {
-        system_free(system);
-    } else if (!system || !lab_replace_system(lab, system, &problem)) {
-        text_clear(&lab->notice);
-        problem_describe(&problem, "", "", &lab->fault);
-    } else if (lab->notice.length == 0) {
-        lab_say(lab, INK_GOOD, "Reloaded %s", lab_model_path(lab));
-    }
 }
 
 static bool differs_in_structure(const Model *model, const Setup *a, const Setup *b)

@@ -9,6 +9,27 @@
 
 enum { TYPED_DIGITS = 12, LONGEST_HELP = 1 << 20 };
 
+void lab_choose(Lab *lab, int which)
+{
+    Readout *readout = &lab->readout;
+    size_t items = lab->menu.items.count;
+    size_t count = items + (readout->crowded ? readout->watch_count : 0);
+    if (count == 0)
+        return;
+    size_t row = readout->chosen ? items + readout->chosen - 1 : lab->menu.chosen;
+    row = panel_move(row < count ? row : count - 1, count, which, true);
+    readout->chosen = row < items ? 0 : row - items + 1;
+    lab->menu.chosen = row < items ? row : lab->menu.chosen;
+    lab->browsing = true;
+}
+
+static bool has_chosen_setting(Lab *lab)
+{
+    if (lab->readout.chosen)
+        lab_notify(lab, "That is a reading: it follows from the motion, and cannot be set.");
+    return lab->menu.items.count > 0 && !lab->readout.chosen;
+}
+
 static bool may_change(Lab *lab, size_t setting)
 {
     if (!setup_is_hidden(sim_setup(lab_sim(lab)), setting))
@@ -26,7 +47,7 @@ static double part_count(const Lab *lab)
 void lab_nudge(Lab *lab, double presses)
 {
     Menu *menu = &lab->menu;
-    if (menu->items.count == 0)
+    if (!has_chosen_setting(lab))
         return;
     lab->browsing = true;
     if (menu_item(menu).picks_part) {
@@ -73,7 +94,7 @@ static bool answer_value(void *target, const char *text, Problem *problem)
 void lab_ask_value(Lab *lab)
 {
     const Menu *menu = &lab->menu;
-    if (menu->items.count == 0 || !may_change(lab, menu_item(menu).setting))
+    if (!has_chosen_setting(lab) || !may_change(lab, menu_item(menu).setting))
         return;
     lab->browsing = true;
     MenuLine line = menu_line(menu, sim_setup(lab_sim(lab)), menu->chosen, TYPED_DIGITS);
@@ -101,6 +122,7 @@ void lab_use_shortcut(Lab *lab, const Shortcut *shortcut)
     for (size_t i = 0; i < lab->menu.items.count; i++)
         if (lab->menu.items.items[i].setting == key.setting)
             lab->menu.chosen = i;
+    lab->readout.chosen = 0;
     lab->browsing = true;
 }
 

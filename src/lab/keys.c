@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "lab/panel.h"
 #include "lab/state.h"
 #include "lab/views/views.h"
 
@@ -60,8 +59,7 @@ static void change_speed(void *target, int which)
 {
     Lab *lab = target;
     lab->speed = (int)fmin(fmax(lab->speed + sign_of(which), -MOST_DOUBLINGS), MOST_DOUBLINGS);
-    lab->kept_up = 1;
-    lab->timed = lab->wanted = lab->gained = 0;
+    lab_time_afresh(lab);
 }
 
 static void change_method(void *target, int which)
@@ -93,11 +91,7 @@ static void start_here(void *target, int which)
 
 static void choose(void *target, int which)
 {
-    Lab *lab = target;
-    if (lab->menu.items.count == 0)
-        return;
-    lab->menu.chosen = panel_move(lab->menu.chosen, lab->menu.items.count, which, true);
-    lab->browsing = true;
+    lab_choose(target, which);
 }
 
 static void nudge(void *target, int which)

@@ -13,6 +13,8 @@
 /* In the user's seconds. */
 static const double reading_interval = 0.08, timing_interval = 0.5;
 
+static const double too_slow = 0.9;
+
 Lab *lab_new(System *system, Setup *setup, LabOptions options, Problem *problem)
 {
     Lab *lab = must(calloc(1, sizeof *lab));
@@ -89,6 +91,17 @@ void lab_drop_views(Lab *lab)
 double lab_rate(const Lab *lab)
 {
     return ldexp(lab->experiment->pace, lab->speed);
+}
+
+bool lab_is_slowed(const Lab *lab)
+{
+    return lab->kept_up < too_slow && !lab->options.paused;
+}
+
+void lab_time_afresh(Lab *lab)
+{
+    lab->kept_up = 1;
+    lab->timed = lab->wanted = lab->gained = 0;
 }
 
 static bool is_running(const Lab *lab)

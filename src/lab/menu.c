@@ -63,17 +63,6 @@ SettingKey menu_key(const Menu *menu, const Setup *setup)
     return key_of(menu, setup, menu_item(menu).setting);
 }
 
-/* A rate is written with a prime, as in the model's file. */
-static void write_name(const Setup *setup, SettingKey key, MenuLine *line)
-{
-    Text name = {0};
-    setup_key_name(setup, key, &name);
-    bool rate = name.length > 4 && strcmp(name.bytes + name.length - 4, "_dot") == 0;
-    snprintf(line->name, sizeof line->name, "%.*s%s", (int)name.length - (rate ? 4 : 0),
-             text_string(&name), rate ? "'" : "");
-    text_destroy(&name);
-}
-
 MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits)
 {
     size_t index = menu->items.items[item].setting;
@@ -86,7 +75,10 @@ MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits
     SettingKey key = key_of(menu, setup, index);
     double value = setup_value(setup, key);
     MenuLine line = {"", setting->description, setting->unit.name, {"?"}};
-    write_name(setup, key, &line);
+    Text name = {0};
+    setup_key_name(setup, key, &name);
+    panel_spell_name(text_string(&name), line.name, sizeof line.name);
+    text_destroy(&name);
     if (setup_is_hidden(setup, index))
         return line;
     if (setting->traits.choices)
@@ -184,17 +176,45 @@ static Widths measure(const Menu *menu, Look look)
     return widths;
 }
 
-/* One that is too long reads better cut at a comma. */
-static void draw_description(const Canvas *canvas, int x, int y, int width, const char *text)
+/* A description that is too long reads better cut at a comma. */
+static Text first_clause(const char *description)
 {
-    char clause[128];
-    snprintf(clause, sizeof clause, "%.*s", (int)strcspn(text, ",:;"), text);
-    if (width > 3)
-        print_within(canvas, x, y, width, INK_MUTED,
-                     print_width(canvas->look, text) > width ? clause : text);
+    Text clause = {0};
+    text_printf(&clause, "%.*s", (int)strcspn(description, ",:;"), description);
+    return clause;
 }
 
-void menu_render(Menu *menu, const Setup *setup, const Canvas *canvas)
+int menu_fit(Menu *menu, const Setup *setup, Look look, int most)
+{
+    enum { GAPS = 7, SHORTEST_VALUE = 3 };
+    Widths widths = measure(menu, look);
+    int bare = 0, whole = 0, cut = 0, described = 0;
+    for (size_t i = 0; i < menu->items.count; i++) {
+        MenuLine line = menu_line(menu, setup, i, SHOWN_DIGITS);
+        Text clause = first_clause(line.description);
+        int words = print_width(look, text_string(&clause));
+        int rest = widths.names[i >= menu->first_start] + GAPS + widths.units +
+                   (int)fmax(print_width(look, line.value.text), SHORTEST_VALUE);
+        text_destroy(&clause);
+        bare = (int)fmax(bare, rest);
+        whole = (int)fmax(whole, rest + words);
+        described += words > 0;
+        cut += words > 0 && rest + words > most;
+    }
+    menu->terse = 2 * cut > described;
+    return (int)fmin(menu->terse ? bare : whole, most);
+}
+
+static void draw_description(const Canvas *canvas, int x, int y, int width, const char *text)
+{
+    Text clause = first_clause(text);
+    if (width > 3)
+        print_within(canvas, x, y, width, INK_MUTED,
+                     print_width(canvas->look, text) > width ? text_string(&clause) : text);
+    text_destroy(&clause);
+}
+
+void menu_render(Menu *menu, const Setup *setup, bool has_pointer, const Canvas *canvas)
 {
     int height = canvas->area.height, count = menu_height(menu);
     int chosen = row_of(menu, menu->chosen);
@@ -214,11 +234,12 @@ void menu_render(Menu *menu, const Setup *setup, const Canvas *canvas)
             continue;
         MenuLine line = menu_line(menu, setup, i, SHOWN_DIGITS);
         int names = widths.names[i >= menu->first_start];
-        Ink ink = panel_pointer(&rows, y, i == menu->chosen);
+        Ink ink = panel_pointer(&rows, y, has_pointer && i == menu->chosen);
         print_within(&rows, 2, y, names, ink, line.name);
         int value_x = print_right(&rows, unit_x - 1, y, ink, line.value.text);
         print_within(&rows, unit_x, y, widths.units, INK_MUTED, line.unit);
-        draw_description(&rows, names + 4, y, value_x - names - 5, line.description);
+        if (!menu->terse)
+            draw_description(&rows, names + 4, y, value_x - names - 5, line.description);
     }
     panel_scrollbar(canvas, menu->top, count);
 }

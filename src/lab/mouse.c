@@ -1,5 +1,6 @@
 /* The mouse: it does nothing that keys cannot, but for dragging. */
 #include "lab/drag.h"
+#include "lab/panel.h"
 #include "lab/state.h"
 #include "lab/views/views.h"
 
@@ -58,13 +59,22 @@ static void point_at_menu(Lab *lab, Input input)
     size_t item = menu_item_at(&lab->menu, input.y - lab->menu_area.y);
     if (item == NOT_FOUND || !(is_scroll(input) || input.kind == INPUT_MOUSE_PRESS))
         return;
-    bool again = lab->browsing && item == lab->menu.chosen;
+    bool again = lab->browsing && item == lab->menu.chosen && !lab->readout.chosen;
+    lab->readout.chosen = 0;
     lab->menu.chosen = item;
     lab->browsing = true;
     if (is_scroll(input))
         lab_nudge(lab, input.kind == INPUT_SCROLL_UP ? 1 : -1);
     else if (again)
         lab_ask_value(lab);
+}
+
+static void scroll_watches(Readout *readout, Input input)
+{
+    if (readout->crowded && is_scroll(input))
+        readout->chosen =
+            1 + panel_move(readout->chosen ? readout->chosen - 1 : 0, readout->watch_count,
+                           input.kind == INPUT_SCROLL_DOWN, false);
 }
 
 static void point_at_list(Lab *lab, Input input)
@@ -91,6 +101,8 @@ static void point_at_run(Lab *lab, Input input)
         point_at_scene(lab, input);
     } else if (rect_holds(lab->menu_area, input.x, input.y)) {
         point_at_menu(lab, input);
+    } else if (rect_holds(layout->panel, input.x, input.y)) {
+        scroll_watches(&lab->readout, input);
     } else if (rect_holds(layout->view, input.x, input.y) && kind && kind->point) {
         input.x -= layout->view.x;
         input.y -= layout->view.y;

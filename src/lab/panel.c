@@ -1,6 +1,8 @@
 #include "lab/panel.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "draw/print.h"
 
@@ -10,6 +12,13 @@ void panel_heading(const Canvas *canvas, int y, const char *name)
 {
     int x = print_within(canvas, 0, y, canvas->area.width, INK_MUTED, name) + 1;
     print_rule(canvas, x, y, canvas->area.width - x, INK_FAINT);
+}
+
+void panel_spell_name(const char *name, char *out, size_t size)
+{
+    size_t length = strlen(name), suffix = strlen("_dot");
+    bool rate = length > suffix && strcmp(name + length - suffix, "_dot") == 0;
+    snprintf(out, size, "%.*s%s", (int)(length - (rate ? suffix : 0)), name, rate ? "'" : "");
 }
 
 Ink panel_pointer(const Canvas *canvas, int y, bool chosen)

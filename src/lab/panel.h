@@ -6,6 +6,9 @@
 /* A name and a rule to the edge. */
 void panel_heading(const Canvas *canvas, int y, const char *name);
 
+/* A name as the model's file has it: a rate with a prime, not _dot. */
+void panel_spell_name(const char *name, char *out, size_t size);
+
 /* The pointer before a row of a list, in columns 0 and 1. Returns the ink for the row's name. */
 Ink panel_pointer(const Canvas *canvas, int y, bool chosen);
 

@@ -1,12 +1,14 @@
 #include "lab/readout.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "draw/number.h"
 #include "draw/print.h"
 #include "lab/panel.h"
 
-enum { ENERGY_ROWS = 6, LABEL_WIDTH = 12, FIGURE_WIDTH = 9, DIGITS = 4 };
+enum { ENERGY_ROWS = 6, LABEL_WIDTH = 12, DIGITS = 4 };
 
 static const double good_error = 1e-4, bad_error = 1e-2, rounding_noise = 1e-11;
 
@@ -112,8 +114,9 @@ static int draw_energy(Ledger ledger, const Sim *sim, const Reach *reach, const 
             draw_figure(canvas, y++, rows[i].label, rows[i].ink, hidden ? "?" : figure.text,
                         unit.name, unit_width);
     }
-    int width = canvas->area.width - LABEL_WIDTH - FIGURE_WIDTH - unit_width - 1 -
-                (scale < 1e-4 || scale >= 1e6 ? 2 : 0);
+    Numeral longest = number_steady(-scale / unit.factor, scale / unit.factor, DIGITS);
+    int width =
+        canvas->area.width - LABEL_WIDTH - print_width(canvas->look, longest.text) - unit_width - 2;
     draw_bar(canvas, 1, width, ledger.kinetic / span, INK_KINETIC);
     draw_bar(canvas, 2, width, (ledger.potential - reach->least_potential) / span, INK_POTENTIAL);
 
@@ -130,40 +133,73 @@ static bool is_everyday(const Readout *readout)
     return readout->peak_energy > 1e-6;
 }
 
-static int draw_readings(const Readout *readout, const Sim *sim, size_t from, size_t to,
-                         const char *heading, int y, const Canvas *canvas)
+MenuLine readout_line(const Readout *readout, const Sim *sim, int digits)
 {
-    int unit_width = 1;
-    if (y + 1 >= canvas->area.height)
-        return y;
-    for (size_t i = from; i < to; i++)
-        unit_width = (int)fmax(
-            unit_width,
-            fmin(print_width(canvas->look, sim_columns(sim)[readout->readings[i].column].unit.name),
-                 10));
-    panel_heading(canvas, y++, heading);
-    for (size_t i = from; i < to && y < canvas->area.height; i++) {
-        const Column *column = &sim_columns(sim)[readout->readings[i].column];
-        Numeral figure =
-            number_steady(readout->readings[i].value, readout->readings[i].peak, DIGITS);
-        bool noise = readout->readings[i].peak < rounding_noise && is_everyday(readout);
-        draw_figure(canvas, y++, column->name, INK_TEXT,
-                    noise && readout->readings[i].value != 0 ? "≈ 0" : figure.text,
-                    column->unit.name, unit_width);
-    }
-    return y;
+    const Column *column = &sim_columns(sim)[readout->readings[readout->chosen - 1].column];
+    MenuLine line = {"", "", column->unit.name,
+                     number_brief(readout->readings[readout->chosen - 1].value, digits)};
+    snprintf(line.name, sizeof line.name, "%s", column->name);
+    const Model *model = sim_system(sim)->model;
+    for (size_t i = 0; i < model->watches.count; i++)
+        if (strcmp(model->watches.items[i].name, column->name) == 0)
+            line.description = model->watches.items[i].description;
+    return line;
 }
 
-int readout_render(const Readout *readout, const Sim *sim, const Reach *reach, const Canvas *canvas)
+/* Starts in row `y`, which may be negative to scroll. */
+static void draw_readings(const Readout *readout, const Sim *sim, size_t from, size_t to, int y,
+                          const Canvas *canvas)
+{
+    int unit_width = 1;
+    for (size_t i = from; i < to; i++) {
+        Unit unit = sim_columns(sim)[readout->readings[i].column].unit;
+        unit_width = (int)fmax(unit_width, fmin(print_width(canvas->look, unit.name), 10));
+    }
+    for (size_t i = from; i < to; i++, y++) {
+        const Column *column = &sim_columns(sim)[readout->readings[i].column];
+        double value = readout->readings[i].value, peak = readout->readings[i].peak;
+        bool noise = peak < rounding_noise && is_everyday(readout) && value != 0;
+        char name[64];
+        panel_spell_name(column->name, name, sizeof name);
+        draw_figure(canvas, y, column->role == COLUMN_RATE ? name : column->name,
+                    panel_pointer(canvas, y, i + 1 == readout->chosen),
+                    noise ? "≈ 0" : number_steady(value, peak, DIGITS).text, column->unit.name,
+                    unit_width);
+    }
+}
+
+static int draw_watches(Readout *readout, const Sim *sim, int y, const Canvas *canvas)
+{
+    int count = (int)readout->watch_count, chosen = (int)fmax((double)readout->chosen - 1, 0);
+    Canvas list = canvas_part(canvas, (Rect){0, y + 1, canvas->area.width, count});
+    int shown = list.area.height;
+    readout->crowded = shown < count;
+    if (shown == 0)
+        return y;
+    readout->top = panel_scroll(readout->top, chosen, chosen, count, shown);
+    char heading[64] = "Watches";
+    if (readout->crowded)
+        snprintf(heading, sizeof heading, "Watches %d-%d of %d", readout->top + 1,
+                 readout->top + shown, count);
+    Canvas top = canvas_part(canvas, (Rect){0, y, canvas->area.width - 1, 1});
+    Canvas rows = canvas_part(&list, (Rect){0, 0, canvas->area.width - 1, shown});
+    panel_heading(&top, 0, heading);
+    draw_readings(readout, sim, 0, readout->watch_count, -readout->top, &rows);
+    panel_scrollbar(&list, readout->top, count);
+    return y + 1 + shown;
+}
+
+int readout_render(Readout *readout, const Sim *sim, const Reach *reach, const Canvas *canvas)
 {
     Canvas rows = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 1, canvas->area.height});
     int y = draw_energy(readout->ledger, sim, reach, &rows);
     int states = (int)(readout->count - readout->watch_count);
     int spare = canvas->area.height - readout_height(readout) - (states + 1), gap = spare >= 2;
     if (readout->watch_count > 0)
-        y = draw_readings(readout, sim, 0, readout->watch_count, "Watches", y + gap, &rows);
-    if (states > 0 && spare >= 0)
-        y = draw_readings(readout, sim, readout->watch_count, readout->count, "Now", y + gap,
-                          &rows);
-    return y;
+        y = draw_watches(readout, sim, y + gap, canvas);
+    if (states == 0 || spare < 0)
+        return y;
+    panel_heading(&rows, y + gap, "Now");
+    draw_readings(readout, sim, readout->watch_count, readout->count, y + gap + 1, &rows);
+    return y + gap + 1 + states;
 }

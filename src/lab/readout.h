@@ -2,6 +2,7 @@
  * faster, nobody could follow them, and they would cost more to send than the picture. */
 #pragma once
 
+#include "lab/menu.h"
 #include "lab/scout.h"
 
 enum { MOST_READINGS = 48 };
@@ -16,6 +17,11 @@ typedef struct {
         size_t column;
         double value, peak;
     } readings[MOST_READINGS];
+
+    /* Where not all the watches fit, the menu's pointer goes on through them. */
+    bool crowded;
+    size_t chosen; /* from 1; 0 while the pointer is in the menu */
+    int top;
 } Readout;
 
 void readout_take(Readout *readout, const Sim *sim);
@@ -23,6 +29,8 @@ void readout_take(Readout *readout, const Sim *sim);
 /* The rows that it needs for the energy and the watches. Any more are used for the state. */
 int readout_height(const Readout *readout);
 
+/* The chosen watch. */
+MenuLine readout_line(const Readout *readout, const Sim *sim, int digits);
+
 /* The reach gives the bars their scale. Returns the number of rows that it used. */
-int readout_render(const Readout *readout, const Sim *sim, const Reach *reach,
-                   const Canvas *canvas);
+int readout_render(Readout *readout, const Sim *sim, const Reach *reach, const Canvas *canvas);

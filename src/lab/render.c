@@ -26,7 +26,7 @@ static void draw_panel(Lab *lab, const Canvas *panel)
 
     Canvas menu = canvas_part(panel, (Rect){0, 0, width, menu_rows});
     lab->menu_area = menu.area;
-    menu_render(&lab->menu, sim_setup(experiment->sim), &menu);
+    menu_render(&lab->menu, sim_setup(experiment->sim), !lab->readout.chosen, &menu);
     Canvas rest = canvas_part(panel, (Rect){0, y, width, height});
     y += readout_render(&lab->readout, experiment->sim, &experiment->stage.reach, &rest) + 1;
 
@@ -106,12 +106,45 @@ static void draw_help(Lab *lab, const Canvas *body)
     lab_render_help(lab, &help);
 }
 
+/* The defaults set the panel's width, so that the picture keeps still while values change. */
+static Wishes wishes_of(Lab *lab, const Canvas *screen)
+{
+    const Experiment *experiment = lab->experiment;
+    if (lab->mode == MODE_PICKER || !experiment)
+        return (Wishes){0};
+    const ViewKind *kind = lab_view_kind(lab);
+    int columns = screen->area.width;
+    int menu_columns =
+        menu_fit(&lab->menu, experiment->defaults, screen->look, layout_widest_panel(columns));
+    int about_columns = print_width(screen->look, experiment->system->model->about);
+    return (Wishes){.scene = !stage_is_empty(&experiment->stage),
+                    .view = kind != NULL,
+                    .wide_view = kind && kind->wide,
+                    .needs_panel = lab->mode == MODE_PRESETS,
+                    .panel_columns = lab->mode == MODE_PRESETS ? columns : menu_columns,
+                    .long_status = lab->mode != MODE_HELP && !kind && about_columns > columns - 2};
+}
+
+static Canvas inset(const Canvas *screen, Rect area)
+{
+    return canvas_part(screen, (Rect){area.x + 1, area.y, area.width - 2, area.height});
+}
+
+static void draw_bars(Lab *lab, const Canvas *screen)
+{
+    Canvas status = inset(screen, lab->layout.status), hints = inset(screen, lab->layout.hints);
+    lab_render_header(lab, screen);
+    lab_render_status(lab, &status);
+    lab_render_hints(lab, &hints);
+    lab_render_messages(lab, screen);
+}
+
 void lab_render(Lab *lab, Screen *screen)
 {
     Canvas whole = canvas_on(screen, lab->options.look);
     canvas_clear(&whole);
     lab->menu_area = (Rect){0};
-    lab->about_shown = false;
+    lab->about_shown = lab->readout.crowded = false;
     if (screen->columns < FEWEST_COLUMNS || screen->rows < FEWEST_ROWS) {
         lab->layout = (Layout){0};
         print_wrapped(&whole, 0, INK_WARNING,
@@ -119,12 +152,7 @@ void lab_render(Lab *lab, Screen *screen)
                                                           : "The window is too small.");
         return;
     }
-    const ViewKind *kind = lab_view_kind(lab);
-    Wishes wishes = {.scene = lab->experiment && !stage_is_empty(&lab->experiment->stage),
-                     .view = kind != NULL,
-                     .wide_view = kind && kind->wide,
-                     .needs_panel = lab->mode == MODE_PRESETS};
-    lab->layout = layout_for(screen->columns, screen->rows, wishes);
+    lab->layout = layout_for(screen->columns, screen->rows, wishes_of(lab, &whole));
     Canvas body = canvas_part(&whole, lab->layout.body);
     if (lab->mode == MODE_PICKER)
         picker_render(&lab->picker, &body);
@@ -132,5 +160,7 @@ void lab_render(Lab *lab, Screen *screen)
         draw_help(lab, &body);
     else
         draw_run(lab, &whole);
-    lab_render_bars(lab, &whole);
+    if (!lab->readout.crowded)
+        lab->readout.chosen = 0;
+    draw_bars(lab, &whole);
 }

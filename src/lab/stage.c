@@ -215,7 +215,6 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     stage->camera = fitted_camera(stage, extent, 1.4 * radius);
     Picture picture = {.canvas = canvas,
                        .camera = &stage->camera,
-
                        .bob_radius = companion_count > 2 ? fmax(0.6 * radius, 1.5) : radius,
                        .typical = stage->typical,
                        .one_hue = companion_count > 0};

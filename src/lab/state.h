@@ -73,6 +73,12 @@ void *lab_view(const Lab *lab);
 /* The run's seconds for each of the user's. */
 double lab_rate(const Lab *lab);
 
+/* Whether the model is too heavy for that rate. */
+bool lab_is_slowed(const Lab *lab);
+
+/* Forgets how well it has kept up. */
+void lab_time_afresh(Lab *lab);
+
 /* Runs towards the experiment's goal, for as long as a key may take. */
 void lab_catch_up(Lab *lab);
 
@@ -84,8 +90,8 @@ bool lab_start_here(Lab *lab, Problem *problem);
 void lab_note_edit(Lab *lab);
 void lab_rewind(Lab *lab, double t);
 
-/* Opens a changed file or a copy in place of the running system, keeping what it can of the
- * settings. It owns the new one even if it fails. */
+/* reload.c: opens a changed file or a copy in place of the running system, keeping what it can of
+ * the settings. It owns the new one even if it fails. */
 bool lab_replace_system(Lab *lab, System *system, Problem *problem);
 
 /* files.c */
@@ -94,6 +100,7 @@ void lab_save_experiment(Lab *lab);
 void lab_export_history(Lab *lab);
 
 /* choices.c */
+void lab_choose(Lab *lab, int which); /* as panel_move */
 void lab_nudge(Lab *lab, double presses);
 void lab_ask_value(Lab *lab);
 void lab_accept_choice(Lab *lab);
@@ -111,8 +118,9 @@ size_t lab_preset_at(const Lab *lab, int x, int y);
 void lab_point(Lab *lab, Input input);
 void lab_let_go(Lab *lab);
 
-/* help.c */
+/* help.c, header.c, status.c and hints.c */
 void lab_render_help(Lab *lab, const Canvas *canvas);
-
-/* bars.c */
-void lab_render_bars(Lab *lab, const Canvas *screen);
+void lab_render_header(Lab *lab, const Canvas *screen);
+void lab_render_status(const Lab *lab, const Canvas *bar);
+void lab_render_messages(const Lab *lab, const Canvas *screen);
+void lab_render_hints(const Lab *lab, const Canvas *bar);
