@@ -70,6 +70,8 @@ static const struct {
     {OSCILLATOR, "model.mech b=2.5 --time 1000", -0.5, 5e-3},
     {OSCILLATOR, "model.mech --time 300", 0, 3e-3},
     {"coord x\nL = x'^2/2 + 2 x^2", "model.mech --time 500", 2, 1e-2},
+    {"", "pendulum g=4 theta=179.999deg --time 4", 2, 0.15},
+    {"", "pendulum g=4 theta=180deg --time 10", 2, 0.1},
     {"coord x = 0, x' = 100\nL = 1e-26 x'^2/2 - 50 x^2\ndissipation 1e-13 x'^2",
      "model.mech --time 1e-10", -1e13, 2e11},
     {"coord x = 1e11\nL = x'^2/2 - 1e-14 x^2/2\ndissipation 1e-8 x'^2", "model.mech --time 1e10",

@@ -177,6 +177,17 @@ START_TEST(the_spectrum_of_small_swings_has_the_two_modes)
 }
 END_TEST
 
+/* a = sqrt(0.1) t + sin(t) */
+START_TEST(an_angle_that_advances_in_loops_has_the_mean_time_of_a_turn)
+{
+    Csv csv =
+        csv_of(pendula_on("coord a = 0 deg, a' = 1 + sqrt(0.1)\nL = a'^2/2\nforce a = -sin(t)",
+                          "period model.mech --time 60"));
+    ck_assert_str_eq(csv_text(csv, 0, "motion"), "rotation");
+    assert_near(csv_number(csv, 0, "period"), 2 * M_PI / sqrt(0.1), 1e-7);
+}
+END_TEST
+
 static const char *const no_periods[][2] = {
     {"coord a, a' = 1\nL = a'^2", "if it is an angle, say so"},
     {"coord x = 0 [m], x' = 1\nL = x'^2", "x made no whole cycle"},
@@ -212,6 +223,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_free_rod_rings_with_the_speed_of_sound);
     tcase_add_test(tests, a_sweep_of_the_drive_gives_the_resonance_curve);
     tcase_add_test(tests, the_spectrum_of_small_swings_has_the_two_modes);
+    tcase_add_test(tests, an_angle_that_advances_in_loops_has_the_mean_time_of_a_turn);
     ADD_TABLE_TEST(tests, it_says_why_there_is_no_period, no_periods);
     tcase_add_test(tests, rest_has_no_peak);
 }

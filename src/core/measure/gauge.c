@@ -44,6 +44,7 @@ void gauge_observe(Gauge *gauge, const Sim *sim)
 {
     const double *position = sim_values(sim) + 1;
     const Column *coordinates = sim_columns(sim) + 1;
+    gauge->time = sim_time(sim);
     for (size_t i = 0; i < gauge->n; i++) {
         double size = coordinates[i].wraps ? fmin(fabs(position[i]), 1) : fabs(position[i]);
         gauge->peaks[i] = fmax(gauge->peaks[i], size);
@@ -82,6 +83,8 @@ static double sum_of_squares(const Gauge *gauge, const double *half)
 double gauge_length(const Gauge *gauge, const double *difference)
 {
     double weight = gauge->rate_share > 0 ? gauge->coordinate_share / gauge->rate_share : 0;
+    /* Near rest the first rates suggest a frequency far too low to have been seen by now. */
+    weight = fmin(weight, gauge->time * gauge->time);
     return sqrt(sum_of_squares(gauge, difference) +
                 weight * sum_of_squares(gauge, difference + gauge->n));
 }

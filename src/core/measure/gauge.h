@@ -12,6 +12,7 @@ typedef struct {
     double *peaks, *kin_peaks;
     size_t *kin;                         /* the first coordinate with the same unit */
     double coordinate_share, rate_share; /* their ratio is the frequency squared */
+    double time;                         /* of the latest state */
     double *difference;                  /* 2 n; see gauge_compare */
     double *phase;                       /* 2 n, for gauge_displace */
 } Gauge;

@@ -1,6 +1,7 @@
-/* The verdict is the first of these that fits: an exact cycle; swings that steadily shrink or grow;
- * a cycle blurred by a transient or by the steps' error; swings of nearly one size and length, with
- * any ripple on them; and otherwise no period at all. */
+/* The verdict is the first of these that fits: an exact cycle; an angle that goes round in equal
+ * loops; swings that steadily shrink or grow; a cycle blurred by a transient or by the steps'
+ * error; swings of nearly one size and length, with any ripple on them; and otherwise no period at
+ * all. */
 #include "core/measure/rhythm.h"
 
 #include <math.h>
@@ -151,6 +152,27 @@ static bool read_cycle(const Rhythm *rhythm, size_t lag, PeriodReading *reading)
     return true;
 }
 
+/* As a top precesses: forward and a little back, by no simple share of a turn each time. */
+static bool read_loops(const Rhythm *rhythm, PeriodReading *reading)
+{
+    if (!rhythm->wraps || rhythm->turns || rhythm->count <= LEAST_TREND)
+        return false;
+    size_t last = (rhythm->count - 1) / 2 * 2;
+    for (size_t i = 3; i <= last; i++) {
+        size_t like = 2 - i % 2;
+        if (!(fabs(swing_before(rhythm, i) / swing_before(rhythm, like) - 1) < BLURRED &&
+              fabs(gap_before(rhythm, i) / gap_before(rhythm, like) - 1) < BLURRED))
+            return false;
+    }
+    double turns = fabs(rhythm->marks[last].height - rhythm->marks[0].height) / (2 * M_PI);
+    if (turns < 1)
+        return false;
+    reading->motion = MOTION_ROTATION;
+    reading->period = (rhythm->marks[last].time - rhythm->marks[0].time) / turns;
+    reading->repeats = 1;
+    return true;
+}
+
 static double vigour_before(const Rhythm *rhythm, size_t i)
 {
     return rhythm->turns ? 1 / gap_before(rhythm, i) : swing_before(rhythm, i);
@@ -263,8 +285,8 @@ PeriodReading rhythm_read(const Rhythm *rhythm)
     double span = extent_of(rhythm, 0, count - 1, &half_range).time;
     reading.interval = span * (double)stride / (double)(count - 1);
 
-    if (read_cycle(rhythm, find_exact_cycle(rhythm), &reading) || read_trend(rhythm, &reading) ||
-        read_cycle(rhythm, find_blurred_cycle(rhythm), &reading))
+    if (read_cycle(rhythm, find_exact_cycle(rhythm), &reading) || read_loops(rhythm, &reading) ||
+        read_trend(rhythm, &reading) || read_cycle(rhythm, find_blurred_cycle(rhythm), &reading))
         return reading;
     if (rhythm->turns) {
         reading.period = reading.interval;
