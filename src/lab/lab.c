@@ -266,11 +266,6 @@ void lab_set_background(Lab *lab, Background background)
     lab->options.look.background = background;
 }
 
-const char *lab_model_path(const Lab *lab)
-{
-    return lab->experiment ? lab->experiment->system->path : NULL;
-}
-
 const Sim *lab_sim(const Lab *lab)
 {
     return lab->experiment ? lab->experiment->sim : NULL;

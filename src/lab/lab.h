@@ -42,8 +42,11 @@ typedef enum {
 
 LabRequest lab_take_request(Lab *lab);
 
-/* The file that the model came from, or NULL. Call lab_reload when it changes. */
+/* The file that the model came from, or NULL. */
 const char *lab_model_path(const Lab *lab);
+
+/* Gives that file and those that it uses, and their number. Call lab_reload when one changes. */
+size_t lab_model_files(const Lab *lab, const char **paths, size_t most);
 void lab_reload(Lab *lab);
 
 void lab_set_recording(Lab *lab, bool recording);

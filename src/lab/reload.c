@@ -55,6 +55,31 @@ bool lab_replace_system(Lab *lab, System *system, Problem *problem)
     return true;
 }
 
+static bool have_same_texts(const Model *a, const Model *b)
+{
+    bool same = a->sources.count == b->sources.count;
+    for (size_t i = 0; same && i < a->sources.count; i++)
+        same = strcmp(a->sources.items[i].text, b->sources.items[i].text) == 0;
+    return same;
+}
+
+const char *lab_model_path(const Lab *lab)
+{
+    return lab->experiment ? lab->experiment->system->path : NULL;
+}
+
+size_t lab_model_files(const Lab *lab, const char **paths, size_t most)
+{
+    if (!lab_model_path(lab))
+        return 0;
+    const Model *model = lab->experiment->system->model;
+    size_t count = 0;
+    for (size_t i = 0; i < model->sources.count && count < most; i++)
+        if (model->sources.items[i].path)
+            paths[count++] = model->sources.items[i].file;
+    return count;
+}
+
 void lab_reload(Lab *lab)
 {
     const char *path = lab_model_path(lab);
@@ -63,7 +88,7 @@ void lab_reload(Lab *lab)
     Problem problem;
     System *system = system_load(path, &problem);
     text_clear(&lab->fault);
-    if (system && strcmp(system->source, lab->experiment->system->source) == 0) {
+    if (system && have_same_texts(system->model, lab->experiment->system->model)) {
         system_free(system);
     } else if (!system || !lab_replace_system(lab, system, &problem)) {
         text_clear(&lab->notice);

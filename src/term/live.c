@@ -49,14 +49,21 @@ static void enter(Live *live)
     show_soon(live);
 }
 
+static void watch_model(Live *live)
+{
+    const char *paths[MOST_WATCHED];
+    watch_follow(&live->watch, paths, lab_model_files(live->lab, paths, COUNT(paths)));
+}
+
 static void edit(Live *live)
 {
-    watch_follow(&live->watch, lab_model_path(live->lab));
-    if (!live->watch.path)
+    const char *path = lab_model_path(live->lab);
+    watch_model(live);
+    if (!path)
         return;
     terminal_leave(live->terminal);
     Problem problem;
-    bool ran = editor_run(live->watch.path, terminal_descriptor(live->terminal), &problem);
+    bool ran = editor_run(path, terminal_descriptor(live->terminal), &problem);
     enter(live);
     watch_catch_up(&live->watch);
     lab_reload(live->lab);
@@ -117,7 +124,7 @@ static void follow_model(Live *live, bool news)
     double now = clock_seconds();
     if (news)
         watch_hear_news(&live->watch, now);
-    watch_follow(&live->watch, lab_model_path(live->lab));
+    watch_model(live);
     if (watch_changed(&live->watch, now)) {
         lab_reload(live->lab);
         show_soon(live);
@@ -196,13 +203,13 @@ bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Problem *news)
                  .speed = 1};
     if (options.record && !recorder_start(&live.recorder, options.record, options.replace, news))
         return false;
-    watch_follow(&live.watch, lab_model_path(lab));
+    watch_model(&live);
     enter(&live);
     while (!is_over(&live))
         turn(&live);
     recorder_stop(&live.recorder, clock_seconds());
     terminal_leave(terminal);
-    watch_follow(&live.watch, NULL);
+    watch_follow(&live.watch, NULL, 0);
     *news = live.recorder.outcome;
     return true;
 }

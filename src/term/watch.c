@@ -25,45 +25,58 @@ static bool watch_folder_of(int descriptor, char *path)
     return added;
 }
 
-static int subscribe(const char *path)
+static int subscribe(const char *const *paths, size_t count)
 {
     int descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    if (descriptor < 0)
-        return -1;
-    watch_folder_of(descriptor, realpath(path, NULL));
-    if (watch_folder_of(descriptor, strdup(path)))
-        return descriptor;
-    close(descriptor);
-    return -1;
+    for (size_t i = 0; i < count && descriptor >= 0; i++) {
+        watch_folder_of(descriptor, realpath(paths[i], NULL));
+        if (!watch_folder_of(descriptor, strdup(paths[i]))) {
+            close(descriptor);
+            descriptor = -1;
+        }
+    }
+    return descriptor;
 }
 #else
-static int subscribe(const char *path)
+static int subscribe(const char *const *paths, size_t count)
 {
-    (void)path;
+    (void)paths;
+    (void)count;
     return -1;
 }
 #endif
 
-void watch_follow(Watch *watch, const char *path)
+static bool is_following(const Watch *watch, const char *const *paths, size_t count)
 {
-    if (path && watch->path ? strcmp(path, watch->path) == 0 : path == watch->path)
+    bool same = count == watch->count;
+    for (size_t i = 0; same && i < count; i++)
+        same = strcmp(paths[i], watch->paths[i]) == 0;
+    return same;
+}
+
+void watch_follow(Watch *watch, const char *const *paths, size_t count)
+{
+    if (is_following(watch, paths, count))
         return;
     if (watch->descriptor >= 0)
         close(watch->descriptor);
-    free(watch->path);
+    for (size_t i = 0; i < watch->count; i++)
+        free(watch->paths[i]);
     *watch = WATCH_NOTHING;
-    if (!path)
+    if (count == 0)
         return;
-    watch->path = must(strdup(path));
-    watch->descriptor = subscribe(path);
+    for (; watch->count < count; watch->count++)
+        watch->paths[watch->count] = must(strdup(paths[watch->count]));
+    watch->descriptor = subscribe(paths, count);
     watch->news_at = INFINITY;
     watch_catch_up(watch);
 }
 
 void watch_catch_up(Watch *watch)
 {
-    if (watch->path && stat(watch->path, &watch->seen) != 0)
-        watch->seen = (struct stat){0};
+    for (size_t i = 0; i < watch->count; i++)
+        if (stat(watch->paths[i], &watch->seen[i]) != 0)
+            watch->seen[i] = (struct stat){0};
 }
 
 void watch_hear_news(Watch *watch, double now)
@@ -76,25 +89,33 @@ void watch_hear_news(Watch *watch, double now)
 
 double watch_due(const Watch *watch)
 {
-    if (!watch->path)
+    if (watch->count == 0)
         return INFINITY;
     return watch->descriptor >= 0 ? watch->news_at : watch->last_look + between_looks;
 }
 
-bool watch_changed(Watch *watch, double now)
+static bool has_changed(const char *path, struct stat *seen)
 {
-    /* No news comes of a save on another machine, so a caller that is awake anyway looks too. */
-    if (!watch->path || (now < watch->news_at && now < watch->last_look + between_looks))
-        return false;
-    watch->last_look = now;
-    if (now >= watch->news_at)
-        watch->news_at = INFINITY;
-    struct stat present, *seen = &watch->seen;
-    if (stat(watch->path, &present) != 0 || !S_ISREG(present.st_mode))
+    struct stat present;
+    if (stat(path, &present) != 0 || !S_ISREG(present.st_mode))
         return false;
     bool same = present.st_ino == seen->st_ino && present.st_size == seen->st_size &&
                 present.st_mtim.tv_sec == seen->st_mtim.tv_sec &&
                 present.st_mtim.tv_nsec == seen->st_mtim.tv_nsec;
     *seen = present;
     return !same;
+}
+
+bool watch_changed(Watch *watch, double now)
+{
+    /* No news comes of a save on another machine, so a caller that is awake anyway looks too. */
+    if (watch->count == 0 || (now < watch->news_at && now < watch->last_look + between_looks))
+        return false;
+    watch->last_look = now;
+    if (now >= watch->news_at)
+        watch->news_at = INFINITY;
+    bool changed = false;
+    for (size_t i = 0; i < watch->count; i++)
+        changed |= has_changed(watch->paths[i], &watch->seen[i]);
+    return changed;
 }

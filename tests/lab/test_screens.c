@@ -239,6 +239,45 @@ START_TEST(a_trail_fades_and_can_be_put_away)
 }
 END_TEST
 
+START_TEST(watches_that_do_not_fit_can_be_reached)
+{
+    Text source = {0};
+    text_add(&source, "param k = 1\ncoord x = 1\nL = x'^2 - k x^2\ndraw bob (x, 0)\n");
+    for (int i = 1; i <= 20; i++)
+        text_printf(&source, "watch w%d = %d k \"number %d\"\n", i, i, i);
+    Driver *driver = driver_open_text(text_string(&source));
+    text_destroy(&source);
+    assert_shows(driver, "of 20");
+    assert_not_shown(driver, "w20");
+    driver_press(driver, "Up");
+    assert_shows(driver, "▸ w20");
+    assert_shows(driver, "w20 = 20  number 20");
+    driver_press(driver, "Right");
+    assert_shows(driver, "cannot be set");
+    driver_press(driver, "Down Right");
+    assert_shows(driver, "▸ k");
+    assert_near(driver_setting(driver, "k"), 1.1, 1e-12);
+}
+END_TEST
+
+START_TEST(a_long_description_comes_in_whole_sentences)
+{
+    Text source = {0};
+    text_printf(&source, "use disk-pendulum\n");
+    for (int i = 1; i <= 3; i++)
+        text_printf(
+            &source,
+            "about Sentence %d is long enough that two of its kind fit in two rows, end%d.\n", i,
+            i);
+    Driver *driver = driver_open_text(text_string(&source));
+    text_destroy(&source);
+    assert_shows(driver, "end2.");
+    assert_not_shown(driver, "Sentence 3");
+    driver_wait(driver, 13);
+    assert_shows(driver, "Sentence 3 is long enough that two of its kind fit in two rows, end3.");
+}
+END_TEST
+
 START_TEST(warnings_are_shown)
 {
     Driver *driver =
@@ -325,6 +364,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_driven_hoop_has_a_jacobi_integral);
     tcase_add_test(tests, the_camera_turns_and_zooms);
     tcase_add_test(tests, a_trail_fades_and_can_be_put_away);
+    tcase_add_test(tests, watches_that_do_not_fit_can_be_reached);
+    tcase_add_test(tests, a_long_description_comes_in_whole_sentences);
     tcase_add_test(tests, warnings_are_shown);
     tcase_add_test(tests, captions_and_titles_stay_text);
     tcase_add_test(tests, the_help_lists_every_action);

@@ -175,8 +175,10 @@ END_TEST
 START_TEST(a_saved_file_reloads_by_itself)
 {
     ck_assert(mkdir("elsewhere", 0700) == 0 && symlink("../rig.mech", "elsewhere/link.mech") == 0);
-    Session *session = start_rig(
-        _i ? "exec pendula elsewhere/link.mech --paused" : "exec pendula rig.mech --paused", local);
+    const char *const commands[] = {
+        "exec pendula rig.mech --paused", "exec pendula elsewhere/link.mech --paused",
+        "cd elsewhere && echo 'use \"../rig.mech\"' >user.mech && exec pendula user.mech --paused"};
+    Session *session = start_rig(commands[_i], local);
     await_rest(session, 0.1);
     write_rig("rig.mech", "Saved in place");
     AWAIT(session, shows(session, "Saved in place"));
@@ -193,14 +195,14 @@ END_TEST
 START_TEST(without_news_of_files_a_watch_looks_for_itself)
 {
     Watch watch = WATCH_NOTHING;
-    watch_follow(&watch, "rig.mech");
+    watch_follow(&watch, (const char *[]){"rig.mech"}, 1);
     close(watch.descriptor);
     watch.descriptor = -1;
     ck_assert(!watch_changed(&watch, 100) && watch_due(&watch) <= 101);
     ck_assert(unlink("rig.mech") == 0 && !watch_changed(&watch, 101));
     write_rig("rig.mech", "Back again");
     ck_assert(watch_changed(&watch, 102) && !watch_changed(&watch, 103));
-    watch_follow(&watch, NULL);
+    watch_follow(&watch, NULL, 0);
 }
 END_TEST
 
@@ -265,7 +267,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, control_l_mends_a_spoilt_screen);
     tcase_add_test(tests, a_model_from_a_pipe_leaves_the_keyboard_working);
     tcase_add_test(tests, a_heavy_model_still_answers_keys);
-    tcase_add_loop_test(tests, a_saved_file_reloads_by_itself, 0, 2);
+    tcase_add_loop_test(tests, a_saved_file_reloads_by_itself, 0, 3);
     tcase_add_test(tests, without_news_of_files_a_watch_looks_for_itself);
     tcase_add_test(tests, the_editor_gets_the_terminal_and_the_path_as_text);
     tcase_add_test(tests, a_missing_editor_is_named);

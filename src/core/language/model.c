@@ -178,6 +178,11 @@ static void read_source(Parser *parser, Source source)
     const char *file = keep(parser, source.file);
     parser->lexer = (Lexer){.file = file, .source = keep(parser, source.text)};
     parser->reading = &reading;
+    Source kept = {.file = file,
+                   .path = source.path ? keep(parser, source.path) : NULL,
+                   .text = parser->lexer.source};
+    if (!LIST_ADD(parser->building->sources, kept))
+        refuse(parser, (Place){file, kept.text, 0, 0}, "out of memory");
     if (source.engine)
         parser->building->engine = keep(parser, source.engine);
 
@@ -231,7 +236,8 @@ void model_free(Model *model)
         model->settings.items,     model->part_defaults.items, model->presets.items,
         model->requirements.items, model->coordinates.items,   model->constraints.items,
         model->stops.items,        model->watches.items,       model->definitions.items,
-        model->origins.items,      model->drawings.items,      model->warnings.items};
+        model->origins.items,      model->drawings.items,      model->warnings.items,
+        model->sources.items};
     for (size_t i = 0; i < COUNT(lists); i++)
         free(lists[i]);
     if (model->scope)

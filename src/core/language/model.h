@@ -125,11 +125,22 @@ typedef struct {
     const char *text;
 } Drawing;
 
+/* A text to parse. Its strings need only last as long as the call, but the traits as the model. */
+typedef struct {
+    const char *file; /* for messages */
+    const char *path; /* where it really is; NULL if it is no file */
+    const char *text;
+    const char *engine; /* set if the text declares an engine's parameters */
+    const SettingTraits *traits;
+    size_t trait_count;
+} Source;
+
 typedef struct {
     Arena arena;
     Graph graph;
     const char *title, *about; /* `about` has a newline between its lines; both may be empty */
     const char *engine;        /* NULL for a typed Lagrangian */
+    LIST(Source) sources;      /* its own text, then those that it uses; without their traits */
 
     LIST(Setting) settings;
     LIST(Assignment) part_defaults; /* from `set m3 = 2` */
@@ -151,16 +162,6 @@ typedef struct {
     struct Scope *scope; /* its names, for values that are typed later */
     Warnings warnings;
 } Model;
-
-/* A text to parse. Its strings need only last as long as the call, but the traits as the model. */
-typedef struct {
-    const char *file; /* for messages */
-    const char *path; /* where it really is; NULL if it is no file */
-    const char *text;
-    const char *engine; /* set if the text declares an engine's parameters */
-    const SettingTraits *traits;
-    size_t trait_count;
-} Source;
 
 /* Finds what a `use` in `user` names, keeping its strings in the arena. */
 typedef bool SourceFinder(const Source *user, const char *name, bool quoted, Arena *arena,
