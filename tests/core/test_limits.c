@@ -83,7 +83,8 @@ START_TEST(a_long_row_of_springs_follows_bessels_function)
 {
     text_add(&text, "coord x0, x0' = 1\nL0 = x0'^2/4\n");
     for (int i = 1; i < 200; i++)
-        text_printf(&text, "coord x%d\nL%d = L%d + x%d'^2/2 - (x%d - x%d)^2/2\n", i, i, i - 1, i, i, i - 1);
+        text_printf(&text, "coord x%d\nL%d = L%d + x%d'^2/2 - (x%d - x%d)^2/2\n", i, i, i - 1, i, i,
+                    i - 1);
     Sim *sim = sim_of(repeated("L = L199", "", 0, ""));
     run_to(sim, 20);
     assert_near(column(sim, "x0_dot"), j0(40), 1e-10);

@@ -42,7 +42,9 @@ static const struct {
      "L = m/2 (r'^2 + r^2 phi'^2) + GM m/r\nwatch miss = phi - sqrt(GM/a^3) t + r/a - 1",
      1e8},
     /* Trembles so slight that rounding in the forces is above the tolerance. */
-    {"coord x = 1e-9\nL = x'^2/2 - (|(x - 1, 0)| - 0.7)^2 - (|(x + 1, 0)| - 0.7)^2\nwatch miss = (x - 1e-9 cos(2 t)) * 1e4", 200},
+    {"coord x = 1e-9\nL = x'^2/2 - (|(x - 1, 0)| - 0.7)^2 - (|(x + 1, 0)| - 0.7)^2\nwatch miss = "
+     "(x - 1e-9 cos(2 t)) * 1e4",
+     200},
     {"coord x = 4/3 + 1e-9\nL = x'^2/2 - 3/2 (x - 1)^2 + x\nwatch miss = (x - 4/3 - 1e-9 "
      "cos(sqrt(3) t)) * 1e4",
      20},

@@ -1,7 +1,8 @@
 /* Runs what the README and the man pages show. In an example block:
  *
  *   - a first line "# NAME.mech" or "# NAME.script" makes the block that file;
- *   - a line that starts with "pendula " or "$ pendula " is run, and must succeed without a warning;
+ *   - a line that starts with "pendula " or "$ pendula " is run, and must succeed without a
+ * warning;
  *   - the lines after a "$" command are its output, to the digits shown; "..." stands for any lines
  *     or cells. */
 #include "cli/program.h"
@@ -67,11 +68,13 @@ static bool matches(const char *shown, const char *actual, char between)
     size_t length = strcspn(shown, ends);
     size_t actual_length = strcspn(actual, ends);
     bool more_shown = shown[length] == between && (between == ',' || shown[length + 1]);
-    bool more_actual = actual[actual_length] == between && (between == ',' || actual[actual_length + 1]);
+    bool more_actual =
+        actual[actual_length] == between && (between == ',' || actual[actual_length + 1]);
     bool wild = length == 3 && starts_with(shown, "...");
     if (wild && more_actual && matches(shown, actual + actual_length + 1, between))
         return true;
-    if (!wild && !(between == ',' ? cell_matches(shown, length, actual, actual_length) : matches(shown, actual, ',')))
+    if (!wild && !(between == ',' ? cell_matches(shown, length, actual, actual_length)
+                                  : matches(shown, actual, ',')))
         return false;
     if (!more_shown || !more_actual)
         return more_shown == more_actual;
@@ -80,8 +83,9 @@ static bool matches(const char *shown, const char *actual, char between)
 
 static bool opens_the_lab(const char *arguments)
 {
-    static const char *const commands[] = {"list",  "show",    "run",      "derive", "period", "spectrum",
-                                           "modes", "section", "lyapunov", "escape", "record", "--help"};
+    static const char *const commands[] = {"list",     "show",     "run",    "derive",
+                                           "period",   "spectrum", "modes",  "section",
+                                           "lyapunov", "escape",   "record", "--help"};
     size_t length = strcspn(arguments, " \n");
     for (size_t i = 0; i < COUNT(commands); i++)
         if (strlen(commands[i]) == length && starts_with(arguments, commands[i]))
@@ -99,15 +103,17 @@ static const char *run_command(const char *line)
         end = next_line(end);
     int length = (int)(end - arguments);
     /* The lab needs a terminal, but a recording runs the same lab. */
-    Result result = pendula("%s%.*s", opens_the_lab(arguments) ? "record --time 1 -o - " : "", length, arguments);
-    ck_assert_msg(result.status == 0 && *result.out && !strstr(result.err, "warning"), "pendula %.*s%s",
-                  length, arguments, result.err);
+    Result result = pendula("%s%.*s", opens_the_lab(arguments) ? "record --time 1 -o - " : "",
+                            length, arguments);
+    ck_assert_msg(result.status == 0 && *result.out && !strstr(result.err, "warning"),
+                  "pendula %.*s%s", length, arguments, result.err);
 
     Text shown = {0};
     for (; prompted && *end && *end != '$'; end = next_line(end))
         text_add_bytes(&shown, end, (size_t)(next_line(end) - end));
     ck_assert_msg(!shown.length || matches(shown.bytes, result.out, '\n'),
-                  "pendula %.*sshows\n%sbut gives\n%.2000s", length, arguments, shown.bytes, result.out);
+                  "pendula %.*sshows\n%sbut gives\n%.2000s", length, arguments, shown.bytes,
+                  result.out);
     text_destroy(&shown);
     return end;
 }
@@ -117,10 +123,12 @@ static int run_block(const char *block)
 {
     size_t length = strcspn(block, "\n");
     const char *suffix = memchr(block, '.', length);
-    if (starts_with(block, "# ") && suffix && (starts_with(suffix, ".mech\n") || starts_with(suffix, ".script\n"))) {
+    if (starts_with(block, "# ") && suffix &&
+        (starts_with(suffix, ".mech\n") || starts_with(suffix, ".script\n"))) {
         int name = (int)length - 2;
         ck_assert_int_eq(shell("cat >%.*s <<'END'\n%sEND\n", name, block + 2, block).status, 0);
-        Result result = pendula("%s %.*s", suffix[1] == 'm' ? "run" : "record -o - --script", name, block + 2);
+        Result result =
+            pendula("%s %.*s", suffix[1] == 'm' ? "run" : "record -o - --script", name, block + 2);
         ck_assert_msg(result.status == 0 && !strstr(result.err, "warning"), "%s", result.err);
         return 1;
     }

@@ -8,13 +8,13 @@
 
 /* Doubles only, so that it can live in a system's state. */
 typedef struct {
-    double from, to;        /* the latest accepted step */
-    double next;            /* the length to try */
-    double longest;         /* accepted so far */
-    double origin, count;   /* a fixed step ends at origin + count dt, with no rounding piled up */
+    double from, to;      /* the latest accepted step */
+    double next;          /* the length to try */
+    double longest;       /* accepted so far */
+    double origin, count; /* a fixed step ends at origin + count dt, with no rounding piled up */
     double reviewed, steps, rejections; /* when progress was last reviewed, and what came since */
-    double forced;          /* steps that missed the tolerance, since the last of a decent length */
-    double crawling;        /* how many reviews in a row have found the steps minute */
+    double forced;   /* steps that missed the tolerance, since the last of a decent length */
+    double crawling; /* how many reviews in a row have found the steps minute */
 } Pace;
 
 enum { PACE_REVIEW_INTERVAL = 1024 };

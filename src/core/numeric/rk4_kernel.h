@@ -130,8 +130,8 @@ static inline void error_sizes(size_t n, Row *y, Row *largest, Row *weight, Row 
 /* The largest error over what is allowed, or nan if any is not finite. A rate may also be wrong by
  * about what one rounding error in its coordinate does to it in a step: eps q (h omega)^2 / h;
  * and by what the measured noise in its acceleration does. */
-static inline void error_ratio(size_t n, double tolerance, const Real *h, const Real *longest, Row *noise, Row *error,
-                               Row *size, Real *ratio)
+static inline void error_ratio(size_t n, double tolerance, const Real *h, const Real *longest,
+                               Row *noise, Row *error, Row *size, Real *ratio)
 {
     const Real zero = {0};
     for (size_t k = 0; k < REAL_WIDTH; k++) {

@@ -95,7 +95,8 @@ static bool review(Sim *sim, const Track *track, Problem *problem)
         return true;
     if (!(mean_step > 1e-13 * pace->to))
         return refuse_short_step(sim, track, problem);
-    pace->crawling = mean_step < (struggling ? 1e-4 : 1e-6) * pace->longest ? pace->crawling + 1 : 0;
+    pace->crawling =
+        mean_step < (struggling ? 1e-4 : 1e-6) * pace->longest ? pace->crawling + 1 : 0;
     if (pace->crawling > MOST_CRAWLING_REVIEWS)
         return problem_set(problem,
                            "the step has shrunk to %.1g s and stays there: some force is far too "

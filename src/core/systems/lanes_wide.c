@@ -57,7 +57,8 @@ static void attempt(LaneBlock *block, Attempts *attempts)
     } else {
         rk4_doubled_step(&rk, t, h, rows(block->y), rows(block->slope), next, error);
         error_sizes(n, next, rows(block->largest), rows(block->weight), sizes);
-        error_ratio(n, block->tolerance, h, *rows(attempts->longest), rows(block->noise), error, sizes, ratio);
+        error_ratio(n, block->tolerance, h, *rows(attempts->longest), rows(block->noise), error,
+                    sizes, ratio);
     }
     rk4_evaluate_at(&rk, *rows(attempts->end), next);
     for (size_t i = 0; i < size; i++)

@@ -86,7 +86,8 @@ static void unroll_cholesky(Graph *graph, size_t n, Expr *lower)
             Expr *entry = &lower[lower_index(i, j)];
             scaled[j] = *entry;
             for (size_t k = 0; k < j; k++)
-                scaled[j] = graph_sub(graph, scaled[j], graph_mul(graph, scaled[k], lower[lower_index(j, k)]));
+                scaled[j] = graph_sub(graph, scaled[j],
+                                      graph_mul(graph, scaled[k], lower[lower_index(j, k)]));
             if (j == i) {
                 *entry = graph_binary(graph, OP_PIVOT, scaled[j], *entry);
             } else {
