@@ -76,6 +76,12 @@ static const char bead[] = "param m = 1, g = 9.81, c = 0.5\ncoord x = 1, y = c\n
 static const char driven[] = "param k = 4, F = 1, w = 3\ncoord x = 0\n"
                              "L = 1/2 x'^2 - 1/2 k x^2 + F x cos(w t + 1)\n";
 
+static const char relativistic[] = "param m = 1, c = 1, k = 1\ncoord x = 2\n"
+                                   "L = -m c^2 sqrt(1 - x'^2/c^2) - 1/2 k x^2\n";
+
+static const char hauled[] =
+    "param m = 1, l = 1, u = 0.1\ncoord a = 1\nL = 1/2 m (l - u t)^2 a'^2\n";
+
 static const struct {
     const char *model, *setting, *expected;
 } forms[] = {{"pendulum", NULL, "L = 1/2 m l^2 theta'^2 + m g l cos(theta)\n"},
@@ -106,6 +112,9 @@ static const struct {
              {hoop, NULL, "The Jacobi integral is conserved: L has no explicit time."},
              {rolling, NULL, "p_theta = 7/5 m (R - r)^2 theta'\n"},
              {molecule, NULL, "The total momentum is conserved: shifting a and b together"},
+             {relativistic, NULL, "m x''/(1 - x'^2/c^2)^(3/2) + k x = 0\n"},
+             {relativistic, NULL, "E = m c^2/sqrt(1 - x'^2/c^2) + 1/2 k x^2\n"},
+             {hauled, NULL, "p_a = m (l - u t)^2 a'\n"},
              {bead, NULL, "m y'' + m g = N\n"},
              {bead, NULL, "m x'' = -2 c N x\n"},
              {bead, NULL, "The energy is conserved"},

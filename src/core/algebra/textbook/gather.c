@@ -67,14 +67,16 @@ static const Poly *pull_common(Algebra *algebra, const Poly *poly, Term *common)
     return poly_collect(algebra, &rest);
 }
 
-/* Sines, cosines and squares give way to what they are taken from: 1 - cos(theta), l^2 - x^2. */
+/* Sines, cosines, squares and multiples of the time give way to what they are taken from:
+ * 1 - cos(theta), l^2 - x^2, l - u t. */
 static bool gives_way(const Monomial *monomial)
 {
     bool squared = monomial->uses & USES_MOTION;
     for (size_t i = 0; i < monomial->count; i++)
         if (monomial->factors[i].atom->uses & USES_MOTION)
             squared &= monomial->factors[i].power % 2 == 0;
-    return squared || monomial->swings;
+    bool timed = (monomial->uses & USES_MOTION) == USES_TIME && monomial->count > 1;
+    return squared || timed || monomial->swings;
 }
 
 /* A sum and its opposite share a bracket. It faces the way that books write it: R - r with R the

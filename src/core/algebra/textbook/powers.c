@@ -77,3 +77,34 @@ const Poly *powers_tidy_roots(Algebra *algebra, const Poly *poly)
     }
     return poly_collect(algebra, &terms);
 }
+
+const Poly *powers_over_lowest(Algebra *algebra, const Poly *poly, Atom *atom)
+{
+    ptrdiff_t lowest = 0, step = atom->key.op == OP_SQRT ? 2 : 1;
+    for (size_t i = 0; i < poly->count; i++) {
+        ptrdiff_t power = monomial_power_of(poly->terms[i].monomial, atom);
+        lowest = power < lowest ? power : lowest;
+    }
+    TermList terms = {0};
+    bool changed = false;
+    for (size_t i = 0; i < poly->count; i++) {
+        Term term = poly->terms[i];
+        ptrdiff_t power = monomial_power_of(term.monomial, atom), gap = power - lowest;
+        if (lowest == 0 || power == 0 || gap % step || gap > 2 * step)
+            gap = 0;
+        if (gap)
+            term.monomial = monomial_with(algebra, term.monomial, atom, -gap);
+        const Poly *product = poly_of_term(algebra, term);
+        for (; gap > 0 && product; gap -= step) {
+            product = poly_product(algebra, product, atom->key.a);
+            changed = true;
+        }
+        if (!product) {
+            free(terms.items);
+            return NULL;
+        }
+        terms_add_poly(algebra, &terms, product, 1);
+    }
+    const Poly *sum = poly_collect(algebra, &terms);
+    return changed ? sum : NULL;
+}

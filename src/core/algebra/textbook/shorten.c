@@ -15,6 +15,11 @@ typedef struct {
     double cost;
 } Search;
 
+static bool is_bracket(Factor factor)
+{
+    return factor.atom->key.op == ATOM_BRACKET && factor.power > 0;
+}
+
 /* Books multiply out some brackets even where that is a little longer: sums of velocities, so that
  * each product of rates shows its coefficient, and long sums that only a constant multiplies. */
 static double dislike(const Monomial *monomial)
@@ -25,7 +30,7 @@ static double dislike(const Monomial *monomial)
     for (size_t i = 0; i < monomial->count; i++) {
         Factor factor = monomial->factors[i];
         const Atom *atom = factor.atom;
-        bool bracket = atom->key.op == ATOM_BRACKET && factor.power > 0;
+        bool bracket = is_bracket(factor);
         if (bracket && (atom->uses & USES_RATE))
             cost += atom->size * (factor.power == 1 ? 0.5 : atom->swings ? 0.25 : 0);
         else if (bracket && factor.power == 1 && (atom->uses & USES_MOTION) && !sum)
@@ -68,22 +73,28 @@ static const Poly *try_opening(Search *search, const Poly *poly, Opening opening
     return brackets_open(search->algebra, poly, opening, exception, search->term_limit);
 }
 
-/* The sum's own brackets, or none if there are too many to try one by one. */
-static size_t list_brackets(const Poly *poly, const Atom *brackets[BRACKETS_TRIED])
+static bool is_denominator(Factor factor)
+{
+    return (factor.atom->key.op == ATOM_BRACKET || factor.atom->key.op == OP_SQRT) &&
+           factor.power < 0;
+}
+
+/* The sum's own atoms of one kind, or none if there are too many to try one by one. */
+static size_t list_atoms(const Poly *poly, bool wanted(Factor), Atom *atoms[BRACKETS_TRIED])
 {
     size_t count = 0;
     for (size_t i = 0; i < poly->count; i++) {
         const Monomial *monomial = poly->terms[i].monomial;
         for (size_t j = 0; j < monomial->count; j++) {
             Factor factor = monomial->factors[j];
-            bool skip = factor.atom->key.op != ATOM_BRACKET || factor.power < 0;
+            bool skip = !wanted(factor);
             for (size_t k = 0; k < count; k++)
-                skip |= brackets[k] == factor.atom;
+                skip |= atoms[k] == factor.atom;
             if (skip)
                 continue;
             if (count == BRACKETS_TRIED)
                 return 0;
-            brackets[count++] = factor.atom;
+            atoms[count++] = factor.atom;
         }
     }
     return count;
@@ -94,9 +105,9 @@ static void try_each_bracket(Search *search)
 {
     const Poly *previous = NULL;
     for (int round = 0; round < ROUNDS && search->flat != previous; round++) {
-        const Atom *brackets[BRACKETS_TRIED];
+        Atom *brackets[BRACKETS_TRIED];
         previous = search->flat;
-        size_t count = list_brackets(previous, brackets);
+        size_t count = list_atoms(previous, is_bracket, brackets);
         for (size_t i = 0; i < count; i++)
             consider(search, try_opening(search, search->flat, OPEN_ONE, brackets[i]));
     }
@@ -115,8 +126,8 @@ static void try_openings(Search *search, const Poly *poly)
     }
 
     /* A top's spin, (psi' + phi' cos(theta))^2, is best kept while the rest is multiplied out. */
-    const Atom *brackets[BRACKETS_TRIED];
-    size_t count = list_brackets(poly, brackets);
+    Atom *brackets[BRACKETS_TRIED];
+    size_t count = list_atoms(poly, is_bracket, brackets);
     for (size_t i = 0; count > 1 && i < count; i++)
         if (brackets[i]->uses & USES_MOTION)
             consider(search, try_opening(search, poly, OPEN_SWINGING, brackets[i]));
@@ -124,10 +135,19 @@ static void try_openings(Search *search, const Poly *poly)
         try_each_bracket(search);
 }
 
+static void try_common_denominators(Search *search, const Poly *poly)
+{
+    Atom *denominators[BRACKETS_TRIED];
+    size_t count = list_atoms(poly, is_denominator, denominators);
+    for (size_t i = 0; i < count && search->algebra->effort; i++)
+        consider(search, powers_over_lowest(search->algebra, poly, denominators[i]));
+}
+
 static Search search_on(Algebra *algebra, const Poly *poly)
 {
     Search search = {algebra, .term_limit = (size_t)fmin(100 + 4 * poly_size(poly), MOST_TERMS)};
     try_openings(&search, poly);
+    try_common_denominators(&search, search.flat);
     return search;
 }
 
