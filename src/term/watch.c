@@ -65,8 +65,9 @@ void watch_follow(Watch *watch, const char *const *paths, size_t count)
     *watch = WATCH_NOTHING;
     if (count == 0)
         return;
-    for (; watch->count < count; watch->count++)
-        watch->paths[watch->count] = must(strdup(paths[watch->count]));
+    watch->count = count;
+    for (size_t i = 0; i < count; i++)
+        watch->paths[i] = must(strdup(paths[i]));
     watch->descriptor = subscribe(paths, count);
     watch->news_at = INFINITY;
     watch_catch_up(watch);

@@ -6,6 +6,7 @@
 START_TEST(a_users_text_cannot_steer_a_terminal)
 {
     Text text = {0};
+    /* NOLINTNEXTLINE(misc-misleading-bidirectional): that is what is tested */
     text_add_harmless(&text, "a\x1b[2J\t\xC2\x9B\xE2\x80\xAE\xC0\x9Bé");
     ck_assert_str_eq(text_string(&text), "a?[2J ??\xEF\xBF\xBD\xEF\xBF\xBDé");
     text_destroy(&text);

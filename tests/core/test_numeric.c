@@ -9,7 +9,7 @@ enum { LARGEST = 40 };
 /* B B^T, where B has `rank` columns. */
 static void random_gram(uint64_t *seed, size_t n, size_t rank, double *matrix)
 {
-    double b[LARGEST][2 * LARGEST];
+    double b[LARGEST][2 * LARGEST] = {{0}};
     for (size_t i = 0; i < n; i++)
         for (size_t k = 0; k < rank; k++)
             b[i][k] = random_between(seed, -1, 1);
@@ -24,7 +24,7 @@ START_TEST(cholesky_solves_random_systems_at_every_width)
 {
     size_t n = (size_t)_i;
     uint64_t seed = n;
-    double matrix[LARGEST * LARGEST];
+    double matrix[LARGEST * LARGEST] = {0};
     double twin[LARGEST * LARGEST];
     double x[LARGEST];
     double b[LARGEST] = {0};

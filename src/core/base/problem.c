@@ -68,11 +68,6 @@ bool problem_prepend(Problem *problem, const char *format, ...)
     return problem_append(problem, "%s", rest);
 }
 
-bool problem_no_memory(Problem *problem)
-{
-    return problem_set(problem, "out of memory");
-}
-
 static const char *skip_characters(const char *from, const char *end, size_t count)
 {
     for (; count > 0 && from < end; count--)

@@ -27,7 +27,12 @@ bool problem_set(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
 bool problem_at(Problem *problem, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
 bool problem_append(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
 bool problem_prepend(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
-bool problem_no_memory(Problem *problem);
+
+static inline bool problem_no_memory(Problem *problem)
+{
+    problem_set(problem, "out of memory");
+    return false;
+}
 
 /* Gives a problem its place, keeping the message. */
 void problem_locate(Problem *problem, Place place);

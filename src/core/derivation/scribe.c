@@ -84,7 +84,6 @@ void scribe_init(Scribe *scribe, const Derivation *derivation, Notation notation
 void scribe_expect(Scribe *scribe, const Poly *const *polys, size_t count)
 {
     for (size_t i = 0; polys && i < count; i++)
-        /* NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers */
         scribe->failed |= !LIST_ADD(scribe->sums, polys[i]);
 }
 

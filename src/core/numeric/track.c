@@ -46,7 +46,8 @@ void track_measure_noise(const Track *track, const Ode *ode, Method method, doub
     for (size_t stretch = 0; stretch < STRETCHES; stretch++) {
         memset(difference, 0, n * sizeof *difference);
         for (size_t k = 0; k < COUNT(weights); k++) {
-            double ahead = spacing * (double)(stretch * COUNT(weights) + k);
+            size_t sample = stretch * COUNT(weights) + k;
+            double ahead = spacing * (double)sample;
             euler_step(n, ahead, track->y[1], track->slope[1], state);
             ode->accelerate(ode->context, track->pace->to + ahead, state, slope);
             for (size_t i = 0; i < n; i++)

@@ -46,7 +46,6 @@ Atom *atom_intern(Algebra *algebra, AtomKey key)
 {
     bool fresh;
     Atom *atom = pool_intern(&algebra->atom_pool, offsetof(Atom, key), &key, sizeof key, &fresh);
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): a list of pointers */
     if (!atom || (fresh && !LIST_ADD(algebra->atoms, atom))) {
         algebra->failed = true;
         return NULL;

@@ -136,7 +136,7 @@ static void add_arguments(const Printer *printer, const AtomKey *key, Text *out)
 static void add_function_name(const Printer *printer, const char *name, Text *out)
 {
     char spelling[sizeof "atan2"] = "";
-    strncat(spelling, name, sizeof spelling - 1);
+    memcpy(spelling, name, strnlen(name, sizeof spelling - 1));
     for (char *letter = spelling; *letter && printer->is_taken(printer->model, spelling); letter++)
         *letter = (char)toupper((unsigned char)*letter);
     text_add(out, spelling);

@@ -224,7 +224,7 @@ bool constrain_from_afar(Sim *sim, double t, double *y, Problem *problem)
     double *trial = wanted + (2 * n + 1);
     memcpy(wanted, y, 2 * n * sizeof *y);
     body->terms = body_run(body, TAPE_TERMS, t, y);
-    bool broken[MODEL_CONSTRAINT_LIMIT];
+    bool broken[MODEL_CONSTRAINT_LIMIT] = {0};
     bool far = false;
     for (size_t k = 0; k < body->m; k++) {
         const double *row = body->terms + body->program->layout.jacobian + k * n;

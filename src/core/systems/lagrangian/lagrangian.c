@@ -71,7 +71,7 @@ static bool add_columns(Sim *sim, Problem *problem)
     size_t n = model->coordinates.count;
     bool added = true;
     for (size_t i = 0; added && i < 2 * n; i++) {
-        const Coordinate *coordinate = &model->coordinates.items[i % n];
+        const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
         const Setting *start =
             &model->settings.items[i < n ? coordinate->start : coordinate->rate_start];
         added = sim_add_column(

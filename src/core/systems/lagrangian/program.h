@@ -41,7 +41,7 @@ typedef struct {
 
 /* Free it with program_free even after a failure. */
 bool program_compile(Program *program, const Model *model, Problem *problem);
-void program_free(void *program);
+void program_free(void *compiled);
 
 typedef struct {
     Sim *sim;
@@ -78,11 +78,11 @@ size_t solve_factor_schur(Body *body, size_t count, bool holonomic_only);
 void solve_correct(Body *body, double *x);
 
 double solve_along(const Body *body, size_t constraint, const double *x); /* its row of J x */
-void solve_accelerations(void *body, double t, const double *y, double *out);
+void solve_accelerations(void *context, double t, const double *y, double *out);
 
 /* constrain.c */
 
-void constrain_after_step(void *body, double t, double *y);
+void constrain_after_step(void *context, double t, double *y);
 bool constrain_from_afar(Sim *sim, double t, double *y, Problem *problem);
 
 /* Says why the k-th constraint cannot join those before it, from the latest terms. */

@@ -10,9 +10,10 @@ static void choose_generic_state(const Body *body, double *y)
 {
     const Model *model = body->program->equations.model;
     const double *settings = setup_values(body->sim->setup);
-    for (size_t i = 0; i < 2 * body->n; i++) {
-        const Coordinate *coordinate = &model->coordinates.items[i % body->n];
-        double start = settings[i < body->n ? coordinate->start : coordinate->rate_start];
+    size_t n = body->n;
+    for (size_t i = 0; i < 2 * n; i++) {
+        const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
+        double start = settings[i < n ? coordinate->start : coordinate->rate_start];
         double nudge = 0.0713 + 0.0291 * (double)(i % 7);
         y[i] = start != 0 ? start * (1 - nudge) : nudge;
     }
