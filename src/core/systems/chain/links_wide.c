@@ -47,36 +47,41 @@ static double apply_drag(Links *links, const double *rates)
 }
 
 /* A pull dies away exponentially along a bent chain. Left alone it would end in subnormal numbers,
- * on which processors are slow. */
-static inline double without_dregs(double x)
+ * on which processors are slow. To look at every link would delay the next. */
+static inline double without_dregs(double x, size_t link)
 {
-    return __builtin_expect(fabs(x) < 1e-140, 0) ? 0 : x;
+    return __builtin_expect(link % 8 == 0, 0) && fabs(x) < 1e-140 ? 0 : x;
 }
 
 /* Gaussian elimination from the pivot down. Row i's pivot is w[i] + give, where `give` is how
  * readily the mass above yields along rod i. It is found without a subtraction, so masses of any
- * ratio lose no digits. */
+ * ratio lose no digits; and it is kept as a fraction, so that no row waits for a division. */
 static void solve_tensions(Links *links, const double *rates)
 {
     const double *w = links->inverse_mass, *sine = links->sine, *cosine = links->cosine;
-    const double *length = links->length, *along = links->along;
+    const double *mass = links->mass, *length = links->length, *along = links->along;
     double *tension = links->tension;
     double *ratio = links->cosine; /* each takes the place of one that has been used */
     size_t n = links->n;
 
-    double give = 0, handed_down = 0;
+    double give = 0, over = 1, handed_down = 0;
     for (size_t i = 0; i < n; i++) {
-        double pivot = w[i] + give, sideways = w[i] * sine[i + 1];
-        give = (w[i] * give + sideways * sideways) / pivot;
-        double inverse = 1 / pivot;
+        double pivot = over + mass[i] * give; /* times mass[i] over */
+        double share = over / pivot;
+        give += w[i] * sine[i + 1] * sine[i + 1] * over;
+        over = pivot;
+        if (__builtin_expect(over > 1e60, 0)) {
+            give /= over;
+            over = 1;
+        }
         double right = length[i] * rates[i] * rates[i] + along[i] + handed_down;
-        ratio[i] = w[i] * cosine[i + 1] * inverse;
-        tension[i] = right * inverse;
-        handed_down = without_dregs(ratio[i] * right);
+        ratio[i] = cosine[i + 1] * share;
+        tension[i] = right * mass[i] * share;
+        handed_down = without_dregs(ratio[i] * right, i);
     }
     double below = 0;
     for (size_t i = n; i-- > 0;)
-        tension[i] = below = without_dregs(tension[i] + ratio[i] * below);
+        tension[i] = below = without_dregs(tension[i] + ratio[i] * below, i);
 }
 
 static inline Wide turning_at(const Links *links, size_t i)
