@@ -7,7 +7,8 @@
 
 static const struct {
     size_t sides, slices, rings;
-} meshes[] = {{3, 1, 1}, {4, 2, 1}, {3, 5, 2}, {5, 3, 3}, {6, 4, 4}, {7, 7, 1}, {13, 2, 5}};
+} meshes[] = {{3, 1, 1}, {4, 2, 1},  {3, 5, 2},  {5, 3, 3}, {6, 4, 4},
+              {7, 7, 1}, {13, 2, 5}, {3, 33, 1}, {4, 64, 1}};
 
 static const double length = 1.3, radius = 0.2;
 

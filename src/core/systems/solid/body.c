@@ -15,9 +15,24 @@ static size_t scalar_size(const Body *body)
     return body->rod.point_count * body->stride;
 }
 
+static size_t stride_for(size_t slices)
+{
+    return slices <= TILE_SLICES ? wide_padded(slices + 1) : (slices / BODY_LINE + 1) * BODY_LINE;
+}
+
+size_t body_tile_count(const Body *body)
+{
+    return (body->rod.slices + TILE_SLICES - 1) / TILE_SLICES;
+}
+
+static size_t tile_size(const Body *body)
+{
+    return body->rod.point_count * 3 * TILE_STRIDE * TILE_FIELDS;
+}
+
 bool body_init(Body *body, size_t sides, size_t slices, size_t rings)
 {
-    *body = (Body){.stride = wide_padded(slices + 1)};
+    *body = (Body){.stride = stride_for(slices)};
     if (!rod_init(&body->rod, sides, slices, rings))
         return false;
 
@@ -39,13 +54,16 @@ bool body_init(Body *body, size_t sides, size_t slices, size_t rings)
     /* Zeros go before each, since the first vertex looks at the place before its own. */
     size_t total = 0;
     for (size_t i = 0; i < COUNT(parts); i++)
-        total += WIDE_PADDING + parts[i].size;
+        total += BODY_LINE + parts[i].size;
     double *next = body->storage = array_new(total, sizeof(double));
     for (size_t i = 0; next && i < COUNT(parts); i++) {
-        *parts[i].array = next + WIDE_PADDING;
-        next += WIDE_PADDING + parts[i].size;
+        *parts[i].array = next + BODY_LINE;
+        next += BODY_LINE + parts[i].size;
     }
-    return body->storage != NULL;
+    if (body_tile_count(body) == 1)
+        return body->storage != NULL;
+    body->tiles = array_new(body_tile_count(body) * tile_size(body), sizeof(double));
+    return body->storage && body->tiles;
 }
 
 void body_destroy(Body *body)
@@ -53,6 +71,7 @@ void body_destroy(Body *body)
     crew_free(body->crew);
     rod_destroy(&body->rod);
     free(body->storage);
+    free(body->tiles);
 }
 
 size_t body_motion_size(const Body *body)
@@ -201,9 +220,11 @@ static void run_share(void *context, size_t member, size_t size)
 {
     const Job *job = context;
     Pass pass = job->pass;
-    size_t blocks = pass.body->stride / WIDE_PADDING;
-    pass.first = blocks * member / size * WIDE_PADDING;
-    pass.end = blocks * (member + 1) / size * WIDE_PADDING;
+    const Body *body = pass.body;
+    size_t tiles = body_tile_count(body), first_tile = tiles * member / size;
+    pass.first = first_tile * TILE_SLICES;
+    pass.end = member + 1 == size ? body->stride : tiles * (member + 1) / size * TILE_SLICES;
+    pass.tile = body->tiles ? body->tiles + first_tile * tile_size(body) : NULL;
     job->kernel(&pass);
 }
 

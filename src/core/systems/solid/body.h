@@ -10,6 +10,10 @@
 #include "core/systems/solid/crew.h"
 #include "core/systems/solid/rod.h"
 
+/* Fields start on a cache line, of BODY_LINE doubles. A long rod is worked on a tile of slices at a
+ * time, copied into short rows: these stay in the cache, and out of other threads' way. */
+enum { BODY_LINE = 8, TILE_SLICES = 32, TILE_STRIDE = TILE_SLICES + BODY_LINE, TILE_FIELDS = 4 };
+
 typedef enum { GRIP_NONE, GRIP_ONE, GRIP_BOTH } Grip;
 
 typedef struct {
@@ -43,6 +47,7 @@ typedef struct {
     /* Scratch. A vertex's force is pushes[0] at its own place and pushes[1] at the place before:
      * each slice writes only its own column, so threads never meet. */
     double *pushes[2];
+    double *tiles;    /* TILE_FIELDS vector fields for each tile; NULL if the rod is only one */
     double *tally;    /* by slice or station: summed in order, whoever filled it */
     double *inverted; /* by slice: not 0 if one of its zones is inside out */
 
@@ -52,6 +57,9 @@ typedef struct {
 /* False if memory ran out. Either way body_destroy may follow. */
 bool body_init(Body *body, size_t sides, size_t slices, size_t rings);
 void body_destroy(Body *body);
+
+/* The most threads that can share it. */
+size_t body_tile_count(const Body *body);
 
 /* Gives it its materials. Call it again after rod_resize. */
 void body_make(Body *body, Makeup makeup);

@@ -1,7 +1,9 @@
 #include "core/systems/solid/crew.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -11,7 +13,7 @@ struct Crew {
     CrewJob *job;
     void *context;
     size_t size;
-    size_t untaken, unfinished; /* shares of the job */
+    atomic_size_t untaken, unfinished; /* shares of the job */
     bool dismissed;
     pthread_t threads[];
 };
@@ -30,12 +32,27 @@ static void take_shares(Crew *crew)
     }
 }
 
+/* A sleeping thread takes longer to wake than the gap between two jobs lasts, so it first waits a
+ * little awake, giving way to any other work. Called with the lock held. */
+static void linger(Crew *crew, const atomic_size_t *count, bool until_zero)
+{
+    enum { LOOKS = 500 };
+    pthread_mutex_unlock(&crew->lock);
+    for (int look = 0; look < LOOKS && (*count == 0) != until_zero; look++)
+        sched_yield();
+    pthread_mutex_lock(&crew->lock);
+}
+
 static void *serve(void *argument)
 {
     Crew *crew = argument;
     pthread_mutex_lock(&crew->lock);
-    for (take_shares(crew); !crew->dismissed; take_shares(crew))
-        pthread_cond_wait(&crew->posted, &crew->lock);
+    while (!crew->dismissed) {
+        take_shares(crew);
+        linger(crew, &crew->untaken, false);
+        while (crew->untaken == 0 && !crew->dismissed)
+            pthread_cond_wait(&crew->posted, &crew->lock);
+    }
     pthread_mutex_unlock(&crew->lock);
     return NULL;
 }
@@ -88,6 +105,7 @@ void crew_run(Crew *crew, CrewJob *job, void *context)
     crew->untaken = crew->unfinished = crew->size;
     pthread_cond_broadcast(&crew->posted);
     take_shares(crew);
+    linger(crew, &crew->unfinished, true);
     while (crew->unfinished > 0)
         pthread_cond_wait(&crew->finished, &crew->lock);
     pthread_mutex_unlock(&crew->lock);

@@ -1,5 +1,5 @@
-/* The passes over a body's zones and vertices. Each takes a range of places along the rod, whose
- * ends are multiples of WIDE_PADDING, and writes to no other. */
+/* The passes over a body's zones and vertices. Each takes a range of places along the rod, made of
+ * whole tiles, and writes to no other. */
 #pragma once
 
 #include "core/systems/solid/body.h"
@@ -9,6 +9,7 @@ typedef struct {
     Motion from, to;
     double dt;
     size_t first, end;
+    double *tile; /* its own part of Body.tiles */
 } Pass;
 
 typedef void Kernel(const Pass *pass);

@@ -64,7 +64,7 @@ enum {
     STATE_STEP,
     STATE_WORK,
     STATE_SQUEEZE, /* as far as it has been applied */
-    STATE_MOTION
+    STATE_MOTION = BODY_LINE
 };
 
 typedef struct {
@@ -182,7 +182,7 @@ static void hire_crew(Solid *solid, size_t allowed)
 {
     const Rod *rod = &solid->body.rod;
     size_t threads = rod->zone_count * rod->slices / ZONES_TO_A_THREAD;
-    size_t shares = solid->body.stride / WIDE_PADDING;
+    size_t shares = body_tile_count(&solid->body);
     threads = threads < shares ? threads : shares;
     threads = threads < allowed ? threads : allowed;
     if (threads == solid->threads)

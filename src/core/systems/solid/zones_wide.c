@@ -135,20 +135,9 @@ static size_t slice_end(const Pass *pass)
     return pass->end < slices ? pass->end : slices;
 }
 
-static void clear_rows(const Pass *pass, double *field, size_t rows)
+static void clear_row(const Pass *pass, double *row)
 {
-    size_t stride = pass->body->stride, width = pass->end - pass->first;
-    if (width == stride)
-        memset(field, 0, rows * stride * sizeof *field);
-    else
-        for (size_t row = 0; row < rows; row++)
-            memset(field + row * stride + pass->first, 0, width * sizeof *field);
-}
-
-static void clear_pushes(const Pass *pass)
-{
-    for (size_t level = 0; level < 2; level++)
-        clear_rows(pass, pass->body->pushes[level], 3 * pass->body->rod.point_count);
+    memset(row + pass->first, 0, (pass->end - pass->first) * sizeof *row);
 }
 
 /* Gives the stress times the volume, for the zones from `slice` on. */
@@ -182,18 +171,18 @@ INLINE Symmetric viscous_stress(const Pass *pass, const Site *site, size_t slice
 
 /* A zone's arithmetic is one long chain of results that wait for each other. Cut into three loops
  * over a batch, the processor overlaps several zones. */
-INLINE void push_zones(const Pass *shared, Stress *stress_of)
+INLINE void push_tile(const Pass *shared, Stress *stress_of)
 {
     enum { BATCH = 8 };
     Body body = *shared->body; /* copies, which no store can alias */
     Pass pass = *shared;
     pass.body = &body;
-    size_t end = slice_end(shared);
-    clear_pushes(shared);
+    for (size_t level = 0; level < 2; level++)
+        memset(body.pushes[level], 0, 3 * body.rod.point_count * body.stride * sizeof(double));
     for (size_t zone = 0; zone < body.rod.zone_count; zone++) {
         Site site = site_of(&body, &body.rod.zones[zone]);
-        for (size_t first = pass.first; first < end; first += (size_t)BATCH * WIDE_COUNT) {
-            size_t left = (end - first + WIDE_COUNT - 1) / WIDE_COUNT;
+        for (size_t first = 0; first < body.rod.slices; first += (size_t)BATCH * WIDE_COUNT) {
+            size_t left = (body.rod.slices - first + WIDE_COUNT - 1) / WIDE_COUNT;
             size_t count = left < BATCH ? left : BATCH;
             Matrix f[BATCH];
             Symmetric stress[BATCH];
@@ -207,22 +196,73 @@ INLINE void push_zones(const Pass *shared, Stress *stress_of)
     }
 }
 
+static void push_elastic_tile(const Pass *pass)
+{
+    push_tile(pass, elastic_stress);
+}
+
+static void push_viscous_tile(const Pass *pass)
+{
+    push_tile(pass, viscous_stress);
+}
+
+static void copy_rows(size_t rows, size_t width, double *to, size_t to_stride, const double *from,
+                      size_t from_stride)
+{
+    for (size_t row = 0; row < rows; row++)
+        for (size_t i = 0; i < width; i += WIDE_COUNT)
+            wide_store(to + row * to_stride + i, wide_load(from + row * from_stride + i));
+}
+
+/* Shows each tile to the kernel as a short rod of its own. */
+static void push_tiles(const Pass *pass, Kernel *kernel, bool with_velocities)
+{
+    const Body *body = pass->body;
+    if (!pass->tile) {
+        kernel(pass);
+        return;
+    }
+    size_t rows = 3 * body->rod.point_count, field = rows * TILE_STRIDE, end = slice_end(pass);
+    Body tile = *body;
+    Pass part = {.body = &tile, .to = {pass->tile, pass->tile + field, NULL}};
+    tile.stride = TILE_STRIDE;
+    tile.pushes[0] = pass->tile + 2 * field;
+    tile.pushes[1] = pass->tile + 3 * field;
+    for (size_t first = pass->first; first < end; first += TILE_SLICES) {
+        tile.rod.slices = end - first < TILE_SLICES ? end - first : TILE_SLICES;
+        tile.mu = body->mu + first;
+        tile.lambda = body->lambda + first;
+        tile.viscosity = body->viscosity + first;
+        tile.inverted = body->inverted + first;
+        size_t stations = wide_padded(tile.rod.slices + 1);
+        copy_rows(rows, stations, part.to.position, TILE_STRIDE, pass->to.position + first,
+                  body->stride);
+        if (with_velocities)
+            copy_rows(rows, stations, part.to.velocity, TILE_STRIDE, pass->to.velocity + first,
+                      body->stride);
+        kernel(&part);
+        for (size_t level = 0; level < 2; level++)
+            copy_rows(rows, wide_padded(tile.rod.slices), body->pushes[level] + first, body->stride,
+                      tile.pushes[level], TILE_STRIDE);
+    }
+}
+
 void WIDE_NAME(zones_push_elastic)(const Pass *pass)
 {
-    clear_rows(pass, pass->body->inverted, 1);
-    push_zones(pass, elastic_stress);
+    clear_row(pass, pass->body->inverted);
+    push_tiles(pass, push_elastic_tile, false);
 }
 
 void WIDE_NAME(zones_push_viscous)(const Pass *pass)
 {
-    push_zones(pass, viscous_stress);
+    push_tiles(pass, push_viscous_tile, true);
 }
 
 void WIDE_NAME(zones_tally_energy)(const Pass *pass)
 {
     const Body body = *pass->body;
     size_t end = slice_end(pass);
-    clear_rows(pass, body.tally, 1);
+    clear_row(pass, body.tally);
     for (size_t i = 0; i < body.rod.zone_count; i++) {
         Site site = site_of(&body, &body.rod.zones[i]);
         for (size_t slice = pass->first; slice < end; slice += WIDE_COUNT) {
