@@ -64,8 +64,8 @@ static void add_run_hints(const Lab *lab, const Canvas *bar, int *x)
     add_hints_for(lab, bar, x, lab->tab > 0 ? "Up Left m p" : "Up Left Tab m p");
     if (lab->experiment->stage.scene.three_dimensional)
         add_hints_for(lab, bar, x, "(");
-    add_hints_for(lab, bar, x,
-                  experiment_has_ended(lab->experiment) ? "Enter [ + i q" : "r Enter [ + i q");
+    add_hints_for(lab, bar, x, experiment_has_ended(lab->experiment) ? "Enter [ +" : "r Enter [ +");
+    add_hints_for(lab, bar, x, sim_has_choice_of_method(lab->experiment->sim) ? "i q" : "q");
 }
 
 void lab_render_hints(const Lab *lab, const Canvas *bar)

@@ -173,6 +173,17 @@ START_TEST(a_heavy_model_slows_down_and_says_so)
 }
 END_TEST
 
+START_TEST(the_method_key_is_offered_only_where_it_works)
+{
+    Driver *driver = driver_open("pendulum");
+    driver_resize(driver, 250, 50);
+    assert_shows(driver, "i method  q quit");
+    driver = driver_open("solid");
+    driver_resize(driver, 250, 50);
+    assert_shows(driver, "zoom  q quit");
+}
+END_TEST
+
 START_TEST(the_method_key_shows_eulers_error)
 {
     Driver *driver = driver_open("pendulum");
@@ -318,6 +329,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_stop_is_a_message_and_the_lab_goes_on);
     tcase_add_test(tests, a_failure_is_a_message);
     tcase_add_test(tests, a_heavy_model_slows_down_and_says_so);
+    tcase_add_test(tests, the_method_key_is_offered_only_where_it_works);
     tcase_add_test(tests, the_method_key_shows_eulers_error);
     tcase_add_test(tests, a_preset_starts_from_the_defaults);
     tcase_add_test(tests, one_link_of_a_chain_can_be_set);

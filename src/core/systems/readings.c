@@ -29,6 +29,11 @@ const char *sim_method_name(const Sim *sim)
     return own ? own : method_name(sim->stepping.method);
 }
 
+bool sim_has_choice_of_method(const Sim *sim)
+{
+    return !sim->system->engine->own_method;
+}
+
 double sim_time(const Sim *sim)
 {
     return sim->course.now;

@@ -53,6 +53,7 @@ const System *sim_system(const Sim *sim);
 const Setup *sim_setup(const Sim *sim);
 Stepping sim_stepping(const Sim *sim);
 const char *sim_method_name(const Sim *sim);
+bool sim_has_choice_of_method(const Sim *sim);
 
 /* Starts again from t = 0 with another setup of the same model, or with its own if that is NULL.
  * The columns change only if a structural setting did. On failure the sim is as it was. */
