@@ -20,7 +20,7 @@ static size_t stride_for(size_t slices)
     return slices <= TILE_SLICES ? wide_padded(slices + 1) : (slices / BODY_LINE + 1) * BODY_LINE;
 }
 
-size_t body_tile_count(const Body *body)
+static size_t tile_count(const Body *body)
 {
     return (body->rod.slices + TILE_SLICES - 1) / TILE_SLICES;
 }
@@ -60,10 +60,24 @@ bool body_init(Body *body, size_t sides, size_t slices, size_t rings)
         *parts[i].array = next + BODY_LINE;
         next += BODY_LINE + parts[i].size;
     }
-    if (body_tile_count(body) == 1)
-        return body->storage != NULL;
-    body->tiles = array_new(body_tile_count(body) * tile_size(body), sizeof(double));
-    return body->storage && body->tiles;
+    return body->storage && body_hire(body, 1);
+}
+
+bool body_hire(Body *body, size_t threads)
+{
+    size_t tiles = tile_count(body);
+    threads = threads < 1 ? 1 : threads < tiles ? threads : tiles;
+    if (tiles == 1 || threads == body->threads)
+        return true;
+    double *scratch = array_new(threads * tile_size(body), sizeof *scratch);
+    if (!scratch)
+        return false;
+    free(body->tiles);
+    crew_free(body->crew);
+    body->tiles = scratch;
+    body->crew = crew_new(threads);
+    body->threads = threads;
+    return true;
 }
 
 void body_destroy(Body *body)
@@ -221,10 +235,10 @@ static void run_share(void *context, size_t member, size_t size)
     const Job *job = context;
     Pass pass = job->pass;
     const Body *body = pass.body;
-    size_t tiles = body_tile_count(body), first_tile = tiles * member / size;
-    pass.first = first_tile * TILE_SLICES;
+    size_t tiles = tile_count(body);
+    pass.first = tiles * member / size * TILE_SLICES;
     pass.end = member + 1 == size ? body->stride : tiles * (member + 1) / size * TILE_SLICES;
-    pass.tile = body->tiles ? body->tiles + first_tile * tile_size(body) : NULL;
+    pass.tile = body->tiles ? body->tiles + member * tile_size(body) : NULL;
     job->kernel(&pass);
 }
 

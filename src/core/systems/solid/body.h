@@ -36,7 +36,8 @@ typedef struct {
     Rod rod;
     size_t stride;
     Isa isa;
-    Crew *crew; /* may be NULL */
+    Crew *crew;     /* may be NULL */
+    size_t threads; /* that the crew was asked for */
 
     /* From body_make. */
     Makeup makeup;
@@ -47,7 +48,7 @@ typedef struct {
     /* Scratch. A vertex's force is pushes[0] at its own place and pushes[1] at the place before:
      * each slice writes only its own column, so threads never meet. */
     double *pushes[2];
-    double *tiles;    /* TILE_FIELDS vector fields for each tile; NULL if the rod is only one */
+    double *tiles;    /* TILE_FIELDS vector fields for each thread; NULL if the rod is one tile */
     double *tally;    /* by slice or station: summed in order, whoever filled it */
     double *inverted; /* by slice: not 0 if one of its zones is inside out */
 
@@ -58,8 +59,8 @@ typedef struct {
 bool body_init(Body *body, size_t sides, size_t slices, size_t rings);
 void body_destroy(Body *body);
 
-/* The most threads that can share it. */
-size_t body_tile_count(const Body *body);
+/* Shares its work among up to this many threads. If memory runs out it stays as it was. */
+bool body_hire(Body *body, size_t threads);
 
 /* Gives it its materials. Call it again after rod_resize. */
 void body_make(Body *body, Makeup makeup);

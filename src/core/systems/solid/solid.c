@@ -69,7 +69,6 @@ enum {
 
 typedef struct {
     Body body;
-    size_t threads; /* that the crew was asked for */
     double dt, full_strain;
     double *sampled; /* the Motion of the last sample */
 } Solid;
@@ -178,18 +177,10 @@ static double expected_strain(const Sim *sim)
     return strain > 0 && strain < most && named(sim, "grip") != GRIP_BOTH ? strain : most;
 }
 
-static void hire_crew(Solid *solid, size_t allowed)
+static size_t useful_threads(const Rod *rod, size_t allowed)
 {
-    const Rod *rod = &solid->body.rod;
     size_t threads = rod->zone_count * rod->slices / ZONES_TO_A_THREAD;
-    size_t shares = body_tile_count(&solid->body);
-    threads = threads < shares ? threads : shares;
-    threads = threads < allowed ? threads : allowed;
-    if (threads == solid->threads)
-        return;
-    crew_free(solid->body.crew);
-    solid->body.crew = crew_new(threads);
-    solid->threads = threads;
+    return threads < allowed ? threads : allowed;
 }
 
 static bool tune(Sim *sim, Problem *problem)
@@ -197,7 +188,8 @@ static bool tune(Sim *sim, Problem *problem)
     Solid *solid = sim->body;
     Body *body = &solid->body;
     body->isa = sim->stepping.isa;
-    hire_crew(solid, sim->stepping.threads);
+    if (!body_hire(body, useful_threads(&body->rod, sim->stepping.threads)))
+        return problem_no_memory(problem);
     rod_resize(&body->rod, named(sim, "length"), named(sim, "radius"));
     body_make(body, (Makeup){.materials = {{named(sim, "young"), named(sim, "density")},
                                            {named(sim, "young2"), named(sim, "density2")}},
