@@ -1,6 +1,5 @@
 /* Notices that one of some files has been saved, in place or by a rename. Where the system tells of
- * changes it needs no waking; elsewhere it looks twice a second. Times are those of clock_seconds.
- */
+ * changes it needs no waking; elsewhere it looks twice a second. Times are from clock_seconds. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,8 +1,8 @@
 /* Runs what the README and the man pages show. In an example block:
  *
  *   - a first line "# NAME.mech" or "# NAME.script" makes the block that file;
- *   - a line that starts with "pendula " or "$ pendula " is run, and must succeed without a
- * warning;
+ *   - a line that starts with "pendula " or "$ pendula " is run, and must succeed
+ *     without a warning;
  *   - the lines after a "$" command are its output, to the digits shown; "..." stands for any lines
  *     or cells. */
 #include "cli/program.h"

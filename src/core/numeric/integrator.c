@@ -124,11 +124,6 @@ void integrator_free(Integrator *integrator)
     free(integrator);
 }
 
-const Ode *integrator_ode(const Integrator *integrator)
-{
-    return &integrator->ode;
-}
-
 double integrator_tolerance(const Integrator *integrator, const Stepping *stepping)
 {
     if (stepping->tolerance > 0)

@@ -7,7 +7,6 @@ typedef struct Integrator Integrator;
 
 Integrator *integrator_new(Ode ode); /* NULL if memory ran out */
 void integrator_free(Integrator *integrator);
-const Ode *integrator_ode(const Integrator *integrator);
 
 /* The tolerance in force. */
 double integrator_tolerance(const Integrator *integrator, const Stepping *stepping);

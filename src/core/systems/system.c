@@ -138,10 +138,10 @@ static System *compile(const char *name, Source source, bool named, Problem *pro
     system->name = copy(arena, name);
     system->path = source.path ? copy(arena, source.file) : NULL;
     system->named = named;
-    system->source = copy(arena, source.text);
+    system->source = system->model->sources.items[0].text;
     system->shortcuts = system->engine->shortcuts;
     system->shortcut_count = system->engine->shortcut_count;
-    bool compiled = system->name && system->source
+    bool compiled = system->name
                         ? !system->engine->compile || system->engine->compile(system, problem)
                         : problem_no_memory(problem);
     if (compiled)
