@@ -24,13 +24,11 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = bootstrap src/README $(model_files)
 
 include src/core/files.am
-include src/core/algebra/textbook/files.am
-include src/core/systems/engines.am
-include src/core/measure/files.am
 include src/models/files.am
 include src/draw/files.am
 include src/draw/plot/files.am
 include src/lab/files.am
+include src/lab/panels/files.am
 include src/lab/views/files.am
 include src/term/files.am
 include src/cli/files.am

@@ -1,5 +1,5 @@
 AC_INIT([pendula], [1.0.0])
-AC_CONFIG_SRCDIR([src/core/systems/system.h])
+AC_CONFIG_SRCDIR([src/core/system/system.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall])

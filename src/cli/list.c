@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "core/base/utf8.h"
-#include "core/systems/catalogue.h"
+#include "core/system/catalogue.h"
 #include "draw/must.h"
 #include "draw/number.h"
 

@@ -10,7 +10,7 @@
 #include "cli/values.h"
 #include "core/base/spelling.h"
 #include "core/base/utf8.h"
-#include "core/measure/sweep.h"
+#include "core/study/sweep.h"
 
 typedef struct {
     Option option;

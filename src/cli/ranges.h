@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "core/measure/sweep.h"
+#include "core/study/sweep.h"
 
 /* The ends may use the settings of `setup`. */
 bool ranges_read(const Options *options, const Model *model, const Setup *setup, Lattice *lattice,

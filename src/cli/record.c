@@ -1,8 +1,8 @@
 /* pendula record */
 #include <string.h>
 
-#include "cli/lab.h"
-#include "term/film.h"
+#include "cli/lab_command.h"
+#include "term/offline_recording.h"
 
 static Status record(const Options *options, const Script *script)
 {

@@ -1,7 +1,7 @@
 /* The answer of a measuring command: the swept values, then the instrument's columns. */
 #pragma once
 
-#include "core/measure/sweep.h"
+#include "core/study/sweep.h"
 
 typedef struct {
     LIST(Heading) headings;

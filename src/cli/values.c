@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "core/base/spelling.h"
-#include "core/measure/sweep.h"
+#include "core/study/sweep.h"
 
 const OptionEntry option_table[OPTION_COUNT] = {
     [OPTION_TIME] = {"time", 0, "T", "end at t = T seconds"},

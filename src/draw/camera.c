@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/systems/point.h"
+#include "core/system/point.h"
 
 void camera_turn(Camera *camera, double yaw, double pitch)
 {

@@ -1,7 +1,7 @@
 /* From a scene's points to a canvas's dots. */
 #pragma once
 
-#include "core/systems/scene.h"
+#include "core/system/scene.h"
 #include "draw/canvas.h"
 
 typedef struct {

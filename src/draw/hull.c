@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/systems/point.h"
+#include "core/system/point.h"
 
 #define FACE M_SQRT1_2
 #define BODY 0.5773502691896258

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/systems/point.h"
+#include "core/system/point.h"
 #include "draw/must.h"
 
 /* Edges are only drawn if they are this many dots long on average; shorter ones would clot. */

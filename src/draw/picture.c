@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/systems/point.h"
+#include "core/system/point.h"
 #include "draw/mesh.h"
 #include "draw/parts.h"
 #include "draw/print.h"

@@ -5,7 +5,6 @@
 #include "draw/must.h"
 #include "lab/budget.h"
 #include "lab/state.h"
-#include "lab/views/views.h"
 
 static void tell_views(Lab *lab, RunChange change)
 {

@@ -1,7 +1,7 @@
 /* Moving a body with the mouse, in any system that has coordinates. */
 #pragma once
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 #include "draw/camera.h"
 
 /* The body at or near a spot, as an index of the scene's shapes, or NOT_FOUND. */

@@ -5,7 +5,7 @@
 
 #include "draw/must.h"
 #include "lab/budget.h"
-#include "lab/pace.h"
+#include "lab/time_scale.h"
 
 enum { SAMPLES_PER_SECOND = 100, SAMPLES_PER_SAVE = 25 };
 

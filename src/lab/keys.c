@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "lab/state.h"
-#include "lab/views/views.h"
 
 enum { MOST_DOUBLINGS = 8, BIG_CHANGE = 10 };
 

@@ -8,7 +8,6 @@
 #include "draw/must.h"
 #include "lab/budget.h"
 #include "lab/state.h"
-#include "lab/views/views.h"
 
 /* In the user's seconds. */
 static const double reading_interval = 0.08, timing_interval = 0.5;

@@ -2,7 +2,7 @@
  * same in a test, a recording and a terminal. */
 #pragma once
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 #include "draw/cells.h"
 #include "lab/input.h"
 

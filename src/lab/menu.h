@@ -1,7 +1,7 @@
 /* The menu of a system's parameters and starting values. */
 #pragma once
 
-#include "core/systems/setup.h"
+#include "core/system/setup.h"
 #include "draw/canvas.h"
 #include "draw/number.h"
 

@@ -2,7 +2,6 @@
 #include "lab/drag.h"
 #include "lab/panel.h"
 #include "lab/state.h"
-#include "lab/views/views.h"
 
 static bool is_scroll(Input input)
 {

@@ -1,7 +1,7 @@
 /* The list of systems by topic, beside a description and a live preview of the chosen one. */
 #pragma once
 
-#include "core/systems/catalogue.h"
+#include "core/system/catalogue.h"
 #include "lab/experiment.h"
 
 /* Zeroed it is closed. */

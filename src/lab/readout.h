@@ -2,8 +2,8 @@
  * faster, nobody could follow them, and they would cost more to send than the picture. */
 #pragma once
 
+#include "lab/bounds_lookahead.h"
 #include "lab/menu.h"
-#include "lab/scout.h"
 
 enum { MOST_READINGS = 48 };
 

@@ -2,7 +2,7 @@
  * The frame moves only when it must, and then it glides. */
 #pragma once
 
-#include "lab/scout.h"
+#include "lab/bounds_lookahead.h"
 #include "lab/trails.h"
 
 /* Zeroed it is ready for stage_start. */

@@ -1,7 +1,7 @@
 /* Files are written whole or not at all, and never over another unless that is asked for. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 
 bool store_exists(const char *path);
 

@@ -2,7 +2,7 @@
  * again by restoring the state before it and running on. */
 #pragma once
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 
 enum { TIMELINE_LENGTH = 1024 };
 

@@ -45,6 +45,10 @@ typedef struct {
     void (*point)(void *view, Input input);
 } ViewKind;
 
+/* In the order of their tabs. The first is the one that a model with no picture opens on. */
+extern const ViewKind *const lab_views[];
+extern const size_t lab_view_count;
+
 const History *lab_history(const Lab *lab);
 
 /* The system's time that passes in one of the user's seconds at normal speed: 1, unless the system

@@ -4,7 +4,7 @@ set -eu
 cd "$1"
 shift
 
-echo '#include "core/systems/catalogue.h"'
+echo '#include "core/system/catalogue.h"'
 number=0
 for file; do
     echo "static const unsigned char text${number}[] = {"

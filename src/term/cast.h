@@ -2,7 +2,7 @@
  * to its last frame. Times are seconds from its start. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 #include "term/console.h"
 
 typedef struct {

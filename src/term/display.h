@@ -2,7 +2,7 @@
  * sends the bytes to a terminal, a cast or both. Only one display can exist at a time. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 #include "term/console.h"
 #include "term/terminfo.h"
 

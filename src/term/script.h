@@ -1,7 +1,7 @@
 /* A script directs a recording: lines of an optional time, an action and its argument. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 #include "lab/input.h"
 
 enum { SCRIPT_TIME_LIMIT = 24 * 60 * 60 };

@@ -2,7 +2,7 @@
  * polls it cannot sleep through one. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 
 /* Catches those that end, stop, continue or resize the program, unless they are ignored. A broken
  * pipe and a file past its limit become errors of `write`. */

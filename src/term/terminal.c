@@ -10,7 +10,7 @@
 
 #include "draw/must.h"
 #include "term/clock.h"
-#include "term/keys.h"
+#include "term/key_decoder.h"
 #include "term/signals.h"
 #include "term/tty.h"
 

@@ -11,7 +11,7 @@
 #include "core/base/text.h"
 #include "draw/must.h"
 #include "term/clock.h"
-#include "term/keys.h"
+#include "term/key_decoder.h"
 #include "term/signals.h"
 
 /* Presses, then drags too, reported in the form that suits any size of window. */

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "term/pacer.h"
+#include "term/frame_throttle.h"
 #include "term/terminfo.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include "bench/subject.h"
 #include "bench/timing.h"
-#include "core/systems/point.h"
-#include "core/systems/solid/rod.h"
+#include "core/engines/solid/rod.h"
+#include "core/system/point.h"
 
 #define DT 1e-5
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 
 typedef struct {
     System *system;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/timing.h"
-#include "core/systems/convoy.h"
+#include "core/sim/batch.h"
 
 enum { STEPS = 100000, MAP_SIDE = 48, MAP_POINTS = MAP_SIDE * MAP_SIDE, ROUNDS = 7 };
 #define MAP_DT 0.005

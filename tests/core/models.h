@@ -1,7 +1,7 @@
 /* Loads and runs a model's text through the core alone. */
 #pragma once
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 #include "support/suite.h"
 
 /* What these return lasts until the test ends. `settings` is NAME=VALUE with ';' between. */

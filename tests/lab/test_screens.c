@@ -4,7 +4,7 @@
 
 #include "core/base/document.h"
 #include "core/base/utf8.h"
-#include "core/systems/catalogue.h"
+#include "core/system/catalogue.h"
 #include "lab/driver.h"
 #include "lab/keys.h"
 #include "lab/view.h"

@@ -6,7 +6,7 @@
 #include "core/base/document.h"
 #include "core/language/scope.h"
 #include "core/models.h"
-#include "core/systems/catalogue.h"
+#include "core/system/catalogue.h"
 
 #define RELEASED SOURCE_DIR "/tests/released"
 

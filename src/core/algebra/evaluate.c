@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "core/algebra/graph.h"
-#include "core/numeric/cholesky.h"
-#include "core/numeric/trig.h"
+#include "core/base/trig.h"
+#include "core/linalg/cholesky.h"
 
 double op_apply(Op op, double a, double b)
 {

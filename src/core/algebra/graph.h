@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 
 enum { GRAPH_NODE_LIMIT = 5000000 };
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "core/algebra/graph.h"
-#include "core/numeric/isa.h"
+#include "core/base/isa.h"
 
 /* The commonest first: evaluators test for them in this order. */
 typedef enum {

@@ -1,8 +1,8 @@
 /* Running a tape on one state. */
 #include "core/algebra/tape.h"
 
-#include "core/numeric/cholesky.h"
-#include "core/numeric/trig_kernel.h"
+#include "core/base/trig_kernel.h"
+#include "core/linalg/cholesky.h"
 
 double *tape_new_slots(const Tape *tape)
 {

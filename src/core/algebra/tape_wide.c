@@ -1,8 +1,8 @@
 /* Running a tape on many states, each instruction being dispatched once for them all. */
 #include "core/algebra/tape.h"
 
-#include "core/numeric/cholesky.h"
-#include "core/numeric/trig_kernel.h"
+#include "core/base/trig_kernel.h"
+#include "core/linalg/cholesky.h"
 
 _Static_assert(TAPE_MANY_LANES / WIDE_COUNT <= TRIG_MOST_VECTORS, "a row of angles must fit");
 

@@ -1,7 +1,7 @@
 /* Text files as people save them, turned into UTF-8 with LF line ends. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 enum { DOCUMENT_SIZE_LIMIT = 1 << 20 };

@@ -1,7 +1,7 @@
 /* Finds the name that a misspelt word was meant to be. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 
 /* Start with {.word = ...}, offer it every candidate, then read `best`, which may be NULL. */
 typedef struct {

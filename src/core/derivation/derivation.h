@@ -6,8 +6,8 @@
 #pragma once
 
 #include "core/algebra/textbook/poly.h"
-#include "core/systems/lagrangian/equations.h"
-#include "core/systems/sim.h"
+#include "core/engines/lagrangian/equations.h"
+#include "core/sim/sim.h"
 
 /* Operations on terms: enough for a second or two of work, and for a pause that is not felt. */
 enum { EFFORT_THOROUGH = 12000000, EFFORT_PROMPT = 1000000 };

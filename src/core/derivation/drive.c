@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "core/algebra/calculus.h"
-#include "core/systems/lagrangian/equations.h"
+#include "core/engines/lagrangian/equations.h"
 
 /* Lists the angles that involve t, in whatever the equations are made from. */
 static bool find_phases(const Model *model, ExprList *phases)

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/derivation/equation_printer.h"
 #include "core/derivation/formats.h"
-#include "core/derivation/scribe.h"
 
 enum { PYTHON_WIDTH = 88 };
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/numeric/cholesky.h"
+#include "core/linalg/cholesky.h"
 
 static bool add_roots(ExprList *roots, const Expr *exprs, size_t count)
 {

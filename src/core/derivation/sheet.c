@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/derivation/scribe.h"
+#include "core/derivation/equation_printer.h"
 
 typedef struct {
     Sheet *sheet;

@@ -6,8 +6,8 @@
 #include <strings.h>
 
 #include "core/base/utf8.h"
-#include "core/language/glyphs.h"
 #include "core/language/model.h"
+#include "core/language/transliteration.h"
 
 typedef struct {
     Lexer *lexer;

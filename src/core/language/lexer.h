@@ -1,7 +1,7 @@
 /* Cuts decoded text into statements, and each statement into tokens. */
 #pragma once
 
-#include "core/base/problem.h"
+#include "core/base/error.h"
 
 /* A mark of one character is its own kind: + - * / ^ ( ) [ ] | , : . ' = < > */
 typedef enum {

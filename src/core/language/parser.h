@@ -4,8 +4,8 @@
  * after each call: it goes on with harmless values, and every loop soon ends. */
 #pragma once
 
+#include "core/language/inline_expression.h"
 #include "core/language/lexer.h"
-#include "core/language/phrase.h"
 #include "core/language/scope.h"
 
 /* A statement whose dimension can be judged only once the Lagrangian is known. */

@@ -4,9 +4,9 @@
 #include <complex.h>
 #include <string.h>
 
+#include "core/linalg/eigen.h"
+#include "core/linalg/vector.h"
 #include "core/measure/reduction.h"
-#include "core/numeric/eigen.h"
-#include "core/numeric/vector.h"
 
 enum { STEP_LIMIT = 120, HALVING_LIMIT = 30 };
 static const double LONGEST_TURN = 0.5; /* in radians, for one step */

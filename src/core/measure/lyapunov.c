@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/measure/gauge.h"
 #include "core/measure/instrument.h"
+#include "core/measure/state_norm.h"
 
 enum { STRETCH_STEPS = 128 };
 static const double DEFAULT_GAP = 1e-6, LEAST_GAP = 1e-7, GREATEST_GAP = 1e-3;

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/linalg/eigen.h"
+#include "core/linalg/vector.h"
 #include "core/measure/reduction.h"
-#include "core/numeric/eigen.h"
-#include "core/numeric/vector.h"
 
 /* Shares of the largest eigenvalue that are rounding. A double root is only good to the second. */
 static const double ROUNDING = 1e-13, DOUBLE_ROOT = 1e-7;

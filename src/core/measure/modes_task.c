@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/linalg/vector.h"
 #include "core/measure/instrument.h"
 #include "core/measure/modes.h"
-#include "core/numeric/vector.h"
 
 enum { LEADING_COLUMNS = 3, MOST_NAMED = 8 };
 

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/measure/cycle_detector.h"
 #include "core/measure/instrument.h"
 #include "core/measure/modes.h"
-#include "core/measure/rhythm.h"
 
 enum {
     MARK_LIMIT = 8192,

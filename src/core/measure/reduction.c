@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "core/numeric/cholesky.h"
-#include "core/numeric/eigen.h"
-#include "core/numeric/vector.h"
+#include "core/linalg/cholesky.h"
+#include "core/linalg/eigen.h"
+#include "core/linalg/vector.h"
 
 enum { PROJECTION_LIMIT = 60 };
 

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 
 typedef struct {
     Sim *sim;

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/trig.h"
+#include "core/linalg/fft.h"
+#include "core/linalg/vector.h"
 #include "core/measure/instrument.h"
-#include "core/numeric/fft.h"
-#include "core/numeric/trig.h"
-#include "core/numeric/vector.h"
 
 enum { LEAST_SAMPLES = 16, DEFAULT_SAMPLES = 16384 };
 static const double FAINTEST_PEAK = 3e-3, ROUNDING = 1e-12;

@@ -2,7 +2,7 @@
  * time. So the same code serves a command, a live view on a budget, and a lane of an ensemble. */
 #pragma once
 
-#include "core/systems/convoy.h"
+#include "core/sim/batch.h"
 
 /* A time in seconds, or a formula in the system's settings such as "2 pi / w". Zeroed it stands
  * for a default, so a true zero is the formula "0". */

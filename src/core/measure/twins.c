@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/measure/gauge.h"
 #include "core/measure/lyapunov.h"
+#include "core/measure/state_norm.h"
 
 /* Free twins part for good, so the exponent comes from a task that keeps its own twin near. */
 struct Twins {

@@ -1,7 +1,7 @@
 /* Copies of a running system that start a hair apart and are left to go their own ways. */
 #pragma once
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 
 enum { TWINS_LIMIT = 50 };
 

@@ -1,7 +1,7 @@
 /* The range of a plotted quantity, and its ticks. */
 #pragma once
 
-#include "core/systems/sim.h"
+#include "core/sim/sim.h"
 #include "draw/number.h"
 
 /* Values and the range are in SI; ticks are in `unit`. A range that is empty or a single value is

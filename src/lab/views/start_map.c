@@ -5,7 +5,7 @@
 
 #include "core/measure/lyapunov.h"
 #include "lab/views/common.h"
-#include "lab/views/survey.h"
+#include "lab/views/progressive_grid.h"
 
 enum {
     LAST = SURVEY_SIDE - 1,

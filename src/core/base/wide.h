@@ -1,0 +1,112 @@
+/* A vector of doubles as wide as the instruction set that this file is compiled for. */
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "core/base/isa.h"
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#ifdef WIDE_AVX2
+#define WIDE_COUNT 4
+#else
+#define WIDE_COUNT 2
+#endif
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* Arrays that kernels walk are padded to a multiple of this, which suits every build. */
+enum { WIDE_PADDING = 4 };
+
+typedef double Wide __attribute__((vector_size(WIDE_COUNT * sizeof(double))));
+
+/* What comparing two Wides gives: all ones where it holds. */
+typedef int64_t WideMask __attribute__((vector_size(sizeof(Wide))));
+typedef uint64_t WideBits __attribute__((vector_size(sizeof(Wide))));
+
+static inline size_t wide_padded(size_t count)
+{
+    return (count + WIDE_PADDING - 1) / WIDE_PADDING * WIDE_PADDING;
+}
+
+static inline Wide wide_load(const double *from)
+{
+    Wide x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+static inline void wide_store(double *to, Wide x)
+{
+    memcpy(to, &x, sizeof x);
+}
+
+static inline Wide wide_all(double x)
+{
+    return x - (Wide){0}; /* unlike a sum, this keeps -0 */
+}
+
+static inline Wide wide_select(WideMask mask, Wide yes, Wide no)
+{
+#ifdef WIDE_AVX2
+    return _mm256_blendv_pd(no, yes, (Wide)mask);
+#else
+    return (Wide)((mask & (WideMask)yes) | (~mask & (WideMask)no));
+#endif
+}
+
+/* Bit i is set if the mask holds in place i. */
+static inline unsigned wide_bits(WideMask mask)
+{
+#ifdef WIDE_AVX2
+    return (unsigned)_mm256_movemask_pd((Wide)mask);
+#elif defined __SSE2__
+    return (unsigned)_mm_movemask_pd((Wide)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2));
+#endif
+}
+
+static inline bool wide_any(WideMask mask)
+{
+    return wide_bits(mask) != 0;
+}
+
+static inline Wide wide_abs(Wide x)
+{
+    return (Wide)((WideMask)x & INT64_MAX);
+}
+
+static inline Wide wide_sqrt(Wide x)
+{
+#ifdef WIDE_AVX2
+    return _mm256_sqrt_pd(x);
+#elif defined __SSE2__
+    return _mm_sqrt_pd(x);
+#else
+    return (Wide){sqrt(x[0]), sqrt(x[1])};
+#endif
+}
+
+/* These two give b where either is nan. */
+static inline Wide wide_max(Wide a, Wide b)
+{
+#ifdef WIDE_AVX2
+    return _mm256_max_pd(a, b);
+#else
+    return wide_select(a > b, a, b);
+#endif
+}
+
+static inline Wide wide_min(Wide a, Wide b)
+{
+#ifdef WIDE_AVX2
+    return _mm256_min_pd(a, b);
+#else
+    return wide_select(a < b, a, b);
+#endif
+}

@@ -1,0 +1,202 @@
+/* Says why the equations have no answer, in the model's own words. Each returns true if it finds
+ * nothing wrong. */
+#include "core/engines/lagrangian/program.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_QUOTATION = 60 };
+
+static const char *fault_of(Op op, double operand, double result)
+{
+    switch (op) {
+    case OP_DIV: return operand == 0 ? "divides by zero" : NULL;
+    case OP_LOG:
+        return operand <= 0 ? "takes the logarithm of a number that is not positive" : NULL;
+    case OP_SQRT:
+    case OP_POW:
+        return operand < 0 && !isfinite(result) ? "takes the root of a negative number"
+               : operand == 0                   ? "is at 0, where it has no derivative"
+                                                : NULL;
+    case OP_ASIN:
+    case OP_ACOS: return fabs(operand) >= 1 ? "has reached the end of its range, -1 to 1" : NULL;
+    case OP_ATAN2: return operand == 0 && result == 0 ? "has no direction at (0, 0)" : NULL;
+    default: return isfinite(operand) && !isfinite(result) ? "is too large to hold" : NULL;
+    }
+}
+
+static bool blame(Place place, const char *fault, Problem *problem)
+{
+    const char *text = place.source + place.offset;
+    size_t length = strcspn(text, "\n#");
+    length = length < place.length ? length : place.length;
+    length = length < LONGEST_QUOTATION ? length : LONGEST_QUOTATION;
+    return problem_at(problem, place, "'%.*s%s' %s", (int)length, text,
+                      length < place.length ? "..." : "", fault);
+}
+
+/* Marks the nodes of the model that the motion depends on. */
+static bool mark_physics(const Model *model, bool *used)
+{
+    Expr roots[2 + MODEL_COORDINATE_LIMIT + MODEL_CONSTRAINT_LIMIT] = {model->lagrangian,
+                                                                       model->dissipation};
+    size_t count = 2;
+    for (size_t i = 0; i < model->coordinates.count; i++)
+        roots[count++] = model->coordinates.items[i].force;
+    for (size_t k = 0; k < model->constraints.count; k++)
+        roots[count++] = model->constraints.items[k].residual;
+    ExprList order = {0};
+    bool reached = graph_reach(&model->graph, roots, count, &order);
+    for (size_t i = 0; reached && i < order.count; i++)
+        used[order.items[i]] = true;
+    free(order.items);
+    return reached;
+}
+
+static bool diagnose_operations(const Body *body, double t, const double *y, Problem *problem)
+{
+    const Model *model = body->program->equations.model;
+    const Graph *graph = &model->graph;
+    double *values = array_new(graph->count, sizeof *values);
+    bool *used = array_new(graph->count, sizeof *used);
+    bool sound = (values && used && mark_physics(model, used)) || problem_no_memory(problem);
+    Variables variables = {
+        {setup_values(body->sim->setup), &t, y, y + body->n, body->multipliers, &t}};
+    for (size_t i = 0; sound && i < graph->count; i++)
+        values[i] = node_evaluate(graph->nodes[i], &variables, values);
+
+    /* A factor may have moved out of a quotient, so that the quotient as written is no longer used.
+     */
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; sound && i < model->origins.count; i++) {
+            const Origin *origin = &model->origins.items[i];
+            const char *fault =
+                fault_of(origin->op, values[origin->operand], values[origin->result]);
+            if (fault && (pass == 0 ? used[origin->result] : origin->op != OP_SQRT))
+                sound = blame(origin->place, fault, problem);
+        }
+    free(values);
+    free(used);
+    return sound;
+}
+
+/* Appends " at theta = 0, m = -1": what the expression depends on. */
+static void append_inputs(const Body *body, Expr expr, const double *y, bool negative_only,
+                          Problem *problem)
+{
+    const Graph *graph = &body->program->equations.graph;
+    const Sim *sim = body->sim;
+    ExprList order = {0};
+    size_t shown = 0;
+    if (!graph_reach(graph, &expr, 1, &order))
+        order.count = 0;
+    for (size_t i = 0; i < order.count && shown < 8; i++) {
+        Node node = graph->nodes[order.items[i]];
+        if (node.op != OP_VARIABLE || node.kind == VARIABLE_TIME)
+            continue;
+        bool setting = node.kind == VARIABLE_SETTING;
+        size_t index = node.index + (node.kind == VARIABLE_RATE ? body->n : 0);
+        double value = setting ? setup_values(sim->setup)[index] : y[index];
+        if (setting ? setup_is_hidden(sim->setup, index) || value > 0 : negative_only)
+            continue;
+        problem_append(problem, "%s%s = %.6g", shown++ ? ", " : " at ",
+                       setting ? sim->system->model->settings.items[index].name
+                               : sim->columns.items[1 + index].name,
+                       value);
+    }
+    free(order.items);
+}
+
+static bool refuse_mass_matrix(const Body *body, size_t i, const double *y, Problem *problem)
+{
+    const Model *model = body->program->equations.model;
+    const char *name = model->coordinates.items[i].name;
+    Expr own_mass = body->program->equations.mass[i * body->n + i];
+    double diagonal = body->terms[lower_index(i, i)];
+    bool negative = diagonal < 0 || body->inertia[i * body->n + i] < -1e-9 * diagonal;
+    problem_at(problem, model->lagrangian_place, "the mass matrix is %s in the coordinate %s",
+               negative ? "not positive definite" : "singular", name);
+    append_inputs(body, own_mass, y, negative, problem);
+    if (negative)
+        return problem_append(
+            problem, ": it has a negative mass; check the masses, and the signs in T or L");
+    if (own_mass == EXPR_ZERO)
+        return problem_append(problem,
+                              ": it has no mass, as the Lagrangian has no term in %s'^2; is a "
+                              "prime or a square missing?",
+                              name);
+    if (diagonal < 1e-200 || i == 0)
+        return problem_append(
+            problem, ": changing %s moves no mass there, so give it a mass, or start elsewhere",
+            name);
+    return problem_append(problem, ": changing %s moves nothing that the other coordinates do not",
+                          name);
+}
+
+bool diagnose_terms(Body *body, double t, const double *y, Problem *problem)
+{
+    body->terms = body_run(body, TAPE_TERMS, t, y);
+    for (size_t i = 0; i < body->program->layout.count; i++)
+        if (!isfinite(body->terms[i]))
+            return diagnose_operations(body, t, y, problem) &&
+                   problem_set(problem, "the equations of motion are no longer finite");
+    size_t failed = solve_factor_inertia(body);
+    return failed == NOT_FOUND || refuse_mass_matrix(body, failed, y, problem);
+}
+
+bool diagnose_state(Sim *sim, double t, const double *y, Problem *problem)
+{
+    Body *body = sim->body;
+    if (!diagnose_terms(body, t, y, problem))
+        return false;
+    size_t failed = solve_factor_schur(body, body->m, false);
+    return failed == NOT_FOUND ? diagnose_operations(body, t, y, problem)
+                               : constrain_refuse(body, failed, y, problem);
+}
+
+static bool refuse_chatter(const Sim *sim, const char *name, Problem *problem)
+{
+    const Model *model = sim->system->model;
+    Place place = {0};
+    for (size_t i = model->origins.count; i-- > 0;) {
+        const Origin *origin = &model->origins.items[i];
+        if ((origin->op == OP_SIGN || origin->op == OP_DIV) &&
+            graph_uses(&model->graph, origin->operand, USES_RATE))
+            place = origin->place;
+    }
+    return problem_at(problem, place,
+                      "the force on %s chatters, flipping back and forth with no end, as dry "
+                      "friction does at rest: smooth it, with tanh(%s'/0.001) for sign(%s')",
+                      name, name, name);
+}
+
+/* Follows the motion in minute Euler steps. A force that chatters throws the state back across its
+ * jump at once: the acceleration leaps and leaps back by as much, again and again. */
+bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Problem *problem)
+{
+    enum { ROUNDS = 1024, ROUNDS_PER_STEP = 32, ENOUGH_REBOUNDS = 6 };
+    Body *body = sim->body;
+    size_t n = body->n;
+    double *state = body->scratch;
+    double *now = state + (2 * n + 1);
+    double *before = now + (2 * n + 1);
+    memcpy(state, y, 2 * n * sizeof *y);
+    double last_leap[MODEL_COORDINATE_LIMIT] = {0};
+    int rebounds[MODEL_COORDINATE_LIMIT] = {0};
+    for (int round = 0; body->program->can_jump && round < ROUNDS; round++) {
+        solve_accelerations(body, t, state, now);
+        for (size_t i = 0; i < n; i++) {
+            double leap = round > 0 ? now[i] - before[i] : 0;
+            rebounds[i] +=
+                fabs(leap) > 1e-3 * fabs(now[i]) && fabs(leap + last_leap[i]) < 0.01 * fabs(leap);
+            if (rebounds[i] == ENOUGH_REBOUNDS)
+                return refuse_chatter(sim, sim->columns.items[1 + i].name, problem);
+            last_leap[i] = leap;
+            before[i] = now[i];
+            state[i] += h / ROUNDS_PER_STEP * state[n + i];
+            state[n + i] += h / ROUNDS_PER_STEP * now[i];
+        }
+    }
+    return true;
+}

@@ -1,0 +1,329 @@
+#include "core/engines/lagrangian/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/algebra/calculus.h"
+#include "core/algebra/textbook/simplify.h"
+
+enum { MOST_IDLE = 32 };
+
+/* Enough for a chain of a few links, and a matter of milliseconds. */
+enum { SIMPLIFYING_EFFORT = 30000 };
+
+static void add(Graph *graph, ExprList *list, const Expr *exprs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!LIST_ADD(*list, exprs[i]))
+            graph->health = GRAPH_NO_MEMORY;
+}
+
+/* Compiles the list and frees it. */
+static void compile(Program *program, Tape *tape, ExprList *outputs)
+{
+    Equations *equations = &program->equations;
+    Graph *graph = &equations->graph;
+    if (graph->health == GRAPH_SOUND &&
+        !tape_compile(tape, graph, state_inputs(equations->n, equations->m), outputs->items,
+                      outputs->count))
+        graph->health = GRAPH_NO_MEMORY;
+    free(outputs->items);
+}
+
+static Expr *gather_terms(Program *program)
+{
+    Equations *equations = &program->equations;
+    Graph *graph = &equations->graph;
+    size_t n = equations->n;
+    size_t m = equations->m;
+    TermLayout *layout = &program->layout;
+    ExprList terms = {0};
+    for (size_t i = 0; i < n; i++)
+        add(graph, &terms, equations->mass + i * n, i + 1);
+    layout->force = terms.count;
+    add(graph, &terms, equations->force, n);
+    layout->power = terms.count;
+    add(graph, &terms, &equations->power, 1);
+    layout->jacobian = terms.count;
+    add(graph, &terms, equations->jacobian, m * n);
+    layout->bias = terms.count;
+    add(graph, &terms, equations->bias, m);
+    layout->slip = terms.count;
+    add(graph, &terms, equations->slip, m);
+    layout->residual = terms.count;
+    for (size_t k = 0; k < m; k++)
+        add(graph, &terms, &equations->model->constraints.items[k].residual, 1);
+    layout->count = terms.count;
+    return terms.items;
+}
+
+/* Cholesky's loops take several products at once, so instructions pay only for a matrix that is
+ * small or stays mostly 0. This counts them by factoring the pattern of zeros. */
+static bool is_worth_unrolling(const Equations *equations)
+{
+    size_t n = equations->n;
+    bool filled[MODEL_COORDINATE_LIMIT][MODEL_COORDINATE_LIMIT];
+    size_t products = 0;
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j <= i; j++) {
+            filled[i][j] = equations->mass[i * n + j] != EXPR_ZERO;
+            for (size_t k = 0; k < j; k++) {
+                products += filled[i][k] && filled[j][k];
+                filled[i][j] |= filled[i][k] && filled[j][k];
+            }
+        }
+    return equations->m == 0 && products <= 200 + n * n;
+}
+
+/* A = L D L^T and the two substitutions of numeric/cholesky.c, as expressions. The lower triangle
+ * becomes L, and b, which follows it, becomes the accelerations. */
+static void unroll_cholesky(Graph *graph, size_t n, Expr *lower)
+{
+    Expr *x = lower + lower_index(n, 0);
+    Expr scaled[MODEL_COORDINATE_LIMIT]; /* a row of L D */
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j <= i; j++) {
+            Expr *entry = &lower[lower_index(i, j)];
+            scaled[j] = *entry;
+            for (size_t k = 0; k < j; k++)
+                scaled[j] = graph_sub(graph, scaled[j],
+                                      graph_mul(graph, scaled[k], lower[lower_index(j, k)]));
+            if (j == i) {
+                *entry = graph_binary(graph, OP_PIVOT, scaled[j], *entry);
+            } else {
+                *entry = graph_mul(graph, scaled[j], lower[lower_index(j, j)]);
+                x[i] = graph_sub(graph, x[i], graph_mul(graph, *entry, x[j]));
+            }
+        }
+    for (size_t i = n; i-- > 0;) {
+        x[i] = graph_mul(graph, x[i], lower[lower_index(i, i)]);
+        for (size_t k = i + 1; k < n; k++)
+            x[i] = graph_sub(graph, x[i], graph_mul(graph, lower[lower_index(k, i)], x[k]));
+    }
+}
+
+/* Compiles the terms into TAPE_TERMS or a tape of the motion, unless it holds a cheaper one. */
+static void offer(Program *program, TapeName name, const Expr *terms)
+{
+    Graph *graph = &program->equations.graph;
+    size_t n = program->equations.n;
+    ExprList outputs = {0};
+    add(graph, &outputs, terms, program->layout.count);
+    if (name != TAPE_TERMS && graph->health == GRAPH_SOUND) {
+        unroll_cholesky(graph, n, outputs.items);
+        outputs.count = n + 1; /* the power comes after b */
+        memmove(outputs.items, outputs.items + program->layout.force, outputs.count * sizeof(Expr));
+    }
+    Tape rival = {0};
+    Tape *holder = &program->tapes[name];
+    compile(program, &rival, &outputs);
+    if (holder->output_count == 0 || rival.cost <= holder->cost) {
+        tape_destroy(holder);
+        *holder = rival;
+    } else {
+        tape_destroy(&rival);
+    }
+}
+
+static bool simplify_terms(Program *program, Expr *terms)
+{
+    Graph *graph = &program->equations.graph;
+    return graph->health == GRAPH_SOUND && graph->count < GRAPH_NODE_LIMIT / 10 &&
+           simplify_exprs(graph, terms, program->layout.residual, SIMPLIFYING_EFFORT);
+}
+
+/* Tries the equations as they were derived, and then simplified. */
+static void compile_dynamics(Program *program)
+{
+    for (int round = 0; round == 0 || (round == 1 && simplify_terms(program, program->terms));
+         round++) {
+        offer(program, TAPE_TERMS, program->terms);
+        if (program->unrolled)
+            offer(program, TAPE_MOTION, program->terms);
+    }
+}
+
+/* A drag or a drive that is switched off can be half of the work. */
+static void compile_lean_motion(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    const Model *model = program->equations.model;
+    Expr idle[MOST_IDLE] = {0};
+    Expr zeros[MOST_IDLE] = {EXPR_ZERO};
+    for (size_t i = 0; i < model->settings.count && program->idle.count < MOST_IDLE; i++) {
+        const Setting *setting = &model->settings.items[i];
+        if (setting->traits.start || setting->initial.count > 0 || setting->initial.number != 0)
+            continue;
+        idle[program->idle.count] = graph_variable(graph, VARIABLE_SETTING, i);
+        if (!LIST_ADD(program->idle, i))
+            graph->health = GRAPH_NO_MEMORY;
+    }
+    Expr *terms = program->idle.count > 0 ? gather_terms(program) : NULL;
+    if (terms && graph->health == GRAPH_SOUND) {
+        calculus_substitute(graph, terms, program->layout.count, idle, zeros, program->idle.count,
+                            terms);
+        offer(program, TAPE_LEAN, terms);
+        if (simplify_terms(program, terms))
+            offer(program, TAPE_LEAN, terms);
+    }
+    if (program->tapes[TAPE_LEAN].cost >= program->tapes[TAPE_MOTION].cost)
+        program->idle.count = 0;
+    free(terms);
+}
+
+/* q' A q' / 2 = sum(q'[i] A[i][j] q'[j]) / 2 */
+static Expr quadratic_energy(Equations *equations)
+{
+    Graph *graph = &equations->graph;
+    Expr half = graph_number(graph, 0.5);
+    Expr sum = EXPR_ZERO;
+    for (size_t i = 0; i < equations->n; i++) {
+        Expr row = EXPR_ZERO;
+        for (size_t j = 0; j <= i; j++) {
+            Expr term = graph_mul(graph, equations->mass[i * equations->n + j],
+                                  graph_variable(graph, VARIABLE_RATE, j));
+            row = graph_add(graph, row, j == i ? graph_mul(graph, half, term) : term);
+        }
+        sum = graph_add(graph, sum, graph_mul(graph, row, graph_variable(graph, VARIABLE_RATE, i)));
+    }
+    return sum;
+}
+
+static void compile_readings(Program *program)
+{
+    Equations *equations = &program->equations;
+    Graph *graph = &equations->graph;
+    const Model *model = equations->model;
+    Expr energies[] = {model->has_energies ? model->kinetic : quadratic_energy(equations),
+                       model->potential, equations->energy};
+    ExprList outputs = {0};
+    add(graph, &outputs, energies, COUNT(energies));
+    for (size_t i = 0; i < model->watches.count; i++)
+        add(graph, &outputs, &model->watches.items[i].expr, 1);
+    for (size_t i = 0; i < model->stops.count; i++)
+        add(graph, &outputs, &model->stops.items[i].margin, 1);
+    compile(program, &program->tapes[TAPE_READINGS], &outputs);
+
+    outputs = (ExprList){0};
+    add(graph, &outputs, equations->momentum, equations->n);
+    add(graph, &outputs, equations->gradient, equations->n);
+    add(graph, &outputs, equations->applied, equations->n);
+    add(graph, &outputs, equations->jacobian, equations->m * equations->n);
+    compile(program, &program->tapes[TAPE_TURNS], &outputs);
+}
+
+static void compile_pictures(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    const Model *model = program->equations.model;
+    Expr along = graph_variable(graph, VARIABLE_COLUMN, 0);
+    ExprList picture = {0};
+    ExprList curves = {0};
+    for (size_t i = 0; i < model->drawings.count; i++) {
+        const Drawing *drawing = &model->drawings.items[i];
+        if (drawing->kind != SHAPE_CURVE) {
+            add(graph, &picture, drawing->exprs, 3 * drawing->point_count + drawing->number_count);
+            continue;
+        }
+        Expr from = drawing->exprs[3];
+        Expr span = graph_sub(graph, drawing->exprs[4], from);
+        Expr variable = graph_add(graph, from, graph_mul(graph, span, along));
+        Expr point[3];
+        calculus_substitute(graph, drawing->exprs, 3, &along, &variable, 1, point);
+        add(graph, &curves, point, 3);
+    }
+    compile(program, &program->tapes[TAPE_PICTURE], &picture);
+    compile(program, &program->tapes[TAPE_CURVES], &curves);
+}
+
+/* A force can jump where it has a sign, or a rate over its own size. */
+static void find_jumps(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    ExprList order = {0};
+    if (!graph_reach(graph, program->terms + program->layout.force, program->equations.n, &order))
+        graph->health = GRAPH_NO_MEMORY;
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = graph->nodes[order.items[i]];
+        bool speed = (node.op == OP_ABS || node.op == OP_SQRT) && (node.uses & USES_RATE);
+        program->can_jump |= speed || (node.op == OP_SIGN && (node.uses & USES_MOTION));
+    }
+    free(order.items);
+}
+
+static void find_angles(Program *program)
+{
+    Graph *graph = &program->equations.graph;
+    const Model *model = program->equations.model;
+    ExprList arguments = {0};
+    for (size_t i = 0; i < graph->count; i++) {
+        Node node = graph->nodes[i];
+        if (node.op == OP_SIN || node.op == OP_COS || node.op == OP_TAN)
+            add(graph, &arguments, &node.a, 1);
+    }
+    ExprList order = {0};
+    if (!graph_reach(graph, arguments.items, arguments.count, &order))
+        graph->health = GRAPH_NO_MEMORY;
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = graph->nodes[order.items[i]];
+        if (node.op == OP_VARIABLE && node.kind == VARIABLE_COORDINATE)
+            program->may_wrap[node.index] = true;
+    }
+    for (size_t i = 0; i < model->coordinates.count; i++) {
+        const Coordinate *coordinate = &model->coordinates.items[i];
+        program->may_wrap[i] =
+            !coordinate->length &&
+            (program->may_wrap[i] || model->settings.items[coordinate->start].angle);
+    }
+    free(arguments.items);
+    free(order.items);
+}
+
+/* At rest, only a constraint that moves has any slip. */
+static void find_driven_constraints(Program *program)
+{
+    Equations *equations = &program->equations;
+    Expr rates[MODEL_COORDINATE_LIMIT] = {0};
+    Expr zeros[MODEL_COORDINATE_LIMIT] = {EXPR_ZERO};
+    Expr slips[MODEL_CONSTRAINT_LIMIT];
+    for (size_t i = 0; i < equations->n; i++)
+        rates[i] = graph_variable(&equations->graph, VARIABLE_RATE, i);
+    calculus_substitute(&equations->graph, equations->slip, equations->m, rates, zeros,
+                        equations->n, slips);
+    for (size_t k = 0; k < equations->m; k++)
+        program->driven[k] = slips[k] != EXPR_ZERO;
+}
+
+bool program_compile(Program *program, const Model *model, Problem *problem)
+{
+    Equations *equations = &program->equations;
+    if (equations_derive(equations, model, problem)) {
+        program->unrolled = is_worth_unrolling(equations);
+        program->terms = gather_terms(program);
+        if (equations->graph.health == GRAPH_SOUND) {
+            compile_dynamics(program);
+            if (program->unrolled)
+                compile_lean_motion(program);
+            find_jumps(program);
+        }
+        compile_readings(program);
+        compile_pictures(program);
+        find_angles(program);
+        find_driven_constraints(program);
+        if (graph_check(&equations->graph, problem))
+            return true;
+    }
+    problem_locate(problem, model->lagrangian_place);
+    return false;
+}
+
+void program_free(void *compiled)
+{
+    Program *program = compiled;
+    equations_destroy(&program->equations);
+    free(program->terms);
+    free(program->idle.items);
+    for (size_t i = 0; i < TAPE_COUNT; i++)
+        tape_destroy(&program->tapes[i]);
+    free(program);
+}

@@ -1,0 +1,105 @@
+/* A typed model compiled to tapes, and one running copy's room to run them. For lagrangian/ only.
+ */
+#pragma once
+
+#include "core/engines/lagrangian/equations.h"
+#include "core/system/engine.h"
+
+/* All take state_inputs. */
+typedef enum {
+    TAPE_TERMS,    /* laid out as TermLayout says */
+    TAPE_MOTION,   /* if `unrolled`: the accelerations and the power, Cholesky included */
+    TAPE_LEAN,     /* the same, for while the `idle` parameters are all 0 */
+    TAPE_READINGS, /* kinetic, potential, energy, the watches, the stops' margins */
+    TAPE_TURNS,    /* whatever must repeat for a coordinate to wrap */
+    TAPE_PICTURE,  /* the expressions of each drawing but the curves */
+    TAPE_CURVES,   /* a point of each curve, the spare input running from 0 to 1 */
+    TAPE_COUNT
+} TapeName;
+
+/* Where each term starts. The lower triangle of A comes first, row by row. */
+typedef struct {
+    size_t force, power, jacobian, bias, slip, residual, count;
+} TermLayout;
+
+static inline size_t lower_index(size_t row, size_t column)
+{
+    return row * (row + 1) / 2 + column;
+}
+
+typedef struct {
+    Equations equations;
+    TermLayout layout;
+    Expr *terms;
+    Tape tapes[TAPE_COUNT];
+    bool unrolled;
+    LIST(size_t) idle; /* parameters, such as a drag, that are 0 by default; empty if no use */
+    bool can_jump;     /* some force is not continuous in the state */
+    bool may_wrap[MODEL_COORDINATE_LIMIT]; /* it is an angle, as far as the text shows */
+    bool driven[MODEL_CONSTRAINT_LIMIT];   /* the constraint can do work */
+} Program;
+
+/* Free it with program_free even after a failure. */
+bool program_compile(Program *program, const Model *model, Problem *problem);
+void program_free(void *compiled);
+
+typedef struct {
+    Sim *sim;
+    const Program *program;
+    size_t n, m;
+    double *slots[TAPE_COUNT];
+    TapeName motion;     /* TAPE_MOTION or TAPE_LEAN */
+    double *stage_slots; /* of that tape, in lanes */
+    bool prepared[TAPE_COUNT], stages_prepared;
+    enum { TIME_UNKNOWN, TIME_ABSENT, TIME_PRESENT } explicit_time;
+
+    /* The latest solution; see solve.c. */
+    const double *terms;
+    double *inertia, *stiffening, *reach, *schur, *multipliers, *shortfall;
+    double *scratch; /* three states */
+    double *turn_outputs;
+
+    Tape linear; /* compiled when first needed */
+    double *linear_slots;
+} Body;
+
+/* Runs a tape at a state, with the latest multipliers. */
+const double *body_run(Body *body, TapeName name, double t, const double *y);
+
+/* solve.c */
+
+/* These return NOT_FOUND, or else the coordinate or the constraint at which factoring failed. The
+ * Schur complement takes in the first `count` constraints, or only the holonomic ones of them. */
+size_t solve_factor_inertia(Body *body);
+size_t solve_factor_schur(Body *body, size_t count, bool holonomic_only);
+
+/* Adds to x the least change that adds body->shortfall to J x; the shortfall becomes its
+ * multipliers. */
+void solve_correct(Body *body, double *x);
+
+double solve_along(const Body *body, size_t constraint, const double *x); /* its row of J x */
+void solve_accelerations(void *context, double t, const double *y, double *out);
+
+/* constrain.c */
+
+void constrain_after_step(void *context, double t, double *y);
+bool constrain_from_afar(Sim *sim, double t, double *y, Problem *problem);
+
+/* Says why the k-th constraint cannot join those before it, from the latest terms. */
+bool constrain_refuse(Body *body, size_t k, const double *y, Problem *problem);
+
+/* diagnose.c */
+
+bool diagnose_state(Sim *sim, double t, const double *y, Problem *problem);
+bool diagnose_terms(Body *body, double t, const double *y, Problem *problem);
+bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Problem *problem);
+
+/* symmetry.c */
+
+void symmetry_find_wraps(Body *body);
+bool symmetry_depends_on_time(const Sim *sim);
+
+/* linearise.c and picture.c */
+
+bool linearise_at_rest(Sim *sim, Linearisation *linearisation, Problem *problem);
+void picture_draw(Sim *sim, Scene *scene);

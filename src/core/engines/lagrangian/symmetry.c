@@ -1,0 +1,101 @@
+/* What the equations do not depend on, at the present parameters. */
+#include "core/engines/lagrangian/program.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Near the start, but with no zero or coincidence to hide a term. */
+static void choose_generic_state(const Body *body, double *y)
+{
+    const Model *model = body->program->equations.model;
+    const double *settings = setup_values(body->sim->setup);
+    size_t n = body->n;
+    for (size_t i = 0; i < 2 * n; i++) {
+        const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
+        double start = settings[i < n ? coordinate->start : coordinate->rate_start];
+        double nudge = 0.0713 + 0.0291 * (double)(i % 7);
+        y[i] = start != 0 ? start * (1 - nudge) : nudge;
+    }
+}
+
+void symmetry_find_wraps(Body *body)
+{
+    const double t = 0.377;
+    size_t count = body->program->tapes[TAPE_TURNS].output_count;
+    double *y = body->scratch;
+    double *before = body->turn_outputs;
+    double size = NAN;
+    choose_generic_state(body, y);
+    for (size_t i = 0; i < body->n; i++) {
+        if (!body->program->may_wrap[i])
+            continue;
+        if (isnan(size)) {
+            memcpy(before, body_run(body, TAPE_TURNS, t, y), count * sizeof *before);
+            for (size_t k = 0; k < count; k++)
+                size = fmax(size, fabs(before[k]));
+        }
+        double angle = y[i];
+        y[i] += 2 * M_PI;
+        const double *after = body_run(body, TAPE_TURNS, t, y);
+        y[i] = angle;
+        bool repeats = true;
+        for (size_t k = 0; k < count; k++)
+            repeats &= fabs(after[k] - before[k]) <= 1e-11 * size;
+        body->sim->columns.items[1 + i].wraps = repeats;
+    }
+}
+
+/* Evaluates the terms with t as nan, which only a factor of 0 can stop. */
+static bool time_reaches_terms(Body *body)
+{
+    const Program *program = body->program;
+    const Graph *graph = &program->equations.graph;
+    size_t count = program->layout.residual;
+    bool reaches = false;
+    for (size_t i = 0; i < count; i++)
+        reaches |= i != program->layout.power && graph_uses(graph, program->terms[i], USES_TIME);
+    ExprList order = {0};
+    double *values = reaches ? array_new(graph->count, sizeof *values) : NULL;
+    if (values && graph_reach(graph, program->terms, count, &order)) {
+        const double t = NAN;
+        double *y = body->scratch;
+        choose_generic_state(body, y);
+        Variables variables = {{setup_values(body->sim->setup), &t, y, y + body->n}};
+        for (size_t i = 0; i < order.count; i++) {
+            Node node = graph->nodes[order.items[i]];
+            bool vanishes = node.op == OP_MUL && (values[node.a] == 0 || values[node.b] == 0);
+            values[order.items[i]] = vanishes ? 0 : node_evaluate(node, &variables, values);
+        }
+        reaches = false;
+        for (size_t i = 0; i < count; i++)
+            reaches |= i != program->layout.power && isnan(values[program->terms[i]]);
+    }
+    free(values);
+    free(order.items);
+    return reaches;
+}
+
+/* A holonomic constraint that moves may leave no t in its derivatives: x = v t. */
+static bool has_moving_constraint(Body *body)
+{
+    const Program *program = body->program;
+    double *y = body->scratch;
+    choose_generic_state(body, y);
+    memset(y + body->n, 0, body->n * sizeof *y);
+    const double *terms = body_run(body, TAPE_TERMS, 0.377, y);
+    for (size_t k = 0; k < body->m; k++)
+        if (!program->equations.model->constraints.items[k].rolling &&
+            terms[program->layout.slip + k] != 0)
+            return true;
+    return false;
+}
+
+bool symmetry_depends_on_time(const Sim *sim)
+{
+    Body *body = sim->body;
+    if (body->explicit_time == TIME_UNKNOWN)
+        body->explicit_time =
+            time_reaches_terms(body) || has_moving_constraint(body) ? TIME_PRESENT : TIME_ABSENT;
+    return body->explicit_time == TIME_PRESENT;
+}

@@ -1,0 +1,311 @@
+#include "core/engines/solid/solid.h"
+
+#include <stdlib.h>
+
+#include "core/base/wide.h"
+#include "core/engines/solid/pose.h"
+#include "core/engines/solid/skin.h"
+
+/* The default step's shares of the longest stable ones. The first keeps the energy error of a
+ * bouncing rod below 1e-3; with the second no viscous kick overshoots. */
+#define ELASTIC_SHARE (1.0 / 16)
+#define VISCOUS_SHARE 0.4
+
+/* In seconds. With shorter steps than this no run would ever end. */
+#define LEAST_STEP 1e-11
+
+/* With fewer zones than this each, threads spend more time waking than they save. */
+enum { ZONES_TO_A_THREAD = 16000 };
+
+static const char *const grips[] = {"none", "one", "both", NULL};
+
+static const SettingTraits traits[] = {
+    {.name = "sides", .structural = true, .whole = true},
+    {.name = "slices", .structural = true, .whole = true},
+    {.name = "rings", .structural = true, .whole = true},
+    {.name = "length", .start = true},
+    {.name = "radius", .start = true},
+    {.name = "height", .start = true},
+    {.name = "tilt", .start = true},
+    {.name = "speed", .start = true},
+    {.name = "spin", .start = true},
+    {.name = "strain", .start = true},
+    {.name = "grip", .whole = true, .choices = grips},
+};
+
+static const Shortcut shortcuts[] = {
+    {'<', "squeeze", SHORTCUT_ADD, 0.02, "squeeze"},
+    {'>', "squeeze", SHORTCUT_ADD, -0.02, "stretch"},
+    {'x', "grip", SHORTCUT_TOGGLE, GRIP_BOTH, "grip or release"},
+    {'v', "viscosity", SHORTCUT_TOGGLE, 300, "viscosity"},
+};
+
+static const struct {
+    const char *name, *unit;
+    size_t offset;
+} watches[] = {
+    {"x", "m", offsetof(Totals, centre.x)},
+    {"y", "m", offsetof(Totals, centre.y)},
+    {"z", "m", offsetof(Totals, centre.z)},
+    {"px", "kg m/s", offsetof(Totals, momentum.x)},
+    {"py", "kg m/s", offsetof(Totals, momentum.y)},
+    {"pz", "kg m/s", offsetof(Totals, momentum.z)},
+    {"Lx", "J s", offsetof(Totals, angular_momentum.x)},
+    {"Ly", "J s", offsetof(Totals, angular_momentum.y)},
+    {"Lz", "J s", offsetof(Totals, angular_momentum.z)},
+    {"span", "m", offsetof(Totals, span)},
+    {"floor", "N", offsetof(Totals, floor_force)},
+};
+
+/* The state is these numbers and then the Motion at the step's start. The step itself is only taken
+ * when the next is asked for, so one Motion is enough. */
+enum {
+    STATE_TIME,
+    STATE_STEP,
+    STATE_WORK,
+    STATE_SQUEEZE, /* as far as it has been applied */
+    STATE_MOTION = BODY_LINE
+};
+
+typedef struct {
+    Body body;
+    double dt, full_strain;
+    double *sampled; /* the Motion of the last sample */
+} Solid;
+
+static double named(const Sim *sim, const char *name)
+{
+    return setup_named(sim->setup, name);
+}
+
+static Body *body_of(const Sim *sim)
+{
+    return &((Solid *)sim->body)->body;
+}
+
+static Motion motion_of(const Sim *sim)
+{
+    return body_motion(body_of(sim), sim->state + STATE_MOTION);
+}
+
+static bool create(Sim *sim, Problem *problem)
+{
+    double sides = named(sim, "sides"), slices = named(sim, "slices"), rings = named(sim, "rings");
+    double zones = rod_zone_total(sides, slices, rings);
+    if (zones > SOLID_ZONE_LIMIT)
+        return problem_set(problem,
+                           "sides = %.15g, slices = %.15g and rings = %.15g go past the limit of "
+                           "%d tetrahedra; there are 3 sides slices rings^2 of them",
+                           sides, slices, rings, SOLID_ZONE_LIMIT);
+
+    Solid *solid = sim->body = calloc(1, sizeof *solid);
+    if (!solid || !body_init(&solid->body, (size_t)sides, (size_t)slices, (size_t)rings))
+        return problem_no_memory(problem);
+    size_t motion_size = body_motion_size(&solid->body);
+    solid->sampled = array_new(motion_size, sizeof(double));
+    if (!solid->sampled)
+        return problem_no_memory(problem);
+    sim->state_size = STATE_MOTION + motion_size;
+    sim->step_cost = 100 + 10 * (size_t)zones;
+
+    bool added = sim_add_energy_columns(sim, true, (Unit){"J", 1}, problem);
+    for (size_t i = 0; added && i < COUNT(watches); i++) {
+        Column column = {watches[i].name, COLUMN_WATCH, {watches[i].unit, 1}, false};
+        added = sim_add_column(sim, column, problem);
+    }
+    return added;
+}
+
+static void destroy(void *body)
+{
+    Solid *solid = body;
+    if (!solid)
+        return;
+    body_destroy(&solid->body);
+    free(solid->sampled);
+    free(solid);
+}
+
+/* The uniform strain that `strain` and the grips give it. */
+static double imposed_strain(const Sim *sim)
+{
+    double squeeze = named(sim, "grip") == GRIP_BOTH ? named(sim, "squeeze") : 0;
+    return named(sim, "strain") - squeeze / named(sim, "length");
+}
+
+/* Rounds down to three digits, so that the step which a message names can be typed back. */
+static double round_down(double number)
+{
+    double unit = pow(10, floor(log10(number)) - 2);
+    return floor(number / unit) * unit;
+}
+
+static bool choose_step(Sim *sim, Problem *problem)
+{
+    Solid *solid = sim->body;
+    double elastic = body_elastic_step(&solid->body, imposed_strain(sim));
+    double viscous = body_viscous_step(&solid->body), stable = fmin(elastic, viscous);
+    if (!(elastic >= LEAST_STEP && elastic < INFINITY))
+        return problem_set(problem,
+                           "no time step suits this mesh and material: it would have to be under "
+                           "%g s; check young, density, poisson, length and radius",
+                           LEAST_STEP);
+    if (!(viscous >= LEAST_STEP))
+        return problem_set(problem, "viscosity = %g needs a time step under %g s",
+                           named(sim, "viscosity"), LEAST_STEP);
+    if (sim->stepping.dt > stable)
+        return problem_set(problem,
+                           "--dt %g would be unstable for this mesh and material: "
+                           "the largest stable step is %.3g s",
+                           sim->stepping.dt, round_down(stable));
+    solid->dt = sim->stepping.dt > 0 ? sim->stepping.dt
+                                     : fmin(ELASTIC_SHARE * elastic, VISCOUS_SHARE * viscous);
+    return true;
+}
+
+/* Roughly the strain that this experiment will see, so that steel shows its colours as rubber does.
+ * A blow at a speed v strains a rod by v / c. */
+static double expected_strain(const Sim *sim)
+{
+    const double most = 0.08;
+    double length = named(sim, "length"), speed = named(sim, "speed");
+    double slowness = named(sim, "density") / named(sim, "young"); /* 1 / c^2 */
+    double fall = 2 * fabs(named(sim, "g")) * (named(sim, "height") + length / 2);
+    double tip_speed = named(sim, "spin") * length / 2;
+    double strain = fabs(named(sim, "strain")) + sqrt((speed * speed + fall / 4) * slowness) +
+                    tip_speed * tip_speed * slowness / 2;
+    return strain > 0 && strain < most && named(sim, "grip") != GRIP_BOTH ? strain : most;
+}
+
+static size_t useful_threads(const Rod *rod, size_t allowed)
+{
+    size_t threads = rod->zone_count * rod->slices / ZONES_TO_A_THREAD;
+    return threads < allowed ? threads : allowed;
+}
+
+static bool tune(Sim *sim, Problem *problem)
+{
+    Solid *solid = sim->body;
+    Body *body = &solid->body;
+    body->isa = sim->stepping.isa;
+    if (!body_hire(body, useful_threads(&body->rod, sim->stepping.threads)))
+        return problem_no_memory(problem);
+    rod_resize(&body->rod, named(sim, "length"), named(sim, "radius"));
+    body_make(body, (Makeup){.materials = {{named(sim, "young"), named(sim, "density")},
+                                           {named(sim, "young2"), named(sim, "density2")}},
+                             .joint = (size_t)round(named(sim, "joint") * (double)body->rod.slices),
+                             .poisson = named(sim, "poisson"),
+                             .viscosity = named(sim, "viscosity"),
+                             .gravity = named(sim, "g"),
+                             .grip = (Grip)named(sim, "grip")});
+    solid->full_strain = expected_strain(sim);
+    return choose_step(sim, problem);
+}
+
+static bool check_zones(const Sim *sim, Problem *problem)
+{
+    const Body *body = body_of(sim);
+    size_t slice = body_inverted_slice(body);
+    if (slice == NOT_FOUND)
+        return true;
+    problem_set(problem,
+                "a zone in slice %zu of %zu has turned inside out: the material gives way when it "
+                "is crushed; try a larger young or a gentler blow",
+                slice + 1, body->rod.slices);
+    return sim->stepping.dt > 0 && problem_append(problem, ", or a smaller --dt");
+}
+
+static bool resume(Sim *sim, Problem *problem)
+{
+    Body *body = body_of(sim);
+    Motion motion = motion_of(sim);
+    double closing = named(sim, "squeeze") - sim->state[STATE_SQUEEZE];
+    if (body->makeup.grip == GRIP_BOTH && closing != 0)
+        body_squeeze(body, motion, closing);
+    sim->state[STATE_SQUEEZE] = named(sim, "squeeze");
+    body_hold(body, motion);
+    body_accelerate(body, motion);
+    return check_zones(sim, problem);
+}
+
+static bool start(Sim *sim, Problem *problem)
+{
+    body_pose(body_of(sim), motion_of(sim),
+              (Pose){.stretch = 1 + imposed_strain(sim),
+                     .tilt = named(sim, "tilt"),
+                     .height = named(sim, "height"),
+                     .speed = named(sim, "speed"),
+                     .spin = named(sim, "spin")});
+    sim->state[STATE_SQUEEZE] = named(sim, "squeeze");
+    return resume(sim, problem);
+}
+
+static void leap(Sim *sim, double dt)
+{
+    Motion motion = motion_of(sim);
+    sim->state[STATE_WORK] += body_leap(body_of(sim), motion, motion, dt);
+    sim->state[STATE_TIME] += dt;
+    sim->state[STATE_STEP] = 0;
+}
+
+static bool step(Sim *sim, double *end, Problem *problem)
+{
+    const Solid *solid = sim->body;
+    if (sim->state[STATE_STEP] > 0) {
+        leap(sim, sim->state[STATE_STEP]);
+        if (!check_zones(sim, problem))
+            return false;
+    }
+    sim->state[STATE_STEP] = solid->dt;
+    *end = sim->state[STATE_TIME] + solid->dt;
+    return true;
+}
+
+static void settle(Sim *sim, double t)
+{
+    leap(sim, t - sim->state[STATE_TIME]);
+    sim->state[STATE_TIME] = t;
+}
+
+static void sample(Sim *sim, double t)
+{
+    Solid *solid = sim->body;
+    Motion motion = body_motion(&solid->body, solid->sampled);
+    double work = body_leap(&solid->body, motion_of(sim), motion, t - sim->state[STATE_TIME]);
+    Totals totals = body_totals(&solid->body, motion);
+
+    double *values = sim->values;
+    values[0] = t;
+    values[sim->kinetic_value] = totals.kinetic;
+    values[sim->potential_value] = totals.potential;
+    values[sim->energy_value] = totals.kinetic + totals.potential;
+    values[sim->work_value] = sim->state[STATE_WORK] + work;
+    for (size_t i = 0; i < COUNT(watches); i++)
+        memcpy(&values[sim->work_value + 1 + i], (const char *)&totals + watches[i].offset,
+               sizeof *values);
+}
+
+static void draw(Sim *sim, Scene *scene)
+{
+    const Solid *solid = sim->body;
+    skin_draw(&solid->body, body_motion(&solid->body, solid->sampled).position, solid->full_strain,
+              scene);
+}
+
+const Engine solid_engine = {
+    .name = "solid",
+    .traits = traits,
+    .trait_count = COUNT(traits),
+    .shortcuts = shortcuts,
+    .shortcut_count = COUNT(shortcuts),
+    .own_method = "leapfrog",
+    .create = create,
+    .destroy = destroy,
+    .tune = tune,
+    .start = start,
+    .step = step,
+    .sample = sample,
+    .settle = settle,
+    .resume = resume,
+    .draw = draw,
+};

@@ -1,9 +1,0 @@
-#include "core/numeric/trig.h"
-
-#include "core/numeric/trig_kernel.h"
-
-SineCosine trig_sincos(double angle)
-{
-    WideSineCosine both = wide_sincos(wide_all(angle));
-    return (SineCosine){both.sine[0], both.cosine[0]};
-}

@@ -1,0 +1,133 @@
+/* A running copy of a system. Steps never bend to the output: a sample is a throw-away partial
+ * step from the last accepted state, so the motion is the same however it is watched. */
+#pragma once
+
+#include "core/ode/ode.h"
+#include "core/system/scene.h"
+#include "core/system/setup.h"
+#include "core/system/system.h"
+
+typedef enum {
+    COLUMN_TIME,
+    COLUMN_COORDINATE,
+    COLUMN_RATE,
+    COLUMN_KINETIC,
+    COLUMN_POTENTIAL,
+    COLUMN_ENERGY,
+    COLUMN_WORK,
+    COLUMN_MULTIPLIER,
+    COLUMN_WATCH
+} ColumnRole;
+
+typedef struct {
+    const char *name;
+    ColumnRole role;
+    Unit unit;
+    bool wraps; /* a coordinate, not a length, whose equations repeat when it grows by 2 pi */
+} Column;
+
+typedef enum {
+    SIM_BUSY,    /* the budget ran out first */
+    SIM_REACHED, /* the time asked for */
+    SIM_TRIPPED, /* the trigger */
+    SIM_STOPPED, /* a `stop when`; it stays so until a restart, an edit or a restore */
+    SIM_FAILED   /* likewise */
+} Outcome;
+
+typedef struct {
+    double kinetic, potential; /* without T and V: q' A q' / 2, and the rest of the energy */
+    double energy, work;
+    double error; /* the change of energy - work, over the largest kinetic energy sampled */
+    bool jacobi;  /* the model has T and V, and `energy` is not their sum */
+} Ledger;
+
+typedef struct Sim Sim;
+struct Trigger;
+
+/* Takes its own copy of the setup, resolves it, and starts at t = 0. NULL on failure. */
+Sim *sim_new(const System *system, const Setup *setup, Stepping stepping, Problem *problem);
+Sim *sim_clone(const Sim *sim); /* goes on exactly as the original; NULL if memory ran out */
+void sim_free(Sim *sim);
+
+const System *sim_system(const Sim *sim);
+const Setup *sim_setup(const Sim *sim);
+Stepping sim_stepping(const Sim *sim);
+const char *sim_method_name(const Sim *sim);
+bool sim_has_choice_of_method(const Sim *sim);
+
+/* Starts again from t = 0 with another setup of the same model, or with its own if that is NULL.
+ * The columns change only if a structural setting did. On failure the sim is as it was. */
+bool sim_restart(Sim *sim, const Setup *setup, Problem *problem);
+
+/* Changes parameters at the present instant, keeping the coordinates and rates, and books the
+ * energy's jump as work. Structural settings must not differ. On failure the sim is as it was. */
+bool sim_retune(Sim *sim, const Setup *setup, Problem *problem);
+
+/* Changes the method or the step from the present instant on. */
+bool sim_set_stepping(Sim *sim, Stepping stepping, Problem *problem);
+
+/* Moves on to `until`, or to the first instant after the present one at which the optional trigger
+ * trips. `budget` may be NULL; otherwise each step takes its rough cost in nanoseconds from it, and
+ * at 0 the call returns. Whatever the outcome, the values are then those at sim_time. */
+Outcome sim_advance(Sim *sim, double until, struct Trigger *trigger, size_t *budget);
+
+double sim_time(const Sim *sim);
+
+/* The length of the latest step: a measure of how quickly things change. */
+double sim_step_size(const Sim *sim);
+
+/* Why it stopped or failed. The message starts with "t = ". */
+const Problem *sim_ending(const Sim *sim);
+
+/* What the last start had to do, such as moving onto a constraint, or NULL. */
+const Problem *sim_note(const Sim *sim);
+
+/* Column 0 is t. With n degrees, columns 1 to n are the coordinates and the next n their rates. */
+size_t sim_column_count(const Sim *sim);
+const Column *sim_columns(const Sim *sim);
+size_t sim_find_column(const Sim *sim, const char *name, Problem *problem); /* or NOT_FOUND */
+
+/* By column. Only a watch can be infinite or nan; show it as an empty cell. */
+const double *sim_values(const Sim *sim);
+
+Ledger sim_ledger(const Sim *sim);
+
+/* Clears the scene and fills it. It stays empty if the model draws nothing. */
+void sim_draw(Sim *sim, Scene *scene);
+
+/* The whole state, with the setup and the step controller. It restores into any sim of the same
+ * system and structure, which then goes on to the bit as the saved one would have. */
+typedef struct Snapshot Snapshot;
+Snapshot *sim_save(const Sim *sim); /* NULL if memory ran out */
+bool sim_restore(Sim *sim, const Snapshot *snapshot, Problem *problem);
+size_t snapshot_bytes(const Snapshot *snapshot);
+void snapshot_free(Snapshot *snapshot);
+
+/* Capabilities, which a system may lack. */
+
+/* The number of generalized coordinates; 0 if they and their rates are not the whole state. */
+size_t sim_degrees(const Sim *sim);
+
+/* Whether the equations of motion, at the present parameters, change with t. */
+bool sim_depends_on_time(const Sim *sim);
+
+/* The setting that starts a coordinate's or a rate's column. Needs degrees. */
+SettingKey sim_start_key(const Sim *sim, size_t column);
+
+/* Puts the system, at the present time, at the allowed state nearest to `phase` (the coordinates,
+ * then the rates), and books the energy's jump as work. Needs degrees. Allocates nothing. On
+ * failure the sim is as it was. */
+bool sim_place(Sim *sim, const double *phase, Problem *problem);
+
+/* M x'' + C x' + K x = force + J^T (change of the multipliers), with J x + violation = 0, for
+ * small x from rest at `position`. The caller provides the arrays; matrices are row-major. */
+typedef struct {
+    const double *position, *multipliers; /* given: n, and m */
+    double *force;                        /* n, with that of the given multipliers */
+    double *mass, *damping, *stiffness;   /* n by n; C also holds the gyroscopic terms */
+    double *jacobian, *violation;         /* m by n, and m */
+    bool *rolling;                        /* m: it binds only the rates, so J x' + violation = 0 */
+} Linearisation;
+
+size_t sim_constraint_count(const Sim *sim);
+bool sim_linearise(Sim *sim, Linearisation *linearisation, Problem *problem);

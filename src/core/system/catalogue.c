@@ -1,0 +1,112 @@
+#include "core/system/catalogue.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "core/base/text.h"
+
+const Builtin *builtin_find(const char *name)
+{
+    for (size_t i = 0; i < builtin_count; i++)
+        if (strcmp(builtins[i].name, name) == 0)
+            return &builtins[i];
+    return NULL;
+}
+
+const CatalogueEntry *catalogue_find(const Catalogue *catalogue, const char *name)
+{
+    for (size_t i = 0; i < catalogue->entries.count; i++)
+        if (strcmp(catalogue->entries.items[i].name, name) == 0)
+            return &catalogue->entries.items[i];
+    return NULL;
+}
+
+static int is_model_file(const struct dirent *entry)
+{
+    const char *suffix = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && suffix && strcasecmp(suffix, ".mech") == 0;
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool add_file(Catalogue *catalogue, const char *folder, const char *file)
+{
+    Text path = {0};
+    text_printf(&path, "%s/%s", folder, file);
+    CatalogueEntry entry = {arena_string(&catalogue->arena, file, strlen(file) - strlen(".mech")),
+                            "local models",
+                            arena_string(&catalogue->arena, text_string(&path), path.length)};
+    bool fits = entry.name && entry.path && !path.failed;
+    text_destroy(&path);
+    struct stat status;
+    if (!fits || stat(entry.path, &status) != 0 || !S_ISREG(status.st_mode))
+        return fits;
+    const CatalogueEntry *known = catalogue_find(catalogue, entry.name);
+    if (!known)
+        return LIST_ADD(catalogue->entries, entry);
+    if (!known->path)
+        catalogue->entries.items[known - catalogue->entries.items].path = entry.path;
+    return true;
+}
+
+static bool add_folder(Catalogue *catalogue, const char *folder)
+{
+    struct dirent **files = NULL;
+    int count = scandir(folder, &files, is_model_file, by_name);
+    bool fits = true;
+    for (int i = 0; i < count; i++) {
+        fits = fits && add_file(catalogue, folder, files[i]->d_name);
+        free(files[i]);
+    }
+    free(files);
+    return fits;
+}
+
+/* `folders` has colons between them, and may be NULL. */
+static bool add_folders(Catalogue *catalogue, const char *folders, const char *below)
+{
+    bool fits = true;
+    while (fits && folders && *folders) {
+        size_t length = strcspn(folders, ":");
+        Text folder = {0};
+        text_printf(&folder, "%.*s%s", (int)length, folders, below);
+        fits = !folder.failed && (length == 0 || add_folder(catalogue, text_string(&folder)));
+        text_destroy(&folder);
+        folders += length + (folders[length] == ':');
+    }
+    return fits;
+}
+
+static const char *variable_or(const char *name, const char *fallback)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : fallback;
+}
+
+bool catalogue_init(Catalogue *catalogue)
+{
+    *catalogue = (Catalogue){0};
+    const char *own = variable_or("XDG_DATA_HOME", NULL);
+    const char *shared = variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
+    for (size_t i = 0; i < builtin_count; i++)
+        if (!LIST_ADD(catalogue->entries,
+                      (CatalogueEntry){builtins[i].name, builtins[i].topic, NULL}))
+            return false;
+    return add_folders(catalogue, getenv("PENDULA_PATH"), "") &&
+           (own ? add_folders(catalogue, own, "/pendula/models")
+                : add_folders(catalogue, getenv("HOME"), "/.local/share/pendula/models")) &&
+           add_folders(catalogue, shared, "/pendula/models");
+}
+
+void catalogue_destroy(Catalogue *catalogue)
+{
+    free(catalogue->entries.items);
+    arena_destroy(&catalogue->arena);
+    *catalogue = (Catalogue){0};
+}

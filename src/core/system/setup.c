@@ -1,0 +1,300 @@
+/* Assignments: taking them, copying them and writing them out. */
+#include "core/system/setup_private.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/spelling.h"
+#include "core/language/inline_expression.h"
+
+static bool make_room(Setup *setup, Formula formula)
+{
+    return array_reserve(&setup->scratch.items, &setup->scratch.capacity, formula.count,
+                         sizeof(double));
+}
+
+static size_t value_count(const Model *model)
+{
+    return model->settings.count + model->part_defaults.count;
+}
+
+Setup *setup_new(const Model *model)
+{
+    Setup *setup = calloc(1, sizeof *setup);
+    if (!setup)
+        return NULL;
+    setup->model = model;
+    setup->slots = array_new(model->settings.count, sizeof(Slot));
+    setup->values = array_new(value_count(model), sizeof(double));
+    bool fits = setup->slots && setup->values;
+    for (size_t i = 0; fits && i < model->settings.count; i++) {
+        setup->slots[i].entry = NOT_FOUND;
+        fits = make_room(setup, model->settings.items[i].initial);
+    }
+    for (size_t i = 0; fits && i < model->part_defaults.count; i++)
+        fits = make_room(setup, model->part_defaults.items[i].value);
+    for (size_t i = 0; fits && i < model->requirements.count; i++)
+        fits = make_room(setup, model->requirements.items[i].margin);
+    if (fits)
+        return setup;
+    setup_free(setup);
+    return NULL;
+}
+
+static void clear_entries(Setup *setup)
+{
+    for (size_t i = 0; i < setup->entries.count; i++)
+        free(setup->entries.items[i].storage);
+    setup->entries.count = 0;
+}
+
+void setup_free(Setup *setup)
+{
+    if (!setup)
+        return;
+    clear_entries(setup);
+    free(setup->entries.items);
+    free(setup->slots);
+    free(setup->values);
+    free(setup->scratch.items);
+    free(setup);
+}
+
+/* Gives the entry its own copy of what it points to. */
+static bool take_ownership(Setup *setup, Entry *entry)
+{
+    size_t node_bytes = entry->formula.count * sizeof(Node);
+    size_t text_bytes = entry->text ? strlen(entry->text) + 1 : 0;
+    entry->storage = NULL;
+    if (node_bytes + text_bytes == 0)
+        return true;
+    char *storage = make_room(setup, entry->formula) ? malloc(node_bytes + text_bytes) : NULL;
+    if (!storage)
+        return false;
+    if (node_bytes)
+        entry->formula.nodes = memcpy(storage, entry->formula.nodes, node_bytes);
+    if (entry->text)
+        entry->text = memcpy(storage + node_bytes, entry->text, text_bytes);
+    entry->storage = storage;
+    return true;
+}
+
+bool setup_copy(Setup *setup, const Setup *original)
+{
+    clear_entries(setup);
+    if (!array_reserve(&setup->entries.items, &setup->entries.capacity, original->entries.count,
+                       sizeof(Entry)))
+        return false;
+    for (size_t i = 0; i < original->entries.count; i++) {
+        setup->entries.items[i] = original->entries.items[i];
+        if (!take_ownership(setup, &setup->entries.items[i]))
+            return false;
+        setup->entries.count++;
+    }
+    memcpy(setup->slots, original->slots, setup->model->settings.count * sizeof(Slot));
+    memcpy(setup->values, original->values, value_count(setup->model) * sizeof(double));
+    return true;
+}
+
+Setup *setup_clone(const Setup *setup)
+{
+    Setup *clone = setup_new(setup->model);
+    if (clone && setup_copy(clone, setup))
+        return clone;
+    setup_free(clone);
+    return NULL;
+}
+
+size_t setup_bytes(const Setup *setup)
+{
+    return sizeof *setup + setup->entries.capacity * sizeof(Entry) +
+           setup->model->settings.count * sizeof(Slot) +
+           (value_count(setup->model) + setup->scratch.capacity) * sizeof(double);
+}
+
+bool setup_find(const Setup *setup, const char *name, SettingKey *key, Problem *problem)
+{
+    Assignment found;
+    if (!phrase_key(setup->model, name, &found, problem))
+        return false;
+    *key = (SettingKey){found.setting, found.part};
+    return true;
+}
+
+void setup_key_name(const Setup *setup, SettingKey key, Text *out)
+{
+    const char *name = setup->model->settings.items[key.setting].name;
+    const char *suffix = strstr(name, "_dot");
+    if (key.part == 0)
+        text_add(out, name);
+    else
+        text_printf(out, "%.*s%zu%s", (int)(suffix ? (size_t)(suffix - name) : strlen(name)), name,
+                    key.part, suffix ? suffix : "");
+}
+
+static size_t find_entry(const Setup *setup, SettingKey key)
+{
+    const Slot *slot = &setup->slots[key.setting];
+    if (key.part == 0)
+        return slot->entry;
+    for (size_t i = 0; key.part <= slot->last_part && i < setup->entries.count; i++)
+        if (setup->entries.items[i].key.setting == key.setting &&
+            setup->entries.items[i].key.part == key.part)
+            return i;
+    return NOT_FOUND;
+}
+
+static bool store(Setup *setup, const Assignment *assignment, Problem *problem)
+{
+    Entry entry = {.key = {assignment->setting, assignment->part},
+                   .formula = assignment->value,
+                   .text = assignment->text};
+    size_t index = find_entry(setup, entry.key);
+    if (!array_reserve(&setup->entries.items, &setup->entries.capacity, setup->entries.count + 1,
+                       sizeof entry) ||
+        !take_ownership(setup, &entry))
+        return problem_no_memory(problem);
+    if (index == NOT_FOUND)
+        index = setup->entries.count++;
+    else
+        free(setup->entries.items[index].storage);
+    setup->entries.items[index] = entry;
+
+    Slot *slot = &setup->slots[entry.key.setting];
+    if (entry.key.part == 0)
+        slot->entry = index;
+    else if (entry.key.part > slot->last_part)
+        slot->last_part = entry.key.part;
+    return true;
+}
+
+bool setup_assign(Setup *setup, SettingKey key, const char *value, BareNumbers bare,
+                  Warnings *warnings, Problem *problem)
+{
+    Arena arena = {0};
+    Assignment assignment = {.setting = key.setting, .part = key.part};
+    bool assigned = phrase_value(setup->model, value, bare == BARE_IS_SHOWN, &arena, &assignment,
+                                 warnings, problem) &&
+                    store(setup, &assignment, problem);
+    arena_destroy(&arena);
+    return assigned;
+}
+
+bool setup_assign_text(Setup *setup, const char *name_equals_value, Warnings *warnings,
+                       Problem *problem)
+{
+    Arena arena = {0};
+    Assignment assignment;
+    bool assigned = phrase_assignment(setup->model, name_equals_value, &arena, &assignment,
+                                      warnings, problem) &&
+                    store(setup, &assignment, problem);
+    arena_destroy(&arena);
+    return assigned;
+}
+
+bool setup_assign_number(Setup *setup, SettingKey key, double value, Problem *problem)
+{
+    /* Adding 0 turns -0 into the 0 that a saved file would give. */
+    Assignment assignment = {.setting = key.setting, .part = key.part, .value.number = value + 0.0};
+    return store(setup, &assignment, problem);
+}
+
+bool setup_apply_preset(Setup *setup, const char *name, Problem *problem)
+{
+    const Model *model = setup->model;
+    size_t index = model_find_preset(model, name);
+    if (index == NOT_FOUND) {
+        Guess guess = {.word = name};
+        for (size_t i = 0; i < model->presets.count; i++)
+            guess_consider(&guess, model->presets.items[i].name);
+        problem_set(problem, "there is no preset '%s'%s", name,
+                    model->presets.count ? "" : ": this system has none");
+        for (size_t i = 0; !guess.best && i < model->presets.count; i++)
+            problem_append(problem, "%s%s", i ? ", " : "; there are ",
+                           model->presets.items[i].name);
+        return guess_offer(&guess, problem);
+    }
+    const Preset *preset = &model->presets.items[index];
+    for (size_t i = 0; i < preset->count; i++)
+        if (!store(setup, &preset->assignments[i], problem))
+            return false;
+    return true;
+}
+
+void setup_drop_parts(Setup *setup, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < setup->entries.count; i++) {
+        Entry entry = setup->entries.items[i];
+        if (entry.key.part > count) {
+            free(entry.storage);
+            continue;
+        }
+        if (entry.key.part == 0)
+            setup->slots[entry.key.setting].entry = kept;
+        setup->entries.items[kept++] = entry;
+    }
+    setup->entries.count = kept;
+}
+
+bool setup_evaluate(const Setup *setup, SettingKey key, const char *value, double *result,
+                    Warnings *warnings, Problem *problem)
+{
+    Arena arena = {0};
+    Assignment assignment = {.setting = key.setting, .part = key.part};
+    bool sound = phrase_value(setup->model, value, false, &arena, &assignment, warnings, problem);
+    double *scratch = arena_alloc(&arena, assignment.value.count * sizeof *scratch);
+    sound = sound && (scratch || problem_no_memory(problem));
+    if (sound) {
+        Variables variables = {.of[VARIABLE_SETTING] = setup->values};
+        *result = formula_evaluate(&assignment.value, &variables, scratch);
+        sound = isfinite(*result) || problem_set(problem, "%s has no finite value", value);
+    }
+    arena_destroy(&arena);
+    return sound;
+}
+
+/* An angle is written in degrees when that gives the same double back. */
+static void write_number(const Setting *setting, double number, Text *out)
+{
+    if (setting->traits.choices) {
+        text_add(out, setting->traits.choices[(size_t)number]);
+        return;
+    }
+    char degrees[32];
+    snprintf(degrees, sizeof degrees, "%.10g", number * 180 / M_PI);
+    if (setting->angle && strtod(degrees, NULL) * M_PI / 180 == number) {
+        text_printf(out, "%s deg", degrees);
+        return;
+    }
+    text_add_number(out, number);
+    text_add(out, setting->angle ? " [rad]" : "");
+}
+
+void setup_write(const Setup *setup, Text *out)
+{
+    for (size_t i = 0; i < setup->entries.count; i++) {
+        const Entry *entry = &setup->entries.items[i];
+        text_add(out, "set ");
+        setup_key_name(setup, entry->key, out);
+        text_add(out, " = ");
+        if (entry->text && !strchr(entry->text, '\n'))
+            text_add(out, entry->text);
+        else
+            write_number(&setup->model->settings.items[entry->key.setting],
+                         entry->text ? setup_value(setup, entry->key) : entry->formula.number, out);
+        text_add(out, "\n");
+    }
+}
+
+bool constant_parse(const char *text, double *value, Problem *problem)
+{
+    return phrase_constant(NULL, NULL, text, value, problem);
+}
+
+bool setup_constant(const Setup *setup, const char *text, double *value, Problem *problem)
+{
+    return phrase_constant(setup->model, setup->values, text, value, problem);
+}

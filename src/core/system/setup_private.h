@@ -1,0 +1,33 @@
+/* The inside of a Setup, for setup.c and setup_resolve.c. */
+#pragma once
+
+#include "core/system/setup.h"
+
+/* An assignment with a formula and a text of its own, both in `storage`. */
+typedef struct {
+    SettingKey key;
+    Formula formula;
+    const char *text;
+    void *storage;
+    double value; /* of a part, once resolved */
+} Entry;
+
+typedef enum { PROGRESS_NONE, PROGRESS_STARTED, PROGRESS_DONE } Progress;
+
+typedef struct {
+    size_t entry;     /* or NOT_FOUND */
+    size_t last_part; /* no later one has been assigned */
+    bool hidden;
+
+    /* For setup_resolve's walk. */
+    Progress progress;
+    size_t waiter, cursor;
+} Slot;
+
+struct Setup {
+    const Model *model;
+    LIST(Entry) entries;
+    Slot *slots;          /* by setting */
+    double *values;       /* by setting, then for each of the model's part_defaults */
+    LIST(double) scratch; /* as long as the longest formula */
+};

@@ -1,0 +1,214 @@
+/* Finds a system's text, follows its `use`, and hands the model to its engine. */
+#include "core/system/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/base/document.h"
+#include "core/base/spelling.h"
+#include "core/system/catalogue.h"
+#include "core/system/engine.h"
+
+static const Engine *find_engine(const char *name)
+{
+    for (size_t i = 0; name && special_engines[i]; i++)
+        if (strcmp(special_engines[i]->name, name) == 0)
+            return special_engines[i];
+    return NULL;
+}
+
+static const char *copy(Arena *arena, const char *string)
+{
+    return arena_string(arena, string, strlen(string));
+}
+
+static Source builtin_source(const Builtin *builtin)
+{
+    Source source = {.file = builtin->name, .text = builtin->source};
+    const Engine *engine = find_engine(builtin->name);
+    if (engine) {
+        source.engine = engine->name;
+        source.traits = engine->traits;
+        source.trait_count = engine->trait_count;
+    }
+    return source;
+}
+
+static bool text_source(const char *path, const Text *text, Arena *arena, Source *source,
+                        Problem *problem)
+{
+    bool standard_input = strcmp(path, "-") == 0;
+    char *real = standard_input ? NULL : realpath(path, NULL);
+    *source = (Source){.file = copy(arena, standard_input ? "<stdin>" : path),
+                       .path = standard_input ? NULL : copy(arena, real ? real : path),
+                       .text = copy(arena, text_string(text))};
+    free(real);
+    return (source->file && source->text) || problem_no_memory(problem);
+}
+
+static bool file_source(const char *path, Arena *arena, Source *source, Problem *problem)
+{
+    Text text = {0};
+    bool read =
+        document_read(path, &text, problem) && text_source(path, &text, arena, source, problem);
+    text_destroy(&text);
+    return read;
+}
+
+static bool is_same_file(const char *path, const char *real_path)
+{
+    char *real = real_path ? realpath(path, NULL) : NULL;
+    bool same = real && strcmp(real, real_path) == 0;
+    free(real);
+    return same;
+}
+
+typedef enum { NAME_FOUND, NAME_UNKNOWN, NAME_FAILED } Lookup;
+
+/* A teacher's pendulum.mech, at `user_path`, may say `use pendulum` and mean the built-in one. */
+static Lookup named_source(const char *name, const char *user_path, Arena *arena, Source *source,
+                           Problem *problem)
+{
+    Catalogue catalogue;
+    Lookup lookup = NAME_FAILED;
+    const CatalogueEntry *entry =
+        catalogue_init(&catalogue) ? catalogue_find(&catalogue, name) : NULL;
+    if (entry && builtin_find(name) && (!entry->path || is_same_file(entry->path, user_path))) {
+        *source = builtin_source(builtin_find(name));
+        lookup = NAME_FOUND;
+    } else if (entry) {
+        lookup = file_source(entry->path, arena, source, problem) ? NAME_FOUND : NAME_FAILED;
+    } else {
+        Guess guess = {.word = name};
+        for (size_t i = 0; i < catalogue.entries.count; i++)
+            guess_consider(&guess, catalogue.entries.items[i].name);
+        problem_set(problem, "there is no system '%s'", name);
+        if (guess.best)
+            guess_offer(&guess, problem);
+        else
+            problem_append(problem, ": 'pendula list' names them");
+        lookup = NAME_UNKNOWN;
+    }
+    catalogue_destroy(&catalogue);
+    return lookup;
+}
+
+static bool find_used(const Source *user, const char *name, bool quoted, Arena *arena,
+                      Source *found, Problem *problem)
+{
+    if (!quoted && strpbrk(name, "./") &&
+        named_source(name, user->path, arena, found, problem) == NAME_UNKNOWN)
+        return problem_set(problem, "a file's name goes in quotes: use \"%s\"", name);
+    if (!quoted)
+        return named_source(name, user->path, arena, found, problem) == NAME_FOUND;
+
+    const char *slash = *name != '/' && user->path ? strrchr(user->file, '/') : NULL;
+    Text path = {0};
+    text_printf(&path, "%.*s%s", slash ? (int)(slash + 1 - user->file) : 0, user->file, name);
+    struct stat status;
+    bool exists = stat(text_string(&path), &status) == 0;
+    bool read;
+    if (!exists && builtin_find(name))
+        read = problem_set(problem, "a built-in system's name has no quotes: use %s", name);
+    else if (exists ? !S_ISREG(status.st_mode) : strcmp(name, "-") == 0)
+        read = problem_set(problem, "%s is not an ordinary file", text_string(&path));
+    else
+        read = file_source(strcmp(name, "-") == 0 && !slash ? "./-" : text_string(&path), arena,
+                           found, problem);
+    text_destroy(&path);
+    return read;
+}
+
+static System *compile(const char *name, Source source, bool named, Problem *problem)
+{
+    System *system = calloc(1, sizeof *system);
+    if (!system) {
+        problem_no_memory(problem);
+        return NULL;
+    }
+    system->model = model_parse(source, find_used, problem);
+    if (!system->model) {
+        system_free(system);
+        return NULL;
+    }
+    Arena *arena = &system->model->arena;
+    const Engine *engine = find_engine(system->model->engine);
+    system->engine = engine ? engine : &lagrangian_engine;
+    system->name = copy(arena, name);
+    system->path = source.path ? copy(arena, source.file) : NULL;
+    system->named = named;
+    system->source = system->model->sources.items[0].text;
+    system->shortcuts = system->engine->shortcuts;
+    system->shortcut_count = system->engine->shortcut_count;
+    bool compiled = system->name
+                        ? !system->engine->compile || system->engine->compile(system, problem)
+                        : problem_no_memory(problem);
+    if (compiled)
+        return system;
+    system_free(system);
+    return NULL;
+}
+
+System *system_load(const char *name, Problem *problem)
+{
+    Arena arena = {0};
+    Source source = {0};
+    struct stat status;
+    Lookup lookup = named_source(name, NULL, &arena, &source, problem);
+    bool found = lookup == NAME_FOUND;
+    if (lookup == NAME_UNKNOWN &&
+        (strcmp(name, "-") == 0 || strpbrk(name, "./") || stat(name, &status) == 0)) {
+        found = file_source(name, &arena, &source, problem);
+    } else if (lookup == NAME_UNKNOWN) {
+        Text path = {0};
+        text_printf(&path, "%s.mech", name);
+        if (stat(text_string(&path), &status) == 0)
+            problem_set(problem, "there is no system '%s'; did you mean '%s'?", name,
+                        text_string(&path));
+        text_destroy(&path);
+    }
+    System *system = found ? compile(name, source, lookup == NAME_FOUND, problem) : NULL;
+    arena_destroy(&arena);
+    return system;
+}
+
+System *system_from_text(const char *path, const char *bytes, size_t length, Problem *problem)
+{
+    Arena arena = {0};
+    Source source = {0};
+    Text text = {0};
+    bool read = document_decode(path, bytes, length, &text, problem) &&
+                text_source(path, &text, &arena, &source, problem);
+    System *system = read ? compile(path, source, false, problem) : NULL;
+    text_destroy(&text);
+    arena_destroy(&arena);
+    return system;
+}
+
+void system_free(System *system)
+{
+    if (!system)
+        return;
+    if (system->compiled)
+        system->engine->discard(system->compiled);
+    model_free(system->model);
+    free(system);
+}
+
+void system_show(const System *system, Text *out)
+{
+    const Model *model = system->model;
+    if (!model->engine || system->path || strcmp(system->name, model->engine) != 0) {
+        text_add(out, system->source);
+        return;
+    }
+    text_printf(out, "title %s\nuse %s\n\n", model->title, model->engine);
+    for (size_t i = 0; i < model->settings.count; i++) {
+        const Setting *setting = &model->settings.items[i];
+        size_t start = out->length;
+        text_printf(out, "set %s = %s", setting->name, setting->text);
+        size_t width = out->length - start;
+        text_printf(out, "%*s# %s\n", width < 34 ? (int)(36 - width) : 2, "", setting->description);
+    }
+}

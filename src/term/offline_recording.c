@@ -1,0 +1,185 @@
+#include "term/offline_recording.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/system/catalogue.h"
+#include "draw/must.h"
+#include "term/display.h"
+#include "term/recorder.h"
+#include "term/signals.h"
+
+static const double usual_seconds = 10, closing_seconds = 3;
+
+/* The lab's budget for a second of the cast, in nanoseconds. No one is waiting for the frame, so a
+ * system four times too heavy for real time still keeps its pace. */
+static const double budget_rate = 4e9;
+
+typedef struct {
+    Lab *lab;
+    const Script *script;
+    size_t next_cue;
+    double time;
+    bool quit;
+    Cast cast;
+} Take;
+
+Look film_look(LookWish wish)
+{
+    ColorDepth colors = wish.color == WISH_COLOR_NEVER ? COLORS_NONE
+                        : wish.color == WISH_COLOR_8   ? COLORS_8
+                                                       : COLORS_256;
+    return (Look){wish.glyphs == WISH_ASCII ? GLYPHS_ASCII : GLYPHS_BRAILLE, colors,
+                  BACKGROUND_DARK};
+}
+
+/* A built-in system is found in any case, and a file beside the script before any other. */
+static bool open_system(const Take *take, const char *name, Problem *problem)
+{
+    Text small = {0}, beside = {0};
+    for (const char *c = name; *c; c++)
+        text_printf(&small, "%c", *c == ' ' ? '-' : tolower((unsigned char)*c));
+    const char *script = take->script->path, *slash = strrchr(script, '/');
+    text_printf(&beside, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - script) : 0, script,
+                name);
+    if (builtin_find(text_string(&small)))
+        name = text_string(&small);
+    else if (access(text_string(&beside), F_OK) == 0)
+        name = text_string(&beside);
+    bool opened = lab_open_system(take->lab, name, problem);
+    text_destroy(&small);
+    text_destroy(&beside);
+    return opened;
+}
+
+static const char *preset_in_any_case(const Lab *lab, const char *name)
+{
+    const Model *model = lab_sim(lab) ? sim_system(lab_sim(lab))->model : NULL;
+    if (model && model_find_preset(model, name) == NOT_FOUND)
+        for (size_t i = 0; i < model->presets.count; i++)
+            if (strcasecmp(model->presets.items[i].name, name) == 0)
+                return model->presets.items[i].name;
+    return name;
+}
+
+static bool perform(Take *take, const Cue *cue, Problem *problem)
+{
+    Lab *lab = take->lab;
+    switch (cue->kind) {
+    case CUE_SET: return lab_assign(lab, cue->text, problem);
+    case CUE_SYSTEM: return open_system(take, cue->text, problem);
+    case CUE_PRESET: return lab_apply_preset(lab, preset_in_any_case(lab, cue->text), problem);
+    case CUE_KEY: lab_input(lab, cue->key); break;
+    case CUE_CAPTION: lab_set_caption(lab, cue->text); break;
+    case CUE_MARKER: cast_marker(&take->cast, cue->time, cue->text); break;
+    case CUE_END: break;
+    }
+    for (LabRequest request; (request = lab_take_request(lab)) != LAB_WANTS_NOTHING;)
+        take->quit |= request == LAB_WANTS_QUIT;
+    return true;
+}
+
+static void pass_time(Take *take, double until)
+{
+    if (until <= take->time)
+        return;
+    lab_tick(take->lab, until - take->time, (size_t)(budget_rate * (until - take->time)));
+    take->time = until;
+}
+
+/* Each cue falls at its own instant, so that the motion does not depend on the frame rate. */
+static bool run_until(Take *take, double until, Problem *problem)
+{
+    for (; take->next_cue < take->script->cues.count && !take->quit; take->next_cue++) {
+        const Cue *cue = &take->script->cues.items[take->next_cue];
+        if (cue->time > until)
+            break;
+        pass_time(take, cue->time);
+        if (!perform(take, cue, problem)) {
+            /* A mistake in a model's file keeps its own place. */
+            if (!problem->file[0] || cue->kind != CUE_SYSTEM)
+                problem_locate(problem, cue->place);
+            return false;
+        }
+    }
+    if (!take->quit)
+        pass_time(take, until);
+    return true;
+}
+
+double film_usual_length(const Script *script)
+{
+    const Cue *last = script->cues.count ? &script->cues.items[script->cues.count - 1] : NULL;
+    if (last && last->kind == CUE_END)
+        return last->time;
+    return fmax(usual_seconds, last ? last->time + closing_seconds : 0);
+}
+
+/* Takes over the descriptor. */
+static bool shoot(Take *take, Display *display, int descriptor, Film film, Problem *problem)
+{
+    cast_begin(&take->cast, descriptor,
+               (CastHeader){film.size, recorder_title(take->lab), TERMINFO_USUAL, 0});
+    bool fine = true;
+    for (long frame = 0; !take->cast.error; frame++) {
+        if (signals_take(SIGTSTP))
+            signals_obey(SIGTSTP);
+        fine = signals_ending()
+                   ? problem_set(problem, "the recording was interrupted")
+                   : run_until(take, fmin((double)frame / film.fps, film.seconds), problem);
+        if (!fine)
+            break;
+        Screen *screen = display_screen(display);
+        lab_render(take->lab, screen);
+        cast_frame(&take->cast, take->time, screen, display_update(display));
+        if (take->quit || take->time >= film.seconds)
+            break;
+    }
+    int error = cast_end(&take->cast, take->time);
+    return fine &&
+           (!error || problem_set(problem, "cannot write %s: %s", film.path, strerror(error)));
+}
+
+/* A cast that replaces another is made beside it, and takes its place only when it is whole. */
+static bool shoot_to_file(Take *take, Display *display, Film film, Problem *problem)
+{
+    struct stat status;
+    bool exists = stat(film.path, &status) == 0, special = exists && !S_ISREG(status.st_mode);
+    char *old = exists && !special && film.replace ? realpath(film.path, NULL) : NULL;
+    Text draft = {0};
+    text_add(&draft, old ? old : film.path);
+    if (old)
+        text_printf(&draft, ".%ld.new", (long)getpid());
+    must_succeed(!draft.failed);
+
+    int descriptor = cast_create(text_string(&draft), false, problem);
+    bool made = descriptor >= 0 && shoot(take, display, descriptor, film, problem);
+    if (made && old && (chmod(draft.bytes, status.st_mode & 0777) || rename(draft.bytes, old)))
+        made = problem_set(problem, "cannot replace %s: %s", film.path, strerror(errno));
+    if (!made && descriptor >= 0 && !special)
+        unlink(draft.bytes);
+    text_destroy(&draft);
+    free(old);
+    return made;
+}
+
+bool film_make(Lab *lab, const Script *script, Film film, Problem *problem)
+{
+    Terminfo type = terminfo_find(TERMINFO_USUAL, COLORS_256);
+    Display *display = signals_catch(problem) ? display_new(&type, film.size, problem) : NULL;
+    if (!display)
+        return false;
+    Take take = {.lab = lab, .script = script};
+    bool made = strcmp(film.path, "-") == 0
+                    ? shoot(&take, display, dup(STDOUT_FILENO), film, problem)
+                    : shoot_to_file(&take, display, film, problem);
+    display_free(display);
+    return made;
+}

@@ -1,0 +1,83 @@
+/* Lanes, at each instruction set, against one state at a time. */
+#include "core/models.h"
+
+#include <stdio.h>
+
+#include "core/sim/batch.h"
+
+static const struct {
+    const char *text, *swept, *condition;
+    ConditionKind kind;
+    Stepping stepping;
+} cases[] = {
+    {"use double-pendulum", "theta1", "abs(theta2) > pi", CONDITION_HOLDS, {.dt = 0.005}},
+    {"use double-pendulum", "m2", "abs(theta2) > 2 pi", CONDITION_HOLDS, {.tolerance = 1e-7}},
+    {"use double-pendulum", "theta1", "theta1 = 0", CONDITION_CROSSING, {.tolerance = 1e-11}},
+    {"use double-pendulum", "theta1", "kinetic > 30", CONDITION_HOLDS, {.tolerance = 1e-7}},
+    {"use double-pendulum", "theta1", NULL, CONDITION_HOLDS, {.method = METHOD_GAUSS}},
+    {"use double-pendulum", "b", NULL, CONDITION_HOLDS, {.dt = 0.01}},
+    {"use atwood", "M", NULL, CONDITION_HOLDS, {.tolerance = 1e-9}},
+    {"use driven-pendulum", "phi", "phi' = 1", CONDITION_CROSSING, {.tolerance = 1e-8}},
+    {"param k = 1\ncoord x = 1\nL = x'^2/2 + k/x + tanh(t) x",
+     "k",
+     NULL,
+     CONDITION_HOLDS,
+     {.tolerance = 1e-8}},
+};
+
+START_TEST(lanes_equal_the_scalar_path_to_the_bit)
+{
+    Problem problem;
+    Stepping stepping = cases[_i / 2].stepping;
+    Stepping wide = stepping;
+    wide.isa = _i % 2 ? ISA_BASELINE : ISA_BEST;
+    System *system = system_of(cases[_i / 2].text);
+    Sim *twins[CONVOY_LANES];
+    Trigger triggers[CONVOY_LANES][2];
+    Leg legs[CONVOY_LANES];
+    Condition *condition = NULL;
+    for (int i = 0; i < CONVOY_LANES; i++) {
+        char setting[64];
+        snprintf(setting, sizeof setting, "%s=%g", cases[_i / 2].swept,
+                 cases[_i / 2].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
+        twins[i] = sim_with(system, setting, stepping);
+        if (i == 0 && cases[_i / 2].condition)
+            condition =
+                condition_parse(twins[0], cases[_i / 2].condition, cases[_i / 2].kind, &problem);
+        triggers[i][0] = triggers[i][1] =
+            condition ? trigger_on_condition(condition) : trigger_on_column(twins[i], 2, 0.1, -1);
+        legs[i] =
+            (Leg){sim_with(system, setting, wide), 5, i % 5 ? &triggers[i][0] : NULL, SIM_BUSY};
+    }
+    ck_assert((condition != NULL) == (cases[_i / 2].condition != NULL));
+
+    Convoy *convoy = convoy_new(legs[0].sim);
+    ck_assert_uint_eq(convoy_width(convoy), stepping.method == METHOD_RK4 ? CONVOY_LANES : 1);
+    for (int left = CONVOY_LANES, round = 0; left > 0; round++) {
+        size_t budget = 300000;
+        convoy_advance(convoy, legs, CONVOY_LANES, round % 2 ? &budget : NULL);
+        if (round % 7 == 0)
+            convoy_release(convoy, legs, CONVOY_LANES);
+        for (int i = 0; i < CONVOY_LANES; i++) {
+            if (!legs[i].sim || legs[i].outcome == SIM_BUSY)
+                continue;
+            ck_assert_int_eq(legs[i].outcome,
+                             sim_advance(twins[i], 5, i % 5 ? &triggers[i][1] : NULL, NULL));
+            ck_assert_mem_eq(sim_values(legs[i].sim), sim_values(twins[i]),
+                             sim_column_count(twins[i]) * sizeof(double));
+            if (legs[i].outcome != SIM_TRIPPED) {
+                legs[i].sim = NULL;
+                left--;
+            }
+            legs[i].outcome = SIM_BUSY;
+        }
+    }
+    convoy_free(convoy);
+    condition_free(condition);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, lanes_equal_the_scalar_path_to_the_bit, 0, 2 * COUNT(cases));
+}

@@ -1,0 +1,94 @@
+#include "lab/views/progressive_grid.h"
+#include "lab/views/viewing.h"
+
+enum { BUDGET = 20000000 };
+
+static Survey *survey_flips(const Sim *sim)
+{
+    const SurveyRange ranges[] = {{sim_start_key(sim, 1), -3, 3}, {sim_start_key(sim, 2), -3, 3}};
+    static const Instrument flip = {&instrument_escape, .time = {3, NULL},
+                                    .condition = "max(abs(theta1), abs(theta2)) > pi"};
+    Problem problem;
+    Survey *survey = survey_new(sim, &flip, ranges, &problem);
+    ck_assert_msg(survey, "%s", problem.message);
+    return survey;
+}
+
+START_TEST(a_survey_goes_from_coarse_to_fine_and_respects_the_energy)
+{
+    Survey *survey = survey_flips(lab_sim(driver_open("double-pendulum")->lab));
+    for (int spacing = SURVEY_COARSEST; spacing >= 4; spacing /= 2) {
+        while (survey_progress(survey, spacing) < 1)
+            survey_advance(survey, spacing, BUDGET);
+        int flips = 0;
+        for (int i = 0; i < SURVEY_SIDE; i++) {
+            for (int j = 0; j < SURVEY_SIDE; j++) {
+                bool due = i % spacing == 0 && j % spacing == 0;
+                ck_assert_int_eq(survey_state(survey, i, j), due ? POINT_MEASURED : POINT_WAITING);
+                bool flipped = isfinite(survey_values(survey)[i * SURVEY_SIDE + j]);
+                flips += flipped;
+                if (due && 2 * cos((i - 64) * 3.0 / 64) + cos((j - 64) * 3.0 / 64) > 1)
+                    ck_assert(!flipped);
+            }
+        }
+        /* At every stage the patches cover the whole map, of which about a third flips. */
+        ck_assert_int_gt(flips, SURVEY_SIDE * SURVEY_SIDE / 5);
+    }
+    survey_free(survey);
+}
+END_TEST
+
+START_TEST(the_cursor_starts_the_motion_that_it_describes)
+{
+    Driver *driver = viewing_open(&map_view, "pendulum", "theta=0");
+    assert_shows(driver, "not measured yet");
+    viewing_settle(driver);
+    assert_shows(driver, "theta 0 deg, theta_dot 0 deg/s");
+    assert_shows(driver, "no flip within 10 s");
+
+    driver_press(driver, "Shift-Up Shift-Up");
+    double flip = viewing_number_after(driver, "flips after");
+    driver_press(driver, "Enter");
+    ck_assert_double_gt(driver_setting(driver, "theta_dot"), 2 * sqrt(9.81));
+    while (driver_column(driver, "theta") < M_PI)
+        driver_wait(driver, 0.02);
+    assert_near(driver_column(driver, "t"), flip + 0.01, 0.011);
+    assert_shows(driver, "flips after");
+
+    Problem problem;
+    ck_assert(lab_assign(driver->lab, "g=100", &problem));
+    driver_wait(driver, 3);
+    assert_shows(driver, "no flip");
+}
+END_TEST
+
+/* x'' = x runs away at the rate 1 from everywhere. */
+START_TEST(without_an_angle_it_maps_the_exponent)
+{
+    Driver *driver = viewing_open(&map_view, "coord x = 1\nL = x'^2/2 + x^2/2\n", "");
+    driver_press(driver, "z");
+    while (strstr(driver_screen(driver), "not measured"))
+        driver_wait(driver, 0.02);
+    assert_near(viewing_number_after(driver, "\n exponent "), 1, 0.1);
+}
+END_TEST
+
+START_TEST(a_map_leaves_out_starts_that_the_model_forbids)
+{
+    Driver *driver = viewing_open(&map_view, "atwood", "");
+    driver_screen(driver);
+    driver_press(driver, "Shift-Left Shift-Left Shift-Left Shift-Left");
+    while (strstr(driver_screen(driver), "not measured"))
+        driver_wait(driver, 0.02);
+    assert_shows(driver, "r 0 m");
+    assert_shows(driver, "cannot run from here");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_map_leaves_out_starts_that_the_model_forbids);
+    tcase_add_test(tests, a_survey_goes_from_coarse_to_fine_and_respects_the_energy);
+    tcase_add_test(tests, the_cursor_starts_the_motion_that_it_describes);
+    tcase_add_test(tests, without_an_angle_it_maps_the_exponent);
+}
