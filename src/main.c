@@ -3,10 +3,10 @@
 int main(int argc, char **argv)
 {
     Options options;
-    Problem problem;
+    Error error;
     Status status;
-    if (!options_parse(&options, argc, argv, &problem))
-        status = report(STATUS_USAGE, &problem);
+    if (!options_parse(&options, argc, argv, &error))
+        status = report(STATUS_USAGE, &error);
     else if (options_have(&options, WITH(HELP) | WITH(VERSION)))
         status = command_help(&options);
     else

@@ -54,17 +54,17 @@ static void make_way(Writer *writer)
     progress_hide(&writer->progress);
 }
 
-static void note_point(void *context, const double *swept, TaskState state, const Problem *note)
+static void note_point(void *context, const double *swept, TaskState state, const Error *note)
 {
     Writer *writer = context;
     if (++writer->counts[state] > MOST_NOTES)
         return;
-    Problem placed;
-    problem_set(&placed, "at");
-    for (size_t i = 0; i < writer->table->lattice.count; i++)
-        problem_append(&placed, " %s=%s", writer->table->headings.items[i].column.name,
-                       number_brief(swept[i], 10).text);
-    problem_append(&placed, ": %s", note->message);
+    Error placed;
+    error_set(&placed, "at");
+    for (size_t i = 0; i < writer->table->grid.count; i++)
+        error_append(&placed, " %s=%s", writer->table->headings.items[i].column.name,
+                     number_brief(swept[i], 10).text);
+    error_append(&placed, ": %s", note->message);
     make_way(writer);
     report_note(&placed);
 }
@@ -86,16 +86,15 @@ static void write_chart(Writer *writer, const Options *options)
 static Status run_sweep(Writer *writer, const Options *options, const Instrument *instrument,
                         const Sim *prototype)
 {
-    const Lattice *lattice = &writer->table->lattice;
+    const ParameterGrid *grid = &writer->table->grid;
     SweepClient client = {writer, format_row, write_rows, note_point, go_on};
-    Problem problem;
-    bool ran =
-        sweep_run(prototype, instrument, lattice, options->stepping.threads, client, &problem);
+    Error error;
+    bool ran = sweep_run(prototype, instrument, grid, options->stepping.threads, client, &error);
     write_chart(writer, options);
     make_way(writer);
     if (!ran)
-        return report(STATUS_FAILED, &problem);
-    size_t points = lattice_points(lattice);
+        return report(STATUS_FAILED, &error);
+    size_t points = parameter_grid_points(grid);
     size_t failed = writer->counts[TASK_FAILED];
     if (writer->counts[TASK_STOPPED] > MOST_NOTES)
         report_text(STATUS_OK, "note: %zu of the %zu points stopped early",
@@ -119,10 +118,10 @@ static void take_row(void *context, const double *row)
 static Status run_alone(Writer *writer, const Options *options, const Instrument *instrument,
                         Sim *sim)
 {
-    Problem problem;
-    Task *task = task_new(instrument, sim, (RowSink){take_row, writer}, &problem);
+    Error error;
+    Task *task = task_new(instrument, sim, (RowSink){take_row, writer}, &error);
     if (!task)
-        return report(STATUS_FAILED, &problem);
+        return report(STATUS_FAILED, &error);
     task_begin(task, sim);
     size_t budget;
     do
@@ -154,8 +153,8 @@ Status answer(const Options *options, const Instrument *instrument, Sim *sim, co
         table_add_header(table, &writer.row);
         write_rows(&writer, text_string(&writer.row), writer.row.length);
     }
-    status = table->lattice.count > 0 ? run_sweep(&writer, options, instrument, sim)
-                                      : run_alone(&writer, options, instrument, sim);
+    status = table->grid.count > 0 ? run_sweep(&writer, options, instrument, sim)
+                                   : run_alone(&writer, options, instrument, sim);
     if (writer.kept.failed)
         status = report_text(STATUS_FAILED, "the rows are past the limit of %d MiB for a plot",
                              CHART_BYTE_LIMIT >> 20);

@@ -39,7 +39,7 @@ static Axis span_of(const Chart *chart, size_t column)
 /* The row after those of one point of the sweep. */
 static size_t end_of_point(const Chart *chart, size_t first)
 {
-    size_t bytes = chart->by_point ? chart->table->lattice.count * sizeof(double) : 0;
+    size_t bytes = chart->by_point ? chart->table->grid.count * sizeof(double) : 0;
     size_t end = first + 1;
     while (end < chart->row_count && memcmp(row_of(chart, first), row_of(chart, end), bytes) == 0)
         end++;
@@ -58,8 +58,8 @@ static void draw_series(const Chart *chart, const Plot *plot, Series series, Ink
 
 static void name_points(const Chart *chart, const Plot *plot)
 {
-    const Lattice *lattice = &chart->table->lattice;
-    if (lattice->count != 1 || lattice->ranges[0].count > SERIES_INKS)
+    const ParameterGrid *grid = &chart->table->grid;
+    if (grid->count != 1 || grid->ranges[0].count > SERIES_INKS)
         return;
     char labels[SERIES_INKS][128];
     const char *names[SERIES_INKS];
@@ -103,7 +103,7 @@ static void draw_panel(const Chart *chart, const Canvas *canvas, size_t first, s
         y.high *= 1.1;
     }
     axis_round(&y);
-    if (column_of(chart, chart->x)->role != COLUMN_TIME && chart->x >= chart->table->lattice.count)
+    if (column_of(chart, chart->x)->role != COLUMN_TIME && chart->x >= chart->table->grid.count)
         axis_round(&x);
 
     Plot plot = plot_begin(canvas, x, y);
@@ -165,7 +165,7 @@ static void draw_portrait(const Chart *planned, const Canvas *canvas)
     bool is_free = coordinate < first + n;
     bool rate_tells_more = is_pinned(&chart, first) && fabs(chart.cells[first + n]) > PINNED;
     chart.ys[0] = is_free ? coordinate : rate_tells_more ? first + n : first;
-    if (is_free && chart.table->lattice.count != 1) {
+    if (is_free && chart.table->grid.count != 1) {
         chart.x = coordinate;
         chart.ys[0] = coordinate + n;
     }
@@ -186,7 +186,7 @@ static bool wants_log(const double *values, size_t count, Axis z)
 
 static Axis axis_of_sweep(const Chart *chart, size_t index)
 {
-    const Range *range = &chart->table->lattice.ranges[index];
+    const Range *range = &chart->table->grid.ranges[index];
     Axis axis = axis_of_column(column_of(chart, index));
     axis_include(&axis, range->from);
     axis_include(&axis, range->to);
@@ -200,7 +200,7 @@ static size_t place_in(const Range *range, size_t index)
 
 static void draw_map(const Chart *chart, const Canvas *canvas)
 {
-    const Range *across = &chart->table->lattice.ranges[0];
+    const Range *across = &chart->table->grid.ranges[0];
     const Range *up = across + 1;
     size_t count = across->count * up->count;
     double *values = must(array_new(count, sizeof *values));

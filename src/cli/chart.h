@@ -32,7 +32,7 @@ typedef struct {
 
 /* Fails if there would be nothing to draw, or --x or --y is wrong. */
 bool chart_plan(Chart *chart, const Options *options, const Table *table, const Sim *sim,
-                Problem *problem);
+                Error *error);
 
 /* Adds the picture as lines of text, to suit the descriptor that they are for. */
 void chart_format(const Chart *chart, const Options *options, int descriptor, Text *out);

@@ -40,9 +40,9 @@ Status command_measure(const Options *options);
 Status command_help(const Options *options);
 
 /* These write to standard error. `report` returns the status that it is given. */
-Status report(Status status, const Problem *problem);
+Status report(Status status, const Error *error);
 Status report_text(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
-void report_note(const Problem *note);
+void report_note(const Error *note);
 void report_warnings(const Warnings *warnings);
 
 /* The helpers below report their own failures, and then leave nothing to free. */
@@ -55,13 +55,13 @@ Status load_system(const Options *options, System **system, Setup **setup);
 Status start_sim(const Options *options, const System *system, const Setup *setup, Sim **sim);
 
 /* The status that a failure of sim_new calls for. */
-Status blame_for_start(const System *system, const Problem *problem);
+Status blame_for_start(const System *system, const Error *error);
 
 /* Where a command's answer goes: the file of -o, or else standard output. */
 typedef struct {
     FILE *file;
     const char *name;
-    int error; /* errno of the first write that failed */
+    int error_number; /* errno of the first write that failed */
 } Output;
 
 /* Replaces an existing file, as `>` would, but a model only with --force. "-" is standard output.

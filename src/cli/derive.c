@@ -7,9 +7,9 @@
 static void write_python(const Derivation *derivation, const System *system, const Setup *setup,
                          const char *title, Text *out)
 {
-    Problem problem;
-    Sim *sim = sim_new(system, setup, (Stepping){0}, &problem);
-    const Problem *note = sim ? sim_note(sim) : &problem;
+    Error error;
+    Sim *sim = sim_new(system, setup, (Stepping){0}, &error);
+    const Error *note = sim ? sim_note(sim) : &error;
     if (note)
         report_note(note);
     derivation_as_python(derivation, title, setup, sim ? sim_values(sim) + 1 : NULL, out);
@@ -18,10 +18,10 @@ static void write_python(const Derivation *derivation, const System *system, con
 
 static Status write_equations(const Options *options, const System *system, const Setup *setup)
 {
-    Problem problem;
-    Derivation *derivation = derivation_new(system, setup, EFFORT_THOROUGH, &problem);
+    Error error;
+    Derivation *derivation = derivation_new(system, setup, EFFORT_THOROUGH, &error);
     if (!derivation)
-        return report(STATUS_FAILED, &problem);
+        return report(STATUS_FAILED, &error);
     const char *title = system->model->title[0] ? system->model->title : system->name;
     Text text = {0};
     switch (options->format) {
@@ -29,8 +29,8 @@ static Status write_equations(const Options *options, const System *system, cons
     case FORMAT_LATEX: derivation_as_latex(derivation, title, &text); break;
     case FORMAT_PYTHON: write_python(derivation, system, setup, title, &text); break;
     }
-    problem_no_memory(&problem);
-    Status status = text.failed ? report(STATUS_FAILED, &problem) : output_text(options, &text);
+    error_no_memory(&error);
+    Status status = text.failed ? report(STATUS_FAILED, &error) : output_text(options, &text);
     text_destroy(&text);
     derivation_free(derivation);
     return status;

@@ -29,13 +29,13 @@ Status load_for_lab(const Options *options, System **system, Setup **setup)
 }
 
 Lab *open_lab(const Options *options, System *system, Setup *setup, Look look, bool kiosk,
-              Problem *problem)
+              Error *error)
 {
     LabOptions choices = {.look = look,
                           .stepping = options->stepping,
                           .paused = options_have(options, WITH(PAUSED)),
                           .kiosk = kiosk};
-    return lab_new(system, setup, choices, problem);
+    return lab_new(system, setup, choices, error);
 }
 
 void honour_signals(void)
@@ -56,24 +56,24 @@ static Status run_on_terminal(const Options *options, System *system, Setup *set
                               .mouse = !options_have(options, WITH(NO_MOUSE)),
                               .captive = live.kiosk,
                               .stdin_taken = system && strcmp(options->system, "-") == 0};
-    Problem problem;
-    Terminal *terminal = terminal_open(wanted, &problem);
+    Error error;
+    Terminal *terminal = terminal_open(wanted, &error);
     if (!terminal) {
         setup_free(setup);
         system_free(system);
-        return report(STATUS_FAILED, &problem);
+        return report(STATUS_FAILED, &error);
     }
-    Lab *lab = open_lab(options, system, setup, terminal_look(terminal), live.kiosk, &problem);
+    Lab *lab = open_lab(options, system, setup, terminal_look(terminal), live.kiosk, &error);
     if (lab && terminal_hint(terminal))
         lab_notify(lab, terminal_hint(terminal));
-    bool ran = lab && live_run(lab, terminal, live, &problem);
+    bool ran = lab && live_run(lab, terminal, live, &error);
     bool gone = terminal_is_gone(terminal);
     lab_free(lab);
     terminal_close(terminal);
     if (!ran)
-        return report(STATUS_FAILED, &problem);
-    if (problem.message[0] && !gone)
-        report_note(&problem);
+        return report(STATUS_FAILED, &error);
+    if (error.message[0] && !gone)
+        report_note(&error);
     return gone ? STATUS_FAILED : STATUS_OK;
 }
 

@@ -53,8 +53,8 @@ static Status list_systems(Listing *listing)
     must_succeed(catalogue_init(&catalogue));
     for (size_t i = 0; i < catalogue.entries.count; i++) {
         const CatalogueEntry *entry = &catalogue.entries.items[i];
-        Problem problem;
-        System *system = system_load(entry->path ? entry->path : entry->name, &problem);
+        Error error;
+        System *system = system_load(entry->path ? entry->path : entry->name, &error);
         add_line(listing, entry->name, entry->topic,
                  system ? system->model->title : "(its file has a mistake)");
         system_free(system);

@@ -6,14 +6,14 @@
 #include "cli/command.h"
 #include "draw/must.h"
 
-static Status refuse_system(const Options *options, const Problem *problem)
+static Status refuse_system(const Options *options, const Error *error)
 {
     const char *name = options->system;
     if (options->command == commands && command_guess(name) && access(name, F_OK) != 0 &&
-        !problem->file[0])
+        !error->file[0])
         return report_text(STATUS_USAGE, "'%s' is no command, system or file; did you mean '%s'?",
                            name, command_guess(name));
-    return report(STATUS_FAILED, problem);
+    return report(STATUS_FAILED, error);
 }
 
 static bool has_own_values(const Options *options)
@@ -23,27 +23,27 @@ static bool has_own_values(const Options *options)
 
 static Status apply_settings(const Options *options, Setup *setup)
 {
-    Problem problem;
+    Error error;
     Warnings warnings = {0};
-    bool applied = !options->preset || setup_apply_preset(setup, options->preset, &problem);
+    bool applied = !options->preset || setup_apply_preset(setup, options->preset, &error);
     for (size_t i = 0; applied && i < options->settings.count; i++)
-        applied = setup_assign_text(setup, options->settings.items[i], &warnings, &problem);
+        applied = setup_assign_text(setup, options->settings.items[i], &warnings, &error);
     report_warnings(&warnings);
     free(warnings.items);
     if (!applied)
-        return report(STATUS_USAGE, &problem);
-    if (options->sweeps.count == 0 && !setup_resolve(setup, &problem))
-        return report(has_own_values(options) ? STATUS_USAGE : STATUS_FAILED, &problem);
+        return report(STATUS_USAGE, &error);
+    if (options->sweeps.count == 0 && !setup_resolve(setup, &error))
+        return report(has_own_values(options) ? STATUS_USAGE : STATUS_FAILED, &error);
     return STATUS_OK;
 }
 
 Status load_system(const Options *options, System **system, Setup **setup)
 {
-    Problem problem;
+    Error error;
     *setup = NULL;
-    *system = system_load(options->system, &problem);
+    *system = system_load(options->system, &error);
     if (!*system)
-        return refuse_system(options, &problem);
+        return refuse_system(options, &error);
     report_warnings(&(*system)->model->warnings);
     *setup = must(setup_new((*system)->model));
     Status status = apply_settings(options, *setup);
@@ -58,11 +58,11 @@ Status load_system(const Options *options, System **system, Setup **setup)
 
 /* A motion that cannot go on from its first instant is a failed run. Any other refusal is the
  * command line's fault if the system starts when it is left alone. */
-Status blame_for_start(const System *system, const Problem *problem)
+Status blame_for_start(const System *system, const Error *error)
 {
-    if (strncmp(problem->message, "t = ", 4) == 0)
+    if (strncmp(error->message, "t = ", 4) == 0)
         return STATUS_FAILED;
-    Problem other;
+    Error other;
     Setup *plain = must(setup_new(system->model));
     Sim *sim = sim_new(system, plain, (Stepping){0}, &other);
     Status status = sim ? STATUS_USAGE : STATUS_FAILED;
@@ -73,10 +73,10 @@ Status blame_for_start(const System *system, const Problem *problem)
 
 Status start_sim(const Options *options, const System *system, const Setup *setup, Sim **sim)
 {
-    Problem problem;
-    *sim = sim_new(system, setup, options->stepping, &problem);
+    Error error;
+    *sim = sim_new(system, setup, options->stepping, &error);
     if (!*sim)
-        return report(blame_for_start(system, &problem), &problem);
+        return report(blame_for_start(system, &error), &error);
     if (sim_note(*sim))
         report_note(sim_note(*sim));
     return STATUS_OK;

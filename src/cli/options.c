@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     Options *options;
-    Problem *problem;
+    Error *error;
     char **next, **end;
     LIST(Given) given;
     LIST(const char *) operands;
@@ -64,26 +64,26 @@ static bool refuse_option(Parser *parser, const char *word, const char *name)
         if (length > 1 && strncmp(option_table[i].name, typed, strlen(typed)) == 0)
             completed = option_table[i].name;
     }
-    problem_set(parser->problem, "unknown option '%.*s'", (int)strcspn(word, "="), word);
+    error_set(parser->error, "unknown option '%.*s'", (int)strcspn(word, "="), word);
     if (completed || guess.best)
-        return problem_append(parser->problem, "; did you mean '--%s'?",
-                              completed ? completed : guess.best);
+        return error_append(parser->error, "; did you mean '--%s'?",
+                            completed ? completed : guess.best);
     if (name[length] == '=')
-        return problem_append(parser->problem, "; a setting has no dashes, as in %s", name);
-    return problem_append(parser->problem, "; see 'pendula --help'");
+        return error_append(parser->error, "; a setting has no dashes, as in %s", name);
+    return error_append(parser->error, "; see 'pendula --help'");
 }
 
 static bool note_option(Parser *parser, Option option, const char *value)
 {
     const OptionEntry *entry = &option_table[option];
     if (value && !entry->value)
-        return problem_set(parser->problem, "--%s takes no value", entry->name);
+        return error_set(parser->error, "--%s takes no value", entry->name);
     if (!value && entry->value && parser->next < parser->end && !long_name(*parser->next))
         value = *parser->next++;
     if (entry->value && (!value || !value[0]))
-        return problem_set(parser->problem, "--%s needs a value: --%s %s", entry->name, entry->name,
-                           entry->value);
-    return LIST_ADD(parser->given, (Given){option, value}) || problem_no_memory(parser->problem);
+        return error_set(parser->error, "--%s needs a value: --%s %s", entry->name, entry->name,
+                         entry->value);
+    return LIST_ADD(parser->given, (Given){option, value}) || error_no_memory(parser->error);
 }
 
 static Option find_option(const char *name)
@@ -123,11 +123,11 @@ static bool sort_operand(Parser *parser, const char *word)
 {
     Options *options = parser->options;
     if (word[0] == '=')
-        return problem_set(parser->problem, "a setting is one word, NAME=VALUE, with no spaces");
+        return error_set(parser->error, "a setting is one word, NAME=VALUE, with no spaces");
     bool added = !is_setting(word)   ? LIST_ADD(parser->operands, word)
                  : strchr(word, ':') ? LIST_ADD(options->sweeps, word)
                                      : LIST_ADD(options->settings, word);
-    return added || problem_no_memory(parser->problem);
+    return added || error_no_memory(parser->error);
 }
 
 static bool sort_words(Parser *parser)
@@ -154,15 +154,15 @@ static bool refuse_operand(Parser *parser, const char *word)
     const Options *options = parser->options;
     const char *first = parser->operands.items[0];
     if (options->command == commands && command_find(word))
-        return problem_set(parser->problem, "the command comes first: pendula %s %s", word, first);
+        return error_set(parser->error, "the command comes first: pendula %s %s", word, first);
     if (options->command == commands && command_guess(first))
-        return problem_set(parser->problem, "unknown command '%s'; did you mean '%s'?", first,
-                           command_guess(first));
-    problem_set(parser->problem, "unexpected '%s': %s takes one system", word,
-                title_of(options->command));
+        return error_set(parser->error, "unknown command '%s'; did you mean '%s'?", first,
+                         command_guess(first));
+    error_set(parser->error, "unexpected '%s': %s takes one system", word,
+              title_of(options->command));
     if (options->settings.count + options->sweeps.count > 0)
-        return problem_append(parser->problem, ", and a setting with spaces needs quotes");
-    return problem_append(parser->problem, "; see 'pendula --help'");
+        return error_append(parser->error, ", and a setting with spaces needs quotes");
+    return error_append(parser->error, "; see 'pendula --help'");
 }
 
 static bool read_operands(Parser *parser)
@@ -184,12 +184,12 @@ static bool read_operands(Parser *parser)
 
 static bool refuse_foreign(const Parser *parser, Option option)
 {
-    problem_set(parser->problem, "--%s is not an option of %s; it belongs to",
-                option_table[option].name, title_of(parser->options->command));
+    error_set(parser->error, "--%s is not an option of %s; it belongs to",
+              option_table[option].name, title_of(parser->options->command));
     const char *separator = " ";
     for (size_t i = 0; i < command_count; i++)
         if (commands[i].options >> option & 1) {
-            problem_append(parser->problem, "%s%s", separator, title_of(&commands[i]));
+            error_append(parser->error, "%s%s", separator, title_of(&commands[i]));
             separator = ", ";
         }
     return false;
@@ -202,52 +202,52 @@ static bool read_options(Parser *parser)
         Given given = parser->given.items[i];
         if (!(options->command->options >> given.option & 1))
             return refuse_foreign(parser, given.option);
-        if (!option_take(options, given.option, given.value, parser->problem))
+        if (!option_take(options, given.option, given.value, parser->error))
             return false;
     }
     return true;
 }
 
-static bool check_settings(const Options *options, Problem *problem)
+static bool check_settings(const Options *options, Error *error)
 {
     const Command *command = options->command;
     const char *sweep = options->sweeps.count > 0 ? options->sweeps.items[0] : NULL;
     const char *setting = options->settings.count > 0 ? options->settings.items[0] : sweep;
     if (setting && !(command->options & WITH(PRESET)))
-        return problem_set(problem, "%s takes no settings, such as %s", command->name, setting);
+        return error_set(error, "%s takes no settings, such as %s", command->name, setting);
     if (sweep && !command->instrument)
-        return problem_set(problem, "%s cannot sweep %s; run and the measuring commands can",
-                           title_of(command), sweep);
+        return error_set(error, "%s cannot sweep %s; run and the measuring commands can",
+                         title_of(command), sweep);
     if (!options->system && command->system == SYSTEM_NEEDED)
-        return problem_set(problem, "%s needs a system: a file, or a name from 'pendula list'",
-                           command->name);
+        return error_set(error, "%s needs a system: a file, or a name from 'pendula list'",
+                         command->name);
     if (!options->system && (setting || options->preset))
-        return problem_set(problem, "'%s' needs a system: a file, or a name from 'pendula list'",
-                           setting ? setting : options->preset);
+        return error_set(error, "'%s' needs a system: a file, or a name from 'pendula list'",
+                         setting ? setting : options->preset);
     return true;
 }
 
-static bool check_combination(const Options *options, Problem *problem)
+static bool check_combination(const Options *options, Error *error)
 {
     const Command *command = options->command;
     if (options_have(options, WITH(TOL)) && options_have(options, WITH(DT)))
-        return problem_set(problem, "--tol lets the step vary and --dt fixes it: give only one");
+        return error_set(error, "--tol lets the step vary and --dt fixes it: give only one");
     if (options_have(options, WITH(AT)) && options_have(options, WITH(STROBE)))
-        return problem_set(problem, "a section is taken either --at a crossing or by --strobe");
+        return error_set(error, "a section is taken either --at a crossing or by --strobe");
     if (command->instrument && options_have(options, WITH(X) | WITH(Y) | WITH(SIZE)) &&
         !options_have(options, WITH(PLOT)))
-        return problem_set(problem, "--x, --y and --size shape a plot: add --plot");
+        return error_set(error, "--x, --y and --size shape a plot: add --plot");
     if (!command->needs || options_have(options, command->needs))
         return true;
-    problem_set(problem, "%s needs", command->name);
+    error_set(error, "%s needs", command->name);
     const char *separator = " ";
     for (size_t i = 0; i < OPTION_COUNT; i++)
         if (command->needs >> i & 1) {
-            problem_append(problem, "%s--%s %s", separator, option_table[i].name,
-                           option_table[i].value);
+            error_append(error, "%s--%s %s", separator, option_table[i].name,
+                         option_table[i].value);
             separator = " or ";
         }
-    return problem_append(problem, ", as in: pendula %s", command->example);
+    return error_append(error, ", as in: pendula %s", command->example);
 }
 
 static bool parse(Parser *parser)
@@ -258,14 +258,14 @@ static bool parse(Parser *parser)
     for (size_t i = 0; i < parser->given.count; i++)
         options->given |= (OptionSet)1 << parser->given.items[i].option;
     return options_have(options, WITH(HELP) | WITH(VERSION)) ||
-           (read_options(parser) && check_settings(options, parser->problem) &&
-            check_combination(options, parser->problem));
+           (read_options(parser) && check_settings(options, parser->error) &&
+            check_combination(options, parser->error));
 }
 
-bool options_parse(Options *options, int argc, char **argv, Problem *problem)
+bool options_parse(Options *options, int argc, char **argv, Error *error)
 {
     *options = (Options){.command = commands, .stepping.threads = available_cores()};
-    Parser parser = {options, problem, .next = argv + (argc > 0), .end = argv + argc};
+    Parser parser = {options, error, .next = argv + (argc > 0), .end = argv + argc};
     bool parsed = parse(&parser);
     free(parser.given.items);
     free(parser.operands.items);

@@ -64,7 +64,7 @@ typedef struct {
 } Options;
 
 /* Call options_destroy afterwards, even if it fails. */
-bool options_parse(Options *options, int argc, char **argv, Problem *problem);
+bool options_parse(Options *options, int argc, char **argv, Error *error);
 void options_destroy(Options *options);
 
 /* As in options_have(options, WITH(FORCE)). True if any of the set was given. */

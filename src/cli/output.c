@@ -33,28 +33,28 @@ Status output_open(Output *output, const Options *options)
 
 bool output_write(Output *output, const char *bytes, size_t length)
 {
-    if (!output->error && fwrite(bytes, 1, length, output->file) < length)
-        output->error = errno;
-    return !output->error;
+    if (!output->error_number && fwrite(bytes, 1, length, output->file) < length)
+        output->error_number = errno;
+    return !output->error_number;
 }
 
 bool output_flush(Output *output)
 {
-    if (!output->error && fflush(output->file) != 0)
-        output->error = errno;
-    return !output->error;
+    if (!output->error_number && fflush(output->file) != 0)
+        output->error_number = errno;
+    return !output->error_number;
 }
 
 Status output_close(Output *output)
 {
     output_flush(output);
-    if (output->file != stdout && fclose(output->file) != 0 && !output->error)
-        output->error = errno;
-    if (output->error == EPIPE) /* the reader has seen enough, which needs no message */
+    if (output->file != stdout && fclose(output->file) != 0 && !output->error_number)
+        output->error_number = errno;
+    if (output->error_number == EPIPE) /* the reader has seen enough, which needs no message */
         return STATUS_FAILED;
-    if (output->error)
+    if (output->error_number)
         return report_text(STATUS_FAILED, "cannot write %s: %s", output->name,
-                           strerror(output->error));
+                           strerror(output->error_number));
     return STATUS_OK;
 }
 

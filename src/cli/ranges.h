@@ -5,5 +5,5 @@
 #include "core/study/sweep.h"
 
 /* The ends may use the settings of `setup`. */
-bool ranges_read(const Options *options, const Model *model, const Setup *setup, Lattice *lattice,
-                 Warnings *warnings, Problem *problem);
+bool ranges_read(const Options *options, const Model *model, const Setup *setup,
+                 ParameterGrid *grid, Warnings *warnings, Error *error);

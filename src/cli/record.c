@@ -11,19 +11,20 @@ static Status record(const Options *options, const Script *script)
     Status status = load_for_lab(options, &system, &setup);
     if (status != STATUS_OK)
         return status;
-    Film film = {.path = options->output,
-                 .replace = options_have(options, WITH(FORCE)),
-                 .size = options->size.columns > 0 ? options->size : (Size){80, 24},
-                 .fps = options->fps > 0 ? options->fps : 30,
-                 .seconds = options_have(options, WITH(TIME)) ? options->time.seconds
-                                                              : film_usual_length(script)};
+    OfflineRecording recording = {
+        .path = options->output,
+        .replace = options_have(options, WITH(FORCE)),
+        .size = options->size.columns > 0 ? options->size : (Size){80, 24},
+        .fps = options->fps > 0 ? options->fps : 30,
+        .seconds = options_have(options, WITH(TIME)) ? options->time.seconds
+                                                     : recording_usual_length(script)};
     /* As a kiosk, the lab lets no script write a file. */
-    Problem problem;
-    Lab *lab = open_lab(options, system, setup, film_look(options->look), true, &problem);
-    bool made = lab && film_make(lab, script, film, &problem);
+    Error error;
+    Lab *lab = open_lab(options, system, setup, recording_look(options->look), true, &error);
+    bool made = lab && recording_make(lab, script, recording, &error);
     lab_free(lab);
     honour_signals();
-    return made ? STATUS_OK : report(STATUS_FAILED, &problem);
+    return made ? STATUS_OK : report(STATUS_FAILED, &error);
 }
 
 Status command_record(const Options *options)
@@ -36,9 +37,9 @@ Status command_record(const Options *options)
         strcmp(options->script, "-") == 0)
         return report_text(STATUS_USAGE, "standard input cannot be both the system and the script");
     Script script = {0};
-    Problem problem;
-    bool read = !options->script || script_read(&script, options->script, &problem);
-    Status status = read ? record(options, &script) : report(STATUS_FAILED, &problem);
+    Error error;
+    bool read = !options->script || script_read(&script, options->script, &error);
+    Status status = read ? record(options, &script) : report(STATUS_FAILED, &error);
     script_destroy(&script);
     return status;
 }

@@ -3,33 +3,33 @@
 
 #include "cli/command.h"
 
-static void describe(const Problem *problem, const char *label)
+static void describe(const Error *error, const char *label)
 {
     Text text = {0};
-    problem_describe(problem, "pendula", label, &text);
+    error_describe(error, "pendula", label, &text);
     fputs(text.failed ? "pendula: out of memory\n" : text_string(&text), stderr);
     text_destroy(&text);
 }
 
-Status report(Status status, const Problem *problem)
+Status report(Status status, const Error *error)
 {
-    describe(problem, "");
+    describe(error, "");
     return status;
 }
 
 Status report_text(Status status, const char *format, ...)
 {
-    Problem problem;
-    char words[sizeof problem.message];
+    Error error;
+    char words[sizeof error.message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(words, sizeof words, format, arguments);
     va_end(arguments);
-    problem_set(&problem, "%s", words);
-    return report(status, &problem);
+    error_set(&error, "%s", words);
+    return report(status, &error);
 }
 
-void report_note(const Problem *note)
+void report_note(const Error *note)
 {
     describe(note, "note: ");
 }

@@ -5,12 +5,12 @@
 
 #include "draw/must.h"
 
-void table_init(Table *table, const Lattice *lattice, const Sim *sim, const Task *task)
+void table_init(Table *table, const ParameterGrid *grid, const Sim *sim, const Task *task)
 {
-    *table = (Table){.lattice = *lattice};
+    *table = (Table){.grid = *grid};
     Text name = {0};
-    for (size_t i = 0; i < lattice->count; i++) {
-        SettingKey key = lattice->ranges[i].key;
+    for (size_t i = 0; i < grid->count; i++) {
+        SettingKey key = grid->ranges[i].key;
         text_clear(&name);
         setup_key_name(sim_setup(sim), key, &name);
         Column column = {must(arena_string(&table->names, text_string(&name), name.length)),
@@ -40,7 +40,7 @@ void table_add_header(const Table *table, Text *out)
 
 static double cell_of(const Table *table, const double *swept, const double *row, size_t column)
 {
-    size_t first = table->lattice.count;
+    size_t first = table->grid.count;
     return column < first ? swept[column] : row ? row[column - first] : NAN;
 }
 

@@ -5,12 +5,12 @@
 
 typedef struct {
     LIST(Heading) headings;
-    Lattice lattice;
+    ParameterGrid grid;
     Arena names;
 } Table;
 
 /* The task, a sample of those to come, must outlive the table. */
-void table_init(Table *table, const Lattice *lattice, const Sim *sim, const Task *task);
+void table_init(Table *table, const ParameterGrid *grid, const Sim *sim, const Task *task);
 void table_destroy(Table *table);
 
 /* CSV. A row of NULL, like any cell that is not finite, is left empty. */

@@ -46,18 +46,18 @@ static const double LEAST_FPS = 0.1, GREATEST_FPS = 1000;
 /* An option's value on its way in. */
 typedef struct {
     const char *name, *text;
-    Problem *problem;
+    Error *error;
 } Value;
 
 static bool refuse(Value value, const char *wanted)
 {
-    return problem_set(value.problem, "--%s needs %s, not '%s'", value.name, wanted, value.text);
+    return error_set(value.error, "--%s needs %s, not '%s'", value.name, wanted, value.text);
 }
 
 static bool read_number(Value value, double *number)
 {
-    return constant_parse(value.text, number, value.problem) ||
-           problem_prepend(value.problem, "--%s: ", value.name);
+    return constant_parse(value.text, number, value.error) ||
+           error_prepend(value.error, "--%s: ", value.name);
 }
 
 static bool read_between(Value value, double least, double greatest, double *number)
@@ -65,8 +65,8 @@ static bool read_between(Value value, double least, double greatest, double *num
     if (!read_number(value, number))
         return false;
     return (*number >= least && *number <= greatest) ||
-           problem_set(value.problem, "--%s needs a number from %g to %g, not '%s'", value.name,
-                       least, greatest, value.text);
+           error_set(value.error, "--%s needs a number from %g to %g, not '%s'", value.name, least,
+                     greatest, value.text);
 }
 
 static bool read_positive(Value value, double *number)
@@ -96,11 +96,11 @@ static bool read_choice(Value value, const char *const *words, size_t count, siz
         guess_consider(&guess, words[*choice]);
     }
     *choice = 0;
-    problem_set(value.problem, "--%s needs %s", value.name, words[0]);
+    error_set(value.error, "--%s needs %s", value.name, words[0]);
     for (size_t i = 1; i < count; i++)
-        problem_append(value.problem, "%s%s", i + 1 < count ? ", " : " or ", words[i]);
-    problem_append(value.problem, ", not '%s'", value.text);
-    guess_offer(&guess, value.problem);
+        error_append(value.error, "%s%s", i + 1 < count ? ", " : " or ", words[i]);
+    error_append(value.error, ", not '%s'", value.text);
+    guess_offer(&guess, value.error);
     return false;
 }
 
@@ -152,8 +152,8 @@ bool read_count(const char *text, size_t length, size_t most, size_t *count)
 static bool read_threads(Value value, size_t *threads)
 {
     return read_count(value.text, strlen(value.text), SWEEP_THREAD_LIMIT, threads) ||
-           problem_set(value.problem, "--threads needs a whole number from 1 to %d, not '%s'",
-                       SWEEP_THREAD_LIMIT, value.text);
+           error_set(value.error, "--threads needs a whole number from 1 to %d, not '%s'",
+                     SWEEP_THREAD_LIMIT, value.text);
 }
 
 static bool read_size(Value value, Size *size)
@@ -164,17 +164,17 @@ static bool read_size(Value value, Size *size)
     if (!cross ||
         !read_count(value.text, (size_t)(cross - value.text), CONSOLE_COLUMN_LIMIT, &columns) ||
         !read_count(cross + 1, strlen(cross + 1), CONSOLE_ROW_LIMIT, &rows))
-        return problem_set(value.problem,
-                           "--size needs columns and rows, such as 80x24, up to the limit of "
-                           "%dx%d, not '%s'",
-                           CONSOLE_COLUMN_LIMIT, CONSOLE_ROW_LIMIT, value.text);
+        return error_set(value.error,
+                         "--size needs columns and rows, such as 80x24, up to the limit of "
+                         "%dx%d, not '%s'",
+                         CONSOLE_COLUMN_LIMIT, CONSOLE_ROW_LIMIT, value.text);
     *size = (Size){(int)columns, (int)rows};
     return true;
 }
 
-bool option_take(Options *options, Option option, const char *text, Problem *problem)
+bool option_take(Options *options, Option option, const char *text, Error *error)
 {
-    Value value = {option_table[option].name, text, problem};
+    Value value = {option_table[option].name, text, error};
     const Command *command = options->command;
     Stepping *stepping = &options->stepping;
     options->given |= (OptionSet)1 << option;

@@ -13,7 +13,7 @@ typedef struct {
 extern const OptionEntry option_table[OPTION_COUNT];
 
 /* Stores the value of an option, which is NULL for a flag. */
-bool option_take(Options *options, Option option, const char *value, Problem *problem);
+bool option_take(Options *options, Option option, const char *value, Error *error);
 
 /* Reads decimal digits, and nothing else, as a number from 1 to `most`. */
 bool read_count(const char *text, size_t length, size_t most, size_t *count);

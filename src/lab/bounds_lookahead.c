@@ -14,13 +14,13 @@ static const double sample_interval = 0.0307;
 /* Steady drift doubles its reach in twice the time, and bounded motion adds little. */
 static const double drift_growth = 1.6;
 
-Reach reach_of(const Sim *sim, const Scene *scene)
+MotionBounds bounds_of(const Sim *sim, const Scene *scene)
 {
     Ledger ledger = sim_ledger(sim);
-    return (Reach){hull_of(scene), ledger.kinetic, ledger.potential, ledger.potential};
+    return (MotionBounds){hull_of(scene), ledger.kinetic, ledger.potential, ledger.potential};
 }
 
-void reach_merge(Reach *reach, const Reach *other)
+void bounds_merge(MotionBounds *reach, const MotionBounds *other)
 {
     hull_merge(&reach->hull, &other->hull);
     reach->most_kinetic = fmax(reach->most_kinetic, other->most_kinetic);
@@ -28,72 +28,74 @@ void reach_merge(Reach *reach, const Reach *other)
     reach->most_potential = fmax(reach->most_potential, other->most_potential);
 }
 
-void scout_send(Scout *scout, const Sim *sim, const Scene *scene, double pace)
+void lookahead_start(BoundsLookahead *lookahead, const Sim *sim, const Scene *scene,
+                     double time_scale)
 {
-    sim_free(scout->sim);
-    Reach now = reach_of(sim, scene);
-    *scout = (Scout){.sim = must(sim_clone(sim)),
-                     .scene = scout->scene,
-                     .start = sim_time(sim),
-                     .pace = pace,
-                     .allowance = ALLOWANCE,
-                     .soon = now,
-                     .all = now};
+    sim_free(lookahead->sim);
+    MotionBounds now = bounds_of(sim, scene);
+    *lookahead = (BoundsLookahead){.sim = must(sim_clone(sim)),
+                                   .scene = lookahead->scene,
+                                   .start = sim_time(sim),
+                                   .time_scale = time_scale,
+                                   .allowance = ALLOWANCE,
+                                   .soon = now,
+                                   .all = now};
 }
 
-void scout_destroy(Scout *scout)
+void lookahead_destroy(BoundsLookahead *lookahead)
 {
-    sim_free(scout->sim);
-    scene_destroy(&scout->scene);
-    *scout = (Scout){0};
+    sim_free(lookahead->sim);
+    scene_destroy(&lookahead->scene);
+    *lookahead = (BoundsLookahead){0};
 }
 
-static double sample_time(const Scout *scout, size_t sample)
+static double sample_time(const BoundsLookahead *lookahead, size_t sample)
 {
-    return scout->start + (double)sample * sample_interval * scout->pace;
+    return lookahead->start + (double)sample * sample_interval * lookahead->time_scale;
 }
 
-static void take_sample(Scout *scout, size_t *budget)
+static void take_sample(BoundsLookahead *lookahead, size_t *budget)
 {
-    sim_draw(scout->sim, &scout->scene);
-    budget_spend(budget, 1000 + 40 * scout->scene.points.count);
-    Reach now = reach_of(scout->sim, &scout->scene);
-    reach_merge(&scout->all, &now);
-    if (++scout->samples <= SOON_SAMPLES)
-        scout->soon = scout->all;
-    if (scout->samples == ALL_SAMPLES / 2)
-        scout->halfway_size = hull_size(&scout->all.hull);
+    sim_draw(lookahead->sim, &lookahead->scene);
+    budget_spend(budget, 1000 + 40 * lookahead->scene.points.count);
+    MotionBounds now = bounds_of(lookahead->sim, &lookahead->scene);
+    bounds_merge(&lookahead->all, &now);
+    if (++lookahead->samples <= SOON_SAMPLES)
+        lookahead->soon = lookahead->all;
+    if (lookahead->samples == ALL_SAMPLES / 2)
+        lookahead->halfway_size = hull_size(&lookahead->all.hull);
 }
 
-bool scout_advance(Scout *scout, size_t *budget)
+bool lookahead_advance(BoundsLookahead *lookahead, size_t *budget)
 {
-    while (scout->sim && *budget > 0) {
+    while (lookahead->sim && *budget > 0) {
         size_t before = *budget;
-        Outcome outcome =
-            sim_advance(scout->sim, sample_time(scout, scout->samples + 1), NULL, budget);
+        Outcome outcome = sim_advance(lookahead->sim,
+                                      sample_time(lookahead, lookahead->samples + 1), NULL, budget);
         if (outcome == SIM_REACHED || outcome == SIM_STOPPED)
-            take_sample(scout, budget);
-        budget_spend(&scout->allowance, before - *budget);
-        if (outcome == SIM_STOPPED || outcome == SIM_FAILED || scout->allowance == 0 ||
-            scout->samples == ALL_SAMPLES) {
-            double size = hull_size(&scout->all.hull);
-            bool grew = scout->samples == ALL_SAMPLES && size > drift_growth * scout->halfway_size;
-            bool blew_up = outcome == SIM_FAILED && size > 10 * hull_size(&scout->soon.hull);
-            scout->drifts = grew || blew_up;
-            sim_free(scout->sim);
-            scout->sim = NULL;
+            take_sample(lookahead, budget);
+        budget_spend(&lookahead->allowance, before - *budget);
+        if (outcome == SIM_STOPPED || outcome == SIM_FAILED || lookahead->allowance == 0 ||
+            lookahead->samples == ALL_SAMPLES) {
+            double size = hull_size(&lookahead->all.hull);
+            bool grew =
+                lookahead->samples == ALL_SAMPLES && size > drift_growth * lookahead->halfway_size;
+            bool blew_up = outcome == SIM_FAILED && size > 10 * hull_size(&lookahead->soon.hull);
+            lookahead->drifts = grew || blew_up;
+            sim_free(lookahead->sim);
+            lookahead->sim = NULL;
             return true;
         }
     }
     return false;
 }
 
-const Reach *scout_report(const Scout *scout)
+const MotionBounds *lookahead_bounds(const BoundsLookahead *lookahead)
 {
-    return scout->sim || scout->drifts ? &scout->soon : &scout->all;
+    return lookahead->sim || lookahead->drifts ? &lookahead->soon : &lookahead->all;
 }
 
-double scout_soon_until(const Scout *scout)
+double lookahead_soon_until(const BoundsLookahead *lookahead)
 {
-    return sample_time(scout, SOON_SAMPLES);
+    return sample_time(lookahead, SOON_SAMPLES);
 }

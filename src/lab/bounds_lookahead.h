@@ -8,30 +8,31 @@
 typedef struct {
     Hull hull;
     double most_kinetic, least_potential, most_potential;
-} Reach;
+} MotionBounds;
 
-Reach reach_of(const Sim *sim, const Scene *scene);
-void reach_merge(Reach *reach, const Reach *other);
+MotionBounds bounds_of(const Sim *sim, const Scene *scene);
+void bounds_merge(MotionBounds *reach, const MotionBounds *other);
 
 /* Zeroed it is idle. */
 typedef struct {
     Sim *sim; /* NULL unless it is on its way */
     Scene scene;
-    double start, pace;
+    double start, time_scale;
     size_t samples, allowance;
-    Reach soon, all;     /* over the next few seconds, and as far as it has gone */
-    double halfway_size; /* of `all` */
-    bool drifts;         /* the motion goes ever farther, so only `soon` is worth showing */
-} Scout;
+    MotionBounds soon, all; /* over the next few seconds, and as far as it has gone */
+    double halfway_size;    /* of `all` */
+    bool drifts;            /* the motion goes ever farther, so only `soon` is worth showing */
+} BoundsLookahead;
 
-void scout_send(Scout *scout, const Sim *sim, const Scene *scene, double pace);
-void scout_destroy(Scout *scout);
+void lookahead_start(BoundsLookahead *lookahead, const Sim *sim, const Scene *scene,
+                     double time_scale);
+void lookahead_destroy(BoundsLookahead *lookahead);
 
 /* Returns true when it has arrived, and is idle again. */
-bool scout_advance(Scout *scout, size_t *budget);
+bool lookahead_advance(BoundsLookahead *lookahead, size_t *budget);
 
 /* What to make room for, by what it knows so far. */
-const Reach *scout_report(const Scout *scout);
+const MotionBounds *lookahead_bounds(const BoundsLookahead *lookahead);
 
 /* The time up to which `soon` holds. */
-double scout_soon_until(const Scout *scout);
+double lookahead_soon_until(const BoundsLookahead *lookahead);

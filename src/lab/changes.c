@@ -34,7 +34,7 @@ static void greet_start(Lab *lab)
     lab_time_afresh(lab);
     lab_show_tab(lab, lab->tab);
     lab_catch_up(lab);
-    const Problem *note = sim_note(lab->experiment->sim);
+    const Error *note = sim_note(lab->experiment->sim);
     if (note)
         lab_notify(lab, note->message);
 }
@@ -42,7 +42,7 @@ static void greet_start(Lab *lab)
 void lab_install(Lab *lab, Experiment *experiment)
 {
     lab_drop_views(lab);
-    lab_set_mode(lab, MODE_RUN);
+    lab_set_focus(lab, FOCUS_RUN);
     menu_destroy(&lab->menu);
     experiment_free(lab->experiment);
     lab->experiment = experiment;
@@ -57,16 +57,16 @@ void lab_install(Lab *lab, Experiment *experiment)
     show_warnings(lab, &experiment->system->model->warnings);
 }
 
-bool lab_open_system(Lab *lab, const char *name, Problem *problem)
+bool lab_open_system(Lab *lab, const char *name, Error *error)
 {
-    System *system = system_load(name, problem);
+    System *system = system_load(name, error);
     if (!system)
         return false;
     /* The command line's method or step was meant for another system, and may not suit this one. */
     Stepping asked = lab->options.stepping, plain = {.threads = asked.threads, .isa = asked.isa};
-    Experiment *experiment = experiment_new(system, NULL, asked, problem);
+    Experiment *experiment = experiment_new(system, NULL, asked, error);
     if (!experiment)
-        experiment = experiment_new(system, NULL, plain, problem);
+        experiment = experiment_new(system, NULL, plain, error);
     if (!experiment) {
         system_free(system);
         return false;
@@ -83,11 +83,11 @@ static bool differs_in_structure(const Model *model, const Setup *a, const Setup
     return false;
 }
 
-bool lab_restart(Lab *lab, const Setup *setup, Problem *problem)
+bool lab_restart(Lab *lab, const Setup *setup, Error *error)
 {
     Experiment *experiment = lab->experiment;
     Setup *before = must(setup_clone(sim_setup(experiment->sim)));
-    bool restarted = experiment_restart(experiment, setup, problem);
+    bool restarted = experiment_restart(experiment, setup, error);
     bool rebuilt =
         differs_in_structure(experiment->system->model, before, sim_setup(experiment->sim));
     setup_free(before);
@@ -108,16 +108,16 @@ void lab_note_edit(Lab *lab)
 }
 
 /* Puts a setup into effect in which that setting has been assigned. */
-static bool apply(Lab *lab, Setup *setup, size_t setting, Problem *problem)
+static bool apply(Lab *lab, Setup *setup, size_t setting, Error *error)
 {
     Sim *sim = lab->experiment->sim;
     const Model *model = lab->experiment->system->model;
-    if (!setup_resolve(setup, problem))
+    if (!setup_resolve(setup, error))
         return false;
     if (model->settings.items[setting].traits.start ||
         differs_in_structure(model, setup, sim_setup(sim)))
-        return lab_restart(lab, setup, problem);
-    if (!sim_retune(sim, setup, problem))
+        return lab_restart(lab, setup, error);
+    if (!sim_retune(sim, setup, error))
         return false;
     lab_note_edit(lab);
     return true;
@@ -127,7 +127,7 @@ static bool apply(Lab *lab, Setup *setup, size_t setting, Problem *problem)
 static void drop_lost_parts(const Lab *lab, Setup *setup, SettingKey key, const char *value)
 {
     const Model *model = lab->experiment->system->model;
-    Problem ignored;
+    Error ignored;
     double count;
     for (size_t i = 0; i < model->settings.count; i++) {
         if (model->settings.items[i].counter != key.setting)
@@ -139,13 +139,13 @@ static void drop_lost_parts(const Lab *lab, Setup *setup, SettingKey key, const 
     }
 }
 
-static bool assign(Lab *lab, SettingKey key, const char *value, BareNumbers bare, Problem *problem)
+static bool assign(Lab *lab, SettingKey key, const char *value, BareNumbers bare, Error *error)
 {
     Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
     drop_lost_parts(lab, setup, key, value);
     Warnings warnings = {0};
-    bool done = setup_assign(setup, key, value, bare, &warnings, problem) &&
-                apply(lab, setup, key.setting, problem);
+    bool done = setup_assign(setup, key, value, bare, &warnings, error) &&
+                apply(lab, setup, key.setting, error);
     if (done)
         show_warnings(lab, &warnings);
     free(warnings.items);
@@ -153,41 +153,41 @@ static bool assign(Lab *lab, SettingKey key, const char *value, BareNumbers bare
     return done;
 }
 
-bool lab_set(Lab *lab, SettingKey key, const char *typed, Problem *problem)
+bool lab_set(Lab *lab, SettingKey key, const char *typed, Error *error)
 {
-    return assign(lab, key, typed, BARE_IS_SHOWN, problem);
+    return assign(lab, key, typed, BARE_IS_SHOWN, error);
 }
 
-static bool needs_system(const Lab *lab, Problem *problem)
+static bool needs_system(const Lab *lab, Error *error)
 {
-    return lab->experiment || problem_set(problem, "no system is open yet");
+    return lab->experiment || error_set(error, "no system is open yet");
 }
 
-bool lab_assign(Lab *lab, const char *name_equals_value, Problem *problem)
+bool lab_assign(Lab *lab, const char *name_equals_value, Error *error)
 {
-    if (!needs_system(lab, problem))
+    if (!needs_system(lab, error))
         return false;
     const char *name = name_equals_value + strspn(name_equals_value, " \t"),
                *equals = strchr(name, '=');
     if (!equals)
-        return problem_set(problem, "'%s' should be NAME=VALUE", name);
+        return error_set(error, "'%s' should be NAME=VALUE", name);
     size_t length = (size_t)(equals - name);
     while (length > 0 && strchr(" \t", name[length - 1]))
         length--;
     char *bare_name = must(strndup(name, length));
     SettingKey key;
-    bool found = setup_find(sim_setup(lab->experiment->sim), bare_name, &key, problem);
+    bool found = setup_find(sim_setup(lab->experiment->sim), bare_name, &key, error);
     free(bare_name);
-    return found && assign(lab, key, equals + 1, BARE_IS_SI, problem);
+    return found && assign(lab, key, equals + 1, BARE_IS_SI, error);
 }
 
-bool lab_apply_preset(Lab *lab, const char *name, Problem *problem)
+bool lab_apply_preset(Lab *lab, const char *name, Error *error)
 {
-    if (!needs_system(lab, problem))
+    if (!needs_system(lab, error))
         return false;
     const Model *model = lab->experiment->system->model;
     Setup *setup = must(setup_new(model));
-    bool done = setup_apply_preset(setup, name, problem) && lab_restart(lab, setup, problem);
+    bool done = setup_apply_preset(setup, name, error) && lab_restart(lab, setup, error);
     setup_free(setup);
     if (done)
         lab->preset = 1 + model_find_preset(model, name);
@@ -195,43 +195,42 @@ bool lab_apply_preset(Lab *lab, const char *name, Problem *problem)
 }
 
 static bool restart_with(Lab *lab, const SettingKey *keys, const double *values, size_t count,
-                         Problem *problem)
+                         Error *error)
 {
     Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
     bool done = true;
     for (size_t i = 0; i < count && done; i++)
-        done = setup_assign_number(setup, keys[i], values[i], problem);
-    done = done && lab_restart(lab, setup, problem);
+        done = setup_assign_number(setup, keys[i], values[i], error);
+    done = done && lab_restart(lab, setup, error);
     setup_free(setup);
     return done;
 }
 
 bool lab_start_with(Lab *lab, const SettingKey *keys, const double *values, size_t count)
 {
-    Problem problem;
+    Error error;
     bool paused = lab->options.paused;
     lab->options.paused = false;
-    if (restart_with(lab, keys, values, count, &problem))
+    if (restart_with(lab, keys, values, count, &error))
         return true;
     lab->options.paused = paused;
-    lab_complain(lab, &problem);
+    lab_complain(lab, &error);
     return false;
 }
 
-bool lab_start_here(Lab *lab, Problem *problem)
+bool lab_start_here(Lab *lab, Error *error)
 {
     const Sim *sim = lab->experiment->sim;
     size_t count = 2 * sim_degrees(sim);
     if (count == 0)
-        return problem_set(problem,
-                           "this system's state is more than its starting values can hold");
+        return error_set(error, "this system's state is more than its starting values can hold");
     if (sim_depends_on_time(sim))
-        return problem_set(problem,
-                           "this model depends on t, so it would not go on the same from t = 0");
+        return error_set(error,
+                         "this model depends on t, so it would not go on the same from t = 0");
     SettingKey *keys = must(array_new(count, sizeof *keys));
     for (size_t i = 0; i < count; i++)
         keys[i] = sim_start_key(sim, i + 1);
-    bool done = restart_with(lab, keys, sim_values(sim) + 1, count, problem);
+    bool done = restart_with(lab, keys, sim_values(sim) + 1, count, error);
     free(keys);
     return done;
 }
@@ -239,9 +238,9 @@ bool lab_start_here(Lab *lab, Problem *problem)
 void lab_rewind(Lab *lab, double t)
 {
     Experiment *experiment = lab->experiment;
-    Problem problem;
-    if (!experiment_rewind(experiment, t, &problem)) {
-        lab_complain(lab, &problem);
+    Error error;
+    if (!experiment_rewind(experiment, t, &error)) {
+        lab_complain(lab, &error);
         return;
     }
     if (sim_time(experiment->sim) > t)

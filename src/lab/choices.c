@@ -62,25 +62,24 @@ void lab_nudge(Lab *lab, double presses)
         return;
     /* Near the edge of what the model allows, a smaller change may still fit. */
     double usual = setup_values(lab->experiment->defaults)[key.setting];
-    Problem problem, ignored;
-    if (!lab_set(lab, key, menu_nudged(menu, setup, usual, presses).text, &problem) &&
+    Error error, ignored;
+    if (!lab_set(lab, key, menu_nudged(menu, setup, usual, presses).text, &error) &&
         !lab_set(lab, key, menu_nudged(menu, setup, usual, presses / 10).text, &ignored))
-        lab_say(lab, INK_ERROR, "%s", problem.message);
+        lab_say(lab, INK_ERROR, "%s", error.message);
 }
 
-static bool answer_part(void *target, const char *text, Problem *problem)
+static bool answer_part(void *target, const char *text, Error *error)
 {
     Lab *lab = target;
     double part = 0;
-    if (strcasecmp(text, "all") != 0 && !(constant_parse(text, &part, problem) && part >= 1 &&
+    if (strcasecmp(text, "all") != 0 && !(constant_parse(text, &part, error) && part >= 1 &&
                                           part <= part_count(lab) && part == floor(part)))
-        return problem_set(problem, "give 'all', or a whole number from 1 to %.0f",
-                           part_count(lab));
+        return error_set(error, "give 'all', or a whole number from 1 to %.0f", part_count(lab));
     lab->menu.part = (size_t)part;
     return true;
 }
 
-static bool answer_value(void *target, const char *text, Problem *problem)
+static bool answer_value(void *target, const char *text, Error *error)
 {
     Lab *lab = target;
     const Setup *setup = sim_setup(lab_sim(lab));
@@ -88,7 +87,7 @@ static bool answer_value(void *target, const char *text, Problem *problem)
         strcmp(text, menu_line(&lab->menu, setup, lab->menu.chosen, TYPED_DIGITS).value.text) == 0;
     if (untouched || text[strspn(text, " ")] == '\0')
         return true;
-    return lab_set(lab, menu_key(&lab->menu, setup), text, problem);
+    return lab_set(lab, menu_key(&lab->menu, setup), text, error);
 }
 
 void lab_ask_value(Lab *lab)
@@ -115,10 +114,10 @@ void lab_use_shortcut(Lab *lab, const Shortcut *shortcut)
         value = value == 0 ? shortcut->amount : 0;
     else
         value = fabs(value + shortcut->amount) < 1e-9 * fabs(value) ? 0 : value + shortcut->amount;
-    Problem problem;
+    Error error;
     double shown = value / lab->menu.model->settings.items[key.setting].unit.factor;
-    if (!lab_set(lab, key, number_brief(shown, TYPED_DIGITS).text, &problem))
-        lab_say(lab, INK_ERROR, "%s", problem.message);
+    if (!lab_set(lab, key, number_brief(shown, TYPED_DIGITS).text, &error))
+        lab_say(lab, INK_ERROR, "%s", error.message);
     for (size_t i = 0; i < lab->menu.items.count; i++)
         if (lab->menu.items.items[i].setting == key.setting)
             lab->menu.chosen = i;
@@ -128,35 +127,35 @@ void lab_use_shortcut(Lab *lab, const Shortcut *shortcut)
 
 void lab_move_choice(Lab *lab, int which)
 {
-    if (lab->mode == MODE_PICKER)
+    if (lab->focus == FOCUS_PICKER)
         lab->picker.chosen =
             panel_move(lab->picker.chosen, lab->picker.catalogue.entries.count, which, true);
-    else if (lab->mode == MODE_PRESETS)
+    else if (lab->focus == FOCUS_PRESETS)
         lab->preset = panel_move(lab->preset, lab->menu.model->presets.count + 1, which, true);
     else
         lab->list_top = (int)panel_move((size_t)lab->list_top, LONGEST_HELP, which, false);
 }
 
-static bool start_preset(Lab *lab, Problem *problem)
+static bool start_preset(Lab *lab, Error *error)
 {
     if (lab->preset == 0)
-        return lab_restart(lab, lab->experiment->defaults, problem);
+        return lab_restart(lab, lab->experiment->defaults, error);
     const Preset *preset = &lab->menu.model->presets.items[lab->preset - 1];
     lab_say(lab, INK_TEXT, "%s%s%s", preset->name, preset->description[0] ? ": " : "",
             preset->description);
-    return lab_apply_preset(lab, preset->name, problem);
+    return lab_apply_preset(lab, preset->name, error);
 }
 
 void lab_accept_choice(Lab *lab)
 {
-    Problem problem;
+    Error error;
     bool done = true;
-    if (lab->mode == MODE_PICKER)
-        done = lab_open_system(lab, picker_name(&lab->picker), &problem);
-    else if (lab->mode == MODE_PRESETS)
-        done = start_preset(lab, &problem);
+    if (lab->focus == FOCUS_PICKER)
+        done = lab_open_system(lab, picker_name(&lab->picker), &error);
+    else if (lab->focus == FOCUS_PRESETS)
+        done = start_preset(lab, &error);
     if (done)
-        lab_set_mode(lab, lab->experiment ? MODE_RUN : MODE_PICKER);
+        lab_set_focus(lab, lab->experiment ? FOCUS_RUN : FOCUS_PICKER);
     else
-        lab_complain(lab, &problem);
+        lab_complain(lab, &error);
 }

@@ -59,7 +59,7 @@ static Spot try_change(Search *search, const double *change)
     for (size_t i = 0; i < search->n; i++)
         search->trial[i] =
             search->best[i] + change[i * search->groups / search->n] * stride_of(search, i);
-    Problem ignored;
+    Error ignored;
     if (!sim_place(search->sim, search->trial, &ignored) ||
         sim_advance(search->sim, sim_time(search->sim), NULL, NULL) != SIM_REACHED)
         return (Spot){NAN, NAN};
@@ -114,11 +114,11 @@ static bool improve(Search *search, Spot *now, Spot goal, double *change)
     return false;
 }
 
-bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Problem *problem)
+bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Error *error)
 {
     size_t n = sim_degrees(sim);
     if (n == 0)
-        return problem_set(problem, "this system has no coordinates to drag it by");
+        return error_set(error, "this system has no coordinates to drag it by");
     size_t trials = MOST_WORK / n + 1,
            groups = (size_t)fmin(fmin((double)n, MOST_GROUPS), sqrt((double)trials));
     Search search = {.sim = must(sim_clone(sim)),
@@ -138,7 +138,7 @@ bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Problem *p
         if (!improve(&search, &now, spot, change))
             break;
     }
-    bool placed = sim_place(sim, search.best, problem);
+    bool placed = sim_place(sim, search.best, error);
     sim_free(search.sim);
     scene_destroy(&search.scene);
     free(search.best);

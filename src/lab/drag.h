@@ -8,4 +8,4 @@
 size_t drag_pick(const Scene *scene, const Camera *camera, Spot spot);
 
 /* Puts the system at rest with that body as near to the spot as it can go. */
-bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Problem *problem);
+bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Error *error);

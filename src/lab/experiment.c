@@ -12,29 +12,29 @@ enum { SAMPLES_PER_SECOND = 100, SAMPLES_PER_SAVE = 25 };
 static void begin(Experiment *experiment)
 {
     Sim *sim = experiment->sim;
-    experiment->pace = pace_find(sim);
+    experiment->time_scale = time_scale_find(sim);
     experiment->goal = 0;
     experiment->outcome = SIM_REACHED;
-    double interval = experiment->pace / SAMPLES_PER_SECOND;
+    double interval = experiment->time_scale / SAMPLES_PER_SECOND;
     history_destroy(&experiment->history);
     history_init(&experiment->history, sim_column_count(sim), interval);
     timeline_clear(&experiment->timeline);
     timeline_save(&experiment->timeline, sim);
-    stage_start(&experiment->stage, sim, experiment->pace, interval);
+    stage_start(&experiment->stage, sim, experiment->time_scale, interval);
     size_t budget = KEY_BUDGET;
     experiment_advance(experiment, &budget);
 }
 
-Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping, Problem *problem)
+Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping, Error *error)
 {
     Setup *defaults = must(setup_new(system->model));
-    Sim *sim = sim_new(system, setup ? setup : defaults, stepping, problem);
+    Sim *sim = sim_new(system, setup ? setup : defaults, stepping, error);
     if (!sim) {
         setup_free(defaults);
         return NULL;
     }
     /* A file may need its settings to be valid at all; then those stand in for its own. */
-    Problem ignored;
+    Error ignored;
     if (!setup_resolve(defaults, &ignored)) {
         setup_free(defaults);
         defaults = must(setup_clone(sim_setup(sim)));
@@ -92,9 +92,9 @@ bool experiment_advance(Experiment *experiment, size_t *budget)
     return true;
 }
 
-bool experiment_restart(Experiment *experiment, const Setup *setup, Problem *problem)
+bool experiment_restart(Experiment *experiment, const Setup *setup, Error *error)
 {
-    if (!sim_restart(experiment->sim, setup, problem))
+    if (!sim_restart(experiment->sim, setup, error))
         return false;
     begin(experiment);
     return true;
@@ -108,9 +108,9 @@ void experiment_note_edit(Experiment *experiment)
     stage_reconsider(&experiment->stage, experiment->sim);
 }
 
-bool experiment_rewind(Experiment *experiment, double t, Problem *problem)
+bool experiment_rewind(Experiment *experiment, double t, Error *error)
 {
-    if (!timeline_restore(&experiment->timeline, t, experiment->sim, problem))
+    if (!timeline_restore(&experiment->timeline, t, experiment->sim, error))
         return false;
     double restored = sim_time(experiment->sim);
     history_cut(&experiment->history, restored);

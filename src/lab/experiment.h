@@ -8,8 +8,8 @@ typedef struct {
     System *system;
     Setup *defaults; /* the file's own values */
     Sim *sim;
-    double pace; /* see pace.h */
-    double goal; /* the time that it is on its way to */
+    double time_scale; /* see pace.h */
+    double goal;       /* the time that it is on its way to */
     Outcome outcome;
     History history;
     Timeline timeline;
@@ -17,7 +17,7 @@ typedef struct {
 } Experiment;
 
 /* Owns the system if it succeeds. The setup is copied; NULL means the defaults. */
-Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping, Problem *problem);
+Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping, Error *error);
 void experiment_free(Experiment *experiment);
 
 bool experiment_has_ended(const Experiment *experiment);
@@ -26,11 +26,11 @@ bool experiment_has_ended(const Experiment *experiment);
 bool experiment_advance(Experiment *experiment, size_t *budget);
 
 /* As sim_restart. */
-bool experiment_restart(Experiment *experiment, const Setup *setup, Problem *problem);
+bool experiment_restart(Experiment *experiment, const Setup *setup, Error *error);
 
 /* Call after changing the sim at the present instant. */
 void experiment_note_edit(Experiment *experiment);
 
 /* Goes back to before `t`, undoing later edits, and makes `t` the goal; or as far as it remembers.
  */
-bool experiment_rewind(Experiment *experiment, double t, Problem *problem);
+bool experiment_rewind(Experiment *experiment, double t, Error *error);

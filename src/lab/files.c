@@ -26,49 +26,49 @@ static void suggest_name(const Lab *lab, const char *suffix, const char *extensi
 }
 
 /* As a shell would read it, and with the extension if it has none. */
-static bool read_name(const char *typed, const char *extension, Text *out, Problem *problem)
+static bool read_name(const char *typed, const char *extension, Text *out, Error *error)
 {
     typed += strspn(typed, " ");
     size_t length = strlen(typed);
     while (length > 0 && typed[length - 1] == ' ')
         length--;
     if (length == 0 || typed[length - 1] == '/')
-        return problem_set(problem, "a file needs a name");
+        return error_set(error, "a file needs a name");
     const char *home = strncmp(typed, "~/", 2) == 0 ? getenv("HOME") : NULL;
     text_clear(out);
     text_printf(out, "%s%.*s", home ? home : "", (int)length - (home != NULL),
                 typed + (home != NULL));
     if (!strchr(base_name(text_string(out)), '.'))
         text_printf(out, ".%s", extension);
-    return !out->failed || problem_no_memory(problem);
+    return !out->failed || error_no_memory(error);
 }
 
-static bool write_file(Lab *lab, bool replace, Problem *problem)
+static bool write_file(Lab *lab, bool replace, Error *error)
 {
     const char *path = text_string(&lab->file_name);
     Text content = {0};
     lab->compose(lab, path, &content);
-    bool written = store_write(path, &content, replace, problem);
+    bool written = store_write(path, &content, replace, error);
     text_destroy(&content);
     if (written)
         lab_say(lab, INK_GOOD, "Wrote %s", path);
     return written;
 }
 
-static bool answer_replace(void *target, const char *text, Problem *problem)
+static bool answer_replace(void *target, const char *text, Error *error)
 {
     if (strcmp(text, "y") == 0 || strcmp(text, "Y") == 0)
-        return write_file(target, true, problem);
+        return write_file(target, true, error);
     lab_notify(target, "Nothing was written.");
     return true;
 }
 
-static bool write_or_ask(Lab *lab, const char *typed, const char *extension, Problem *problem)
+static bool write_or_ask(Lab *lab, const char *typed, const char *extension, Error *error)
 {
-    if (!read_name(typed, extension, &lab->file_name, problem))
+    if (!read_name(typed, extension, &lab->file_name, error))
         return false;
     if (!store_exists(text_string(&lab->file_name)))
-        return write_file(lab, false, problem);
+        return write_file(lab, false, error);
     lab_say(lab, INK_WARNING, "%s already exists.", text_string(&lab->file_name));
     lab->notice_seconds = INFINITY;
     lab_ask(lab, "Replace it? (y/n)", "", answer_replace, lab);
@@ -102,10 +102,10 @@ static void compose_history(Lab *lab, const char *path, Text *out)
     }
 }
 
-static bool answer_export(void *target, const char *text, Problem *problem)
+static bool answer_export(void *target, const char *text, Error *error)
 {
     ((Lab *)target)->compose = compose_history;
-    return write_or_ask(target, text, "csv", problem);
+    return write_or_ask(target, text, "csv", error);
 }
 
 void lab_export_history(Lab *lab)
@@ -171,10 +171,10 @@ static void compose_experiment(Lab *lab, const char *path, Text *out)
     setup_write(sim_setup(lab_sim(lab)), out);
 }
 
-static bool answer_save(void *target, const char *text, Problem *problem)
+static bool answer_save(void *target, const char *text, Error *error)
 {
     ((Lab *)target)->compose = compose_experiment;
-    return write_or_ask(target, text, "mech", problem);
+    return write_or_ask(target, text, "mech", error);
 }
 
 void lab_save_experiment(Lab *lab)
@@ -183,17 +183,17 @@ void lab_save_experiment(Lab *lab)
 }
 
 /* Goes over to a new file with the system's text, and has it opened in the editor. */
-static bool edit_copy(void *target, const char *typed, Problem *problem)
+static bool edit_copy(void *target, const char *typed, Error *error)
 {
     Lab *lab = target;
-    if (!read_name(typed, "mech", &lab->file_name, problem))
+    if (!read_name(typed, "mech", &lab->file_name, error))
         return false;
     const char *path = text_string(&lab->file_name);
     Text source = {0};
     system_show(lab->experiment->system, &source);
-    System *copy = store_write(path, &source, false, problem) ? system_load(path, problem) : NULL;
+    System *copy = store_write(path, &source, false, error) ? system_load(path, error) : NULL;
     text_destroy(&source);
-    if (!copy || !lab_replace_system(lab, copy, problem))
+    if (!copy || !lab_replace_system(lab, copy, error))
         return false;
     lab_say(lab, INK_GOOD, "This is now your own copy, %s", path);
     lab_request(lab, LAB_WANTS_EDITOR);
@@ -209,10 +209,10 @@ void lab_edit_model(Lab *lab)
         return;
     }
     Text name = {0};
-    Problem problem;
+    Error error;
     suggest_name(lab, "", "mech", &name);
-    if (!edit_copy(lab, text_string(&name), &problem)) {
-        lab_complain(lab, &problem);
+    if (!edit_copy(lab, text_string(&name), &error)) {
+        lab_complain(lab, &error);
         lab_ask(lab, "Edit a copy in", "~/model.mech", edit_copy, lab);
     }
     text_destroy(&name);

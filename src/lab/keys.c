@@ -26,9 +26,9 @@ static void toggle_pause(void *target, int which)
 static void restart(void *target, int which)
 {
     (void)which;
-    Problem problem;
-    if (!lab_restart(target, NULL, &problem))
-        lab_complain(target, &problem);
+    Error error;
+    if (!lab_restart(target, NULL, &error))
+        lab_complain(target, &error);
 }
 
 /* Steps fall on a grid, so that one back and one on come to the same instant. */
@@ -65,12 +65,12 @@ static void change_method(void *target, int which)
 {
     (void)which;
     Lab *lab = target;
-    Problem problem;
+    Error error;
     Stepping stepping = sim_stepping(lab->experiment->sim);
     stepping.method = (Method)((stepping.method + 1) % METHOD_COUNT);
     stepping.method_chosen = true;
-    if (!sim_set_stepping(lab->experiment->sim, stepping, &problem)) {
-        lab_complain(lab, &problem);
+    if (!sim_set_stepping(lab->experiment->sim, stepping, &error)) {
+        lab_complain(lab, &error);
         return;
     }
     lab_note_edit(lab);
@@ -81,11 +81,11 @@ static void change_method(void *target, int which)
 static void start_here(void *target, int which)
 {
     (void)which;
-    Problem problem;
-    if (lab_start_here(target, &problem))
+    Error error;
+    if (lab_start_here(target, &error))
         lab_say(target, INK_GOOD, "That instant is now the start.");
     else
-        lab_complain(target, &problem);
+        lab_complain(target, &error);
 }
 
 static void choose(void *target, int which)
@@ -201,38 +201,39 @@ static void toggle_recording(void *target, int which)
         lab_request(target, LAB_WANTS_RECORDING_TOGGLED);
 }
 
-static void toggle_mode(Lab *lab, Mode mode)
+static void toggle_mode(Lab *lab, Focus focus)
 {
     if (lab->experiment)
-        lab_set_mode(lab, lab->mode == mode ? MODE_RUN : mode);
+        lab_set_focus(lab, lab->focus == focus ? FOCUS_RUN : focus);
     else
-        lab_set_mode(lab, lab->mode == MODE_PICKER && mode == MODE_HELP ? MODE_HELP : MODE_PICKER);
+        lab_set_focus(lab, lab->focus == FOCUS_PICKER && focus == FOCUS_HELP ? FOCUS_HELP
+                                                                             : FOCUS_PICKER);
 }
 
 static void open_systems(void *target, int which)
 {
     (void)which;
-    toggle_mode(target, MODE_PICKER);
+    toggle_mode(target, FOCUS_PICKER);
 }
 
 static void open_presets(void *target, int which)
 {
     (void)which;
-    toggle_mode(target, MODE_PRESETS);
+    toggle_mode(target, FOCUS_PRESETS);
 }
 
 static void open_help(void *target, int which)
 {
     (void)which;
-    toggle_mode(target, MODE_HELP);
+    toggle_mode(target, FOCUS_HELP);
 }
 
 static void go_back(void *target, int which)
 {
     (void)which;
     Lab *lab = target;
-    if (lab->mode != MODE_RUN && (lab->experiment || lab->mode == MODE_HELP))
-        toggle_mode(lab, lab->mode);
+    if (lab->focus != FOCUS_RUN && (lab->experiment || lab->focus == FOCUS_HELP))
+        toggle_mode(lab, lab->focus);
     else
         text_clear(&lab->fault);
 }
@@ -342,9 +343,9 @@ const Action *lab_find_action(const Lab *lab, Input input, int *which)
     if (lab->prompt.answer)
         return actions_find(prompt_keys, input, which);
     const Action *action = actions_find(anywhere_keys, input, which);
-    if (!action && lab->mode != MODE_RUN)
+    if (!action && lab->focus != FOCUS_RUN)
         action = actions_find(list_keys, input, which);
-    for (size_t i = 0; i < COUNT(run_keys) && !action && lab->mode == MODE_RUN; i++)
+    for (size_t i = 0; i < COUNT(run_keys) && !action && lab->focus == FOCUS_RUN; i++)
         action = actions_find(run_keys[i], input, which);
     return action;
 }
@@ -357,13 +358,13 @@ void lab_input(Lab *lab, Input input)
     }
     lab_let_go(lab);
     text_clear(&lab->notice);
-    Problem problem;
+    Error error;
     if (lab->prompt.answer) {
-        if (!prompt_input(&lab->prompt, input, &problem))
-            lab_complain(lab, &problem);
+        if (!prompt_input(&lab->prompt, input, &error))
+            lab_complain(lab, &error);
         return;
     }
-    if (lab->mode == MODE_RUN && actions_run(lab_view_keys(lab), lab_view(lab), input))
+    if (lab->focus == FOCUS_RUN && actions_run(lab_view_keys(lab), lab_view(lab), input))
         return;
     int which;
     const Action *action = lab_find_action(lab, input, &which);

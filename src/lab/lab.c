@@ -14,17 +14,17 @@ static const double reading_interval = 0.08, timing_interval = 0.5;
 
 static const double too_slow = 0.9;
 
-Lab *lab_new(System *system, Setup *setup, LabOptions options, Problem *problem)
+Lab *lab_new(System *system, Setup *setup, LabOptions options, Error *error)
 {
     Lab *lab = must(calloc(1, sizeof *lab));
     lab->options = options;
     lab->held = NOT_FOUND;
     lab->kept_up = 1;
     if (!system) {
-        lab_set_mode(lab, MODE_PICKER);
+        lab_set_focus(lab, FOCUS_PICKER);
         return lab;
     }
-    Experiment *experiment = experiment_new(system, setup, options.stepping, problem);
+    Experiment *experiment = experiment_new(system, setup, options.stepping, error);
     setup_free(setup);
     if (!experiment) {
         system_free(system);
@@ -40,7 +40,7 @@ void lab_free(Lab *lab)
     if (!lab)
         return;
     lab_drop_views(lab);
-    lab_set_mode(lab, MODE_RUN);
+    lab_set_focus(lab, FOCUS_RUN);
     menu_destroy(&lab->menu);
     experiment_free(lab->experiment);
     text_destroy(&lab->notice);
@@ -50,13 +50,13 @@ void lab_free(Lab *lab)
     free(lab);
 }
 
-void lab_set_mode(Lab *lab, Mode mode)
+void lab_set_focus(Lab *lab, Focus focus)
 {
-    if (lab->mode == MODE_PICKER)
+    if (lab->focus == FOCUS_PICKER)
         picker_close(&lab->picker);
-    if (mode == MODE_PICKER)
+    if (focus == FOCUS_PICKER)
         picker_open(&lab->picker, lab->experiment ? lab->experiment->system->name : "");
-    lab->mode = mode;
+    lab->focus = focus;
     lab->list_top = 0;
 }
 
@@ -89,7 +89,7 @@ void lab_drop_views(Lab *lab)
 
 double lab_rate(const Lab *lab)
 {
-    return ldexp(lab->experiment->pace, lab->speed);
+    return ldexp(lab->experiment->time_scale, lab->speed);
 }
 
 bool lab_is_slowed(const Lab *lab)
@@ -111,7 +111,7 @@ static bool is_running(const Lab *lab)
 static bool is_view_busy(const Lab *lab)
 {
     const ViewKind *kind = lab_view_kind(lab);
-    return lab->mode != MODE_PICKER && kind && kind->is_busy && kind->is_busy(lab_view(lab));
+    return lab->focus != FOCUS_PICKER && kind && kind->is_busy && kind->is_busy(lab_view(lab));
 }
 
 static bool is_behind(const Experiment *experiment)
@@ -121,7 +121,7 @@ static bool is_behind(const Experiment *experiment)
 
 bool lab_is_moving(const Lab *lab)
 {
-    if (lab->mode == MODE_PICKER && !lab->options.paused)
+    if (lab->focus == FOCUS_PICKER && !lab->options.paused)
         return true;
     return lab->experiment && (is_running(lab) || is_behind(lab->experiment) || is_view_busy(lab));
 }
@@ -138,7 +138,7 @@ static void time_progress(Lab *lab, double seconds, double gained)
     lab->timed = lab->wanted = lab->gained = 0;
 }
 
-/* The run comes first, but leaves a busy view a share; the scout gets some of what is left. */
+/* The run comes first, but leaves a busy view a share; the lookahead gets some of what is left. */
 static void advance(Lab *lab, double seconds, size_t budget)
 {
     Experiment *experiment = lab->experiment;
@@ -154,11 +154,12 @@ static void advance(Lab *lab, double seconds, size_t budget)
         experiment_advance(experiment, &budget);
         if (running)
             time_progress(lab, seconds, sim_time(experiment->sim) - before);
-        experiment->stage.pace = fmax(experiment->pace, lab_rate(lab));
+        experiment->stage.time_scale = fmax(experiment->time_scale, lab_rate(lab));
         stage_follow(&experiment->stage, experiment->sim, seconds, budget / 2);
     }
-    if (kind && kind->tick && lab->mode != MODE_PICKER)
-        kind->tick(lab_view(lab), reserve + (experiment->stage.scout.sim ? budget / 2 : budget));
+    if (kind && kind->tick && lab->focus != FOCUS_PICKER)
+        kind->tick(lab_view(lab),
+                   reserve + (experiment->stage.lookahead.sim ? budget / 2 : budget));
 
     lab->age += running ? seconds : 0;
     lab->reading_age += seconds;
@@ -176,7 +177,7 @@ void lab_tick(Lab *lab, double seconds, size_t budget)
 {
     if (!lab_is_moving(lab))
         return;
-    if (lab->mode == MODE_PICKER && !lab->options.paused) {
+    if (lab->focus == FOCUS_PICKER && !lab->options.paused) {
         budget -= lab->experiment ? budget / 2 : 0;
         picker_tick(&lab->picker, seconds, budget);
     }
@@ -230,13 +231,13 @@ void lab_say(Lab *lab, Ink ink, const char *format, ...)
     lab->notice_seconds = 3 + (double)lab->notice.length / 12; /* time to read it */
 }
 
-void lab_complain(Lab *lab, const Problem *problem)
+void lab_complain(Lab *lab, const Error *error)
 {
-    if (problem->file[0])
-        lab_say(lab, INK_ERROR, "%s:%zu:%zu: %s", problem->file, problem->line, problem->column,
-                problem->message);
+    if (error->file[0])
+        lab_say(lab, INK_ERROR, "%s:%zu:%zu: %s", error->file, error->line, error->column,
+                error->message);
     else
-        lab_say(lab, INK_ERROR, "%s", problem->message);
+        lab_say(lab, INK_ERROR, "%s", error->message);
 }
 
 void lab_notify(Lab *lab, const char *message)
@@ -275,7 +276,7 @@ const History *lab_history(const Lab *lab)
     return &lab->experiment->history;
 }
 
-double lab_pace(const Lab *lab)
+double lab_time_scale(const Lab *lab)
 {
-    return lab->experiment->pace;
+    return lab->experiment->time_scale;
 }

@@ -17,7 +17,7 @@ typedef struct Lab Lab;
 
 /* Owns the system and the setup from here on, even if it fails. With NULL for both it opens on the
  * picker. */
-Lab *lab_new(System *system, Setup *setup, LabOptions options, Problem *problem);
+Lab *lab_new(System *system, Setup *setup, LabOptions options, Error *error);
 void lab_free(Lab *lab);
 
 void lab_input(Lab *lab, Input input);
@@ -57,9 +57,9 @@ void lab_notify(Lab *lab, const char *message);
 
 /* For scripts. A caption stays until the next; an empty one clears it. */
 void lab_set_caption(Lab *lab, const char *caption);
-bool lab_open_system(Lab *lab, const char *name, Problem *problem);
-bool lab_apply_preset(Lab *lab, const char *name, Problem *problem);
-bool lab_assign(Lab *lab, const char *name_equals_value, Problem *problem);
+bool lab_open_system(Lab *lab, const char *name, Error *error);
+bool lab_apply_preset(Lab *lab, const char *name, Error *error);
+bool lab_assign(Lab *lab, const char *name_equals_value, Error *error);
 
 /* The running system, or NULL before one has been picked. */
 const Sim *lab_sim(const Lab *lab);

@@ -56,7 +56,7 @@ static int panel_width(int columns, Wishes wishes)
     return clamp(wishes.panel_columns, clamp(widest - 8, NARROWEST_PANEL, widest), widest);
 }
 
-static void share_body(Layout *layout, Wishes wishes)
+static void share_body(ScreenLayout *layout, Wishes wishes)
 {
     Rect rest = layout->body;
     int columns = rest.width;
@@ -84,9 +84,9 @@ static void share_body(Layout *layout, Wishes wishes)
     }
 }
 
-Layout layout_for(int columns, int rows, Wishes wishes)
+ScreenLayout layout_for(int columns, int rows, Wishes wishes)
 {
-    Layout layout = {.body = {0, 0, columns, rows}};
+    ScreenLayout layout = {.body = {0, 0, columns, rows}};
     layout.header = cut_top(&layout.body, 1);
     layout.tabs = cut_top(&layout.body, rows >= ROWS_FOR_TABS);
     layout.hints = cut_bottom(&layout.body, 1);

@@ -20,9 +20,9 @@ typedef struct {
 typedef struct {
     Rect header, tabs, body, status, hints;
     Rect scene, view, panel; /* within the body */
-} Layout;
+} ScreenLayout;
 
 /* The most that the panel may take beside the scene alone. */
 int layout_widest_panel(int columns);
 
-Layout layout_for(int columns, int rows, Wishes wishes);
+ScreenLayout layout_for(int columns, int rows, Wishes wishes);

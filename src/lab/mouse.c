@@ -29,9 +29,9 @@ static void drag(Lab *lab, Input input)
 {
     Experiment *experiment = lab->experiment;
     Stage *stage = &experiment->stage;
-    Problem problem;
-    if (!drag_to(experiment->sim, lab->held, &stage->camera, scene_spot(lab, input), &problem)) {
-        lab_complain(lab, &problem);
+    Error error;
+    if (!drag_to(experiment->sim, lab->held, &stage->camera, scene_spot(lab, input), &error)) {
+        lab_complain(lab, &error);
         return;
     }
     lab->moved = true;
@@ -80,9 +80,9 @@ static void point_at_list(Lab *lab, Input input)
 {
     if (is_scroll(input))
         lab_move_choice(lab, input.kind == INPUT_SCROLL_DOWN);
-    if (input.kind != INPUT_MOUSE_PRESS || lab->mode == MODE_HELP)
+    if (input.kind != INPUT_MOUSE_PRESS || lab->focus == FOCUS_HELP)
         return;
-    bool picker = lab->mode == MODE_PICKER;
+    bool picker = lab->focus == FOCUS_PICKER;
     size_t *chosen = picker ? &lab->picker.chosen : &lab->preset;
     size_t clicked = picker ? picker_entry_at(&lab->picker, input.x, input.y)
                             : lab_preset_at(lab, input.x, input.y);
@@ -94,7 +94,7 @@ static void point_at_list(Lab *lab, Input input)
 
 static void point_at_run(Lab *lab, Input input)
 {
-    const Layout *layout = &lab->layout;
+    const ScreenLayout *layout = &lab->layout;
     const ViewKind *kind = lab_view_kind(lab);
     if (rect_holds(layout->scene, input.x, input.y)) {
         point_at_scene(lab, input);
@@ -124,7 +124,7 @@ void lab_point(Lab *lab, Input input)
         return;
     if (input.kind == INPUT_MOUSE_PRESS || is_scroll(input))
         text_clear(&lab->notice);
-    if (lab->mode == MODE_RUN)
+    if (lab->focus == FOCUS_RUN)
         point_at_run(lab, input);
     else
         point_at_list(lab, input);

@@ -42,8 +42,8 @@ static void load_preview(Picker *picker)
     experiment_free(picker->preview);
     picker->previewed = picker->chosen;
     picker->rested = 0;
-    System *system = system_load(picker_name(picker), &picker->problem);
-    picker->preview = system ? experiment_new(system, NULL, (Stepping){0}, &picker->problem) : NULL;
+    System *system = system_load(picker_name(picker), &picker->error);
+    picker->preview = system ? experiment_new(system, NULL, (Stepping){0}, &picker->error) : NULL;
     if (!picker->preview)
         system_free(system);
 }
@@ -56,8 +56,8 @@ void picker_tick(Picker *picker, double seconds, size_t budget)
         return;
     picker->rested = experiment_has_ended(preview) ? picker->rested + seconds : 0;
     if (picker->rested > rest_seconds)
-        experiment_restart(preview, NULL, &picker->problem);
-    preview->goal = sim_time(preview->sim) + seconds * preview->pace;
+        experiment_restart(preview, NULL, &picker->error);
+    preview->goal = sim_time(preview->sim) + seconds * preview->time_scale;
     experiment_advance(preview, &budget);
     stage_follow(&preview->stage, preview->sim, seconds, budget / 2);
 }
@@ -124,7 +124,7 @@ static void draw_preview(Picker *picker, const Canvas *canvas)
     load_preview(picker);
     if (!picker->preview) {
         Text message = {0};
-        problem_describe(&picker->problem, "", "", &message);
+        error_describe(&picker->error, "", "", &message);
         print_wrapped(&words, 0, INK_ERROR, text_string(&message));
         text_destroy(&message);
         return;

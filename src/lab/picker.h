@@ -11,9 +11,9 @@ typedef struct {
     int top;
     Rect list; /* on the screen, at the last render */
 
-    size_t previewed;    /* the entry that `preview` or `problem` is about */
+    size_t previewed;    /* the entry that `preview` or `error` is about */
     Experiment *preview; /* NULL if it does not load */
-    Problem problem;
+    Error error;
     double rested; /* seconds since the preview came to its end */
 } Picker;
 

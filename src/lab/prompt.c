@@ -10,7 +10,7 @@
 /* What the prompt's keys act on. */
 typedef struct {
     Prompt *prompt;
-    Problem *problem;
+    Error *error;
     bool refused;
 } Typing;
 
@@ -50,7 +50,7 @@ static void accept_line(void *target, int which)
         text_add_character(&text, asked.line[i]);
     must_succeed(!text.failed);
     typing->prompt->answer = NULL; /* first, for the answer may ask another question */
-    typing->refused = !asked.answer(asked.target, text_string(&text), typing->problem);
+    typing->refused = !asked.answer(asked.target, text_string(&text), typing->error);
     if (typing->refused && !asked.single_key)
         *typing->prompt = asked;
     typing->prompt->offered &= !typing->refused;
@@ -91,9 +91,9 @@ static const Action actions[] = {
 
 const ActionTable prompt_keys = {"Typing a value or a name", actions, COUNT(actions)};
 
-bool prompt_input(Prompt *prompt, Input input, Problem *problem)
+bool prompt_input(Prompt *prompt, Input input, Error *error)
 {
-    Typing typing = {prompt, problem, false};
+    Typing typing = {prompt, error, false};
     if (input.kind == INPUT_CHARACTER && !input.control) {
         if (prompt->offered)
             remove_characters(prompt, 0, prompt->length);

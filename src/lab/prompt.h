@@ -22,6 +22,6 @@ void prompt_open(Prompt *prompt, const char *question, const char *initial, Answ
                  void *target);
 
 /* Returns false if the answer was refused; the question then stays. */
-bool prompt_input(Prompt *prompt, Input input, Problem *problem);
+bool prompt_input(Prompt *prompt, Input input, Error *error);
 
 void prompt_render(const Prompt *prompt, const Canvas *canvas);

@@ -90,7 +90,8 @@ static Unit energy_unit(const Sim *sim)
 
 /* Both bars are on one scale, the potential's from its lowest, so what one gains the other loses.
  */
-static int draw_energy(Ledger ledger, const Sim *sim, const Reach *reach, const Canvas *canvas)
+static int draw_energy(Ledger ledger, const Sim *sim, const MotionBounds *reach,
+                       const Canvas *canvas)
 {
     const struct {
         const char *label;
@@ -189,7 +190,8 @@ static int draw_watches(Readout *readout, const Sim *sim, int y, const Canvas *c
     return y + 1 + shown;
 }
 
-int readout_render(Readout *readout, const Sim *sim, const Reach *reach, const Canvas *canvas)
+int readout_render(Readout *readout, const Sim *sim, const MotionBounds *reach,
+                   const Canvas *canvas)
 {
     Canvas rows = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 1, canvas->area.height});
     int y = draw_energy(readout->ledger, sim, reach, &rows);

@@ -33,4 +33,5 @@ int readout_height(const Readout *readout);
 MenuLine readout_line(const Readout *readout, const Sim *sim, int digits);
 
 /* The reach gives the bars their scale. Returns the number of rows that it used. */
-int readout_render(Readout *readout, const Sim *sim, const Reach *reach, const Canvas *canvas);
+int readout_render(Readout *readout, const Sim *sim, const MotionBounds *reach,
+                   const Canvas *canvas);

@@ -9,7 +9,7 @@
  * the later word. */
 static Setup *carry_settings(const Experiment *from, const Model *model)
 {
-    Problem ignored;
+    Error ignored;
     Setup *defaults = must(setup_new(model)), *setup = must(setup_new(model));
     Text lines = {0};
     if (setup_resolve(defaults, &ignored))
@@ -31,14 +31,14 @@ static Setup *carry_settings(const Experiment *from, const Model *model)
     return setup;
 }
 
-bool lab_replace_system(Lab *lab, System *system, Problem *problem)
+bool lab_replace_system(Lab *lab, System *system, Error *error)
 {
     Stepping stepping = sim_stepping(lab->experiment->sim);
     Setup *carried = carry_settings(lab->experiment, system->model);
-    Experiment *experiment = experiment_new(system, carried, stepping, problem);
+    Experiment *experiment = experiment_new(system, carried, stepping, error);
     setup_free(carried);
     if (!experiment)
-        experiment = experiment_new(system, NULL, stepping, problem);
+        experiment = experiment_new(system, NULL, stepping, error);
     if (!experiment) {
         system_free(system);
         return false;
@@ -85,14 +85,14 @@ void lab_reload(Lab *lab)
     const char *path = lab_model_path(lab);
     if (!path)
         return;
-    Problem problem;
-    System *system = system_load(path, &problem);
+    Error error;
+    System *system = system_load(path, &error);
     text_clear(&lab->fault);
     if (system && have_same_texts(system->model, lab->experiment->system->model)) {
         system_free(system);
-    } else if (!system || !lab_replace_system(lab, system, &problem)) {
+    } else if (!system || !lab_replace_system(lab, system, &error)) {
         text_clear(&lab->notice);
-        problem_describe(&problem, "", "", &lab->fault);
+        error_describe(&error, "", "", &lab->fault);
     } else if (lab->notice.length == 0) {
         lab_say(lab, INK_GOOD, "Reloaded %s", lab_model_path(lab));
     }

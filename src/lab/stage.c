@@ -20,7 +20,7 @@ void stage_destroy(Stage *stage)
 {
     scene_destroy(&stage->scene);
     trails_destroy(&stage->trails);
-    scout_destroy(&stage->scout);
+    lookahead_destroy(&stage->lookahead);
 }
 
 bool stage_is_empty(const Stage *stage)
@@ -43,19 +43,19 @@ void stage_settle(Stage *stage)
     stage->window = hull_window(&stage->reach.hull, turned_camera(stage));
 }
 
-static void hear_scout(Stage *stage, size_t budget)
+static void take_lookahead(Stage *stage, size_t budget)
 {
-    if (!stage->scout.sim)
+    if (!stage->lookahead.sim)
         return;
-    bool arrived = scout_advance(&stage->scout, &budget);
-    const Reach *report = scout_report(&stage->scout);
+    bool arrived = lookahead_advance(&stage->lookahead, &budget);
+    const MotionBounds *report = lookahead_bounds(&stage->lookahead);
     Hull kept = stage->reach.hull;
     bool fits = hull_holds(&kept, &report->hull, slack);
-    if (arrived && (stage->may_close || stage->scout.drifts)) {
+    if (arrived && (stage->may_close || stage->lookahead.drifts)) {
         stage->reach = *report;
         fits = fits && hull_size(&report->hull) > least_fill * hull_size(&kept);
     } else {
-        reach_merge(&stage->reach, report);
+        bounds_merge(&stage->reach, report);
     }
     if (fits)
         stage->reach.hull = kept;
@@ -66,19 +66,19 @@ void stage_reconsider(Stage *stage, Sim *sim)
 {
     sim_draw(sim, &stage->scene);
     stage->trails.broken = stage->trails.past.count > 0;
-    scout_send(&stage->scout, sim, &stage->scene, stage->pace);
+    lookahead_start(&stage->lookahead, sim, &stage->scene, stage->time_scale);
     Hull kept = stage->reach.hull;
-    stage->reach = stage->scout.all;
+    stage->reach = stage->lookahead.all;
     stage->reach.hull = kept;
     stage->may_close = true;
-    hear_scout(stage, KEY_BUDGET);
+    take_lookahead(stage, KEY_BUDGET);
 }
 
-void stage_start(Stage *stage, Sim *sim, double pace, double interval)
+void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
 {
-    bool first = stage->pace == 0;
+    bool first = stage->time_scale == 0;
     Hull before = stage->reach.hull;
-    stage->pace = pace;
+    stage->time_scale = time_scale;
     sim_draw(sim, &stage->scene);
     trails_destroy(&stage->trails);
     trails_init(&stage->trails, &stage->scene, interval);
@@ -106,18 +106,19 @@ size_t stage_sample(Stage *stage, Sim *sim)
 void stage_follow(Stage *stage, Sim *sim, double seconds, size_t budget)
 {
     sim_draw(sim, &stage->scene);
-    Reach now = reach_of(sim, &stage->scene);
+    MotionBounds now = bounds_of(sim, &stage->scene);
     Hull kept = stage->reach.hull;
     bool fits = hull_holds(&kept, &now.hull, slack);
-    reach_merge(&stage->reach, &now);
+    bounds_merge(&stage->reach, &now);
     if (fits)
         stage->reach.hull = kept;
 
-    Scout *scout = &stage->scout;
-    bool running_out = scout->drifts && sim_time(sim) > scout_soon_until(scout) - stage->pace;
-    if (!scout->sim && (!fits || running_out))
-        scout_send(scout, sim, &stage->scene, stage->pace);
-    hear_scout(stage, budget);
+    BoundsLookahead *lookahead = &stage->lookahead;
+    bool running_out =
+        lookahead->drifts && sim_time(sim) > lookahead_soon_until(lookahead) - stage->time_scale;
+    if (!lookahead->sim && (!fits || running_out))
+        lookahead_start(lookahead, sim, &stage->scene, stage->time_scale);
+    take_lookahead(stage, budget);
 
     Window goal = hull_window(&stage->reach.hull, turned_camera(stage));
     stage->window = window_between(stage->window, goal, -expm1(-seconds / glide_seconds));

@@ -11,12 +11,12 @@ typedef struct {
     Trails trails;
     TrailLength trail_length;
     Typical typical;
-    double pace; /* the run's seconds for each of the user's, by which it looks ahead */
+    double time_scale; /* the run's seconds for each of the user's, by which it looks ahead */
 
-    Scout scout;
-    Reach reach;    /* what there is room for */
-    bool may_close; /* the scout's report may make the frame smaller */
-    Window window;  /* what is shown, on its way to holding `reach` */
+    BoundsLookahead lookahead;
+    MotionBounds reach; /* what there is room for */
+    bool may_close;     /* the lookahead's report may make the frame smaller */
+    Window window;      /* what is shown, on its way to holding `reach` */
 
     double yaw, pitch; /* beyond the usual angles */
     int zoom;          /* steps in from the whole motion */
@@ -27,7 +27,7 @@ typedef struct {
 void stage_destroy(Stage *stage);
 
 /* For a run at t = 0, whose samples will come at that interval. */
-void stage_start(Stage *stage, Sim *sim, double pace, double interval);
+void stage_start(Stage *stage, Sim *sim, double time_scale, double interval);
 
 /* After an edit, which may take the motion elsewhere. */
 void stage_reconsider(Stage *stage, Sim *sim);
@@ -35,7 +35,7 @@ void stage_reconsider(Stage *stage, Sim *sim);
 /* Adds the present instant to the trails, and returns the work that it took. */
 size_t stage_sample(Stage *stage, Sim *sim);
 
-/* Takes in the present scene, scouts ahead if it has to, and lets the frame glide. */
+/* Takes in the present scene, lookaheads ahead if it has to, and lets the frame glide. */
 void stage_follow(Stage *stage, Sim *sim, double seconds, size_t budget);
 
 /* Ends any gliding. */

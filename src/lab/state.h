@@ -12,16 +12,16 @@
 enum { MOST_TABS = 16, MOST_REQUESTS = 8 };
 
 /* What has the keys. */
-typedef enum { MODE_RUN, MODE_PICKER, MODE_PRESETS, MODE_HELP } Mode;
+typedef enum { FOCUS_RUN, FOCUS_PICKER, FOCUS_PRESETS, FOCUS_HELP } Focus;
 
 struct Lab {
     LabOptions options;     /* as they are now: keys change the glyphs and the pause */
     Experiment *experiment; /* NULL until a system has been picked */
-    Mode mode;
+    Focus focus;
     bool recording;
     double age; /* the user's seconds that this system has run */
 
-    int speed;             /* doublings of the pace */
+    int speed;             /* doublings of the time scale */
     double wanted, gained; /* the run's time that was asked for of late, and that it made */
     double timed;          /* over so many of the user's seconds */
     double kept_up;        /* the share that it made: 1 unless it is too heavy */
@@ -47,7 +47,7 @@ struct Lab {
     Text file_name; /* to be written, if the user agrees to replace it */
     void (*compose)(Lab *lab, const char *path, Text *out);
 
-    Layout layout; /* of the last render, as are the places below */
+    ScreenLayout layout; /* of the last render, as are the places below */
     Rect menu_area, tab_areas[MOST_TABS + 1];
     bool about_shown; /* in the panel, so the status line need not */
     size_t held;      /* the shape that the mouse is holding, or NOT_FOUND */
@@ -60,11 +60,11 @@ struct Lab {
 /* lab.c */
 void lab_request(Lab *lab, LabRequest request);
 void lab_say(Lab *lab, Ink ink, const char *format, ...) PRINTF_LIKE(3, 4);
-void lab_complain(Lab *lab, const Problem *problem);
+void lab_complain(Lab *lab, const Error *error);
 void lab_show_tab(Lab *lab, size_t tab);
 void lab_take_readings(Lab *lab);
 void lab_drop_views(Lab *lab);
-void lab_set_mode(Lab *lab, Mode mode);
+void lab_set_focus(Lab *lab, Focus focus);
 
 /* The view that is shown, or NULL, and its state. */
 const ViewKind *lab_view_kind(const Lab *lab);
@@ -84,15 +84,15 @@ void lab_catch_up(Lab *lab);
 
 /* changes.c */
 void lab_install(Lab *lab, Experiment *experiment);
-bool lab_restart(Lab *lab, const Setup *setup, Problem *problem);
-bool lab_set(Lab *lab, SettingKey key, const char *typed, Problem *problem);
-bool lab_start_here(Lab *lab, Problem *problem);
+bool lab_restart(Lab *lab, const Setup *setup, Error *error);
+bool lab_set(Lab *lab, SettingKey key, const char *typed, Error *error);
+bool lab_start_here(Lab *lab, Error *error);
 void lab_note_edit(Lab *lab);
 void lab_rewind(Lab *lab, double t);
 
 /* reload.c: opens a changed file or a copy in place of the running system, keeping what it can of
  * the settings. It owns the new one even if it fails. */
-bool lab_replace_system(Lab *lab, System *system, Problem *problem);
+bool lab_replace_system(Lab *lab, System *system, Error *error);
 
 /* files.c */
 void lab_edit_model(Lab *lab);

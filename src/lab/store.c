@@ -58,33 +58,33 @@ static int write_by_draft(const char *path, const Text *content, const struct st
     Text draft = {0};
     store_fresh_name(path, "part", &draft);
     int file = open(text_string(&draft), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    int error = file < 0 ? errno : 0;
+    int error_number = file < 0 ? errno : 0;
     if (file >= 0) {
         if (replaced)
             fchmod(file, replaced->st_mode & 0777);
-        error = write_all(file, content) ? 0 : errno;
-        if (close(file) != 0 && !error)
-            error = errno;
-        if (!error && !put_in_place(text_string(&draft), path, replaced))
-            error = errno;
+        error_number = write_all(file, content) ? 0 : errno;
+        if (close(file) != 0 && !error_number)
+            error_number = errno;
+        if (!error_number && !put_in_place(text_string(&draft), path, replaced))
+            error_number = errno;
         unlink(text_string(&draft));
     }
     text_destroy(&draft);
-    return error;
+    return error_number;
 }
 
-bool store_write(const char *path, const Text *content, bool replace, Problem *problem)
+bool store_write(const char *path, const Text *content, bool replace, Error *error)
 {
     if (content->failed)
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     struct stat old;
     bool replacing = replace && stat(path, &old) == 0;
     if (replacing && !S_ISREG(old.st_mode))
-        return problem_set(problem, "cannot write %s: it is not an ordinary file", path);
-    int error = replacing && access(path, W_OK) != 0 ? errno : 0;
+        return error_set(error, "cannot write %s: it is not an ordinary file", path);
+    int error_number = replacing && access(path, W_OK) != 0 ? errno : 0;
     char *target = replacing ? realpath(path, NULL) : NULL; /* so that a symbolic link stays one */
-    if (!error)
-        error = write_by_draft(target ? target : path, content, replacing ? &old : NULL);
+    if (!error_number)
+        error_number = write_by_draft(target ? target : path, content, replacing ? &old : NULL);
     free(target);
-    return !error || problem_set(problem, "cannot write %s: %s", path, strerror(error));
+    return !error_number || error_set(error, "cannot write %s: %s", path, strerror(error_number));
 }

@@ -8,4 +8,4 @@ bool store_exists(const char *path);
 /* Adds "STEM.EXTENSION", or "STEM-2.EXTENSION" and so on: the first that does not exist. */
 void store_fresh_name(const char *stem, const char *extension, Text *out);
 
-bool store_write(const char *path, const Text *content, bool replace, Problem *problem);
+bool store_write(const char *path, const Text *content, bool replace, Error *error);

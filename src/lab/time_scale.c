@@ -84,11 +84,11 @@ static double try_motion(Sim *sim, Excursion *seen)
     return conclusive && any < quickest ? any : 0;
 }
 
-double pace_find(const Sim *sim)
+double time_scale_find(const Sim *sim)
 {
     if (sim_degrees(sim) == 0)
         return 1;
-    Problem ignored;
+    Error ignored;
     Sim *trial = sim_new(sim_system(sim), sim_setup(sim), (Stepping){0}, &ignored);
     if (!trial)
         return 1;

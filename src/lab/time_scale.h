@@ -5,4 +5,4 @@
 
 /* The system's seconds for each of the user's: 1 where real time will do, or else a power of ten.
  * It tries the start of the motion on a copy. */
-double pace_find(const Sim *sim);
+double time_scale_find(const Sim *sim);

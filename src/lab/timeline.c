@@ -42,9 +42,9 @@ void timeline_save(Timeline *timeline, const Sim *sim)
     timeline->bytes += bytes;
 }
 
-bool timeline_restore(Timeline *timeline, double t, Sim *sim, Problem *problem)
+bool timeline_restore(Timeline *timeline, double t, Sim *sim, Error *error)
 {
     while (timeline->count > 1 && newest(timeline)->t > t)
         forget(timeline, newest(timeline));
-    return sim_restore(sim, newest(timeline)->snapshot, problem);
+    return sim_restore(sim, newest(timeline)->snapshot, error);
 }

@@ -21,4 +21,4 @@ void timeline_clear(Timeline *timeline);
 void timeline_save(Timeline *timeline, const Sim *sim);
 
 /* Restores the latest state up to `t`, or else the oldest, and forgets those after it. */
-bool timeline_restore(Timeline *timeline, double t, Sim *sim, Problem *problem);
+bool timeline_restore(Timeline *timeline, double t, Sim *sim, Error *error);

@@ -53,13 +53,13 @@ const History *lab_history(const Lab *lab);
 
 /* The system's time that passes in one of the user's seconds at normal speed: 1, unless the system
  * is very quick or very slow. The history's interval is a hundredth of it. */
-double lab_pace(const Lab *lab);
+double lab_time_scale(const Lab *lab);
 
 /* Restarts, unpaused, with these values for the settings, in SI. It calls `changed` on every view
  * before it returns. On failure it shows the reason, and nothing has changed. */
 bool lab_start_with(Lab *lab, const SettingKey *keys, const double *values, size_t count);
 
-/* Asks for a line of text at the foot of the screen. If `answer` refuses it, the problem is shown
+/* Asks for a line of text at the foot of the screen. If `answer` refuses it, the error is shown
  * and the user can mend the text. The question is dropped if the view is destroyed. */
-typedef bool (*Answer)(void *target, const char *text, Problem *problem);
+typedef bool (*Answer)(void *target, const char *text, Error *error);
 void lab_ask(Lab *lab, const char *question, const char *initial, Answer answer, void *target);

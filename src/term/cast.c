@@ -9,16 +9,16 @@
 
 #include "core/base/utf8.h"
 
-int cast_create(const char *path, bool replace, Problem *problem)
+int cast_create(const char *path, bool replace, Error *error)
 {
     struct stat status;
     bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
     int creation = special ? 0 : O_CREAT | (replace ? O_TRUNC : O_EXCL);
     int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | creation, 0666);
     if (descriptor < 0 && errno == EEXIST)
-        problem_set(problem, "%s exists: give --force to record over it", path);
+        error_set(error, "%s exists: give --force to record over it", path);
     else if (descriptor < 0)
-        problem_set(problem, "cannot write %s: %s", path, strerror(errno));
+        error_set(error, "cannot write %s: %s", path, strerror(errno));
     return descriptor;
 }
 
@@ -49,17 +49,17 @@ static void add_words(Text *line, const char *words)
 
 static void write_line(Cast *cast)
 {
-    if (cast->line.failed && !cast->error)
-        cast->error = ENOMEM;
+    if (cast->line.failed && !cast->error_number)
+        cast->error_number = ENOMEM;
     size_t done = 0;
-    while (done < cast->line.length && !cast->error) {
+    while (done < cast->line.length && !cast->error_number) {
         ssize_t count = write(cast->descriptor, cast->line.bytes + done, cast->line.length - done);
         if (count > 0)
             done += (size_t)count;
         else
-            cast->error = count < 0 ? errno : ENOSPC;
+            cast->error_number = count < 0 ? errno : ENOSPC;
     }
-    if (!cast->error || (done > 0 && ftruncate(cast->descriptor, (off_t)cast->written) != 0))
+    if (!cast->error_number || (done > 0 && ftruncate(cast->descriptor, (off_t)cast->written) != 0))
         cast->written += done;
     text_clear(&cast->line);
 }
@@ -121,10 +121,10 @@ int cast_end(Cast *cast, double time)
     begin_event(cast, time, 'o');
     text_printf(&cast->line, "\\u001b[%dH\\u001b[?25h", cast->size.rows);
     end_event(cast);
-    int error = cast->error;
-    if (close(cast->descriptor) != 0 && !error)
-        error = errno;
+    int error_number = cast->error_number;
+    if (close(cast->descriptor) != 0 && !error_number)
+        error_number = errno;
     text_destroy(&cast->line);
     *cast = (Cast){0};
-    return error;
+    return error_number;
 }

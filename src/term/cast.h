@@ -16,7 +16,7 @@ typedef struct {
  * whole line, and nothing more is written. */
 typedef struct {
     bool open;
-    int descriptor, error;
+    int descriptor, error_number;
     size_t written;
     Size size;
     bool has_frames;
@@ -25,7 +25,7 @@ typedef struct {
 
 /* Opens a file for a cast. An existing regular file is refused unless it is to be replaced. -1 on
  * failure. */
-int cast_create(const char *path, bool replace, Problem *problem);
+int cast_create(const char *path, bool replace, Error *error);
 
 /* Takes over the descriptor. The first frame must be a whole one. */
 void cast_begin(Cast *cast, int descriptor, CastHeader header);

@@ -87,14 +87,14 @@ static int start_palette(void)
     return color;
 }
 
-Display *display_new(const Terminfo *type, Size size, Problem *problem)
+Display *display_new(const Terminfo *type, Size size, Error *error)
 {
     Display *display = must(array_new(1, sizeof *display));
     display->unicode = adopt_utf8();
     display->ansi = type->ansi;
     display->memory = open_memory_file();
     if (!display->memory) {
-        problem_set(problem, "cannot make a scratch file to draw in: %s", strerror(errno));
+        error_set(error, "cannot make a scratch file to draw in: %s", strerror(errno));
         free(display);
         return NULL;
     }
@@ -104,7 +104,7 @@ Display *display_new(const Terminfo *type, Size size, Problem *problem)
     if (type->name[0])
         display->curses = newterm(type->name, display->memory, display->memory);
     if (!display->curses) {
-        problem_set(problem, "no description of a terminal is installed (Debian: ncurses-base)");
+        error_set(error, "no description of a terminal is installed (Debian: ncurses-base)");
         display_free(display);
         return NULL;
     }

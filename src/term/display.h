@@ -10,7 +10,7 @@ typedef struct Display Display;
 
 /* Sets the process's LC_CTYPE to UTF-8. Call signals_catch first, or ncurses adds handlers of its
  * own. NULL on failure. */
-Display *display_new(const Terminfo *type, Size size, Problem *problem);
+Display *display_new(const Terminfo *type, Size size, Error *error);
 void display_free(Display *display);
 
 /* False on a system that has no UTF-8 locale at all. */

@@ -64,18 +64,18 @@ static int wait_for(pid_t child, int terminal)
     }
 }
 
-bool editor_run(const char *path, int terminal, Problem *problem)
+bool editor_run(const char *path, int terminal, Error *error)
 {
     const char *editor = chosen_editor();
     pid_t child = start(editor, path, terminal);
     if (child < 0)
-        return problem_set(problem, "Cannot start an editor: %s", strerror(errno));
+        return error_set(error, "Cannot start an editor: %s", strerror(errno));
     int status = wait_for(child, terminal);
     if (!WIFEXITED(status))
-        return problem_set(problem, "The editor was ended by a signal");
+        return error_set(error, "The editor was ended by a signal");
     if (WEXITSTATUS(status) != NOT_RUNNABLE && WEXITSTATUS(status) != NOT_INSTALLED)
         return true;
     if (editor)
-        return problem_set(problem, "Cannot run the editor '%s': check VISUAL and EDITOR", editor);
-    return problem_set(problem, "No editor is installed: set EDITOR to the name of one");
+        return error_set(error, "Cannot run the editor '%s': check VISUAL and EDITOR", editor);
+    return error_set(error, "No editor is installed: set EDITOR to the name of one");
 }

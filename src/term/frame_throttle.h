@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { PACER_MEMORY = 64 };
+enum { THROTTLE_MEMORY = 64 };
 
 typedef struct {
     double interval; /* between frames at the full rate */
@@ -14,23 +14,23 @@ typedef struct {
     struct {
         double time;
         size_t bytes; /* of the frame before it */
-    } probes[PACER_MEMORY];
+    } probes[THROTTLE_MEMORY];
     int window;              /* how many may be owed */
     double round_trip;       /* the least so far */
     double seconds_per_byte; /* smoothed */
     double last_sent, last_heard;
     int since_silence; /* replies since a frame was sent without room for it, or -1 */
-} Pacer;
+} FrameThrottle;
 
-Pacer pacer_start(double interval);
+FrameThrottle throttle_start(double interval);
 
 /* The earliest time for the next frame, unless a reply brings it forward. */
-double pacer_ready_at(const Pacer *pacer);
+double throttle_ready_at(const FrameThrottle *throttle);
 
 /* Notes that a frame is being sent. True if a probe is to follow it. */
-bool pacer_send(Pacer *pacer, double now, size_t bytes);
+bool throttle_send(FrameThrottle *throttle, double now, size_t bytes);
 
-void pacer_hear_reply(Pacer *pacer, double now);
+void throttle_hear_reply(FrameThrottle *throttle, double now);
 
 /* Whether a reply is on its way, as far as one can tell. */
-bool pacer_expects_reply(const Pacer *pacer, double now);
+bool throttle_expects_reply(const FrameThrottle *throttle, double now);

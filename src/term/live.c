@@ -62,13 +62,13 @@ static void edit(Live *live)
     if (!path)
         return;
     terminal_leave(live->terminal);
-    Problem problem;
-    bool ran = editor_run(path, terminal_descriptor(live->terminal), &problem);
+    Error error;
+    bool ran = editor_run(path, terminal_descriptor(live->terminal), &error);
     enter(live);
     watch_catch_up(&live->watch);
     lab_reload(live->lab);
     if (!ran)
-        lab_notify(live->lab, problem.message);
+        lab_notify(live->lab, error.message);
 }
 
 static void grant(Live *live, LabRequest request)
@@ -192,7 +192,7 @@ static void turn(Live *live)
         draw(live, now);
 }
 
-bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Problem *news)
+bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Error *news)
 {
     Live live = {.lab = lab,
                  .terminal = terminal,

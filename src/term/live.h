@@ -14,4 +14,4 @@ typedef struct {
 /* Runs until the user quits, a signal asks for the end or the terminal is gone, and leaves the
  * terminal as it was. `news` then has a message if a recording was made. False, with the reason in
  * `news`, if it could not start. */
-bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Problem *news);
+bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Error *news);

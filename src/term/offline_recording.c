@@ -31,7 +31,7 @@ typedef struct {
     Cast cast;
 } Take;
 
-Look film_look(LookWish wish)
+Look recording_look(LookWish wish)
 {
     ColorDepth colors = wish.color == WISH_COLOR_NEVER ? COLORS_NONE
                         : wish.color == WISH_COLOR_8   ? COLORS_8
@@ -41,7 +41,7 @@ Look film_look(LookWish wish)
 }
 
 /* A built-in system is found in any case, and a file beside the script before any other. */
-static bool open_system(const Take *take, const char *name, Problem *problem)
+static bool open_system(const Take *take, const char *name, Error *error)
 {
     Text small = {0}, beside = {0};
     for (const char *c = name; *c; c++)
@@ -53,7 +53,7 @@ static bool open_system(const Take *take, const char *name, Problem *problem)
         name = text_string(&small);
     else if (access(text_string(&beside), F_OK) == 0)
         name = text_string(&beside);
-    bool opened = lab_open_system(take->lab, name, problem);
+    bool opened = lab_open_system(take->lab, name, error);
     text_destroy(&small);
     text_destroy(&beside);
     return opened;
@@ -69,13 +69,13 @@ static const char *preset_in_any_case(const Lab *lab, const char *name)
     return name;
 }
 
-static bool perform(Take *take, const Cue *cue, Problem *problem)
+static bool perform(Take *take, const Cue *cue, Error *error)
 {
     Lab *lab = take->lab;
     switch (cue->kind) {
-    case CUE_SET: return lab_assign(lab, cue->text, problem);
-    case CUE_SYSTEM: return open_system(take, cue->text, problem);
-    case CUE_PRESET: return lab_apply_preset(lab, preset_in_any_case(lab, cue->text), problem);
+    case CUE_SET: return lab_assign(lab, cue->text, error);
+    case CUE_SYSTEM: return open_system(take, cue->text, error);
+    case CUE_PRESET: return lab_apply_preset(lab, preset_in_any_case(lab, cue->text), error);
     case CUE_KEY: lab_input(lab, cue->key); break;
     case CUE_CAPTION: lab_set_caption(lab, cue->text); break;
     case CUE_MARKER: cast_marker(&take->cast, cue->time, cue->text); break;
@@ -95,17 +95,17 @@ static void pass_time(Take *take, double until)
 }
 
 /* Each cue falls at its own instant, so that the motion does not depend on the frame rate. */
-static bool run_until(Take *take, double until, Problem *problem)
+static bool run_until(Take *take, double until, Error *error)
 {
     for (; take->next_cue < take->script->cues.count && !take->quit; take->next_cue++) {
         const Cue *cue = &take->script->cues.items[take->next_cue];
         if (cue->time > until)
             break;
         pass_time(take, cue->time);
-        if (!perform(take, cue, problem)) {
+        if (!perform(take, cue, error)) {
             /* A mistake in a model's file keeps its own place. */
-            if (!problem->file[0] || cue->kind != CUE_SYSTEM)
-                problem_locate(problem, cue->place);
+            if (!error->file[0] || cue->kind != CUE_SYSTEM)
+                error_locate(error, cue->place);
             return false;
         }
     }
@@ -114,7 +114,7 @@ static bool run_until(Take *take, double until, Problem *problem)
     return true;
 }
 
-double film_usual_length(const Script *script)
+double recording_usual_length(const Script *script)
 {
     const Cue *last = script->cues.count ? &script->cues.items[script->cues.count - 1] : NULL;
     if (last && last->kind == CUE_END)
@@ -123,46 +123,47 @@ double film_usual_length(const Script *script)
 }
 
 /* Takes over the descriptor. */
-static bool shoot(Take *take, Display *display, int descriptor, Film film, Problem *problem)
+static bool shoot(Take *take, Display *display, int descriptor, OfflineRecording recording,
+                  Error *error)
 {
     cast_begin(&take->cast, descriptor,
-               (CastHeader){film.size, recorder_title(take->lab), TERMINFO_USUAL, 0});
+               (CastHeader){recording.size, recorder_title(take->lab), TERMINFO_USUAL, 0});
     bool fine = true;
-    for (long frame = 0; !take->cast.error; frame++) {
+    for (long frame = 0; !take->cast.error_number; frame++) {
         if (signals_take(SIGTSTP))
             signals_obey(SIGTSTP);
         fine = signals_ending()
-                   ? problem_set(problem, "the recording was interrupted")
-                   : run_until(take, fmin((double)frame / film.fps, film.seconds), problem);
+                   ? error_set(error, "the recording was interrupted")
+                   : run_until(take, fmin((double)frame / recording.fps, recording.seconds), error);
         if (!fine)
             break;
         Screen *screen = display_screen(display);
         lab_render(take->lab, screen);
         cast_frame(&take->cast, take->time, screen, display_update(display));
-        if (take->quit || take->time >= film.seconds)
+        if (take->quit || take->time >= recording.seconds)
             break;
     }
-    int error = cast_end(&take->cast, take->time);
-    return fine &&
-           (!error || problem_set(problem, "cannot write %s: %s", film.path, strerror(error)));
+    int error_number = cast_end(&take->cast, take->time);
+    return fine && (!error_number || error_set(error, "cannot write %s: %s", recording.path,
+                                               strerror(error_number)));
 }
 
 /* A cast that replaces another is made beside it, and takes its place only when it is whole. */
-static bool shoot_to_file(Take *take, Display *display, Film film, Problem *problem)
+static bool shoot_to_file(Take *take, Display *display, OfflineRecording recording, Error *error)
 {
     struct stat status;
-    bool exists = stat(film.path, &status) == 0, special = exists && !S_ISREG(status.st_mode);
-    char *old = exists && !special && film.replace ? realpath(film.path, NULL) : NULL;
+    bool exists = stat(recording.path, &status) == 0, special = exists && !S_ISREG(status.st_mode);
+    char *old = exists && !special && recording.replace ? realpath(recording.path, NULL) : NULL;
     Text draft = {0};
-    text_add(&draft, old ? old : film.path);
+    text_add(&draft, old ? old : recording.path);
     if (old)
         text_printf(&draft, ".%ld.new", (long)getpid());
     must_succeed(!draft.failed);
 
-    int descriptor = cast_create(text_string(&draft), false, problem);
-    bool made = descriptor >= 0 && shoot(take, display, descriptor, film, problem);
+    int descriptor = cast_create(text_string(&draft), false, error);
+    bool made = descriptor >= 0 && shoot(take, display, descriptor, recording, error);
     if (made && old && (chmod(draft.bytes, status.st_mode & 0777) || rename(draft.bytes, old)))
-        made = problem_set(problem, "cannot replace %s: %s", film.path, strerror(errno));
+        made = error_set(error, "cannot replace %s: %s", recording.path, strerror(errno));
     if (!made && descriptor >= 0 && !special)
         unlink(draft.bytes);
     text_destroy(&draft);
@@ -170,16 +171,16 @@ static bool shoot_to_file(Take *take, Display *display, Film film, Problem *prob
     return made;
 }
 
-bool film_make(Lab *lab, const Script *script, Film film, Problem *problem)
+bool recording_make(Lab *lab, const Script *script, OfflineRecording recording, Error *error)
 {
     Terminfo type = terminfo_find(TERMINFO_USUAL, COLORS_256);
-    Display *display = signals_catch(problem) ? display_new(&type, film.size, problem) : NULL;
+    Display *display = signals_catch(error) ? display_new(&type, recording.size, error) : NULL;
     if (!display)
         return false;
     Take take = {.lab = lab, .script = script};
-    bool made = strcmp(film.path, "-") == 0
-                    ? shoot(&take, display, dup(STDOUT_FILENO), film, problem)
-                    : shoot_to_file(&take, display, film, problem);
+    bool made = strcmp(recording.path, "-") == 0
+                    ? shoot(&take, display, dup(STDOUT_FILENO), recording, error)
+                    : shoot_to_file(&take, display, recording, error);
     display_free(display);
     return made;
 }

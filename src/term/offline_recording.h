@@ -10,13 +10,13 @@ typedef struct {
     bool replace;     /* an existing file, once the new cast is whole */
     Size size;
     double fps, seconds;
-} Film;
+} OfflineRecording;
 
 /* Up to the script's end, or else a little past its last cue and 10 seconds at least. */
-double film_usual_length(const Script *script);
+double recording_usual_length(const Script *script);
 
 /* Braille in 256 colours, unless the wish says otherwise. */
-Look film_look(LookWish wish);
+Look recording_look(LookWish wish);
 
 /* A failure, or a signal to end the program, leaves no new file behind. */
-bool film_make(Lab *lab, const Script *script, Film film, Problem *problem);
+bool recording_make(Lab *lab, const Script *script, OfflineRecording recording, Error *error);

@@ -14,9 +14,9 @@ const char *recorder_title(const Lab *lab)
     return *title ? title : "pendula";
 }
 
-bool recorder_start(Recorder *recorder, const char *path, bool replace, Problem *problem)
+bool recorder_start(Recorder *recorder, const char *path, bool replace, Error *error)
 {
-    recorder->descriptor = cast_create(path, replace, problem);
+    recorder->descriptor = cast_create(path, replace, error);
     if (recorder->descriptor < 0)
         return false;
     text_add(&recorder->path, path);
@@ -43,9 +43,9 @@ static void start_on_new_file(Recorder *recorder)
     Text stem = {0}, path = {0};
     add_stem(recorder->lab, &stem);
     store_fresh_name(text_string(&stem), "cast", &path);
-    Problem notice;
+    Error notice;
     if (recorder_start(recorder, text_string(&path), false, &notice))
-        problem_set(&notice, "Recording to %s", text_string(&path));
+        error_set(&notice, "Recording to %s", text_string(&path));
     lab_notify(recorder->lab, notice.message);
     text_destroy(&stem);
     text_destroy(&path);
@@ -73,7 +73,7 @@ bool recorder_add_frame(Recorder *recorder, double now, const Screen *screen, co
     if (!recorder->cast.open)
         begin(recorder, now, (Size){screen->columns, screen->rows});
     cast_frame(&recorder->cast, now - recorder->start, screen, bytes);
-    if (!recorder->cast.error)
+    if (!recorder->cast.error_number)
         return true;
     recorder_stop(recorder, now);
     return false;
@@ -86,11 +86,11 @@ void recorder_stop(Recorder *recorder, double now)
     if (!recorder->cast.open)
         begin(recorder, now, console_size(STDOUT_FILENO));
     const char *path = text_string(&recorder->path);
-    int error = cast_end(&recorder->cast, now - recorder->start);
-    if (error)
-        problem_set(&recorder->outcome, "Recording stopped: %s (%s)", strerror(error), path);
+    int error_number = cast_end(&recorder->cast, now - recorder->start);
+    if (error_number)
+        error_set(&recorder->outcome, "Recording stopped: %s (%s)", strerror(error_number), path);
     else
-        problem_set(&recorder->outcome, "Recorded %.1f s in %s", now - recorder->start, path);
+        error_set(&recorder->outcome, "Recorded %.1f s in %s", now - recorder->start, path);
     lab_set_recording(recorder->lab, false);
     lab_notify(recorder->lab, recorder->outcome.message);
     text_destroy(&recorder->path);

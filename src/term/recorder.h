@@ -12,11 +12,11 @@ typedef struct {
     int descriptor;
     Cast cast; /* begun by the first frame */
     double start;
-    Problem outcome; /* how the last recording ended, if there was one */
+    Error outcome; /* how the last recording ended, if there was one */
 } Recorder;
 
 /* The next frame after a start must be a whole one. */
-bool recorder_start(Recorder *recorder, const char *path, bool replace, Problem *problem);
+bool recorder_start(Recorder *recorder, const char *path, bool replace, Error *error);
 
 /* Starts on a file of a new name in the current folder, or stops. */
 void recorder_toggle(Recorder *recorder, double now);

@@ -15,7 +15,7 @@
 
 typedef struct {
     Script *script;
-    Problem *problem;
+    Error *error;
     double time;
 } Parser;
 
@@ -29,16 +29,16 @@ static bool is_letter(uint32_t character)
     return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
 }
 
-static Place place_of(const Parser *parser, Span span)
+static SourceSpan place_of(const Parser *parser, Span span)
 {
     const char *source = text_string(&parser->script->source);
-    return (Place){parser->script->path, source, (size_t)(span.start - source),
-                   (size_t)(span.end - span.start)};
+    return (SourceSpan){parser->script->path, source, (size_t)(span.start - source),
+                        (size_t)(span.end - span.start)};
 }
 
 static bool fail(const Parser *parser, Span span, const char *message)
 {
-    return problem_at(parser->problem, place_of(parser, span), "%s", message);
+    return error_at(parser->error, place_of(parser, span), "%s", message);
 }
 
 static bool add_cue(Parser *parser, CueKind kind, Input key, Span span)
@@ -46,7 +46,7 @@ static bool add_cue(Parser *parser, CueKind kind, Input key, Span span)
     size_t length = kind == CUE_KEY ? 0 : (size_t)(span.end - span.start);
     Cue cue = {parser->time, kind, key, arena_string(&parser->script->arena, span.start, length),
                place_of(parser, span)};
-    return (cue.text && LIST_ADD(parser->script->cues, cue)) || problem_no_memory(parser->problem);
+    return (cue.text && LIST_ADD(parser->script->cues, cue)) || error_no_memory(parser->error);
 }
 
 /* Spells a key's name as the lab does: "shift+left" is "shift-left", and "page-up" is "pageup". */
@@ -78,10 +78,10 @@ static bool refuse_key(const Parser *parser, Span name, const char *spelt)
     Guess guess = {.word = spelt};
     for (size_t i = 0; i < COUNT(names); i++)
         guess_consider(&guess, names[i]);
-    problem_at(parser->problem, place_of(parser, name), "no key is called '%s'", spelt);
+    error_at(parser->error, place_of(parser, name), "no key is called '%s'", spelt);
     if (guess.best)
-        return guess_offer(&guess, parser->problem);
-    return problem_append(parser->problem, "; put spaces between keys, or use 'type' for text");
+        return guess_offer(&guess, parser->error);
+    return error_append(parser->error, "; put spaces between keys, or use 'type' for text");
 }
 
 static bool parse_keys(Parser *parser, CueKind kind, Span argument)
@@ -160,7 +160,7 @@ static bool parse_name(Parser *parser, CueKind kind, Span argument)
     const char *kept = arena_string(&parser->script->arena, text_string(&name), name.length);
     text_destroy(&name);
     if (!kept)
-        return problem_no_memory(parser->problem);
+        return error_no_memory(parser->error);
     if (!*kept || strcmp(kept, "-") == 0)
         return fail(parser, argument, "expected a name");
     if (!add_cue(parser, kind, (Input){0}, argument))
@@ -205,23 +205,22 @@ static bool parse_action(Parser *parser, Span line)
         if (!span_is(word, actions[i].name))
             continue;
         if (actions[i].example && span_is_finished(line))
-            return problem_at(parser->problem, place_of(parser, word),
-                              "'%s' needs more, as in '%s %s'", actions[i].name, actions[i].name,
-                              actions[i].example);
+            return error_at(parser->error, place_of(parser, word), "'%s' needs more, as in '%s %s'",
+                            actions[i].name, actions[i].name, actions[i].example);
         return actions[i].parse(parser, actions[i].kind, span_trimmed(line));
     }
     word = span_take_word(&whole);
     Guess guess = {
         .word = arena_string(&parser->script->arena, word.start, (size_t)(word.end - word.start))};
     if (!guess.word)
-        return problem_no_memory(parser->problem);
+        return error_no_memory(parser->error);
     for (size_t i = 0; i < COUNT(actions); i++)
         guess_consider(&guess, actions[i].name);
-    problem_at(parser->problem, place_of(parser, word), "'%s' is not an action", guess.word);
+    error_at(parser->error, place_of(parser, word), "'%s' is not an action", guess.word);
     if (guess.best)
-        return guess_offer(&guess, parser->problem);
+        return guess_offer(&guess, parser->error);
     for (size_t i = 0; i < COUNT(actions); i++)
-        problem_append(parser->problem, "%s%s", i ? ", " : "; they are ", actions[i].name);
+        error_append(parser->error, "%s%s", i ? ", " : "; they are ", actions[i].name);
     return false;
 }
 
@@ -291,9 +290,9 @@ static bool parse_time(Parser *parser, Span *line)
         return fail(parser, time, "this is past the limit of 24 hours for a cast");
     /* Sums such as 0.1 + 0.2 may overshoot the time that they spell. */
     if (seconds < parser->time - 1e-9)
-        return problem_at(parser->problem, place_of(parser, time),
-                          "this is before the line above, at %g s; for a wait, start it with +",
-                          parser->time);
+        return error_at(parser->error, place_of(parser, time),
+                        "this is before the line above, at %g s; for a wait, start it with +",
+                        parser->time);
     parser->time = seconds > parser->time ? seconds : parser->time;
     return true;
 }
@@ -313,10 +312,10 @@ static bool parse_line(Parser *parser, Span line)
     return parse_action(parser, span_trimmed(line));
 }
 
-static bool parse_source(Script *script, const char *path, Problem *problem)
+static bool parse_source(Script *script, const char *path, Error *error)
 {
     script->path = path;
-    Parser parser = {script, problem, 0};
+    Parser parser = {script, error, 0};
     for (const char *at = text_string(&script->source); *at;) {
         Span line = {at, at + strcspn(at, "\n")};
         if (!parse_line(&parser, line))
@@ -326,16 +325,15 @@ static bool parse_source(Script *script, const char *path, Problem *problem)
     return true;
 }
 
-bool script_read(Script *script, const char *path, Problem *problem)
+bool script_read(Script *script, const char *path, Error *error)
 {
-    return document_read(path, &script->source, problem) && parse_source(script, path, problem);
+    return document_read(path, &script->source, error) && parse_source(script, path, error);
 }
 
-bool script_parse(Script *script, const char *path, const char *bytes, size_t length,
-                  Problem *problem)
+bool script_parse(Script *script, const char *path, const char *bytes, size_t length, Error *error)
 {
-    return document_decode(path, bytes, length, &script->source, problem) &&
-           parse_source(script, path, problem);
+    return document_decode(path, bytes, length, &script->source, error) &&
+           parse_source(script, path, error);
 }
 
 void script_destroy(Script *script)

@@ -13,7 +13,7 @@ typedef struct {
     CueKind kind;
     Input key;
     const char *text; /* one NAME=VALUE, a name or words; for a key, empty */
-    Place place;
+    SourceSpan place;
 } Cue;
 
 /* Zeroed it is empty. Destroy it even after a failure. */
@@ -25,7 +25,6 @@ typedef struct {
 } Script;
 
 /* Both take any encoding that document.h does. `path` must outlive the script. */
-bool script_read(Script *script, const char *path, Problem *problem);
-bool script_parse(Script *script, const char *path, const char *bytes, size_t length,
-                  Problem *problem);
+bool script_read(Script *script, const char *path, Error *error);
+bool script_parse(Script *script, const char *path, const char *bytes, size_t length, Error *error);
 void script_destroy(Script *script);

@@ -17,12 +17,12 @@ static void (*crash_rescue)(void);
 
 static void note(int number)
 {
-    int error = errno;
+    int error_number = errno;
     arrived[number] = true;
     /* This fails only if the pipe is full, and then the loop is awake. */
     ssize_t written = write(wake[1], "", 1);
     (void)written;
-    errno = error;
+    errno = error_number;
 }
 
 static void crash(int number)
@@ -47,12 +47,12 @@ static void catch_unless_ignored(int number)
         handle(number, note, 0);
 }
 
-bool signals_catch(Problem *problem)
+bool signals_catch(Error *error)
 {
     if (wake[0] >= 0)
         return true;
     if (pipe(wake) != 0)
-        return problem_set(problem, "cannot make a pipe: %s", strerror(errno));
+        return error_set(error, "cannot make a pipe: %s", strerror(errno));
     for (size_t i = 0; i < COUNT(wake); i++) {
         fcntl(wake[i], F_SETFL, O_NONBLOCK);
         fcntl(wake[i], F_SETFD, FD_CLOEXEC);

@@ -6,7 +6,7 @@
 
 /* Catches those that end, stop, continue or resize the program, unless they are ignored. A broken
  * pipe and a file past its limit become errors of `write`. */
-bool signals_catch(Problem *problem);
+bool signals_catch(Error *error);
 
 /* Has a crash call `rescue`, which must be safe in a handler, before it takes its course. */
 void signals_rescue_with(void (*rescue)(void));

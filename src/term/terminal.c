@@ -20,7 +20,7 @@ struct Terminal {
     const char *hint;
     Display *display;
     Keys *keys;
-    Pacer pacer;
+    FrameThrottle throttle;
     Heard heard;
     size_t handed_out; /* of heard.inputs */
     double last_read;
@@ -28,40 +28,40 @@ struct Terminal {
     Text outgoing;
 };
 
-static bool refuse(Problem *problem, const char *why)
+static bool refuse(Error *error, const char *why)
 {
-    return problem_set(problem,
-                       "the lab needs a terminal%s. Without one, 'pendula run SYSTEM' writes the "
-                       "motion as a table, and 'pendula record SYSTEM -o FILE' as a cast",
-                       why);
+    return error_set(error,
+                     "the lab needs a terminal%s. Without one, 'pendula run SYSTEM' writes the "
+                     "motion as a table, and 'pendula record SYSTEM -o FILE' as a cast",
+                     why);
 }
 
-static bool find_terminal(Terminal *terminal, TerminalOptions options, Problem *problem)
+static bool find_terminal(Terminal *terminal, TerminalOptions options, Error *error)
 {
     TtySetup *tty = &terminal->tty;
     if (options.stdin_taken && !isatty(STDIN_FILENO))
         tty->input = open("/dev/tty", O_RDWR | O_CLOEXEC);
     if (!isatty(tty->input) || !isatty(tty->output))
-        return refuse(problem, getenv("SSH_CONNECTION") ? ", which 'ssh -t' gives" : "");
+        return refuse(error, getenv("SSH_CONNECTION") ? ", which 'ssh -t' gives" : "");
     terminal->look = console_look(tty->output, options.wish);
     tty->type = terminfo_find(getenv("TERM"), terminal->look.colors);
     if (tty->type.name[0] && !tty->type.addressable)
-        return refuse(problem, " that can move its cursor, and TERM names one that cannot");
+        return refuse(error, " that can move its cursor, and TERM names one that cannot");
     if (terminal->look.colors > tty->type.colors)
         terminal->look.colors = tty->type.colors;
     tty->mouse = options.mouse && tty->type.windowed;
     tty->captive = options.captive;
-    tty->pacer = &terminal->pacer;
+    tty->throttle = &terminal->throttle;
     return true;
 }
 
-Terminal *terminal_open(TerminalOptions options, Problem *problem)
+Terminal *terminal_open(TerminalOptions options, Error *error)
 {
     Terminal *terminal = must(array_new(1, sizeof *terminal));
     terminal->tty = (TtySetup){.input = STDIN_FILENO, .output = STDOUT_FILENO};
-    terminal->pacer = pacer_start(1 / options.fps);
-    if (find_terminal(terminal, options, problem) && signals_catch(problem))
-        terminal->display = display_new(&terminal->tty.type, console_size(STDOUT_FILENO), problem);
+    terminal->throttle = throttle_start(1 / options.fps);
+    if (find_terminal(terminal, options, error) && signals_catch(error))
+        terminal->display = display_new(&terminal->tty.type, console_size(STDOUT_FILENO), error);
     if (!terminal->display) {
         terminal_close(terminal);
         return NULL;
@@ -100,7 +100,7 @@ static bool may_ask_background(const Terminal *terminal)
 void terminal_enter(Terminal *terminal)
 {
     tty_enter(&terminal->tty);
-    terminal->pacer = pacer_start(terminal->pacer.interval);
+    terminal->throttle = throttle_start(terminal->throttle.interval);
     terminal->stale = true;
     if (signals_ending() || !terminal->tty.type.ansi)
         return;
@@ -108,7 +108,7 @@ void terminal_enter(Terminal *terminal)
      * it times the bare link, and lets the first frame have the right colours. */
     const char *questions =
         may_ask_background(terminal) ? KEYS_ASK_BACKGROUND KEYS_ASK_STATUS : KEYS_ASK_STATUS;
-    pacer_send(&terminal->pacer, clock_seconds(), 0);
+    throttle_send(&terminal->throttle, clock_seconds(), 0);
     terminal->gone |= !tty_send(questions, strlen(questions));
 }
 
@@ -153,14 +153,15 @@ static void read_input(Terminal *terminal)
     terminal->last_read = clock_seconds();
     keys_feed(terminal->keys, bytes, (size_t)length, &terminal->heard);
     for (; terminal->heard.replies > 0; terminal->heard.replies--)
-        pacer_hear_reply(&terminal->pacer, terminal->last_read);
+        throttle_hear_reply(&terminal->throttle, terminal->last_read);
 }
 
 bool terminal_wait(Terminal *terminal, double deadline, int other)
 {
     double now = clock_seconds();
-    double give_up_at = terminal->last_read +
-                        keys_patience(terminal->keys, pacer_expects_reply(&terminal->pacer, now));
+    double give_up_at =
+        terminal->last_read +
+        keys_patience(terminal->keys, throttle_expects_reply(&terminal->throttle, now));
     double sleep = fmax(fmin(deadline, give_up_at) - now, 0);
     enum { KEYS, ROOM, SIGNALS, OTHER };
     struct pollfd waiters[] = {
@@ -206,7 +207,7 @@ void terminal_repaint(Terminal *terminal)
 
 double terminal_ready_at(const Terminal *terminal)
 {
-    return tty_is_backed_up() ? INFINITY : pacer_ready_at(&terminal->pacer);
+    return tty_is_backed_up() ? INFINITY : throttle_ready_at(&terminal->throttle);
 }
 
 Screen *terminal_screen(Terminal *terminal)
@@ -225,7 +226,8 @@ const Text *terminal_show(Terminal *terminal)
     Text *outgoing = &terminal->outgoing;
     text_clear(outgoing);
     text_add_bytes(outgoing, frame->bytes, frame->length);
-    if (terminal->tty.type.ansi && pacer_send(&terminal->pacer, clock_seconds(), frame->length))
+    if (terminal->tty.type.ansi &&
+        throttle_send(&terminal->throttle, clock_seconds(), frame->length))
         text_add(outgoing, KEYS_ASK_STATUS);
     must_succeed(!outgoing->failed);
     terminal->gone |= !tty_send(outgoing->bytes, outgoing->length);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct Terminal Terminal;
 
 /* Catches the signals, but changes nothing on the screen yet. NULL if there is no fit terminal. */
-Terminal *terminal_open(TerminalOptions options, Problem *problem);
+Terminal *terminal_open(TerminalOptions options, Error *error);
 void terminal_close(Terminal *terminal);
 
 /* Take the terminal over, and give it back as it was. */

@@ -136,8 +136,9 @@ static bool say(const char *sequence)
 static void collect_replies(int owed)
 {
     char previous = '0', byte;
-    while (owed > 0 && (tty.pacer->answers || pacer_expects_reply(tty.pacer, clock_seconds()))) {
-        if (!tty.pacer->answers && !await(tty.input, POLLIN, 20) && isatty(tty.input))
+    while (owed > 0 &&
+           (tty.throttle->answers || throttle_expects_reply(tty.throttle, clock_seconds()))) {
+        if (!tty.throttle->answers && !await(tty.input, POLLIN, 20) && isatty(tty.input))
             continue;
         if (!await(tty.input, POLLIN, PATIENCE_MILLISECONDS) || read(tty.input, &byte, 1) != 1)
             return;
@@ -151,12 +152,12 @@ void tty_leave(void)
     if (!atomic_exchange(&entered, false))
         return;
     /* One last probe sweeps up any report of the mouse that is under way. */
-    bool sweep = tty.mouse && tty.pacer->answers;
+    bool sweep = tty.mouse && tty.throttle->answers;
     bool heard =
         write_patiently(text_string(&backlog) + backlog_sent, backlog.length - backlog_sent) &&
         say(tty.mouse ? mouse_off : "") && say(tty.type.leave) && say(sweep ? KEYS_ASK_STATUS : "");
     backlog_sent = backlog.length;
     if (heard)
-        collect_replies(tty.pacer->owed + sweep);
+        collect_replies(tty.throttle->owed + sweep);
     tcsetattr(tty.input, TCSANOW, &found);
 }

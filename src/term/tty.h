@@ -11,8 +11,8 @@ typedef struct {
     int input, output;
     Terminfo type;
     bool mouse;
-    bool captive;       /* the keys that stop a program or dump its core do nothing */
-    const Pacer *pacer; /* says which replies to collect before leaving */
+    bool captive;                  /* the keys that stop a program or dump its core do nothing */
+    const FrameThrottle *throttle; /* says which replies to collect before leaving */
 } TtySetup;
 
 /* In the background, this waits for the foreground. Entering twice sets the modes again. */

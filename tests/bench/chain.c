@@ -33,8 +33,8 @@ static Subject open_chain(int n, const char *solver, int steps, double *angles)
         if (angles)
             angles[i] = phase[i];
     }
-    Problem problem = {0};
-    insist(sim_place(subject.sim, phase, &problem), problem.message);
+    Error error = {0};
+    insist(sim_place(subject.sim, phase, &error), error.message);
     snapshot_free(subject.start);
     subject.start = sim_save(subject.sim);
     free(phase);

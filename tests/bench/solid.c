@@ -139,7 +139,7 @@ static void against_plain_loop(void)
     race(contenders, COUNT(contenders), ROUNDS, cpu_seconds);
 
     double span = height_of(&plain, plain.rod.slices) - height_of(&plain, 0);
-    double our_span = sim_values(best.sim)[sim_find_column(best.sim, "span", &(Problem){0})];
+    double our_span = sim_values(best.sim)[sim_find_column(best.sim, "span", &(Error){0})];
     insist(!plain.inverted && fabs(span - our_span) < 1e-9,
            "the solid and the plain loop disagree");
 

@@ -25,14 +25,14 @@ static inline void insist(bool holds, const char *complaint)
 static inline Subject subject_open(const char *name, const char *const *settings, Stepping stepping,
                                    int steps)
 {
-    Problem problem = {0};
-    Subject subject = {.system = system_load(name, &problem), .until = steps * stepping.dt};
-    insist(subject.system, problem.message);
+    Error error = {0};
+    Subject subject = {.system = system_load(name, &error), .until = steps * stepping.dt};
+    insist(subject.system, error.message);
     Setup *setup = setup_new(subject.system->model);
     for (; *settings; settings++)
-        insist(setup_assign_text(setup, *settings, NULL, &problem), problem.message);
-    subject.sim = sim_new(subject.system, setup, stepping, &problem);
-    insist(subject.sim, problem.message);
+        insist(setup_assign_text(setup, *settings, NULL, &error), error.message);
+    subject.sim = sim_new(subject.system, setup, stepping, &error);
+    insist(subject.sim, error.message);
     subject.start = sim_save(subject.sim);
     setup_free(setup);
     return subject;
@@ -49,8 +49,8 @@ static inline void subject_close(Subject *subject)
 static inline void subject_run(void *context)
 {
     Subject *subject = context;
-    Problem problem = {0};
-    insist(sim_restore(subject->sim, subject->start, &problem), problem.message);
+    Error error = {0};
+    insist(sim_restore(subject->sim, subject->start, &error), error.message);
     if (sim_advance(subject->sim, subject->until, NULL, NULL) != SIM_REACHED)
         insist(false, sim_ending(subject->sim)->message);
 }

@@ -75,10 +75,10 @@ static void need(bool condition)
 
 static void set_start(Setup *setup, const double *angles)
 {
-    Problem problem;
+    Error error;
     for (size_t i = 0; i < 2; i++) {
         SettingKey key = {model->model->coordinates.items[i].start, 0};
-        need(setup_assign_number(setup, key, angles[i], &problem));
+        need(setup_assign_number(setup, key, angles[i], &error));
     }
 }
 
@@ -86,11 +86,11 @@ static const double start[4] = {2, 2.5, 0, 0};
 
 static Sim *new_sim(Stepping stepping)
 {
-    Problem problem;
+    Error error;
     Setup *setup = setup_new(model->model);
     need(setup != NULL);
     set_start(setup, start);
-    Sim *sim = sim_new(model, setup, stepping, &problem);
+    Sim *sim = sim_new(model, setup, stepping, &error);
     need(sim != NULL);
     setup_free(setup);
     return sim;
@@ -168,40 +168,40 @@ static void peer_map(void *context)
 static void own_map(void *context)
 {
     int *flips = context;
-    Problem problem;
-    Sim *sims[CONVOY_LANES];
-    Trigger triggers[CONVOY_LANES];
-    Leg legs[CONVOY_LANES] = {0};
-    for (size_t i = 0; i < CONVOY_LANES; i++)
+    Error error;
+    Sim *sims[BATCH_LANES];
+    Trigger triggers[BATCH_LANES];
+    AdvanceRequest requests[BATCH_LANES] = {0};
+    for (size_t i = 0; i < BATCH_LANES; i++)
         sims[i] = new_sim((Stepping){.dt = MAP_DT});
     Setup *setup = setup_new(model->model);
-    Convoy *convoy = convoy_new(sims[0]);
-    Condition *flip = condition_parse(sims[0], "abs(theta2) > pi", CONDITION_HOLDS, &problem);
-    need(setup && convoy && flip);
+    Batch *batch = batch_new(sims[0]);
+    Condition *flip = condition_parse(sims[0], "abs(theta2) > pi", CONDITION_HOLDS, &error);
+    need(setup && batch && flip);
     *flips = 0;
     for (int point = 0, under_way = 1; under_way > 0;) {
         under_way = 0;
-        for (size_t i = 0; i < CONVOY_LANES; i++) {
-            if (legs[i].sim && legs[i].outcome != SIM_BUSY) {
-                *flips += legs[i].outcome == SIM_TRIPPED;
-                legs[i].sim = NULL;
+        for (size_t i = 0; i < BATCH_LANES; i++) {
+            if (requests[i].sim && requests[i].outcome != SIM_BUSY) {
+                *flips += requests[i].outcome == SIM_TRIPPED;
+                requests[i].sim = NULL;
             }
-            if (!legs[i].sim && point < MAP_POINTS) {
+            if (!requests[i].sim && point < MAP_POINTS) {
                 double angles[2];
                 map_start(point++, angles);
                 set_start(setup, angles);
-                need(sim_restart(sims[i], setup, &problem));
+                need(sim_restart(sims[i], setup, &error));
                 triggers[i] = trigger_on_condition(flip);
-                legs[i] = (Leg){sims[i], MAP_TIME, &triggers[i], SIM_BUSY};
+                requests[i] = (AdvanceRequest){sims[i], MAP_TIME, &triggers[i], SIM_BUSY};
             }
-            under_way += legs[i].sim != NULL;
+            under_way += requests[i].sim != NULL;
         }
-        convoy_advance(convoy, legs, CONVOY_LANES, NULL);
+        batch_advance(batch, requests, BATCH_LANES, NULL);
     }
     condition_free(flip);
-    convoy_free(convoy);
+    batch_free(batch);
     setup_free(setup);
-    for (size_t i = 0; i < CONVOY_LANES; i++)
+    for (size_t i = 0; i < BATCH_LANES; i++)
         sim_free(sims[i]);
 }
 
@@ -241,8 +241,8 @@ static void compare_maps(void)
 
 int main(void)
 {
-    Problem problem;
-    System *system = system_load("double-pendulum", &problem);
+    Error error;
+    System *system = system_load("double-pendulum", &error);
     need(system != NULL);
     model = system;
     Sim *sim = new_sim((Stepping){0});

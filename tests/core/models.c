@@ -17,25 +17,25 @@ static const char *keep(Text *text)
     return kept;
 }
 
-const char *described(const Problem *problem)
+const char *described(const Error *error)
 {
     Text text = {0};
-    problem_describe(problem, "pendula", "", &text);
+    error_describe(error, "pendula", "", &text);
     return keep(&text);
 }
 
-static System *try_system(const char *text, Problem *problem)
+static System *try_system(const char *text, Error *error)
 {
-    System *system = system_from_text("model.mech", text, strlen(text), problem);
+    System *system = system_from_text("model.mech", text, strlen(text), error);
     ck_assert(LIST_ADD(owned.systems, system));
     return system;
 }
 
 System *system_of(const char *text)
 {
-    Problem problem;
-    System *system = try_system(text, &problem);
-    ck_assert_msg(system, "%s", described(&problem));
+    Error error;
+    System *system = try_system(text, &error);
+    ck_assert_msg(system, "%s", described(&error));
     return system;
 }
 
@@ -44,27 +44,27 @@ Setup *setup_of(const System *system, const char *settings)
     Setup *setup = setup_new(system->model);
     ck_assert(LIST_ADD(owned.setups, setup));
     while (*settings) {
-        Problem problem;
+        Error error;
         size_t length = strcspn(settings, ";");
         const char *one = arena_string(&owned.strings, settings, length);
-        ck_assert_msg(setup_assign_text(setup, one, NULL, &problem), "%s", described(&problem));
+        ck_assert_msg(setup_assign_text(setup, one, NULL, &error), "%s", described(&error));
         settings += length + (settings[length] == ';');
     }
     return setup;
 }
 
-static Sim *try_sim(const System *system, const char *settings, Stepping stepping, Problem *problem)
+static Sim *try_sim(const System *system, const char *settings, Stepping stepping, Error *error)
 {
-    Sim *sim = sim_new(system, setup_of(system, settings), stepping, problem);
+    Sim *sim = sim_new(system, setup_of(system, settings), stepping, error);
     ck_assert(LIST_ADD(owned.sims, sim));
     return sim;
 }
 
 Sim *sim_with(const System *system, const char *settings, Stepping stepping)
 {
-    Problem problem;
-    Sim *sim = try_sim(system, settings, stepping, &problem);
-    ck_assert_msg(sim, "%s", described(&problem));
+    Error error;
+    Sim *sim = try_sim(system, settings, stepping, &error);
+    ck_assert_msg(sim, "%s", described(&error));
     return sim;
 }
 
@@ -75,11 +75,10 @@ Sim *sim_of(const char *text)
 
 const char *refusal_of(const char *text)
 {
-    Problem problem;
-    System *system = try_system(text, &problem);
-    ck_assert_msg(!system || !try_sim(system, "", (Stepping){0}, &problem), "accepted: %.300s",
-                  text);
-    return described(&problem);
+    Error error;
+    System *system = try_system(text, &error);
+    ck_assert_msg(!system || !try_sim(system, "", (Stepping){0}, &error), "accepted: %.300s", text);
+    return described(&error);
 }
 
 const char *warnings_of(const char *text)
@@ -87,7 +86,7 @@ const char *warnings_of(const char *text)
     const Warnings *warnings = &system_of(text)->model->warnings;
     Text all = {0};
     for (size_t i = 0; i < warnings->count; i++)
-        problem_describe(&warnings->items[i], "pendula", "", &all);
+        error_describe(&warnings->items[i], "pendula", "", &all);
     return keep(&all);
 }
 
@@ -99,9 +98,9 @@ void run_to(Sim *sim, double t)
 
 double column(const Sim *sim, const char *name)
 {
-    Problem problem;
-    size_t index = sim_find_column(sim, name, &problem);
-    ck_assert_msg(index != NOT_FOUND, "%s", problem.message);
+    Error error;
+    size_t index = sim_find_column(sim, name, &error);
+    ck_assert_msg(index != NOT_FOUND, "%s", error.message);
     return sim_values(sim)[index];
 }
 

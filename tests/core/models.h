@@ -10,10 +10,10 @@ Setup *setup_of(const System *system, const char *settings);
 Sim *sim_with(const System *system, const char *settings, Stepping stepping);
 Sim *sim_of(const char *text);
 
-/* The described problem of a text that cannot be loaded or started; fails the test if it can. */
+/* The described error of a text that cannot be loaded or started; fails the test if it can. */
 const char *refusal_of(const char *text);
 const char *warnings_of(const char *text);
-const char *described(const Problem *problem);
+const char *described(const Error *error);
 
 void run_to(Sim *sim, double t);
 double column(const Sim *sim, const char *name);

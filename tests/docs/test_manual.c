@@ -146,9 +146,9 @@ START_TEST(every_example_runs_and_gives_the_figures_shown)
     Text path = {0};
     Text page = {0};
     Text block = {0};
-    Problem problem;
+    Error error;
     text_printf(&path, "%s/%s", SOURCE_DIR, pages[_i].path);
-    ck_assert_msg(document_read(path.bytes, &page, &problem), "%s", problem.message);
+    ck_assert_msg(document_read(path.bytes, &page, &error), "%s", error.message);
     text_add(&page, "\n");
     bool roff = starts_with(pages[_i].path, "man/");
     bool inside = false;

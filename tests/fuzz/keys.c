@@ -32,11 +32,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static Cell cells[MOST_COLUMNS * MOST_ROWS];
     Screen screen = {80, 24, cells};
-    Problem problem;
+    Error error;
     const char *source = models[size % COUNT(models)];
-    System *system = system_from_text("fuzz.mech", source, strlen(source), &problem);
+    System *system = system_from_text("fuzz.mech", source, strlen(source), &error);
     LabOptions options = {.stepping = {.dt = size % 8 < 2 ? 0 : 0.02}, .kiosk = true};
-    Lab *lab = system ? lab_new(system, NULL, options, &problem) : NULL;
+    Lab *lab = system ? lab_new(system, NULL, options, &error) : NULL;
     if (!lab)
         abort();
 

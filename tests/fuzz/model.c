@@ -15,18 +15,18 @@ static void require(bool condition)
         abort();
 }
 
-static void check_message(const Problem *problem)
+static void check_message(const Error *error)
 {
     Text text = {0};
-    problem_describe(problem, "pendula", "", &text);
-    require(problem->message[0] && !strchr(text_string(&text), '\x1b'));
+    error_describe(error, "pendula", "", &text);
+    require(error->message[0] && !strchr(text_string(&text), '\x1b'));
     text_destroy(&text);
 }
 
 static void move(Sim *sim, const char *phrase, ConditionKind kind)
 {
-    Problem problem;
-    Condition *condition = condition_parse(sim, phrase, kind, &problem);
+    Error error;
+    Condition *condition = condition_parse(sim, phrase, kind, &error);
     Trigger trigger = trigger_on_condition(condition);
     size_t budget = 20000;
     if (sim_advance(sim, 1, condition ? &trigger : NULL, &budget) >= SIM_STOPPED)
@@ -41,21 +41,21 @@ static void move(Sim *sim, const char *phrase, ConditionKind kind)
 
 static void start(const System *system, const char *phrase, size_t variety)
 {
-    Problem problem;
+    Error error;
     Setup *setup = setup_new(system->model);
-    if (!setup_assign_text(setup, phrase, NULL, &problem))
-        check_message(&problem);
+    if (!setup_assign_text(setup, phrase, NULL, &error))
+        check_message(&error);
     if (system->model->settings.count > 0)
         setup_assign(setup, (SettingKey){variety % system->model->settings.count, 0}, phrase,
-                     BARE_IS_SHOWN, NULL, &problem);
+                     BARE_IS_SHOWN, NULL, &error);
     /* An engine of its own may be asked for millions of parts, which is slow but no fault. */
     Sim *sim = NULL;
     if (system->model->engine)
-        setup_resolve(setup, &problem);
-    else if ((sim = sim_new(system, setup, (Stepping){.method = variety % METHOD_COUNT}, &problem)))
+        setup_resolve(setup, &error);
+    else if ((sim = sim_new(system, setup, (Stepping){.method = variety % METHOD_COUNT}, &error)))
         move(sim, phrase, variety % 2 ? CONDITION_HOLDS : CONDITION_CROSSING);
     else
-        check_message(&problem);
+        check_message(&error);
     sim_free(sim);
     setup_free(setup);
 }
@@ -65,12 +65,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const uint8_t *feed = memchr(data, '\f', size);
     size_t length = feed ? (size_t)(feed - data) : size;
     char *phrase = feed ? strndup((const char *)feed + 1, size - length - 1) : strdup("");
-    Problem problem;
-    System *system = system_from_text("fuzz.mech", (const char *)data, length, &problem);
+    Error error;
+    System *system = system_from_text("fuzz.mech", (const char *)data, length, &error);
     if (system)
         start(system, phrase, size);
     else
-        check_message(&problem);
+        check_message(&error);
     system_free(system);
     free(phrase);
     return 0;

@@ -9,9 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     Script script = {0};
-    Problem problem = {0};
-    if (!script_parse(&script, "fuzz", (const char *)bytes, length, &problem) &&
-        !problem.message[0])
+    Error error = {0};
+    if (!script_parse(&script, "fuzz", (const char *)bytes, length, &error) && !error.message[0])
         abort();
     double time = 0;
     for (size_t i = 0; i < script.cues.count; i++) {

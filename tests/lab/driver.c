@@ -15,18 +15,18 @@ static Driver current;
 static Driver *start(System *system, LabOptions options)
 {
     lab_free(current.lab);
-    Problem problem;
-    current.lab = lab_new(system, system ? setup_new(system->model) : NULL, options, &problem);
-    ck_assert_msg(current.lab != NULL, "%s", problem.message);
+    Error error;
+    current.lab = lab_new(system, system ? setup_new(system->model) : NULL, options, &error);
+    ck_assert_msg(current.lab != NULL, "%s", error.message);
     driver_resize(&current, 80, 24);
     return &current;
 }
 
 Driver *driver_open_with(const char *name, LabOptions options)
 {
-    Problem problem;
-    System *system = name ? system_load(name, &problem) : NULL;
-    ck_assert_msg(system || !name, "%s", problem.message);
+    Error error;
+    System *system = name ? system_load(name, &error) : NULL;
+    ck_assert_msg(system || !name, "%s", error.message);
     return start(system, options);
 }
 
@@ -37,9 +37,9 @@ Driver *driver_open(const char *name)
 
 Driver *driver_open_text(const char *source)
 {
-    Problem problem;
-    System *system = system_from_text("test.mech", source, strlen(source), &problem);
-    ck_assert_msg(system != NULL, "%s", problem.message);
+    Error error;
+    System *system = system_from_text("test.mech", source, strlen(source), &error);
+    ck_assert_msg(system != NULL, "%s", error.message);
     return start(system, usual);
 }
 
@@ -113,17 +113,17 @@ Rect driver_find(Driver *driver, const char *text)
 
 double driver_column(const Driver *driver, const char *name)
 {
-    Problem problem;
-    size_t column = sim_find_column(lab_sim(driver->lab), name, &problem);
-    ck_assert_msg(column != NOT_FOUND, "%s", problem.message);
+    Error error;
+    size_t column = sim_find_column(lab_sim(driver->lab), name, &error);
+    ck_assert_msg(column != NOT_FOUND, "%s", error.message);
     return sim_values(lab_sim(driver->lab))[column];
 }
 
 double driver_setting(const Driver *driver, const char *name)
 {
     const Setup *setup = sim_setup(lab_sim(driver->lab));
-    Problem problem;
+    Error error;
     SettingKey key;
-    ck_assert_msg(setup_find(setup, name, &key, &problem), "%s", problem.message);
+    ck_assert_msg(setup_find(setup, name, &key, &error), "%s", error.message);
     return setup_value(setup, key);
 }

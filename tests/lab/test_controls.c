@@ -9,8 +9,8 @@
 static void assert_on_course(const Driver *driver)
 {
     const Sim *shown = lab_sim(driver->lab);
-    Problem problem;
-    Sim *alone = sim_new(sim_system(shown), sim_setup(shown), (Stepping){0}, &problem);
+    Error error;
+    Sim *alone = sim_new(sim_system(shown), sim_setup(shown), (Stepping){0}, &error);
     ck_assert_int_eq(sim_advance(alone, sim_time(shown), NULL, NULL), SIM_REACHED);
     ck_assert_mem_eq(sim_values(alone), sim_values(shown),
                      sim_column_count(shown) * sizeof(double));
@@ -306,8 +306,8 @@ START_TEST(a_drag_brings_the_bob_to_the_pointer)
     size_t bob = scene.shapes.count - 1;
     while (scene.shapes.items[bob].kind != SHAPE_BOB)
         bob--;
-    Problem problem;
-    ck_assert(drag_to(sim, bob, &camera, camera_project(&camera, (Point){0.3, -0.4, 0}), &problem));
+    Error error;
+    ck_assert(drag_to(sim, bob, &camera, camera_project(&camera, (Point){0.3, -0.4, 0}), &error));
     sim_draw(sim, &scene);
     assert_near(scene.points.items[scene.shapes.items[bob].first].x, 0.3, 0.01);
     assert_near(scene.points.items[scene.shapes.items[bob].first].y, -0.4, 0.01);

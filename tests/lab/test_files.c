@@ -21,9 +21,9 @@ static void put_file(const char *path, const char *text)
 static const char *file_text(const char *path)
 {
     static Text text;
-    Problem problem;
+    Error error;
     text_clear(&text);
-    ck_assert_msg(document_read(path, &text, &problem), "%s", problem.message);
+    ck_assert_msg(document_read(path, &text, &error), "%s", error.message);
     return text_string(&text);
 }
 

@@ -29,7 +29,7 @@ START_TEST(every_system_runs_in_plain_ascii)
     driver_wait(driver, 0.3);
     assert_shows(driver, "kinetic");
     assert_not_shown(driver, "warning");
-    assert_near(lab_pace(driver->lab), 1, 0);
+    assert_near(lab_time_scale(driver->lab), 1, 0);
     const char *const keys[] = {"p", "?", "m", "Escape Enter"};
     for (size_t i = 0; i < COUNT(keys); i++) {
         assert_fit_for(driver, look);
@@ -162,8 +162,8 @@ START_TEST(a_slow_start_is_not_taken_for_a_quick_swing)
 {
     /* The lower mode's period is 2 pi sqrt(l / (g (2 - sqrt(2)))), or 830 s. */
     Driver *driver = driver_open_text("use double-pendulum\nset l1 = 1e5, l2 = 1e5\n");
-    ck_assert_double_ge(lab_pace(driver->lab), 100);
-    ck_assert_double_le(lab_pace(driver->lab), 1000);
+    ck_assert_double_ge(lab_time_scale(driver->lab), 100);
+    ck_assert_double_le(lab_time_scale(driver->lab), 1000);
 }
 END_TEST
 
@@ -336,9 +336,8 @@ START_TEST(the_manual_lists_the_same_keys)
         }
     }
     text_add(&expected, ".\\\" The action tables end.\n");
-    Problem problem;
-    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula.1", &page, &problem), "%s",
-                  problem.message);
+    Error error;
+    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula.1", &page, &error), "%s", error.message);
     if (!strstr(text_string(&page), text_string(&expected))) {
         FILE *file = fopen(BUILD_DIR "/keys.roff", "w");
         ck_assert(file && fputs(text_string(&expected), file) >= 0 && fclose(file) == 0);

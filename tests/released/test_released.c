@@ -42,9 +42,9 @@ END_TEST
 /* All that a file which uses the system can rely on, or clash with. */
 static void describe_system(const char *name, Text *out)
 {
-    Problem problem;
-    System *system = system_load(name, &problem);
-    ck_assert_msg(system, "%s", problem.message);
+    Error error;
+    System *system = system_load(name, &error);
+    ck_assert_msg(system, "%s", error.message);
     const Model *model = system->model;
     const Sim *sim = sim_with(system, "", (Stepping){0});
     text_printf(out, "%s\n  defaults", name);
@@ -65,9 +65,9 @@ static void describe_system(const char *name, Text *out)
 
 START_TEST(the_built_in_systems_keep_their_names_and_defaults)
 {
-    Problem problem;
+    Error error;
     Text recorded = {0};
-    ck_assert(document_read(RELEASED "/systems.txt", &recorded, &problem));
+    ck_assert(document_read(RELEASED "/systems.txt", &recorded, &error));
     size_t length = 0;
     for (size_t i = 0; i < builtin_count; i++) {
         Text entry = {0};

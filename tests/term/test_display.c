@@ -58,10 +58,10 @@ static void expect_shown(const Screen *screen, const Emulator *emulator)
 
 static Display *open_display(const char *name, Size size)
 {
-    Problem problem;
+    Error error;
     Terminfo type = terminfo_find(name, COLORS_NONE);
-    Display *display = display_new(&type, size, &problem);
-    ck_assert_msg(display, "%s", problem.message);
+    Display *display = display_new(&type, size, &error);
+    ck_assert_msg(display, "%s", error.message);
     return display;
 }
 

@@ -1,4 +1,4 @@
-/* The pacer against a model of a link, in simulated time. */
+/* The throttle against a model of a link, in simulated time. */
 #include "support/suite.h"
 #include "term/frame_throttle.h"
 
@@ -16,7 +16,7 @@ typedef struct {
 /* Runs for 60 s at 60 frames a second, and measures the last 20 s. */
 static Result simulate(Line line)
 {
-    Pacer pacer = pacer_start(1.0 / 60);
+    FrameThrottle throttle = throttle_start(1.0 / 60);
     static double replies[4096];
     size_t sent = 0, heard = 0;
     double free_at = 0, next_frame = 0;
@@ -24,15 +24,15 @@ static Result simulate(Line line)
     for (int step = 0; step < 60000; step++) {
         double now = step * 1e-3;
         for (; heard < sent && replies[heard] <= now; heard++)
-            pacer_hear_reply(&pacer, now);
-        if (now < next_frame || now < pacer_ready_at(&pacer))
+            throttle_hear_reply(&throttle, now);
+        if (now < next_frame || now < throttle_ready_at(&throttle))
             continue;
         next_frame = fmax(next_frame + 1.0 / 60, now);
         size_t bytes = step == 0 ? 0 : line.frame_bytes;
         free_at = fmax(free_at, now) + (double)bytes / line.bytes_per_second;
         if (free_at >= line.stall_from && free_at < line.stall_to)
             free_at = line.stall_to;
-        if (pacer_send(&pacer, now, bytes) && !(now >= line.loss_from && now < line.loss_to))
+        if (throttle_send(&throttle, now, bytes) && !(now >= line.loss_from && now < line.loss_to))
             replies[sent++] = free_at + line.round_trip;
         if (now >= 40) {
             result.frames_per_second += 1.0 / 20;

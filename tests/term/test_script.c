@@ -8,9 +8,9 @@ static void describe(const char *bytes, size_t length, Text *out)
     static const char *const kinds[] = {"key",     "set",    "system", "preset",
                                         "caption", "marker", "end"};
     Script script = {0};
-    Problem problem;
-    if (!script_parse(&script, "demo", bytes, length, &problem))
-        problem_describe(&problem, "pendula", "", out);
+    Error error;
+    if (!script_parse(&script, "demo", bytes, length, &error))
+        error_describe(&error, "pendula", "", out);
     else
         for (size_t i = 0; i < script.cues.count; i++) {
             Cue cue = script.cues.items[i];

@@ -110,12 +110,12 @@ void graph_destroy(Graph *graph)
     *graph = (Graph){0};
 }
 
-bool graph_check(const Graph *graph, Problem *problem)
+bool graph_check(const Graph *graph, Error *error)
 {
     if (graph->health == GRAPH_TOO_LARGE)
-        return problem_set(problem, "the model is too large: its equations pass the limit of "
-                                    "5,000,000 nodes after differentiation");
-    return graph->health == GRAPH_SOUND || problem_no_memory(problem);
+        return error_set(error, "the model is too large: its equations pass the limit of "
+                                "5,000,000 nodes after differentiation");
+    return graph->health == GRAPH_SOUND || error_no_memory(error);
 }
 
 static void mark(uint64_t *marks, Expr expr)

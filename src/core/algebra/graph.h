@@ -100,7 +100,7 @@ bool graph_init_copy(Graph *graph, const Graph *original); /* every Expr keeps i
 void graph_destroy(Graph *graph);
 
 /* False, with the reason, if the graph is unsound. */
-bool graph_check(const Graph *graph, Problem *problem);
+bool graph_check(const Graph *graph, Error *error);
 
 Expr graph_number(Graph *graph, double number);
 Expr graph_variable(Graph *graph, VariableKind kind, size_t index);

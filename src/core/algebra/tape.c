@@ -62,7 +62,7 @@ static void count_reader(Compiler *compiler, Expr operand)
 }
 
 /* Places the inputs and constants, counts readers, and pairs sines with cosines. */
-static void survey(Compiler *compiler, TapeInputs inputs)
+static void place_inputs(Compiler *compiler, TapeInputs inputs)
 {
     for (size_t i = 0; i < compiler->order.count; i++) {
         Expr expr = compiler->order.items[i];
@@ -236,7 +236,7 @@ bool tape_compile(Tape *tape, const Graph *graph, TapeInputs inputs, const Expr 
     compiler.failed =
         !compiler.values || !graph_reach(graph, outputs, output_count, &compiler.order);
     if (!compiler.failed) {
-        survey(&compiler, inputs);
+        place_inputs(&compiler, inputs);
         emit_all(&compiler, outputs);
     }
     free(compiler.values);

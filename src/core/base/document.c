@@ -84,11 +84,10 @@ static uint32_t read_utf16(Reader *reader)
     return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
 }
 
-bool document_decode(const char *name, const char *bytes, size_t length, Text *out,
-                     Problem *problem)
+bool document_decode(const char *name, const char *bytes, size_t length, Text *out, Error *error)
 {
     if (length > DOCUMENT_SIZE_LIMIT)
-        return problem_set(problem, "%s is larger than the limit of 1 MiB for a file", name);
+        return error_set(error, "%s is larger than the limit of 1 MiB for a file", name);
     const unsigned char *start = (const unsigned char *)bytes;
     Reader reader = {start, start + length, guess_encoding(start, length)};
     bool rich_text = length >= 5 && memcmp(bytes, "{\\rtf", 5) == 0;
@@ -97,7 +96,7 @@ bool document_decode(const char *name, const char *bytes, size_t length, Text *o
         uint32_t character =
             reader.encoding == ENCODING_UTF8 ? read_utf8(&reader) : read_utf16(&reader);
         if (character == 0 || rich_text)
-            return problem_set(problem, "%s is not a plain text file: save it as plain text", name);
+            return error_set(error, "%s is not a plain text file: save it as plain text", name);
         bool padding = character == BYTE_ORDER_MARK || (character == '\n' && previous == '\r') ||
                        (character == DOS_END_OF_FILE && reader.at == reader.end);
         bool ends_line = character == '\r' || character == 0x2028 || character == 0x2029;
@@ -105,24 +104,24 @@ bool document_decode(const char *name, const char *bytes, size_t length, Text *o
             text_add_character(out, ends_line ? '\n' : character);
         previous = character;
     }
-    return !out->failed || problem_no_memory(problem);
+    return !out->failed || error_no_memory(error);
 }
 
-bool document_read(const char *path, Text *out, Problem *problem)
+bool document_read(const char *path, Text *out, Error *error)
 {
     bool standard_input = strcmp(path, "-") == 0;
     FILE *file = standard_input ? stdin : fopen(path, "rb");
     if (!file)
-        return problem_set(problem, "cannot open %s: %s", path, strerror(errno));
+        return error_set(error, "cannot open %s: %s", path, strerror(errno));
     char *bytes = malloc(DOCUMENT_SIZE_LIMIT + 1);
     size_t length = bytes ? fread(bytes, 1, DOCUMENT_SIZE_LIMIT + 1, file) : 0;
     bool read = false;
     if (!bytes)
-        problem_no_memory(problem);
+        error_no_memory(error);
     else if (ferror(file))
-        problem_set(problem, "cannot read %s: %s", path, strerror(errno));
+        error_set(error, "cannot read %s: %s", path, strerror(errno));
     else
-        read = document_decode(standard_input ? "the input" : path, bytes, length, out, problem);
+        read = document_decode(standard_input ? "the input" : path, bytes, length, out, error);
     free(bytes);
     if (!standard_input)
         fclose(file);

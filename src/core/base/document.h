@@ -8,8 +8,7 @@ enum { DOCUMENT_SIZE_LIMIT = 1 << 20 };
 
 /* Accepts UTF-8 and UTF-16 with or without a byte-order mark, stray Windows-1252 bytes, and CR or
  * CRLF. Refuses what is not text or is past the limit. Adds to `out`; `name` is for messages. */
-bool document_decode(const char *name, const char *bytes, size_t length, Text *out,
-                     Problem *problem);
+bool document_decode(const char *name, const char *bytes, size_t length, Text *out, Error *error);
 
 /* Reads and decodes a file; "-" is standard input. */
-bool document_read(const char *path, Text *out, Problem *problem);
+bool document_read(const char *path, Text *out, Error *error);

@@ -17,55 +17,55 @@ static void append_harmless(char *out, size_t size, const char *from, const char
     out[length] = '\0';
 }
 
-PRINTF_LIKE(2, 0) static void append(Problem *problem, const char *format, va_list arguments)
+PRINTF_LIKE(2, 0) static void append(Error *error, const char *format, va_list arguments)
 {
-    char words[sizeof problem->message];
+    char words[sizeof error->message];
     vsnprintf(words, sizeof words, format, arguments);
-    append_harmless(problem->message, sizeof problem->message, words, words + strlen(words));
+    append_harmless(error->message, sizeof error->message, words, words + strlen(words));
 }
 
-bool problem_set(Problem *problem, const char *format, ...)
+bool error_set(Error *error, const char *format, ...)
 {
-    Problem fresh = {0}; /* the arguments may point into the old one */
+    Error fresh = {0}; /* the arguments may point into the old one */
     va_list arguments;
     va_start(arguments, format);
     append(&fresh, format, arguments);
     va_end(arguments);
-    *problem = fresh;
+    *error = fresh;
     return false;
 }
 
-bool problem_at(Problem *problem, Place place, const char *format, ...)
+bool error_at(Error *error, SourceSpan place, const char *format, ...)
 {
-    Problem fresh = {0};
+    Error fresh = {0};
     va_list arguments;
     va_start(arguments, format);
     append(&fresh, format, arguments);
     va_end(arguments);
-    problem_locate(&fresh, place);
-    *problem = fresh;
+    error_locate(&fresh, place);
+    *error = fresh;
     return false;
 }
 
-bool problem_append(Problem *problem, const char *format, ...)
+bool error_append(Error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    append(problem, format, arguments);
+    append(error, format, arguments);
     va_end(arguments);
     return false;
 }
 
-bool problem_prepend(Problem *problem, const char *format, ...)
+bool error_prepend(Error *error, const char *format, ...)
 {
-    char rest[sizeof problem->message];
-    memcpy(rest, problem->message, sizeof rest);
-    problem->message[0] = '\0';
+    char rest[sizeof error->message];
+    memcpy(rest, error->message, sizeof rest);
+    error->message[0] = '\0';
     va_list arguments;
     va_start(arguments, format);
-    append(problem, format, arguments);
+    append(error, format, arguments);
     va_end(arguments);
-    return problem_append(problem, "%s", rest);
+    return error_append(error, "%s", rest);
 }
 
 static const char *skip_characters(const char *from, const char *end, size_t count)
@@ -75,44 +75,44 @@ static const char *skip_characters(const char *from, const char *end, size_t cou
     return from;
 }
 
-void problem_locate(Problem *problem, Place place)
+void error_locate(Error *error, SourceSpan place)
 {
     if (!place.source)
         return;
-    problem->file[0] = problem->excerpt[0] = '\0';
+    error->file[0] = error->excerpt[0] = '\0';
     if (place.file)
-        append_harmless(problem->file, sizeof problem->file, place.file, strchr(place.file, '\0'));
+        append_harmless(error->file, sizeof error->file, place.file, strchr(place.file, '\0'));
 
     const char *at = place.source + place.offset;
     const char *line = place.source;
-    problem->line = 1;
+    error->line = 1;
     for (const char *c = place.source; c < at; c++)
         if (*c == '\n') {
-            problem->line++;
+            error->line++;
             line = c + 1;
         }
     size_t before = utf8_count(line, (size_t)(at - line));
-    problem->column = before + 1;
-    problem->caret = before < EXCERPT_BEFORE ? before : EXCERPT_BEFORE;
+    error->column = before + 1;
+    error->caret = before < EXCERPT_BEFORE ? before : EXCERPT_BEFORE;
 
-    const char *from = skip_characters(line, at, before - problem->caret);
+    const char *from = skip_characters(line, at, before - error->caret);
     const char *to = skip_characters(from, at + strcspn(at, "\n"), EXCERPT_LENGTH);
-    append_harmless(problem->excerpt, sizeof problem->excerpt, from, to);
+    append_harmless(error->excerpt, sizeof error->excerpt, from, to);
     size_t shown = to > at ? (size_t)(to - at) : 0;
-    problem->width = utf8_count(at, place.length < shown ? place.length : shown);
+    error->width = utf8_count(at, place.length < shown ? place.length : shown);
 }
 
-void problem_describe(const Problem *problem, const char *program, const char *label, Text *out)
+void error_describe(const Error *error, const char *program, const char *label, Text *out)
 {
-    if (problem->file[0])
-        text_printf(out, "%s:%zu:%zu: ", problem->file, problem->line, problem->column);
+    if (error->file[0])
+        text_printf(out, "%s:%zu:%zu: ", error->file, error->line, error->column);
     else
         text_printf(out, "%s: ", program);
-    text_printf(out, "%s%s\n", label, problem->message);
-    if (!problem->excerpt[0])
+    text_printf(out, "%s%s\n", label, error->message);
+    if (!error->excerpt[0])
         return;
-    text_printf(out, "    %s\n    %*s^", problem->excerpt, (int)problem->caret, "");
-    for (size_t i = 1; i < problem->width; i++)
+    text_printf(out, "    %s\n    %*s^", error->excerpt, (int)error->caret, "");
+    for (size_t i = 1; i < error->width; i++)
         text_add(out, "~");
     text_add(out, "\n");
 }

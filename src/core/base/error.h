@@ -9,7 +9,7 @@
 typedef struct {
     const char *file, *source;
     size_t offset, length;
-} Place;
+} SourceSpan;
 
 /* Owns nothing, so it can be copied and dropped freely. Every string in it is harmless. */
 typedef struct {
@@ -18,25 +18,25 @@ typedef struct {
     size_t line, column; /* from 1; 0 if it has no place */
     char excerpt[400];   /* the line, or the part of a long one around the place */
     size_t caret, width; /* what to underline in the excerpt, in characters */
-} Problem;
+} Error;
 
-typedef LIST(Problem) Warnings;
+typedef LIST(Error) Warnings;
 
-/* These return false, so that a function can end with `return problem_set(...)`. */
-bool problem_set(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
-bool problem_at(Problem *problem, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
-bool problem_append(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
-bool problem_prepend(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
+/* These return false, so that a function can end with `return error_set(...)`. */
+bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+bool error_at(Error *error, SourceSpan place, const char *format, ...) PRINTF_LIKE(3, 4);
+bool error_append(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+bool error_prepend(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-static inline bool problem_no_memory(Problem *problem)
+static inline bool error_no_memory(Error *error)
 {
-    problem_set(problem, "out of memory");
+    error_set(error, "out of memory");
     return false;
 }
 
-/* Gives a problem its place, keeping the message. */
-void problem_locate(Problem *problem, Place place);
+/* Gives an error its place, keeping the message. */
+void error_locate(Error *error, SourceSpan place);
 
 /* Adds "FILE:LINE:COLUMN: " or else `program`, then `label` (such as "warning: "), the message,
  * and the excerpt over a caret. Each line ends with a newline. */
-void problem_describe(const Problem *problem, const char *program, const char *label, Text *out);
+void error_describe(const Error *error, const char *program, const char *label, Text *out);

@@ -49,7 +49,7 @@ void guess_consider(Guess *guess, const char *candidate)
     }
 }
 
-bool guess_offer(const Guess *guess, Problem *problem)
+bool guess_offer(const Guess *guess, Error *error)
 {
-    return guess->best && problem_append(problem, "; did you mean '%s'?", guess->best);
+    return guess->best && error_append(error, "; did you mean '%s'?", guess->best);
 }

@@ -12,4 +12,4 @@ typedef struct {
 void guess_consider(Guess *guess, const char *candidate);
 
 /* Appends "; did you mean 'NAME'?" if a candidate was close. Returns false. */
-bool guess_offer(const Guess *guess, Problem *problem);
+bool guess_offer(const Guess *guess, Error *error);

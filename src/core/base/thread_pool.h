@@ -3,15 +3,15 @@
 
 #include <stddef.h>
 
-typedef struct Crew Crew;
+typedef struct ThreadPool ThreadPool;
 
 /* Does share number `member`, from 0, of `size`. */
-typedef void CrewJob(void *context, size_t member, size_t size);
+typedef void ThreadJob(void *context, size_t member, size_t size);
 
-/* A crew of up to `size`, the caller included: fewer if the system has no more threads to give.
- * NULL, which is a crew of one, if that is all that was asked for or memory ran out. */
-Crew *crew_new(size_t size);
-void crew_free(Crew *crew);
+/* A pool of up to `size`, the caller included: fewer if the system has no more threads to give.
+ * NULL, which is a pool of one, if that is all that was asked for or memory ran out. */
+ThreadPool *thread_pool_new(size_t size);
+void thread_pool_free(ThreadPool *pool);
 
 /* Returns when every member has done its share. */
-void crew_run(Crew *crew, CrewJob *job, void *context);
+void thread_pool_run(ThreadPool *pool, ThreadJob *job, void *context);

@@ -50,14 +50,14 @@ static bool describe_settings(Derivation *derivation, const Setup *setup)
 
 /* Simplifies L, and derives the equations that it gives with no other forces. */
 static bool derive_free_motion(Derivation *derivation, const Setup *setup, size_t effort,
-                               Problem *problem)
+                               Error *error)
 {
     Algebra *algebra = &derivation->algebra;
     Model bare = *derivation->model;
     bare.dissipation = EXPR_ZERO;
     bare.coordinates.items = arena_alloc(&derivation->arena, derivation->n * sizeof(Coordinate));
     if (!bare.coordinates.items || !graph_init_copy(&bare.graph, &derivation->engine->graph))
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     for (size_t i = 0; i < derivation->n; i++) {
         bare.coordinates.items[i] = derivation->model->coordinates.items[i];
         bare.coordinates.items[i].force = EXPR_ZERO;
@@ -66,7 +66,7 @@ static bool derive_free_motion(Derivation *derivation, const Setup *setup, size_
                  describe_settings(derivation, setup) &&
                  convert_from_graph(algebra, &bare.lagrangian, 1, &derivation->lagrangian) &&
                  convert_to_graph(algebra, &derivation->lagrangian, 1, &bare.lagrangian) &&
-                 equations_derive(&derivation->free, &bare, problem);
+                 equations_derive(&derivation->free, &bare, error);
     derivation->free.model = derivation->model;
     algebra->graph = &derivation->free.graph;
     graph_destroy(&bare.graph);
@@ -176,38 +176,37 @@ static bool solve_apart(Derivation *derivation, Expr *scratch, size_t effort)
     return !algebra->failed;
 }
 
-static bool derive(Derivation *derivation, const Setup *setup, size_t effort, Problem *problem)
+static bool derive(Derivation *derivation, const Setup *setup, size_t effort, Error *error)
 {
     Expr *scratch = arena_alloc(&derivation->arena, (derivation->n + derivation->m) * sizeof(Expr));
     if (!scratch)
-        return problem_no_memory(problem);
-    if (derive_free_motion(derivation, setup, effort / 4, problem) &&
+        return error_no_memory(error);
+    if (derive_free_motion(derivation, setup, effort / 4, error) &&
         read_terms(derivation, scratch, effort) && assemble_sides(derivation) &&
         solve_apart(derivation, scratch, effort / 4) && laws_find(derivation, setup, effort / 4) &&
         derivation->free.graph.health == GRAPH_SOUND)
         return true;
-    return problem_set(problem, "the equations are too large to write out");
+    return error_set(error, "the equations are too large to write out");
 }
 
-Derivation *derivation_new(const System *system, const Setup *setup, size_t effort,
-                           Problem *problem)
+Derivation *derivation_new(const System *system, const Setup *setup, size_t effort, Error *error)
 {
     const Equations *engine = system_equations(system);
     if (!engine) {
-        problem_set(problem,
-                    "%s has no symbolic equations: it is moved by a numerical engine of its own, "
-                    "which `man pendula-physics` describes",
-                    system->name);
+        error_set(error,
+                  "%s has no symbolic equations: it is moved by a numerical engine of its own, "
+                  "which `man pendula-physics` describes",
+                  system->name);
         return NULL;
     }
     Derivation *derivation = calloc(1, sizeof *derivation);
     if (!derivation) {
-        problem_no_memory(problem);
+        error_no_memory(error);
         return NULL;
     }
     *derivation =
         (Derivation){.model = system->model, .engine = engine, .n = engine->n, .m = engine->m};
-    if (derive(derivation, setup, effort, problem))
+    if (derive(derivation, setup, effort, error))
         return derivation;
     derivation_free(derivation);
     return NULL;

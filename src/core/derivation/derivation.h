@@ -52,8 +52,7 @@ typedef struct {
 
 /* The setup must be resolved; it tells which forces are switched off. The system must outlive the
  * result. NULL if the system has no symbolic form, or one too large to write out. */
-Derivation *derivation_new(const System *system, const Setup *setup, size_t effort,
-                           Problem *problem);
+Derivation *derivation_new(const System *system, const Setup *setup, size_t effort, Error *error);
 void derivation_free(Derivation *derivation);
 
 /* Whether the same settings are 0 as when it was made, so that its laws still stand. */

@@ -34,88 +34,96 @@ static bool is_taken(const void *model, const char *name)
     return any_name(model, is_same, name);
 }
 
-bool scribe_is_taken(const Scribe *scribe, const char *name)
+bool equation_printer_is_taken(const EquationPrinter *equation_printer, const char *name)
 {
-    return is_taken(scribe->derivation->model, name);
+    return is_taken(equation_printer->derivation->model, name);
 }
 
-static const char *spell(Scribe *scribe, const char *name, int derivatives)
+static const char *spell(EquationPrinter *equation_printer, const char *name, int derivatives)
 {
     Text text = {0};
-    notation_name(scribe->printer.notation, name, derivatives, &text);
-    const char *kept = arena_string(&scribe->arena, text_string(&text), text.length);
-    scribe->failed |= text.failed || !kept;
+    notation_name(equation_printer->printer.notation, name, derivatives, &text);
+    const char *kept = arena_string(&equation_printer->arena, text_string(&text), text.length);
+    equation_printer->failed |= text.failed || !kept;
     text_destroy(&text);
     return kept;
 }
 
-static const char **new_names(Scribe *scribe, size_t count)
+static const char **new_names(EquationPrinter *equation_printer, size_t count)
 {
-    const char **names = arena_alloc(&scribe->arena, (count + 1) * sizeof(const char *));
-    scribe->failed |= !names;
+    const char **names = arena_alloc(&equation_printer->arena, (count + 1) * sizeof(const char *));
+    equation_printer->failed |= !names;
     return names;
 }
 
-void scribe_init(Scribe *scribe, const Derivation *derivation, Notation notation)
+void equation_printer_init(EquationPrinter *equation_printer, const Derivation *derivation,
+                           Notation notation)
 {
     const Model *model = derivation->model;
-    *scribe = (Scribe){derivation, .printer = {&derivation->algebra, .notation = notation}};
-    scribe->printer.is_taken = is_taken;
-    scribe->printer.model = model;
-    scribe->printer.plain_numbers = is_taken(model, "pi") || is_taken(model, "sqrt");
-    scribe->printer.parts = new_names(scribe, derivation->algebra.atoms.count);
-    const char ***names = scribe->printer.names;
+    *equation_printer =
+        (EquationPrinter){derivation, .printer = {&derivation->algebra, .notation = notation}};
+    equation_printer->printer.is_taken = is_taken;
+    equation_printer->printer.model = model;
+    equation_printer->printer.plain_numbers = is_taken(model, "pi") || is_taken(model, "sqrt");
+    equation_printer->printer.parts = new_names(equation_printer, derivation->algebra.atoms.count);
+    const char ***names = equation_printer->printer.names;
     for (size_t kind = 0; kind < VARIABLE_KIND_COUNT; kind++)
-        names[kind] = new_names(scribe, model->settings.count + derivation->n + derivation->m);
-    if (scribe->failed)
+        names[kind] =
+            new_names(equation_printer, model->settings.count + derivation->n + derivation->m);
+    if (equation_printer->failed)
         return;
     names[VARIABLE_TIME][0] = "t";
     for (size_t i = 0; i < model->settings.count; i++)
-        names[VARIABLE_SETTING][i] = spell(scribe, model->settings.items[i].name, 0);
+        names[VARIABLE_SETTING][i] = spell(equation_printer, model->settings.items[i].name, 0);
     for (size_t k = 0; k < derivation->m; k++)
-        names[VARIABLE_MULTIPLIER][k] = spell(scribe, model->constraints.items[k].name, 0);
+        names[VARIABLE_MULTIPLIER][k] =
+            spell(equation_printer, model->constraints.items[k].name, 0);
     for (size_t i = 0; i < derivation->n; i++) {
-        names[VARIABLE_COORDINATE][i] = spell(scribe, model->coordinates.items[i].name, 0);
-        names[VARIABLE_RATE][i] = spell(scribe, model->coordinates.items[i].name, 1);
-        names[VARIABLE_COLUMN][i] = spell(scribe, model->coordinates.items[i].name, 2);
+        names[VARIABLE_COORDINATE][i] =
+            spell(equation_printer, model->coordinates.items[i].name, 0);
+        names[VARIABLE_RATE][i] = spell(equation_printer, model->coordinates.items[i].name, 1);
+        names[VARIABLE_COLUMN][i] = spell(equation_printer, model->coordinates.items[i].name, 2);
     }
 }
 
-void scribe_expect(Scribe *scribe, const Poly *const *polys, size_t count)
+void equation_printer_expect(EquationPrinter *equation_printer, const Poly *const *polys,
+                             size_t count)
 {
     for (size_t i = 0; polys && i < count; i++)
-        scribe->failed |= !LIST_ADD(scribe->sums, polys[i]);
+        equation_printer->failed |= !LIST_ADD(equation_printer->sums, polys[i]);
 }
 
-bool scribe_name_parts(Scribe *scribe)
+bool equation_printer_name_parts(EquationPrinter *equation_printer)
 {
-    const Algebra *algebra = &scribe->derivation->algebra;
+    const Algebra *algebra = &equation_printer->derivation->algebra;
     bool *chosen = array_new(algebra->atoms.count, sizeof *chosen);
-    scribe->failed |=
-        !chosen || !printer_choose_parts(algebra, scribe->sums.items, scribe->sums.count, chosen);
+    equation_printer->failed |=
+        !chosen || !printer_choose_parts(algebra, equation_printer->sums.items,
+                                         equation_printer->sums.count, chosen);
 
     Text name = {0};
     text_add(&name, "u");
-    while (!name.failed && any_name(scribe->derivation->model, is_numbered, text_string(&name)))
+    while (!name.failed &&
+           any_name(equation_printer->derivation->model, is_numbered, text_string(&name)))
         text_add(&name, "u");
     size_t stem = name.length, named = 0;
-    for (size_t id = 0; chosen && id < algebra->atoms.count && !scribe->failed; id++) {
+    for (size_t id = 0; chosen && id < algebra->atoms.count && !equation_printer->failed; id++) {
         if (chosen[id]) {
             name.length = stem;
             text_printf(&name, "%zu", ++named);
-            scribe->printer.parts[id] = spell(scribe, text_string(&name), 0);
+            equation_printer->printer.parts[id] = spell(equation_printer, text_string(&name), 0);
         }
     }
-    scribe->failed |= name.failed;
+    equation_printer->failed |= name.failed;
     text_destroy(&name);
     free(chosen);
-    return !scribe->failed;
+    return !equation_printer->failed;
 }
 
-void scribe_destroy(Scribe *scribe)
+void equation_printer_destroy(EquationPrinter *equation_printer)
 {
-    arena_destroy(&scribe->arena);
-    free(scribe->sums.items);
+    arena_destroy(&equation_printer->arena);
+    free(equation_printer->sums.items);
 }
 
 static void add_conditions(const Model *model, const Law *law, Text *out)
@@ -151,15 +159,16 @@ static bool is_cyclic(const Law *law)
     return law->first != NOT_FOUND && law->second == NOT_FOUND && !law->families;
 }
 
-void scribe_mover(const Scribe *scribe, const Law *law, size_t coordinate, Text *out)
+void equation_printer_mover(const EquationPrinter *equation_printer, const Law *law,
+                            size_t coordinate, Text *out)
 {
     if (coordinate == NOT_FOUND)
         return;
-    const char *name = scribe->derivation->model->coordinates.items[coordinate].name;
+    const char *name = equation_printer->derivation->model->coordinates.items[coordinate].name;
     text_add_bytes(out, name, law->families ? laws_stem_length(name) : strlen(name));
 }
 
-static void explain_symmetry(const Scribe *scribe, const Law *law, Text *out)
+static void explain_symmetry(const EquationPrinter *equation_printer, const Law *law, Text *out)
 {
     bool turning = law->symmetry == SYMMETRY_ROTATION;
     if (turning)
@@ -168,18 +177,18 @@ static void explain_symmetry(const Scribe *scribe, const Law *law, Text *out)
         text_add(out, law->families ? "shifting every " : "shifting every coordinate");
     else if (law->second != NOT_FOUND)
         text_add(out, "shifting ");
-    scribe_mover(scribe, law, law->first, out);
+    equation_printer_mover(equation_printer, law, law->first, out);
     text_add(out, law->second == NOT_FOUND ? "" : turning ? ", " : " and ");
-    scribe_mover(scribe, law, law->second, out);
+    equation_printer_mover(equation_printer, law, law->second, out);
     if (is_cyclic(law))
         text_add(out, " is cyclic.");
     else
         text_printf(out, "%s changes nothing.", turning ? ") plane" : " together");
 }
 
-void scribe_explain(const Scribe *scribe, const Law *law, Text *out)
+void equation_printer_explain(const EquationPrinter *equation_printer, const Law *law, Text *out)
 {
-    const Derivation *derivation = scribe->derivation;
+    const Derivation *derivation = equation_printer->derivation;
     bool jacobi = derivation->model->has_energies && !derivation->energy_is_t_plus_v;
     if (law->symmetry == SYMMETRY_TIME)
         text_add(out, jacobi ? "The Jacobi integral" : "The energy");
@@ -187,7 +196,7 @@ void scribe_explain(const Scribe *scribe, const Law *law, Text *out)
         text_add(out, "The angular momentum");
     else
         text_add(out, is_cyclic(law) ? "The momentum of " : "The total momentum");
-    scribe_mover(scribe, law, is_cyclic(law) ? law->first : NOT_FOUND, out);
+    equation_printer_mover(equation_printer, law, is_cyclic(law) ? law->first : NOT_FOUND, out);
     if (!law->holds) {
         explain_change(derivation, law, out);
         return;
@@ -198,5 +207,5 @@ void scribe_explain(const Scribe *scribe, const Law *law, Text *out)
     if (law->symmetry == SYMMETRY_TIME)
         text_add(out, "L has no explicit time.");
     else
-        explain_symmetry(scribe, law, out);
+        explain_symmetry(equation_printer, law, out);
 }

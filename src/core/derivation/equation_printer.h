@@ -12,20 +12,23 @@ typedef struct {
     Arena arena;
     PolyList sums; /* all that will be printed */
     bool failed;
-} Scribe;
+} EquationPrinter;
 
 /* Make one, tell it what to expect, have it name the parts, and then print. Destroy it even if
  * `failed` is set, which means that memory ran out. */
-void scribe_init(Scribe *scribe, const Derivation *derivation, Notation notation);
-void scribe_expect(Scribe *scribe, const Poly *const *polys, size_t count);
-bool scribe_name_parts(Scribe *scribe);
-void scribe_destroy(Scribe *scribe);
+void equation_printer_init(EquationPrinter *equation_printer, const Derivation *derivation,
+                           Notation notation);
+void equation_printer_expect(EquationPrinter *equation_printer, const Poly *const *polys,
+                             size_t count);
+bool equation_printer_name_parts(EquationPrinter *equation_printer);
+void equation_printer_destroy(EquationPrinter *equation_printer);
 
 /* Whether the name may occur in the equations. */
-bool scribe_is_taken(const Scribe *scribe, const char *name);
+bool equation_printer_is_taken(const EquationPrinter *equation_printer, const char *name);
 
 /* Adds the name of a coordinate that a law moves, or of its family; nothing for NOT_FOUND. */
-void scribe_mover(const Scribe *scribe, const Law *law, size_t coordinate, Text *out);
+void equation_printer_mover(const EquationPrinter *equation_printer, const Law *law,
+                            size_t coordinate, Text *out);
 
 /* Adds a sentence on whether the law holds, and why, in plain words. */
-void scribe_explain(const Scribe *scribe, const Law *law, Text *out);
+void equation_printer_explain(const EquationPrinter *equation_printer, const Law *law, Text *out);

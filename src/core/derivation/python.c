@@ -8,7 +8,7 @@
 enum { PYTHON_WIDTH = 88 };
 
 typedef struct {
-    Scribe scribe;
+    EquationPrinter equation_printer;
     const Derivation *derivation;
     const Setup *setup;
     Text *out;
@@ -17,7 +17,7 @@ typedef struct {
 
 static const char *name_of(const Program *program, VariableKind kind, size_t index)
 {
-    return program->scribe.printer.names[kind][index];
+    return program->equation_printer.printer.names[kind][index];
 }
 
 /* Writes what is in `formula`, in brackets if it needs more than a line, and clears it. */
@@ -34,7 +34,7 @@ static void add_formula(Program *program, const char *ending)
 
 static void add_sum(Program *program, const Poly *poly, const char *ending)
 {
-    printer_sum(&program->scribe.printer, poly, &program->formula);
+    printer_sum(&program->equation_printer.printer, poly, &program->formula);
     add_formula(program, ending);
 }
 
@@ -47,18 +47,19 @@ static void add_state_names(Program *program)
                           : name_of(program, VARIABLE_RATE, i - n));
 }
 
-/* Opens a function of (t, state), with the parts that the scribe's sums from `first` on need. */
+/* Opens a function of (t, state), with the parts that the printer's sums from `first` on need. */
 static void begin_function(Program *program, const char *name, const char *summary, size_t first,
                            size_t count)
 {
-    const Printer *printer = &program->scribe.printer;
+    const Printer *printer = &program->equation_printer.printer;
     text_printf(program->out, "\n\ndef %s(t, state):\n    \"\"\"%s\"\"\"\n    ", name, summary);
     add_state_names(program);
     text_add(program->out, " = state\n");
     size_t *uses = array_new(printer->algebra->atoms.count, sizeof *uses);
     program->out->failed |= !uses;
     if (uses)
-        atoms_count_uses(printer->algebra, program->scribe.sums.items + first, count, uses);
+        atoms_count_uses(printer->algebra, program->equation_printer.sums.items + first, count,
+                         uses);
     for (size_t id = 0; uses && id < printer->algebra->atoms.count; id++) {
         if (uses[id] && printer->parts[id]) {
             text_printf(program->out, "    %s = ", printer->parts[id]);
@@ -107,7 +108,7 @@ static void add_motion(Program *program, size_t first)
     const char *summary = "The rate of change of the state, for solve_ivp.";
     begin_function(program, m ? "solve" : "rhs",
                    m ? "The accelerations, and then the constraints' multipliers." : summary, first,
-                   program->scribe.sums.count - first);
+                   program->equation_printer.sums.count - first);
     add_array(program, "mass_matrix", derivation->mass, n, n);
     add_forces(program);
     if (m == 0) {
@@ -202,7 +203,7 @@ static void add_program(Program *program, const char *title, const double *start
     notation_words(NOTATION_PYTHON, title, out);
     for (size_t i = 0; i < derivation->laws.count; i++) {
         text_add(out, "\n# ");
-        scribe_explain(&program->scribe, &derivation->laws.items[i], out);
+        equation_printer_explain(&program->equation_printer, &derivation->laws.items[i], out);
     }
     text_add(out, "\n");
     add_settings(program, start);
@@ -228,22 +229,22 @@ void derivation_as_python(const Derivation *derivation, const char *title, const
                           const double *start, Text *out)
 {
     Program program = {.derivation = derivation, .setup = setup, .out = out};
-    Scribe *scribe = &program.scribe;
+    EquationPrinter *equation_printer = &program.equation_printer;
     size_t n = derivation->n, m = derivation->m;
-    scribe_init(scribe, derivation, NOTATION_PYTHON);
+    equation_printer_init(equation_printer, derivation, NOTATION_PYTHON);
     /* add_program counts on this order. */
-    scribe_expect(scribe, &derivation->lagrangian, 1);
-    scribe_expect(scribe, &derivation->laws.items[0].quantity, 1);
-    scribe_expect(scribe, derivation->momentum, n);
-    scribe_expect(scribe, derivation->mass, n * n);
-    scribe_expect(scribe, derivation->inertial, n);
-    scribe_expect(scribe, derivation->applied, n);
-    scribe_expect(scribe, derivation->jacobian, m * n);
-    scribe_expect(scribe, derivation->bias, m);
-    if (scribe_name_parts(scribe))
+    equation_printer_expect(equation_printer, &derivation->lagrangian, 1);
+    equation_printer_expect(equation_printer, &derivation->laws.items[0].quantity, 1);
+    equation_printer_expect(equation_printer, derivation->momentum, n);
+    equation_printer_expect(equation_printer, derivation->mass, n * n);
+    equation_printer_expect(equation_printer, derivation->inertial, n);
+    equation_printer_expect(equation_printer, derivation->applied, n);
+    equation_printer_expect(equation_printer, derivation->jacobian, m * n);
+    equation_printer_expect(equation_printer, derivation->bias, m);
+    if (equation_printer_name_parts(equation_printer))
         add_program(&program, title, start);
     else
         out->failed = true;
-    scribe_destroy(scribe);
+    equation_printer_destroy(equation_printer);
     text_destroy(&program.formula);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     Sheet *sheet;
-    Scribe scribe;
+    EquationPrinter equation_printer;
     const Readings *readings;
     Text line, symbol;
 } Writer;
@@ -16,8 +16,8 @@ static void end_line(Writer *writer, LineKind kind, const double *value)
     Arena *arena = &writer->sheet->arena;
     Line line = {kind, arena_string(arena, text_string(&writer->line), writer->line.length),
                  arena_string(arena, text_string(&writer->symbol), writer->symbol.length), value};
-    writer->scribe.failed |= writer->line.failed || writer->symbol.failed || !line.text ||
-                             !line.symbol || !LIST_ADD(writer->sheet->lines, line);
+    writer->equation_printer.failed |= writer->line.failed || writer->symbol.failed || !line.text ||
+                                       !line.symbol || !LIST_ADD(writer->sheet->lines, line);
     text_clear(&writer->line);
     text_clear(&writer->symbol);
 }
@@ -34,13 +34,13 @@ static void choose_symbol(Writer *writer, const char *letter, const char *word, 
 {
     Text name = {0};
     text_printf(&name, "%s%s", letter, of);
-    if (scribe_is_taken(&writer->scribe, text_string(&name))) {
+    if (equation_printer_is_taken(&writer->equation_printer, text_string(&name))) {
         text_clear(&name);
         text_printf(&name, "%s%s", word, of);
     }
-    notation_name(writer->scribe.printer.notation, text_string(&name), derivatives,
+    notation_name(writer->equation_printer.printer.notation, text_string(&name), derivatives,
                   &writer->symbol);
-    writer->scribe.failed |= name.failed;
+    writer->equation_printer.failed |= name.failed;
     text_destroy(&name);
 }
 
@@ -48,17 +48,17 @@ static void choose_symbol(Writer *writer, const char *letter, const char *word, 
 static void add_equation(Writer *writer, const Poly *left, const Poly *right, const double *value)
 {
     if (left)
-        printer_sum(&writer->scribe.printer, left, &writer->line);
+        printer_sum(&writer->equation_printer.printer, left, &writer->line);
     else
         text_add(&writer->line, text_string(&writer->symbol));
     text_add(&writer->line, " = ");
-    printer_sum(&writer->scribe.printer, right, &writer->line);
+    printer_sum(&writer->equation_printer.printer, right, &writer->line);
     end_line(writer, LINE_FORMULA, value);
 }
 
 static void add_parts(Writer *writer)
 {
-    const Printer *printer = &writer->scribe.printer;
+    const Printer *printer = &writer->equation_printer.printer;
     bool headed = false;
     for (size_t id = 0; id < printer->algebra->atoms.count; id++) {
         if (!printer->parts[id])
@@ -88,7 +88,7 @@ static void add_momenta(Writer *writer, const Derivation *derivation)
 
 static void add_motion(Writer *writer, const Derivation *derivation)
 {
-    const char *const *accelerations = writer->scribe.printer.names[VARIABLE_COLUMN];
+    const char *const *accelerations = writer->equation_printer.printer.names[VARIABLE_COLUMN];
     const double *values = writer->readings ? writer->readings->acceleration : NULL;
     add_heading(writer, derivation->n == 1 ? "Equation of motion" : "Equations of motion");
     for (size_t i = 0; i < derivation->n; i++) {
@@ -109,7 +109,7 @@ static void add_motion(Writer *writer, const Derivation *derivation)
         text_printf(&writer->line, "%s, with the multiplier %s.",
                     constraint->rolling ? "On the rates" : "Holonomic", constraint->name);
         end_line(writer, LINE_REMARK, NULL);
-        text_add(&writer->symbol, writer->scribe.printer.names[VARIABLE_MULTIPLIER][k]);
+        text_add(&writer->symbol, writer->equation_printer.printer.names[VARIABLE_MULTIPLIER][k]);
         add_equation(writer, derivation->residual[k], derivation->algebra.zero,
                      writer->readings ? &writer->readings->multiplier[k] : NULL);
     }
@@ -123,8 +123,8 @@ static void choose_law_symbol(Writer *writer, const Law *law)
     }
     Text of = {0};
     text_add(&of, law->first == NOT_FOUND ? "total" : "");
-    scribe_mover(&writer->scribe, law, law->first, &of);
-    scribe_mover(&writer->scribe, law, law->second, &of);
+    equation_printer_mover(&writer->equation_printer, law, law->first, &of);
+    equation_printer_mover(&writer->equation_printer, law, law->second, &of);
     if (law->symmetry == SYMMETRY_ROTATION)
         choose_symbol(writer, "J_", "moment_", text_string(&of), 0);
     else
@@ -137,7 +137,7 @@ static void add_laws(Writer *writer, const Derivation *derivation)
     add_heading(writer, "Conservation");
     for (size_t i = 0; i < derivation->laws.count; i++) {
         const Law *law = &derivation->laws.items[i];
-        scribe_explain(&writer->scribe, law, &writer->line);
+        equation_printer_explain(&writer->equation_printer, law, &writer->line);
         end_line(writer, LINE_REMARK, NULL);
         choose_law_symbol(writer, law);
         add_equation(writer, NULL, law->quantity,
@@ -149,20 +149,20 @@ static void add_laws(Writer *writer, const Derivation *derivation)
     }
 }
 
-static bool name_parts(Scribe *scribe, const Derivation *derivation)
+static bool name_parts(EquationPrinter *equation_printer, const Derivation *derivation)
 {
-    scribe_expect(scribe, &derivation->lagrangian, 1);
-    scribe_expect(scribe, derivation->momentum, derivation->n);
-    scribe_expect(scribe, derivation->left, derivation->n);
-    scribe_expect(scribe, derivation->right, derivation->n);
-    scribe_expect(scribe, derivation->solved, derivation->n);
-    scribe_expect(scribe, derivation->residual, derivation->m);
+    equation_printer_expect(equation_printer, &derivation->lagrangian, 1);
+    equation_printer_expect(equation_printer, derivation->momentum, derivation->n);
+    equation_printer_expect(equation_printer, derivation->left, derivation->n);
+    equation_printer_expect(equation_printer, derivation->right, derivation->n);
+    equation_printer_expect(equation_printer, derivation->solved, derivation->n);
+    equation_printer_expect(equation_printer, derivation->residual, derivation->m);
     for (size_t i = 0; i < derivation->laws.count; i++) {
         const Law *law = &derivation->laws.items[i];
-        scribe_expect(scribe, &law->quantity, 1);
-        scribe_expect(scribe, &law->rate, !law->holds);
+        equation_printer_expect(equation_printer, &law->quantity, 1);
+        equation_printer_expect(equation_printer, &law->rate, !law->holds);
     }
-    return scribe_name_parts(scribe);
+    return equation_printer_name_parts(equation_printer);
 }
 
 bool sheet_init(Sheet *sheet, const Derivation *derivation, Notation notation,
@@ -170,8 +170,8 @@ bool sheet_init(Sheet *sheet, const Derivation *derivation, Notation notation,
 {
     *sheet = (Sheet){0};
     Writer writer = {sheet, .readings = readings};
-    scribe_init(&writer.scribe, derivation, notation);
-    if (name_parts(&writer.scribe, derivation)) {
+    equation_printer_init(&writer.equation_printer, derivation, notation);
+    if (name_parts(&writer.equation_printer, derivation)) {
         /* A text must define names before it uses them; a screen shows what matters most first. */
         if (!readings)
             add_parts(&writer);
@@ -181,8 +181,8 @@ bool sheet_init(Sheet *sheet, const Derivation *derivation, Notation notation,
         if (readings)
             add_parts(&writer);
     }
-    bool sound = !writer.scribe.failed;
-    scribe_destroy(&writer.scribe);
+    bool sound = !writer.equation_printer.failed;
+    equation_printer_destroy(&writer.equation_printer);
     text_destroy(&writer.line);
     text_destroy(&writer.symbol);
     return sound;

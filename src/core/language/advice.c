@@ -14,27 +14,27 @@ static bool is_tight_comma(const Token *comma)
            !comma->spaced && !comma[1].spaced;
 }
 
-static Place number_around(const Token *comma)
+static SourceSpan number_around(const Token *comma)
 {
     return place_join(comma[-1].place, comma[1].place);
 }
 
-static void advise_decimal_point(Parser *parser, Problem *problem, const Token *comma)
+static void advise_decimal_point(Parser *parser, Error *error, const Token *comma)
 {
     const char *whole = spell(parser, comma[-1].place);
-    problem_append(problem, "a decimal comma is not understood: write ");
+    error_append(error, "a decimal comma is not understood: write ");
     for (const char *digit = whole; *digit; digit++) /* 1.000,5 */
-        problem_append(problem, "%.*s", *digit != '.', digit);
-    problem_append(problem, ".%s with a point", spell(parser, comma[1].place));
+        error_append(error, "%.*s", *digit != '.', digit);
+    error_append(error, ".%s with a point", spell(parser, comma[1].place));
 }
 
-void advise_on_commas(Parser *parser, Problem *problem)
+void advise_on_commas(Parser *parser, Error *error)
 {
     for (size_t i = 1; i < parser->lexer.tokens.count; i++) {
         const Token *comma = &parser->lexer.tokens.items[i];
         if (is_tight_comma(comma) && comma[1].number != 0) {
-            problem_append(problem, "; ");
-            advise_decimal_point(parser, problem, comma);
+            error_append(error, "; ");
+            advise_decimal_point(parser, error, comma);
             return;
         }
     }
@@ -64,9 +64,9 @@ void refuse_decimal_comma(Parser *parser)
         }
         const Token *comma = lists[depth].tight;
         if (comma && lists[depth].spaced) {
-            Problem *problem = refuse(parser, number_around(comma), "%s", "");
-            advise_decimal_point(parser, problem, comma);
-            problem_append(problem, ", or put a space after the comma between two numbers");
+            Error *error = refuse(parser, number_around(comma), "%s", "");
+            advise_decimal_point(parser, error, comma);
+            error_append(error, ", or put a space after the comma between two numbers");
             return;
         }
     }
@@ -91,10 +91,10 @@ static size_t later_declaration(Parser *parser, const char *name)
 {
     Lexer ahead = parser->lexer;
     memset(&ahead.tokens, 0, sizeof ahead.tokens);
-    Problem found = {0};
+    Error found = {0};
     while (!found.line && lexer_next_statement(&ahead, &parser->ignored) && ahead.tokens.count > 1)
         if (declares(ahead.tokens.items, name))
-            problem_locate(&found, ahead.tokens.items[0].place);
+            error_locate(&found, ahead.tokens.items[0].place);
     free(ahead.tokens.items);
     return found.line;
 }

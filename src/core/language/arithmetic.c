@@ -4,12 +4,12 @@
 #include "core/algebra/calculus.h"
 #include "core/language/parser.h"
 
-Value value_scalar(Expr expr, Dimension dimension, Place place)
+Value value_scalar(Expr expr, Dimension dimension, SourceSpan place)
 {
     return (Value){.size = 1, .parts = {expr}, .dimension = dimension, .place = place};
 }
 
-Value value_number(Parser *parser, double number, Place place)
+Value value_number(Parser *parser, double number, SourceSpan place)
 {
     Dimension dimension = number == 0 ? (Dimension){0} : dimension_none;
     Value value = value_scalar(graph_number(parser->graph, number), dimension, place);
@@ -30,11 +30,11 @@ void need_scalar(Parser *parser, Value value, const char *what)
 {
     if (value.size == 1)
         return;
-    Problem *problem = refuse(parser, value.place,
-                              "%s must be a number, but '%s' is a vector: take one part with .x "
-                              "or .y, or its length with |...|",
-                              what, spell(parser, value.place));
-    advise_on_commas(parser, problem);
+    Error *error = refuse(parser, value.place,
+                          "%s must be a number, but '%s' is a vector: take one part with .x "
+                          "or .y, or its length with |...|",
+                          what, spell(parser, value.place));
+    advise_on_commas(parser, error);
 }
 
 void need_pure_number(Parser *parser, Value value, const char *what)
@@ -97,10 +97,10 @@ static void need_same_size(Parser *parser, Value a, Value b, const char *action)
 {
     if (a.size == b.size)
         return;
-    Problem *problem =
+    Error *error =
         refuse(parser, b.place, "cannot %s '%s', which is %s, and '%s', which is %s", action,
                spell(parser, a.place), size_name(a), spell(parser, b.place), size_name(b));
-    advise_on_commas(parser, problem);
+    advise_on_commas(parser, error);
 }
 
 Value value_add(Parser *parser, Value a, Value b)
@@ -146,7 +146,7 @@ Value value_divide(Parser *parser, Value a, Value b)
 Value value_power(Parser *parser, Value base, Value exponent)
 {
     need_pure_number(parser, exponent, "an exponent");
-    Place place = place_join(base.place, exponent.place);
+    SourceSpan place = place_join(base.place, exponent.place);
     Node power = parser->graph->nodes[exponent.parts[0]];
     bool constant = power.op == OP_NUMBER;
     if (base.size > 1) {
@@ -168,7 +168,7 @@ Value value_power(Parser *parser, Value base, Value exponent)
     return value_checked(parser, OP_POW, base.parts[0], result);
 }
 
-static Value vector_product(Parser *parser, Value a, Value b, Place place)
+static Value vector_product(Parser *parser, Value a, Value b, SourceSpan place)
 {
     Value lone = a.size == 1 ? a : b;
     if (lone.size == 1)
@@ -180,7 +180,7 @@ static Value vector_product(Parser *parser, Value a, Value b, Place place)
     return product;
 }
 
-Value value_dot(Parser *parser, Value a, Value b, Place place)
+Value value_dot(Parser *parser, Value a, Value b, SourceSpan place)
 {
     Value product = vector_product(parser, a, b, place);
     for (size_t i = 0; i < a.size; i++) {
@@ -191,7 +191,7 @@ Value value_dot(Parser *parser, Value a, Value b, Place place)
 }
 
 /* In the plane it is a number: the part along z. */
-Value value_cross(Parser *parser, Value a, Value b, Place place)
+Value value_cross(Parser *parser, Value a, Value b, SourceSpan place)
 {
     Value product = vector_product(parser, a, b, place);
     product.size = a.size == 3 ? 3 : 1;
@@ -205,7 +205,7 @@ Value value_cross(Parser *parser, Value a, Value b, Place place)
     return need_finite(parser, product);
 }
 
-Value value_length(Parser *parser, Value value, Place place)
+Value value_length(Parser *parser, Value value, SourceSpan place)
 {
     Value length = value;
     length.place = place;
@@ -220,7 +220,7 @@ Value value_length(Parser *parser, Value value, Place place)
     return value_checked(parser, OP_SQRT, square, length);
 }
 
-Value value_rate(Parser *parser, Value value, Place place)
+Value value_rate(Parser *parser, Value value, SourceSpan place)
 {
     const char *why = NULL;
     for (size_t i = 0; i < value.size; i++)
@@ -243,7 +243,7 @@ Value value_rate(Parser *parser, Value value, Place place)
     return rate;
 }
 
-Value value_vector(Parser *parser, const Value *parts, size_t count, Place place)
+Value value_vector(Parser *parser, const Value *parts, size_t count, SourceSpan place)
 {
     Value vector = {.size = count, .bare = true, .place = place};
     const Value *measured = NULL; /* bare parts take the dimension of the others */

@@ -26,7 +26,7 @@ static bool find_part(Parser *parser, const char *name, Assignment *key)
     return true;
 }
 
-static void refuse_unknown_setting(Parser *parser, const char *name, Place place)
+static void refuse_unknown_setting(Parser *parser, const char *name, SourceSpan place)
 {
     const Model *model = parser->model;
     if (find_symbol(parser, name)) {
@@ -36,13 +36,13 @@ static void refuse_unknown_setting(Parser *parser, const char *name, Place place
                name);
         return;
     }
-    Problem *problem = refuse(parser, place, "there is no setting '%s'", name);
+    Error *error = refuse(parser, place, "there is no setting '%s'", name);
     Guess guess = {.word = name};
     for (size_t i = 0; i < model->settings.count; i++)
         guess_consider(&guess, model->settings.items[i].name);
-    guess_offer(&guess, problem);
+    guess_offer(&guess, error);
     for (size_t i = 0; !guess.best && i < model->settings.count && i < 30; i++)
-        problem_append(problem, "%s%s", i ? ", " : "; there are ", model->settings.items[i].name);
+        error_append(error, "%s%s", i ? ", " : "; there are ", model->settings.items[i].name);
 }
 
 /* key = name ["'"] */
@@ -59,7 +59,7 @@ Assignment parse_key(Parser *parser)
     return key;
 }
 
-Expr at_start(Parser *parser, Expr expr, Place place)
+Expr at_start(Parser *parser, Expr expr, SourceSpan place)
 {
     Graph *graph = parser->graph;
     if (graph_uses(graph, expr, USES_MULTIPLIER))
@@ -87,13 +87,13 @@ static Value parse_choice(Parser *parser, const char *name, const char *const *c
         if (token_is_word(word, choices[i]))
             return value_scalar(graph_number(parser->graph, (double)i), (Dimension){0},
                                 word->place);
-    Problem *problem = refuse(parser, word->place, "%s cannot be '%s'", name, word->text);
+    Error *error = refuse(parser, word->place, "%s cannot be '%s'", name, word->text);
     for (size_t i = 0; choices[i]; i++)
-        problem_append(problem, "%s%s",
-                       i == 0           ? ": choose "
-                       : choices[i + 1] ? ", "
-                                        : " or ",
-                       choices[i]);
+        error_append(error, "%s%s",
+                     i == 0           ? ": choose "
+                     : choices[i + 1] ? ", "
+                                      : " or ",
+                     choices[i]);
     return value_number(parser, 0, word->place);
 }
 
@@ -101,7 +101,7 @@ Value parse_setting_value(Parser *parser, const char *name, SettingTraits traits
 {
     if (traits.choices && parser->token->kind == TOKEN_NAME)
         return parse_choice(parser, name, traits.choices);
-    Place place;
+    SourceSpan place;
     const char *advice = unit_names_ahead(parser, &place);
     if (advice)
         refuse(parser, place, "%s", advice);

@@ -11,16 +11,16 @@ static bool is_column(SymbolKind kind)
 
 static void refuse_second_definition(Parser *parser, const Token *name, const Symbol *first)
 {
-    Problem where = {0};
-    problem_locate(&where, first->place);
-    Problem *problem = refuse(parser, name->place, "'%s' is already declared, on line %zu",
-                              name->text, where.line);
+    Error where = {0};
+    error_locate(&where, first->place);
+    Error *error = refuse(parser, name->place, "'%s' is already declared, on line %zu", name->text,
+                          where.line);
     if (first->place.source != name->place.source)
-        problem_append(problem, " of %s", where.file);
+        error_append(error, " of %s", where.file);
     if (first->kind == SYMBOL_PARAMETER || first->kind == SYMBOL_COORDINATE)
-        problem_append(problem, ": to change its value, write set %s = ...", name->text);
+        error_append(error, ": to change its value, write set %s = ...", name->text);
     else
-        problem_append(problem, ": choose another name");
+        error_append(error, ": choose another name");
 }
 
 static void check_new_name(Parser *parser, const Token *name, SymbolKind kind)
@@ -79,7 +79,7 @@ static Unit unit_of(Parser *parser, Value value)
     return shown_unit(parser, value.has_unit ? value.dimension : (Dimension){0}, value.angle);
 }
 
-static Setting make_setting(Parser *parser, const char *name, Value value, Place place)
+static Setting make_setting(Parser *parser, const char *name, Value value, SourceSpan place)
 {
     return (Setting){.name = name,
                      .description = "",
@@ -237,7 +237,7 @@ void parse_definition(Parser *parser)
     if (take_if(parser, '(') && !(token_is_word(take(parser), "t") && take_if(parser, ')')))
         refuse(parser, name->place, "a definition takes no arguments: write %s = ...", name->text);
     expect(parser, '=', "'='");
-    Place place;
+    SourceSpan place;
     const char *advice = unit_names_ahead(parser, &place);
     Value value = parse_expression(parser);
     if (advice)

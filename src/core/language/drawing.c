@@ -32,7 +32,7 @@ typedef struct {
     ExprList exprs;
 } Sketch;
 
-static void refuse_arguments(Parser *parser, const Sketch *sketch, Place place)
+static void refuse_arguments(Parser *parser, const Sketch *sketch, SourceSpan place)
 {
     const ShapeForm *form = &forms[sketch->drawing.kind];
     advise_on_commas(parser, refuse(parser, place, "draw %s takes %s; a point is written (x, y)",
@@ -104,10 +104,10 @@ static bool parse_shape_name(Parser *parser, ShapeKind *kind)
             return true;
         guess_consider(&guess, forms[i].name);
     }
-    Problem *problem = refuse(parser, name->place, "unknown shape '%s'", name->text);
-    guess_offer(&guess, problem);
+    Error *error = refuse(parser, name->place, "unknown shape '%s'", name->text);
+    guess_offer(&guess, error);
     for (size_t i = 0; !guess.best && i < COUNT(forms); i++)
-        problem_append(problem, "%s%s", i ? ", " : "; there are ", forms[i].name);
+        error_append(error, "%s%s", i ? ", " : "; there are ", forms[i].name);
     return false;
 }
 

@@ -44,7 +44,7 @@ static Value parse_group(Parser *parser)
     const Token *first = parser->token;
     Value parts[3];
     size_t count = parse_arguments(parser, parts, COUNT(parts));
-    Place place = place_since(parser, first);
+    SourceSpan place = place_since(parser, first);
     if (count > COUNT(parts)) {
         advise_on_commas(parser, refuse(parser, place, "a vector has two or three parts"));
         return parts[0];
@@ -158,7 +158,7 @@ static void check_fraction_after(Parser *parser, const char *base, Value exponen
     if (!exponent.literal || slash->kind != '/' || slash[1].kind != TOKEN_NUMBER)
         return;
     double power = fabs(parser->graph->nodes[exponent.parts[0]].number);
-    Place place = place_join(exponent.place, slash[1].place);
+    SourceSpan place = place_join(exponent.place, slash[1].place);
     const char *above = spell(parser, exponent.place);
     const char *below = spell(parser, slash[1].place);
     if (power == 1)
@@ -230,7 +230,7 @@ static void check_number_beside(Parser *parser)
 /* What a product has ended with so far. */
 typedef struct {
     Value divisor;
-    Place dividend;
+    SourceSpan dividend;
     bool divided; /* by `divisor` */
     bool number;  /* a number, or a fraction of two */
 } Tail;
@@ -246,7 +246,7 @@ static Value parse_juxtaposed(Parser *parser, Tail tail)
         const char *above = spell(parser, tail.dividend);
         const char *below = spell(parser, tail.divisor.place);
         const char *next = spell(parser, factor.place);
-        Place place = place_join(tail.dividend, factor.place);
+        SourceSpan place = place_join(tail.dividend, factor.place);
         refuse(parser, place, "'%s' has two readings: write %s/(%s %s) or (%s/%s) %s",
                spell(parser, place), above, below, next, above, below, next);
     }

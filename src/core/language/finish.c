@@ -11,7 +11,7 @@ static const Symbol *definition(const Parser *parser, const char *name)
     return symbol && symbol->kind == SYMBOL_DEFINITION ? symbol : NULL;
 }
 
-static void refuse_missing_energy(Parser *parser, Place end)
+static void refuse_missing_energy(Parser *parser, SourceSpan end)
 {
     const Symbol *kinetic = definition(parser, "T");
     const Symbol *potential = definition(parser, "V");
@@ -21,22 +21,21 @@ static void refuse_missing_energy(Parser *parser, Place end)
     for (size_t i = 0; !other && i < COUNT(others[0]); i++)
         other = definition(parser, others[kinetic != NULL][i]);
 
-    Place place = other       ? other->place
-                  : kinetic   ? kinetic->place
-                  : potential ? potential->place
-                              : end;
-    Problem *problem = refuse(parser, place, "the model has no %s energy %s",
-                              kinetic ? "potential" : "kinetic", missing);
+    SourceSpan place = other       ? other->place
+                       : kinetic   ? kinetic->place
+                       : potential ? potential->place
+                                   : end;
+    Error *error = refuse(parser, place, "the model has no %s energy %s",
+                          kinetic ? "potential" : "kinetic", missing);
     if (find_symbol(parser, missing))
-        problem_append(problem, ", for its %s is an ordinary name: rename that, or define L",
-                       missing);
+        error_append(error, ", for its %s is an ordinary name: rename that, or define L", missing);
     else if (other)
-        problem_append(problem, ": if %s is meant, add the line %s = %s", other->name, missing,
-                       other->name);
+        error_append(error, ": if %s is meant, add the line %s = %s", other->name, missing,
+                     other->name);
     else if (kinetic)
-        problem_append(problem, ": add a line V = ..., or V = 0 if there is none");
+        error_append(error, ": add a line V = ..., or V = 0 if there is none");
     else
-        problem_append(problem, ": define T and V, or the Lagrangian L");
+        error_append(error, ": define T and V, or the Lagrangian L");
 }
 
 static bool is_energy(Dimension dimension)
@@ -66,7 +65,7 @@ static Dimension check_energies(Parser *parser, Value kinetic, Value potential)
 }
 
 /* Returns the Lagrangian's dimension. */
-static Dimension choose_lagrangian(Parser *parser, Place end)
+static Dimension choose_lagrangian(Parser *parser, SourceSpan end)
 {
     Model *model = parser->building;
     const Symbol *kinetic = definition(parser, "T");
@@ -212,7 +211,7 @@ static void find_starting_parameters(Parser *parser)
     }
 }
 
-void finish_lagrangian(Parser *parser, Place end)
+void finish_lagrangian(Parser *parser, SourceSpan end)
 {
     const Model *model = parser->building;
     if (model->coordinates.count == 0)

@@ -10,7 +10,7 @@ typedef struct {
     const struct Function *function;
     Value arguments[MOST_ARGUMENTS];
     size_t count;
-    Place place;
+    SourceSpan place;
 } Call;
 
 typedef struct Function {

@@ -10,44 +10,44 @@ typedef struct {
     Parser parser;
     Graph graph;
     Arena spare;
-} Phrase;
+} InlineExpression;
 
-/* With no arena, what the parser keeps lasts until phrase_close. */
-static Parser *phrase_open(Phrase *phrase, const Model *model, const char *text, Arena *arena,
-                           Problem *problem)
+/* With no arena, what the parser keeps lasts until inline_close. */
+static Parser *inline_open(InlineExpression *expression, const Model *model, const char *text,
+                           Arena *arena, Error *error)
 {
-    *phrase = (Phrase){0};
-    Parser *parser = &phrase->parser;
-    *parser = parser_make(&phrase->graph, arena ? arena : &phrase->spare, problem);
+    *expression = (InlineExpression){0};
+    Parser *parser = &expression->parser;
+    *parser = parser_make(&expression->graph, arena ? arena : &expression->spare, error);
     parser->model = model;
     Text decoded = {0};
-    if (!graph_init(&phrase->graph))
-        parser->failed = !problem_no_memory(problem);
+    if (!graph_init(&expression->graph))
+        parser->failed = !error_no_memory(error);
     else
-        parser->failed = !document_decode("this value", text, strlen(text), &decoded, problem);
-    parser->lexer = (Lexer){.source = keep(parser, text_string(&decoded)), .phrase = true};
+        parser->failed = !document_decode("this value", text, strlen(text), &decoded, error);
+    parser->lexer = (Lexer){.source = keep(parser, text_string(&decoded)), .is_inline = true};
     text_destroy(&decoded);
     next_statement(parser);
     return parser;
 }
 
-static bool phrase_close(Phrase *phrase)
+static bool inline_close(InlineExpression *expression)
 {
-    Parser *parser = &phrase->parser;
+    Parser *parser = &expression->parser;
     expect(parser, TOKEN_END, "nothing more");
-    bool parsed = !parser->failed && graph_check(&phrase->graph, parser->problem);
+    bool parsed = !parser->failed && graph_check(&expression->graph, parser->error);
     parser_destroy(parser);
-    graph_destroy(&phrase->graph);
-    arena_destroy(&phrase->spare);
+    graph_destroy(&expression->graph);
+    arena_destroy(&expression->spare);
     return parsed;
 }
 
-bool phrase_key(const Model *model, const char *text, Assignment *key, Problem *problem)
+bool inline_key(const Model *model, const char *text, Assignment *key, Error *error)
 {
-    Phrase phrase;
-    *key = parse_key(phrase_open(&phrase, model, text, NULL, problem));
-    key->place = (Place){0};
-    return phrase_close(&phrase);
+    InlineExpression expression;
+    *key = parse_key(inline_open(&expression, model, text, NULL, error));
+    key->place = (SourceSpan){0};
+    return inline_close(&expression);
 }
 
 /* pi/2 for an angle is in radians, whatever is shown; so is atan(2). */
@@ -63,10 +63,10 @@ static bool mentions_radians(const Parser *parser)
 
 /* Spells a bare value with its unit, or leaves `out` empty. */
 static bool add_shown_unit(const Model *model, const char *text, const Setting *setting, Text *out,
-                           Problem *problem)
+                           Error *error)
 {
-    Phrase phrase;
-    Parser *parser = phrase_open(&phrase, model, text, NULL, problem);
+    InlineExpression expression;
+    Parser *parser = inline_open(&expression, model, text, NULL, error);
     Value value = parse_setting_value(parser, setting->name, setting->traits);
     Unit unit = setting->unit;
     bool radians = strncmp(unit.name, "deg", 3) == 0 && mentions_radians(parser);
@@ -79,50 +79,50 @@ static bool add_shown_unit(const Model *model, const char *text, const Setting *
         text_printf(out, setting->angle ? " %s" : " [%s]", unit.name);
         need_memory(parser, !out->failed);
     }
-    return phrase_close(&phrase);
+    return inline_close(&expression);
 }
 
-bool phrase_value(const Model *model, const char *text, bool shown_unit, Arena *arena,
-                  Assignment *assignment, Warnings *warnings, Problem *problem)
+bool inline_value(const Model *model, const char *text, bool shown_unit, Arena *arena,
+                  Assignment *assignment, Warnings *warnings, Error *error)
 {
     const Setting *setting = &model->settings.items[assignment->setting];
     Text with_unit = {0};
     bool parsed = !shown_unit || setting->unit.factor == 1 ||
-                  add_shown_unit(model, text, setting, &with_unit, problem);
+                  add_shown_unit(model, text, setting, &with_unit, error);
     if (parsed) {
-        Phrase phrase;
-        Parser *parser =
-            phrase_open(&phrase, model, with_unit.length ? with_unit.bytes : text, arena, problem);
+        InlineExpression expression;
+        Parser *parser = inline_open(&expression, model, with_unit.length ? with_unit.bytes : text,
+                                     arena, error);
         parser->warnings = warnings;
         parse_assigned_value(parser, assignment);
-        parsed = phrase_close(&phrase);
+        parsed = inline_close(&expression);
     }
     text_destroy(&with_unit);
     return parsed;
 }
 
-bool phrase_assignment(const Model *model, const char *text, Arena *arena, Assignment *assignment,
-                       Warnings *warnings, Problem *problem)
+bool inline_assignment(const Model *model, const char *text, Arena *arena, Assignment *assignment,
+                       Warnings *warnings, Error *error)
 {
-    Phrase phrase;
-    Parser *parser = phrase_open(&phrase, model, text, arena, problem);
+    InlineExpression expression;
+    Parser *parser = inline_open(&expression, model, text, arena, error);
     parser->warnings = warnings;
     *assignment = parse_assignment(parser);
-    return phrase_close(&phrase);
+    return inline_close(&expression);
 }
 
-bool phrase_constant(const Model *model, const double *settings, const char *text, double *number,
-                     Problem *problem)
+bool inline_constant(const Model *model, const double *settings, const char *text, double *number,
+                     Error *error)
 {
-    Phrase phrase;
-    Parser *parser = phrase_open(&phrase, model, text, NULL, problem);
-    Place place;
+    InlineExpression expression;
+    Parser *parser = inline_open(&expression, model, text, NULL, error);
+    SourceSpan place;
     const char *advice = unit_names_ahead(parser, &place);
     if (advice)
         refuse(parser, place, "%s", advice);
     if (!parser->failed) {
         Value value = parse_scalar(parser, "this");
-        if (graph_uses(&phrase.graph, value.parts[0], USES_MOTION))
+        if (graph_uses(&expression.graph, value.parts[0], USES_MOTION))
             refuse(parser, value.place, "expected a number, not something that changes with time");
         Formula formula = keep_formula(parser, value.parts[0], value.place);
         double *scratch = arena_alloc(&parser->scratch, formula.count * sizeof *scratch);
@@ -133,7 +133,7 @@ bool phrase_constant(const Model *model, const double *settings, const char *tex
         if (!parser->failed && !isfinite(*number))
             refuse(parser, value.place, "this has no finite value");
     }
-    return phrase_close(&phrase);
+    return inline_close(&expression);
 }
 
 static Expr parse_equation(Parser *parser)
@@ -144,27 +144,27 @@ static Expr parse_equation(Parser *parser)
     return graph_sub(parser->graph, left.parts[0], right.parts[0]);
 }
 
-bool phrase_condition(const Model *model, ColumnNames columns, const char *text, bool equation,
-                      Arena *arena, Formula *margin, Problem *problem)
+bool inline_condition(const Model *model, ColumnNames columns, const char *text, bool equation,
+                      Arena *arena, Formula *margin, Error *error)
 {
-    Phrase phrase;
-    Parser *parser = phrase_open(&phrase, model, text, arena, problem);
+    InlineExpression expression;
+    Parser *parser = inline_open(&expression, model, text, arena, error);
     parser->columns = columns;
     if (!parser->failed) {
         const Token *first = parser->token;
         Expr expr = equation ? parse_equation(parser) : parse_comparison(parser).margin;
         *margin = keep_formula(parser, expr, place_since(parser, first));
     }
-    return phrase_close(&phrase);
+    return inline_close(&expression);
 }
 
-void phrase_plain_name(const char *text, Text *out)
+void inline_plain_name(const char *text, Text *out)
 {
-    Phrase phrase;
-    Problem ignored;
-    Parser *parser = phrase_open(&phrase, NULL, text, NULL, &ignored);
+    InlineExpression expression;
+    Error ignored;
+    Parser *parser = inline_open(&expression, NULL, text, NULL, &ignored);
     text_add(out, expect(parser, TOKEN_NAME, "a name")->text);
     text_add(out, take_if(parser, '\'') ? "_dot" : "");
-    if (!phrase_close(&phrase))
+    if (!inline_close(&expression))
         text_clear(out);
 }

@@ -5,19 +5,19 @@
 #include "core/language/model.h"
 
 /* Fills in the setting and part that "m", "theta'" or "m3" names. */
-bool phrase_key(const Model *model, const char *text, Assignment *key, Problem *problem);
+bool inline_key(const Model *model, const char *text, Assignment *key, Error *error);
 
 /* Fills in the value for the assignment's setting. With `shown_unit`, bare numbers are in it. */
-bool phrase_value(const Model *model, const char *text, bool shown_unit, Arena *arena,
-                  Assignment *assignment, Warnings *warnings, Problem *problem);
+bool inline_value(const Model *model, const char *text, bool shown_unit, Arena *arena,
+                  Assignment *assignment, Warnings *warnings, Error *error);
 
 /* NAME = VALUE */
-bool phrase_assignment(const Model *model, const char *text, Arena *arena, Assignment *assignment,
-                       Warnings *warnings, Problem *problem);
+bool inline_assignment(const Model *model, const char *text, Arena *arena, Assignment *assignment,
+                       Warnings *warnings, Error *error);
 
 /* A number, which may use the parameters of a model; `model` and `settings` may be NULL. */
-bool phrase_constant(const Model *model, const double *settings, const char *text, double *number,
-                     Problem *problem);
+bool inline_constant(const Model *model, const double *settings, const char *text, double *number,
+                     Error *error);
 
 /* Column 0 is t, and the next are `degrees` coordinates and as many rates. Those become variables
  * of their kinds, and the rest VARIABLE_COLUMN. */
@@ -27,8 +27,8 @@ typedef struct {
 } ColumnNames;
 
 /* A margin that is positive where "A > B" holds or, for an equation, A - B. */
-bool phrase_condition(const Model *model, ColumnNames columns, const char *text, bool equation,
-                      Arena *arena, Formula *margin, Problem *problem);
+bool inline_condition(const Model *model, ColumnNames columns, const char *text, bool equation,
+                      Arena *arena, Formula *margin, Error *error);
 
 /* Fills an empty text with a name as a column spells it; it stays empty if that is no name. */
-void phrase_plain_name(const char *text, Text *out);
+void inline_plain_name(const char *text, Text *out);

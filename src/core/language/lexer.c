@@ -11,7 +11,7 @@
 
 typedef struct {
     Lexer *lexer;
-    Problem *problem;
+    Error *error;
     const char *at;
     Text spelling;
     Token next; /* what is known of the coming token */
@@ -50,11 +50,11 @@ static const char *line_end(const char *at)
     return at + strcspn(at, "\n");
 }
 
-static Place place_from(const Scan *scan, const char *start)
+static SourceSpan place_from(const Scan *scan, const char *start)
 {
     const Lexer *lexer = scan->lexer;
-    return (Place){lexer->file, lexer->source, (size_t)(start - lexer->source),
-                   (size_t)(scan->at - start)};
+    return (SourceSpan){lexer->file, lexer->source, (size_t)(start - lexer->source),
+                        (size_t)(scan->at - start)};
 }
 
 static bool add(Scan *scan, int kind, const char *start)
@@ -64,7 +64,7 @@ static bool add(Scan *scan, int kind, const char *start)
     token.text = token.text ? token.text : "";
     token.place = place_from(scan, start);
     scan->next = (Token){0};
-    return LIST_ADD(scan->lexer->tokens, token) || problem_no_memory(scan->problem);
+    return LIST_ADD(scan->lexer->tokens, token) || error_no_memory(scan->error);
 }
 
 static bool add_spelled(Scan *scan, TokenKind kind, const char *start)
@@ -73,7 +73,7 @@ static bool add_spelled(Scan *scan, TokenKind kind, const char *start)
     scan->next.text = arena_string(scan->lexer->arena, text_string(spelling), spelling->length);
     text_clear(spelling);
     if (!scan->next.text || spelling->failed)
-        return problem_no_memory(scan->problem);
+        return error_no_memory(scan->error);
     return add(scan, (int)kind, start);
 }
 
@@ -103,7 +103,7 @@ static bool scan_number(Scan *scan)
     scan->next.number = strtod(text_string(&scan->spelling), NULL);
     text_clear(&scan->spelling);
     if (!isfinite(scan->next.number))
-        return problem_at(scan->problem, place_from(scan, start), "this number is too large");
+        return error_at(scan->error, place_from(scan, start), "this number is too large");
     return add(scan, TOKEN_NUMBER, start);
 }
 
@@ -151,8 +151,8 @@ static bool scan_string(Scan *scan)
         for (close = text; *close && *close != '\n' && peek(close) != '"';)
             utf8_next(&close);
     if (peek(close) != '"')
-        return problem_at(scan->problem, place_from(scan, start),
-                          "this quote is not closed on its line");
+        return error_at(scan->error, place_from(scan, start),
+                        "this quote is not closed on its line");
     text_add_bytes(&scan->spelling, text, (size_t)(close - text));
     scan->at = close;
     utf8_next(&scan->at);
@@ -161,10 +161,10 @@ static bool scan_string(Scan *scan)
 
 static bool refuse_character(Scan *scan, const char *start, uint32_t c)
 {
-    Place place = place_from(scan, start);
+    SourceSpan place = place_from(scan, start);
     if (c < ' ' || utf8_harmless(c) != c)
-        return problem_at(scan->problem, place, "a control character (U+%04X) has no meaning here",
-                          (unsigned)c);
+        return error_at(scan->error, place, "a control character (U+%04X) has no meaning here",
+                        (unsigned)c);
     const char *advice = c == ';'            ? ": give each statement a line of its own"
                          : is_among(c, "%/") ? ": a comment starts with #"
                          : is_among(c, "{}") ? ": group with ( and )"
@@ -173,28 +173,28 @@ static bool refuse_character(Scan *scan, const char *start, uint32_t c)
                          : c == 0x2033 || c == 0x308 ? ": a second derivative is not allowed"
                          : c >= 0xC0 ? ": names are made of a to z, Greek letters, digits and _"
                                      : "";
-    return problem_at(scan->problem, place, "'%.*s' has no meaning here%s", (int)place.length,
-                      start, advice);
+    return error_at(scan->error, place, "'%.*s' has no meaning here%s", (int)place.length, start,
+                    advice);
 }
 
 static bool refuse_unclosed(Scan *scan)
 {
     const Token *opening = &scan->lexer->tokens.items[scan->open[scan->depth - 1]];
-    return problem_at(scan->problem, opening->place, "this '%c' is never closed: a '%c' is missing",
-                      opening->kind, opening->kind == '(' ? ')' : ']');
+    return error_at(scan->error, opening->place, "this '%c' is never closed: a '%c' is missing",
+                    opening->kind, opening->kind == '(' ? ')' : ']');
 }
 
 static bool match_bracket(Scan *scan, uint32_t c, const char *start)
 {
     if (c == '(' || c == '[') {
         if (scan->depth == MODEL_NESTING_LIMIT)
-            return problem_at(scan->problem, place_from(scan, start),
-                              "brackets are nested past the limit of %d", MODEL_NESTING_LIMIT);
+            return error_at(scan->error, place_from(scan, start),
+                            "brackets are nested past the limit of %d", MODEL_NESTING_LIMIT);
         scan->open[scan->depth++] = scan->lexer->tokens.count;
     } else if (c == ')' || c == ']') {
         if (scan->depth == 0)
-            return problem_at(scan->problem, place_from(scan, start), "this '%c' closes no bracket",
-                              (char)c);
+            return error_at(scan->error, place_from(scan, start), "this '%c' closes no bracket",
+                            (char)c);
         if (scan->lexer->tokens.items[scan->open[scan->depth - 1]].kind != (c == ')' ? '(' : '['))
             return refuse_unclosed(scan);
         scan->depth--;
@@ -290,7 +290,7 @@ static bool goes_on(const Scan *scan, const char *next_line)
 {
     int last = scan->lexer->tokens.items[scan->lexer->tokens.count - 1].kind;
     uint32_t first = peek(next_line);
-    if (scan->lexer->phrase || scan->depth > 0)
+    if (scan->lexer->is_inline || scan->depth > 0)
         return true;
     bool last_waits =
         is_among((uint32_t)last, "+-*/^,:=<>") || (last >= TOKEN_DOT && last != TOKEN_DEGREE);
@@ -316,15 +316,15 @@ static bool scan_statement(Scan *scan)
         size_t before = lexer->tokens.count;
         if (!scan_token(scan))
             return false;
-        if (before == 0 && lexer->tokens.count == 1 && !lexer->phrase && !scan_words(scan))
+        if (before == 0 && lexer->tokens.count == 1 && !lexer->is_inline && !scan_words(scan))
             return false;
     }
     return scan->depth > 0 ? refuse_unclosed(scan) : add(scan, TOKEN_END, scan->at);
 }
 
-bool lexer_next_statement(Lexer *lexer, Problem *problem)
+bool lexer_next_statement(Lexer *lexer, Error *error)
 {
-    Scan scan = {.lexer = lexer, .problem = problem, .at = lexer->source + lexer->offset};
+    Scan scan = {.lexer = lexer, .error = error, .at = lexer->source + lexer->offset};
     lexer->tokens.count = 0;
     bool scanned = scan_statement(&scan);
     lexer->offset = (size_t)(scan.at - lexer->source);

@@ -25,19 +25,19 @@ typedef struct {
     bool starts_line;
     double number;
     const char *text; /* of a name (in ASCII), a string or words */
-    Place place;
+    SourceSpan place;
 } Token;
 
 typedef struct {
     const char *file, *source;
     size_t offset;
-    bool phrase; /* a typed value, which has no keywords */
+    bool is_inline; /* a typed value, which has no keywords */
     Arena *arena;
     LIST(Token) tokens; /* of the latest statement, ending in TOKEN_END; the owner frees them */
 } Lexer;
 
 /* Reads the next statement, with its brackets matched. After the last, there is only TOKEN_END. */
-bool lexer_next_statement(Lexer *lexer, Problem *problem);
+bool lexer_next_statement(Lexer *lexer, Error *error);
 
 /* Whether the token is this keyword, in any case. */
 bool token_is_word(const Token *token, const char *word);

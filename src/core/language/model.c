@@ -50,7 +50,7 @@ static void parse_use(Parser *parser)
         return;
 
     Source used = {0};
-    Problem missing;
+    Error missing;
     if (!parser->find(&reading->source, name->text, quoted, &parser->scratch, &used, &missing))
         refuse(parser, name->place, "%s", missing.message);
     for (const Reading *user = reading; user && used.path; user = user->user)
@@ -116,13 +116,13 @@ static void refuse_statement(Parser *parser)
         if (strncmp(first->text, statements[i].keyword, strlen(statements[i].keyword)) == 0)
             guess = (Guess){first->text, statements[i].keyword, 0};
     }
-    Problem *problem = refuse(parser, first->place, "unknown statement '%s'", first->text);
+    Error *error = refuse(parser, first->place, "unknown statement '%s'", first->text);
     if (token_is_word(first, "damping") || token_is_word(first, "friction") ||
         token_is_word(first, "drag"))
         guess.best = "dissipation";
     if (!guess.best)
-        problem_append(problem, ": a definition is NAME = ..., and a comment starts with #");
-    guess_offer(&guess, problem);
+        error_append(error, ": a definition is NAME = ..., and a comment starts with #");
+    guess_offer(&guess, error);
 }
 
 /* Any name can be defined, even one that is a keyword. */
@@ -147,9 +147,9 @@ static void parse_statement(Parser *parser)
                    engine, first->text);
         parse_definition(parser);
         if (parser->failed && statement)
-            problem_prepend(parser->problem,
-                            "the statement %s has no '=' after its first word; as a definition, ",
-                            statement->keyword);
+            error_prepend(parser->error,
+                          "the statement %s has no '=' after its first word; as a definition, ",
+                          statement->keyword);
     } else if (!statement) {
         refuse_statement(parser);
     } else if (statement->lagrangian_only && engine) {
@@ -182,14 +182,14 @@ static void read_source(Parser *parser, Source source)
                    .path = source.path ? keep(parser, source.path) : NULL,
                    .text = parser->lexer.source};
     if (!LIST_ADD(parser->building->sources, kept))
-        refuse(parser, (Place){file, kept.text, 0, 0}, "out of memory");
+        refuse(parser, (SourceSpan){file, kept.text, 0, 0}, "out of memory");
     if (source.engine)
         parser->building->engine = keep(parser, source.engine);
 
     while (next_statement(parser))
         parse_statement(parser);
     if (!user && !parser->building->engine && !parser->failed)
-        finish_lagrangian(parser, (Place){file, parser->lexer.source, 0, 0});
+        finish_lagrangian(parser, (SourceSpan){file, parser->lexer.source, 0, 0});
 
     free(parser->lexer.tokens.items);
     parser->lexer = outer;
@@ -197,17 +197,17 @@ static void read_source(Parser *parser, Source source)
     parser->reading = user;
 }
 
-Model *model_parse(Source source, SourceFinder *find, Problem *problem)
+Model *model_parse(Source source, SourceFinder *find, Error *error)
 {
     Model *model = calloc(1, sizeof *model);
     if (!model || !graph_init(&model->graph) || !(model->scope = calloc(1, sizeof(Scope)))) {
         model_free(model);
-        problem_no_memory(problem);
+        error_no_memory(error);
         return NULL;
     }
     model->title = "";
     model->energy_unit = (Unit){"", 1};
-    Parser parser = parser_make(&model->graph, &model->arena, problem);
+    Parser parser = parser_make(&model->graph, &model->arena, error);
     parser.warnings = &model->warnings;
     parser.model = parser.building = model;
     parser.find = find;
@@ -220,7 +220,7 @@ Model *model_parse(Source source, SourceFinder *find, Problem *problem)
         if (setting->traits.counted_by)
             setting->counter = model_find_setting(model, setting->traits.counted_by);
     }
-    bool parsed = !parser.failed && graph_check(&model->graph, problem);
+    bool parsed = !parser.failed && graph_check(&model->graph, error);
     parser_destroy(&parser);
     if (parsed)
         return model;

@@ -36,7 +36,7 @@ typedef struct {
     size_t counter; /* the setting that traits.counted_by names, or NOT_FOUND */
     Formula initial;
     const char *text; /* of a parameter's default, as it was declared */
-    Place place;
+    SourceSpan place;
 } Setting;
 
 /* NAME = VALUE, from `set`, a preset, the command line or the lab. */
@@ -45,7 +45,7 @@ typedef struct {
     size_t part; /* counted from 1; 0 is the setting itself */
     Formula value;
     const char *text; /* the value as the language spells it, or NULL for a plain number */
-    Place place;
+    SourceSpan place;
 } Assignment;
 
 typedef struct {
@@ -60,14 +60,14 @@ typedef struct {
     Unit unit, rate_unit;
     bool length; /* known to have a dimension, so it never wraps */
     Expr force;  /* the sum of its `force` statements */
-    Place place;
+    SourceSpan place;
 } Coordinate;
 
 /* Holds where the margin is positive. */
 typedef struct {
     Expr margin;
     const char *text, *why; /* `why` may be empty */
-    Place place;
+    SourceSpan place;
 } Comparison;
 
 /* Its margin is in settings only. */
@@ -81,7 +81,7 @@ typedef struct {
     Expr residual;    /* A - B */
     bool rolling;     /* linear in the rates, as opposed to holonomic */
     Unit unit;        /* of the multiplier */
-    Place place;
+    SourceSpan place;
 } Constraint;
 
 /* A watch, or a part of a definition: `name` is then such as "spin" or "bob.x". */
@@ -89,14 +89,14 @@ typedef struct {
     const char *name, *description;
     Expr expr;
     Unit unit;
-    Place place;
+    SourceSpan place;
 } Quantity;
 
 /* Where an operation that can fail, such as a root or a quotient, was written. */
 typedef struct {
     Op op;
     Expr operand, result; /* the operand of a quotient is its divisor */
-    Place place;
+    SourceSpan place;
 } Origin;
 
 typedef enum {
@@ -151,7 +151,7 @@ typedef struct {
     Expr lagrangian, kinetic, potential, dissipation;
     bool has_energies; /* T and V are both defined */
     Unit energy_unit;  /* J where the units say so, or else nameless */
-    Place lagrangian_place;
+    SourceSpan lagrangian_place;
     LIST(Constraint) constraints;
     LIST(Comparison) stops;
     LIST(Quantity) watches, definitions;
@@ -165,10 +165,10 @@ typedef struct {
 
 /* Finds what a `use` in `user` names, keeping its strings in the arena. */
 typedef bool SourceFinder(const Source *user, const char *name, bool quoted, Arena *arena,
-                          Source *found, Problem *problem);
+                          Source *found, Error *error);
 
 /* NULL on failure. */
-Model *model_parse(Source source, SourceFinder *find, Problem *problem);
+Model *model_parse(Source source, SourceFinder *find, Error *error);
 void model_free(Model *model);
 
 /* These give NOT_FOUND if there is none. */

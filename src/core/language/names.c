@@ -43,7 +43,7 @@ bool is_declared(Parser *parser, const char *name)
     return is_own_name(parser, name) || (stem && is_own_name(parser, stem));
 }
 
-static Value column_value(Parser *parser, size_t column, Place place)
+static Value column_value(Parser *parser, size_t column, SourceSpan place)
 {
     size_t n = parser->columns.degrees;
     Expr variable = column == 0   ? graph_variable(parser->graph, VARIABLE_TIME, 0)
@@ -53,7 +53,7 @@ static Value column_value(Parser *parser, size_t column, Place place)
     return value_scalar(variable, (Dimension){0}, place);
 }
 
-static Value own_value(Parser *parser, const char *name, Place place)
+static Value own_value(Parser *parser, const char *name, SourceSpan place)
 {
     const Symbol *symbol = find_symbol(parser, name);
     size_t column = find_column(parser, name);

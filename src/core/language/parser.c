@@ -12,9 +12,9 @@ enum { WARNING_LIMIT = 20, LONGEST_QUOTATION = 72 };
 
 static const Token nothing = {.kind = TOKEN_END, .text = ""};
 
-Parser parser_make(Graph *graph, Arena *arena, Problem *problem)
+Parser parser_make(Graph *graph, Arena *arena, Error *error)
 {
-    return (Parser){.token = &nothing, .graph = graph, .arena = arena, .problem = problem};
+    return (Parser){.token = &nothing, .graph = graph, .arena = arena, .error = error};
 }
 
 void parser_destroy(Parser *parser)
@@ -31,7 +31,7 @@ bool next_statement(Parser *parser)
 {
     parser->token = &nothing;
     parser->lexer.arena = &parser->scratch;
-    parser->failed = parser->failed || !lexer_next_statement(&parser->lexer, parser->problem);
+    parser->failed = parser->failed || !lexer_next_statement(&parser->lexer, parser->error);
     if (parser->failed)
         return false;
     parser->token = parser->lexer.tokens.items;
@@ -70,53 +70,53 @@ const Token *expect(Parser *parser, int kind, const char *what)
     return &nothing;
 }
 
-Problem *refuse(Parser *parser, Place place, const char *format, ...)
+Error *refuse(Parser *parser, SourceSpan place, const char *format, ...)
 {
     if (parser->failed)
         return &parser->ignored;
-    char message[sizeof parser->problem->message];
+    char message[sizeof parser->error->message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     /* An unsound graph gives zeros, which may be what was really refused. */
-    if (graph_check(parser->graph, parser->problem))
-        problem_set(parser->problem, "%s", message);
-    problem_locate(parser->problem, place);
+    if (graph_check(parser->graph, parser->error))
+        error_set(parser->error, "%s", message);
+    error_locate(parser->error, place);
     parser->failed = true;
     while (parser->token->kind != TOKEN_END)
         parser->token++;
-    return parser->problem;
+    return parser->error;
 }
 
-void warn_at(Parser *parser, Place place, const char *format, ...)
+void warn_at(Parser *parser, SourceSpan place, const char *format, ...)
 {
     if (parser->failed || !parser->warnings || parser->warnings->count >= WARNING_LIMIT)
         return;
-    Problem warning;
+    Error warning;
     char message[sizeof warning.message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    problem_at(&warning, place, "%s", message);
+    error_at(&warning, place, "%s", message);
     need_memory(parser, LIST_ADD(*parser->warnings, warning));
 }
 
 void need_memory(Parser *parser, bool got_it)
 {
     if (!got_it)
-        refuse(parser, (Place){0}, "out of memory");
+        refuse(parser, (SourceSpan){0}, "out of memory");
 }
 
-Place place_join(Place first, Place last)
+SourceSpan place_join(SourceSpan first, SourceSpan last)
 {
     if (first.source == last.source && last.offset + last.length > first.offset + first.length)
         first.length = last.offset + last.length - first.offset;
     return first;
 }
 
-Place place_since(const Parser *parser, const Token *first)
+SourceSpan place_since(const Parser *parser, const Token *first)
 {
     return parser->failed || parser->token == first
                ? first->place
@@ -138,7 +138,7 @@ static const char *move_into(Parser *parser, Arena *arena, Text *text)
     return copy;
 }
 
-const char *spell(Parser *parser, Place place)
+const char *spell(Parser *parser, SourceSpan place)
 {
     if (!place.source)
         return "";
@@ -185,7 +185,7 @@ const char *keep(Parser *parser, const char *string)
     return copy_into(parser, parser->arena, string);
 }
 
-const char *keep_source(Parser *parser, Place place)
+const char *keep_source(Parser *parser, SourceSpan place)
 {
     if (parser->failed)
         return "";
@@ -200,7 +200,7 @@ void *keep_array(Parser *parser, const void *items, size_t count, size_t item_si
     return copy && count > 0 ? memcpy(copy, items, count * item_size) : copy;
 }
 
-Formula keep_formula(Parser *parser, Expr expr, Place place)
+Formula keep_formula(Parser *parser, Expr expr, SourceSpan place)
 {
     Formula formula = {0};
     if (!parser->failed)

@@ -28,8 +28,8 @@ typedef struct {
     Graph *graph;
     Arena *arena;  /* for what outlives the parser */
     Arena scratch; /* for what does not */
-    Problem *problem;
-    Problem ignored;
+    Error *error;
+    Error ignored;
     Warnings *warnings;
     bool failed;
 
@@ -55,7 +55,7 @@ typedef struct {
 
 /* parser.c: tokens and messages */
 
-Parser parser_make(Graph *graph, Arena *arena, Problem *problem);
+Parser parser_make(Graph *graph, Arena *arena, Error *error);
 void parser_destroy(Parser *parser);
 bool next_statement(Parser *parser); /* false at the end, and after a refusal */
 const Token *take(Parser *parser);
@@ -63,24 +63,24 @@ bool take_if(Parser *parser, int kind);
 const Token *expect(Parser *parser, int kind, const char *what);
 void refuse_token(Parser *parser, const char *expected);
 
-/* Returns the problem, for advice to be appended. */
-Problem *refuse(Parser *parser, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
-void warn_at(Parser *parser, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Returns the error, for advice to be appended. */
+Error *refuse(Parser *parser, SourceSpan place, const char *format, ...) PRINTF_LIKE(3, 4);
+void warn_at(Parser *parser, SourceSpan place, const char *format, ...) PRINTF_LIKE(3, 4);
 void need_memory(Parser *parser, bool got_it);
 
-Place place_join(Place first, Place last);
-Place place_since(const Parser *parser, const Token *first);
+SourceSpan place_join(SourceSpan first, SourceSpan last);
+SourceSpan place_since(const Parser *parser, const Token *first);
 
 /* These strings last as long as the parser. */
-const char *spell(Parser *parser, Place place); /* on one line, cut short if it is long */
+const char *spell(Parser *parser, SourceSpan place); /* on one line, cut short if it is long */
 const char *describe(Parser *parser, Dimension dimension);
 const char *scratch_string(Parser *parser, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* These last as long as the result. */
 const char *keep(Parser *parser, const char *string);
-const char *keep_source(Parser *parser, Place place);
+const char *keep_source(Parser *parser, SourceSpan place);
 void *keep_array(Parser *parser, const void *items, size_t count, size_t item_size);
-Formula keep_formula(Parser *parser, Expr expr, Place place);
+Formula keep_formula(Parser *parser, Expr expr, SourceSpan place);
 Unit shown_unit(Parser *parser, Dimension dimension, bool angle);
 
 /* expression.c */
@@ -93,8 +93,8 @@ Comparison parse_comparison(Parser *parser);
 
 /* arithmetic.c: operations on values, with their checks */
 
-Value value_scalar(Expr expr, Dimension dimension, Place place);
-Value value_number(Parser *parser, double number, Place place);
+Value value_scalar(Expr expr, Dimension dimension, SourceSpan place);
+Value value_number(Parser *parser, double number, SourceSpan place);
 void need_scalar(Parser *parser, Value value, const char *what);
 void need_pure_number(Parser *parser, Value value, const char *what);
 Dimension need_agreement(Parser *parser, Value a, Value b);
@@ -104,11 +104,11 @@ Value value_add(Parser *parser, Value a, Value b);
 Value value_multiply(Parser *parser, Value a, Value b);
 Value value_divide(Parser *parser, Value a, Value b);
 Value value_power(Parser *parser, Value base, Value exponent);
-Value value_dot(Parser *parser, Value a, Value b, Place place);
-Value value_cross(Parser *parser, Value a, Value b, Place place);
-Value value_length(Parser *parser, Value value, Place place);
-Value value_rate(Parser *parser, Value value, Place place);
-Value value_vector(Parser *parser, const Value *parts, size_t count, Place place);
+Value value_dot(Parser *parser, Value a, Value b, SourceSpan place);
+Value value_cross(Parser *parser, Value a, Value b, SourceSpan place);
+Value value_length(Parser *parser, Value value, SourceSpan place);
+Value value_rate(Parser *parser, Value value, SourceSpan place);
+Value value_vector(Parser *parser, const Value *parts, size_t count, SourceSpan place);
 
 /* names.c and functions.c */
 
@@ -124,7 +124,7 @@ Value parse_call(Parser *parser, const Token *name);
 
 void refuse_unknown_name(Parser *parser, const Token *name);
 void refuse_decimal_comma(Parser *parser);
-void advise_on_commas(Parser *parser, Problem *problem);
+void advise_on_commas(Parser *parser, Error *error);
 
 /* unit_syntax.c */
 
@@ -132,7 +132,7 @@ Value parse_unit(Parser *parser, Value product, bool ends_in_number); /* [...], 
 bool at_unit(Parser *parser);
 
 /* If the value ahead is a number and then only unit names, says how to write it; else NULL. */
-const char *unit_names_ahead(Parser *parser, Place *place);
+const char *unit_names_ahead(Parser *parser, SourceSpan *place);
 
 /* assignment.c */
 
@@ -141,7 +141,8 @@ Value parse_setting_value(Parser *parser, const char *name, SettingTraits traits
 void check_setting_value(Parser *parser, const Setting *setting, Value value);
 Value parse_assigned_value(Parser *parser, Assignment *assignment);
 Assignment parse_assignment(Parser *parser);
-Expr at_start(Parser *parser, Expr expr, Place place); /* with starts for coordinates, and t = 0 */
+Expr at_start(Parser *parser, Expr expr,
+              SourceSpan place); /* with starts for coordinates, and t = 0 */
 
 /* Statements: declarations.c, physics.c, drawing.c. Each starts after its keyword. */
 
@@ -166,4 +167,4 @@ bool is_keyword(const Token *token); /* model.c */
 
 /* finish.c: what can be judged only at the end of the file */
 
-void finish_lagrangian(Parser *parser, Place end);
+void finish_lagrangian(Parser *parser, SourceSpan end);

@@ -130,7 +130,7 @@ void parse_require(Parser *parser)
     size_t unexplained = model->requirements.count;
     do {
         Requirement requirement = {.comparison = parse_comparison(parser)};
-        Place place = requirement.comparison.place;
+        SourceSpan place = requirement.comparison.place;
         requirement.margin =
             keep_formula(parser, at_start(parser, requirement.comparison.margin, place), place);
         need_memory(parser, LIST_ADD(model->requirements, requirement));

@@ -13,7 +13,7 @@ typedef struct {
     bool angle;
     bool literal; /* a number as it was typed, perhaps with a sign */
     bool bare;    /* made of numbers alone: no name, no unit */
-    Place place;
+    SourceSpan place;
 } Value;
 
 typedef enum {
@@ -29,7 +29,7 @@ typedef struct {
     SymbolKind kind;
     size_t index; /* of its setting, coordinate or constraint */
     Value value;
-    Place place;
+    SourceSpan place;
 } Symbol;
 
 /* Zeroed it is empty. */

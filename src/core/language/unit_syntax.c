@@ -18,22 +18,22 @@ static void refuse_unit_name(Parser *parser, const Token *name)
 {
     Scale ignored;
     const char *word = name->text;
-    Problem *problem = refuse(parser, name->place, "unknown unit '%s'", word);
+    Error *error = refuse(parser, name->place, "unknown unit '%s'", word);
     static const char *const usual[] = {"kg", "m", "cm", "km", "s",   "N",
                                         "J",  "W", "Pa", "Hz", "rad", "deg"};
     for (size_t i = 0; i < COUNT(usual); i++)
         if (strcasecmp(word, usual[i]) == 0) {
-            problem_append(problem, "; did you mean '%s'?", usual[i]);
+            error_append(error, "; did you mean '%s'?", usual[i]);
             return;
         }
     for (int cut = 1; cut < 4 && word[cut - 1] && word[cut]; cut++)
         if (unit_find(scratch_string(parser, "%.*s", cut, word), &ignored) &&
             unit_find(word + cut, &ignored)) {
-            problem_append(problem, "; did you mean '%.*s %s'?", cut, word, word + cut);
+            error_append(error, "; did you mean '%.*s %s'?", cut, word, word + cut);
             return;
         }
-    problem_append(problem, ": known are m g s rad N J W Pa Hz C A V T, with the prefixes "
-                            "G M k c m u, and deg, min, h, rpm and 1");
+    error_append(error, ": known are m g s rad N J W Pa Hz C A V T, with the prefixes "
+                        "G M k c m u, and deg, min, h, rpm and 1");
 }
 
 /* unit factor = (name | "1" | "(" unit product ")") ["^" ["-"] number] */
@@ -153,7 +153,7 @@ Value parse_unit(Parser *parser, Value product, bool ends_in_number)
         name = spell_unit(parser, first + 1, parser->token);
         expect(parser, ']', "']'");
     }
-    Place place = place_since(parser, first);
+    SourceSpan place = place_since(parser, first);
     if (product.has_unit && !ends_in_number)
         refuse(parser, place,
                "'%s' has a unit already: leave this one out, or put it in round brackets with its "
@@ -177,7 +177,7 @@ Value parse_unit(Parser *parser, Value product, bool ends_in_number)
     return value;
 }
 
-const char *unit_names_ahead(Parser *parser, Place *place)
+const char *unit_names_ahead(Parser *parser, SourceSpan *place)
 {
     const Token *number = parser->token;
     const Token *token = number + (number->kind == '-' || number->kind == '+');

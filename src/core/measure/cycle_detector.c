@@ -17,19 +17,19 @@ static const double EXACT_LEAD = 1e-4, BLURRED_LEAD = 1e-3, CONVERGING_LEAD = 0.
  * shifts both, so swings that carry one may spread more. */
 static const double SMOOTH_SPREAD = 0.03, RIPPLED_SPREAD = 0.15;
 
-static size_t stride_of(const Rhythm *rhythm)
+static size_t stride_of(const CycleDetector *detector)
 {
-    return rhythm->turns ? 1 : 2;
+    return detector->turns ? 1 : 2;
 }
 
-static double gap_before(const Rhythm *rhythm, size_t i)
+static double gap_before(const CycleDetector *detector, size_t i)
 {
-    return rhythm->marks[i].time - rhythm->marks[i - 1].time;
+    return detector->marks[i].time - detector->marks[i - 1].time;
 }
 
-static double swing_before(const Rhythm *rhythm, size_t i)
+static double swing_before(const CycleDetector *detector, size_t i)
 {
-    return fabs(rhythm->marks[i].height - rhythm->marks[i - 1].height);
+    return fabs(detector->marks[i].height - detector->marks[i - 1].height);
 }
 
 static size_t window_for(size_t lag)
@@ -38,177 +38,179 @@ static size_t window_for(size_t lag)
 }
 
 /* How far the `window` marks before `end` are from repeating those `lag` earlier. */
-static double mismatch(const Rhythm *rhythm, size_t lag, size_t end, size_t window)
+static double mismatch(const CycleDetector *detector, size_t lag, size_t end, size_t window)
 {
-    if (end > rhythm->count || end <= lag + window)
+    if (end > detector->count || end <= lag + window)
         return INFINITY;
     double size = 0;
     double length = 0;
     double size_miss = 0;
     double length_miss = 0;
     for (size_t i = end - window; i < end; i++) {
-        double rise = rhythm->marks[i].height - rhythm->marks[i - lag].height;
-        size_miss = fmax(size_miss, fabs(rhythm->wraps ? remainder(rise, 2 * M_PI) : rise));
-        length_miss = fmax(length_miss, fabs(gap_before(rhythm, i) - gap_before(rhythm, i - lag)));
-        size = fmax(size, swing_before(rhythm, i));
-        length = fmax(length, gap_before(rhythm, i));
+        double rise = detector->marks[i].height - detector->marks[i - lag].height;
+        size_miss = fmax(size_miss, fabs(detector->wraps ? remainder(rise, 2 * M_PI) : rise));
+        length_miss =
+            fmax(length_miss, fabs(gap_before(detector, i) - gap_before(detector, i - lag)));
+        size = fmax(size, swing_before(detector, i));
+        length = fmax(length, gap_before(detector, i));
     }
     return size > 0 && length > 0 ? fmax(size_miss / size, length_miss / length) : INFINITY;
 }
 
 /* These two give the cycle's length in marks, or 0. */
-static size_t find_exact_cycle(const Rhythm *rhythm)
+static size_t find_exact_cycle(const CycleDetector *detector)
 {
-    size_t stride = stride_of(rhythm);
-    size_t end = rhythm->count;
+    size_t stride = stride_of(detector);
+    size_t end = detector->count;
     for (size_t lag = stride; lag <= LONGEST_CYCLE * stride; lag += stride) {
-        if (mismatch(rhythm, lag, end, stride) > 1e3 * EXACT) /* a quick look first */
+        if (mismatch(detector, lag, end, stride) > 1e3 * EXACT) /* a quick look first */
             continue;
-        double miss = mismatch(rhythm, lag, end, window_for(lag));
+        double miss = mismatch(detector, lag, end, window_for(lag));
         bool leads = miss <= EXACT;
         for (size_t shorter = stride; leads && shorter < lag; shorter += stride)
-            leads = miss <= EXACT_LEAD * mismatch(rhythm, shorter, end, window_for(lag));
+            leads = miss <= EXACT_LEAD * mismatch(detector, shorter, end, window_for(lag));
         if (leads)
             return lag;
     }
     return 0;
 }
 
-static size_t long_window(const Rhythm *rhythm, size_t lag)
+static size_t long_window(const CycleDetector *detector, size_t lag)
 {
-    return rhythm->count / 8 > window_for(lag) ? rhythm->count / 8 : window_for(lag);
+    return detector->count / 8 > window_for(lag) ? detector->count / 8 : window_for(lag);
 }
 
-static bool is_converging(const Rhythm *rhythm, size_t lag)
+static bool is_converging(const CycleDetector *detector, size_t lag)
 {
-    size_t window = long_window(rhythm, lag);
-    double miss = mismatch(rhythm, lag, rhythm->count, window);
-    double halfway = mismatch(rhythm, lag, rhythm->count / 2, window);
-    double fall = fmax(0.5, 1 - (double)rhythm->count / 800); /* a short record shows less */
+    size_t window = long_window(detector, lag);
+    double miss = mismatch(detector, lag, detector->count, window);
+    double halfway = mismatch(detector, lag, detector->count / 2, window);
+    double fall = fmax(0.5, 1 - (double)detector->count / 800); /* a short record shows less */
     return miss < CONVERGING && halfway < 5 * CONVERGING && miss < fall * halfway &&
-           miss < sqrt(fall) * mismatch(rhythm, lag, rhythm->count * 3 / 4, window);
+           miss < sqrt(fall) * mismatch(detector, lag, detector->count * 3 / 4, window);
 }
 
-static size_t find_blurred_cycle(const Rhythm *rhythm)
+static size_t find_blurred_cycle(const CycleDetector *detector)
 {
-    size_t stride = stride_of(rhythm);
+    size_t stride = stride_of(detector);
     double best = 1;
     for (size_t lag = stride; lag <= LONGEST_CYCLE * stride; lag += stride) {
-        double miss = mismatch(rhythm, lag, rhythm->count, long_window(rhythm, lag));
+        double miss = mismatch(detector, lag, detector->count, long_window(detector, lag));
         if ((miss < BLURRED && miss < BLURRED_LEAD * best) ||
-            (miss < CONVERGING_LEAD * best && is_converging(rhythm, lag)))
+            (miss < CONVERGING_LEAD * best && is_converging(detector, lag)))
             return lag;
         best = fmin(best, miss);
     }
     return 0;
 }
 
-bool rhythm_is_settled(const Rhythm *rhythm)
+bool cycle_is_settled(const CycleDetector *detector)
 {
-    return find_exact_cycle(rhythm) > 0;
+    return find_exact_cycle(detector) > 0;
 }
 
-bool rhythm_is_settling(const Rhythm *rhythm)
+bool cycle_is_settling(const CycleDetector *detector)
 {
     for (size_t repeats = 1; repeats <= LONGEST_CYCLE; repeats++)
-        if (is_converging(rhythm, repeats * stride_of(rhythm)))
+        if (is_converging(detector, repeats * stride_of(detector)))
             return true;
     return false;
 }
 
 /* The middle of the marks from `first` to `last`, and half their range. */
-static Mark extent_of(const Rhythm *rhythm, size_t first, size_t last, double *half_range)
+static Mark extent_of(const CycleDetector *detector, size_t first, size_t last, double *half_range)
 {
     double low = INFINITY;
     double high = -INFINITY;
     for (size_t i = first; i <= last; i++) {
-        low = fmin(low, rhythm->marks[i].height);
-        high = fmax(high, rhythm->marks[i].height);
+        low = fmin(low, detector->marks[i].height);
+        high = fmax(high, detector->marks[i].height);
     }
     *half_range = (high - low) / 2;
-    return (Mark){rhythm->marks[last].time - rhythm->marks[first].time, low + *half_range};
+    return (Mark){detector->marks[last].time - detector->marks[first].time, low + *half_range};
 }
 
-static void take_cycle(const Rhythm *rhythm, size_t first, size_t lag, PeriodReading *reading)
+static void take_cycle(const CycleDetector *detector, size_t first, size_t lag,
+                       PeriodReading *reading)
 {
-    double rise = rhythm->marks[first + lag].height - rhythm->marks[first].height;
-    bool winds = rhythm->turns || (rhythm->wraps && fabs(rise) > 1.9 * M_PI);
+    double rise = detector->marks[first + lag].height - detector->marks[first].height;
+    bool winds = detector->turns || (detector->wraps && fabs(rise) > 1.9 * M_PI);
     reading->motion = winds ? MOTION_ROTATION : MOTION_SWING;
-    reading->period = extent_of(rhythm, first, first + lag, &reading->amplitude).time;
-    reading->repeats = lag / stride_of(rhythm);
+    reading->period = extent_of(detector, first, first + lag, &reading->amplitude).time;
+    reading->repeats = lag / stride_of(detector);
     if (winds)
         reading->amplitude = NAN;
 }
 
 /* The first cycle has the least of the steps' error, and the last the least of a transient. */
-static bool read_cycle(const Rhythm *rhythm, size_t lag, PeriodReading *reading)
+static bool read_cycle(const CycleDetector *detector, size_t lag, PeriodReading *reading)
 {
     if (lag == 0)
         return false;
     size_t window = window_for(lag);
-    double early = mismatch(rhythm, lag, lag + window + 1, window);
-    bool no_transient = early <= 10 * mismatch(rhythm, lag, rhythm->count, window);
-    take_cycle(rhythm, no_transient ? 0 : rhythm->count - 1 - lag, lag, reading);
+    double early = mismatch(detector, lag, lag + window + 1, window);
+    bool no_transient = early <= 10 * mismatch(detector, lag, detector->count, window);
+    take_cycle(detector, no_transient ? 0 : detector->count - 1 - lag, lag, reading);
     return true;
 }
 
 /* As a top precesses: forward and a little back, by no simple share of a turn each time. */
-static bool read_loops(const Rhythm *rhythm, PeriodReading *reading)
+static bool read_loops(const CycleDetector *detector, PeriodReading *reading)
 {
-    if (!rhythm->wraps || rhythm->turns || rhythm->count <= LEAST_TREND)
+    if (!detector->wraps || detector->turns || detector->count <= LEAST_TREND)
         return false;
-    size_t last = (rhythm->count - 1) / 2 * 2;
+    size_t last = (detector->count - 1) / 2 * 2;
     for (size_t i = 3; i <= last; i++) {
         size_t like = 2 - i % 2;
-        if (!(fabs(swing_before(rhythm, i) / swing_before(rhythm, like) - 1) < BLURRED &&
-              fabs(gap_before(rhythm, i) / gap_before(rhythm, like) - 1) < BLURRED))
+        if (!(fabs(swing_before(detector, i) / swing_before(detector, like) - 1) < BLURRED &&
+              fabs(gap_before(detector, i) / gap_before(detector, like) - 1) < BLURRED))
             return false;
     }
-    double turns = fabs(rhythm->marks[last].height - rhythm->marks[0].height) / (2 * M_PI);
+    double turns = fabs(detector->marks[last].height - detector->marks[0].height) / (2 * M_PI);
     if (turns < 1)
         return false;
     reading->motion = MOTION_ROTATION;
-    reading->period = (rhythm->marks[last].time - rhythm->marks[0].time) / turns;
+    reading->period = (detector->marks[last].time - detector->marks[0].time) / turns;
     reading->repeats = 1;
     return true;
 }
 
-static double vigour_before(const Rhythm *rhythm, size_t i)
+static double vigour_before(const CycleDetector *detector, size_t i)
 {
-    return rhythm->turns ? 1 / gap_before(rhythm, i) : swing_before(rhythm, i);
+    return detector->turns ? 1 / gap_before(detector, i) : swing_before(detector, i);
 }
 
-static double growth_between(const Rhythm *rhythm, size_t first, size_t last)
+static double growth_between(const CycleDetector *detector, size_t first, size_t last)
 {
-    return log(vigour_before(rhythm, last) / vigour_before(rhythm, first));
+    return log(vigour_before(detector, last) / vigour_before(detector, first));
 }
 
-static bool read_trend(const Rhythm *rhythm, PeriodReading *reading)
+static bool read_trend(const CycleDetector *detector, PeriodReading *reading)
 {
-    size_t stride = stride_of(rhythm);
-    size_t last = rhythm->count - 1;
-    bool fading = last > 1 && growth_between(rhythm, last - 1, last) < 0;
+    size_t stride = stride_of(detector);
+    size_t last = detector->count - 1;
+    bool fading = last > 1 && growth_between(detector, last - 1, last) < 0;
     size_t first = last;
-    while (first > 1 && (growth_between(rhythm, first - 1, first) < 0) == fading)
+    while (first > 1 && (growth_between(detector, first - 1, first) < 0) == fading)
         first--;
     size_t length = last - first + 1;
-    bool is_long = first == 1 || ((rhythm->died || length >= LEAST_TREND) && 2 * length >= last);
+    bool is_long = first == 1 || ((detector->died || length >= LEAST_TREND) && 2 * length >= last);
     if (!is_long || length < stride)
         return false;
     /* A few swings may shrink by chance, but then they will hardly keep time as well. */
-    for (size_t i = first + 1; length < LEAST_TREND && !rhythm->died && i <= last; i++)
-        if (fabs(log(gap_before(rhythm, i) / gap_before(rhythm, i - 1))) > RIPPLED_SPREAD)
+    for (size_t i = first + 1; length < LEAST_TREND && !detector->died && i <= last; i++)
+        if (fabs(log(gap_before(detector, i) / gap_before(detector, i - 1))) > RIPPLED_SPREAD)
             return false;
     size_t quarter = length / 4;
-    bool levels_off = fabs(growth_between(rhythm, last - quarter, last)) <
-                      0.01 * fabs(growth_between(rhythm, first, first + quarter));
+    bool levels_off = fabs(growth_between(detector, last - quarter, last)) <
+                      0.01 * fabs(growth_between(detector, first, first + quarter));
     if (levels_off)
         return false;
-    while (!rhythm->turns && rhythm->wraps && first + 1 < last &&
-           swing_before(rhythm, first) > 2 * M_PI)
+    while (!detector->turns && detector->wraps && first + 1 < last &&
+           swing_before(detector, first) > 2 * M_PI)
         first++; /* it went over the top before it began to swing */
-    take_cycle(rhythm, first - 1, stride, reading);
-    reading->fading = growth_between(rhythm, first, last) < -1e-6;
+    take_cycle(detector, first - 1, stride, reading);
+    reading->fading = growth_between(detector, first, last) < -1e-6;
     return true;
 }
 
@@ -223,20 +225,20 @@ static void spread_add(Spread *spread, double value)
 }
 
 /* When the signal last rose through a level before a mark, between turning points. */
-static double rise_before(const Rhythm *rhythm, size_t i, double level)
+static double rise_before(const CycleDetector *detector, size_t i, double level)
 {
-    const Mark *marks = rhythm->marks;
+    const Mark *marks = detector->marks;
     while (marks[i - 1].height > level)
         i--;
     double share = (level - marks[i - 1].height) / (marks[i].height - marks[i - 1].height);
-    return marks[i - 1].time + acos(1 - 2 * share) / M_PI * gap_before(rhythm, i);
+    return marks[i - 1].time + acos(1 - 2 * share) / M_PI * gap_before(detector, i);
 }
 
 /* Times the rises through the middle, counting only those that come from well below it. */
-static bool read_nearly_regular(const Rhythm *rhythm, size_t first, PeriodReading *reading)
+static bool read_nearly_regular(const CycleDetector *detector, size_t first, PeriodReading *reading)
 {
     double half_range;
-    double middle = extent_of(rhythm, first, rhythm->count - 1, &half_range).height;
+    double middle = extent_of(detector, first, detector->count - 1, &half_range).height;
     Spread lengths = {INFINITY, 0, 0};
     Spread sizes = lengths;
     size_t rises = 0;
@@ -244,14 +246,14 @@ static bool read_nearly_regular(const Rhythm *rhythm, size_t first, PeriodReadin
     double previous_time = 0;
     bool below = false;
     bool rippled = false;
-    for (size_t i = first; i < rhythm->count; i++) {
-        below |= rhythm->marks[i].height < middle - half_range / 2;
-        if (!below || rhythm->marks[i].height <= middle + half_range / 2)
+    for (size_t i = first; i < detector->count; i++) {
+        below |= detector->marks[i].height < middle - half_range / 2;
+        if (!below || detector->marks[i].height <= middle + half_range / 2)
             continue;
-        double time = rise_before(rhythm, i, middle);
+        double time = rise_before(detector, i, middle);
         if (rises++ > 0) {
             double size;
-            extent_of(rhythm, previous + 1, i, &size);
+            extent_of(detector, previous + 1, i, &size);
             rippled |= i - previous > 2;
             spread_add(&sizes, size);
             spread_add(&lengths, time - previous_time);
@@ -260,7 +262,7 @@ static bool read_nearly_regular(const Rhythm *rhythm, size_t first, PeriodReadin
         previous_time = time;
         below = false;
     }
-    double span = rhythm->marks[rhythm->count - 1].time - rhythm->marks[first].time;
+    double span = detector->marks[detector->count - 1].time - detector->marks[first].time;
     double spread = rippled ? RIPPLED_SPREAD : SMOOTH_SPREAD;
     if (rises < 3 || lengths.sum + 3 * lengths.greatest < span ||
         lengths.least < (1 - spread) * lengths.greatest ||
@@ -273,26 +275,27 @@ static bool read_nearly_regular(const Rhythm *rhythm, size_t first, PeriodReadin
     return true;
 }
 
-PeriodReading rhythm_read(const Rhythm *rhythm)
+PeriodReading cycle_read(const CycleDetector *detector)
 {
-    size_t stride = stride_of(rhythm);
-    size_t count = rhythm->count;
-    PeriodReading reading = {rhythm->turns ? MOTION_ROTATION : MOTION_NONE, NAN, NAN,
+    size_t stride = stride_of(detector);
+    size_t count = detector->count;
+    PeriodReading reading = {detector->turns ? MOTION_ROTATION : MOTION_NONE, NAN, NAN,
                              .interval = NAN, .seen = count / stride};
     if (count <= stride)
         return reading;
     double half_range;
-    double span = extent_of(rhythm, 0, count - 1, &half_range).time;
+    double span = extent_of(detector, 0, count - 1, &half_range).time;
     reading.interval = span * (double)stride / (double)(count - 1);
 
-    if (read_cycle(rhythm, find_exact_cycle(rhythm), &reading) || read_loops(rhythm, &reading) ||
-        read_trend(rhythm, &reading) || read_cycle(rhythm, find_blurred_cycle(rhythm), &reading))
+    if (read_cycle(detector, find_exact_cycle(detector), &reading) ||
+        read_loops(detector, &reading) || read_trend(detector, &reading) ||
+        read_cycle(detector, find_blurred_cycle(detector), &reading))
         return reading;
-    if (rhythm->turns) {
+    if (detector->turns) {
         reading.period = reading.interval;
         reading.repeats = 1;
-    } else if (!read_nearly_regular(rhythm, 0, &reading) &&
-               !(count > LONG_RECORD && read_nearly_regular(rhythm, count / 2, &reading))) {
+    } else if (!read_nearly_regular(detector, 0, &reading) &&
+               !(count > LONG_RECORD && read_nearly_regular(detector, count / 2, &reading))) {
         reading.motion = MOTION_IRREGULAR;
         reading.amplitude = half_range;
     }

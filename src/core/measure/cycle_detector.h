@@ -13,12 +13,12 @@ typedef struct {
     bool turns; /* the marks are whole turns; otherwise maxima and minima alternate */
     bool wraps; /* heights that differ by whole turns are the same */
     bool died;  /* the motion has come to rest */
-} Rhythm;
+} CycleDetector;
 
 /* Whether the latest marks repeat so exactly that more could teach nothing. */
-bool rhythm_is_settled(const Rhythm *rhythm);
+bool cycle_is_settled(const CycleDetector *detector);
 
 /* Whether they are still drawing closer to some cycle. */
-bool rhythm_is_settling(const Rhythm *rhythm);
+bool cycle_is_settling(const CycleDetector *detector);
 
-PeriodReading rhythm_read(const Rhythm *rhythm);
+PeriodReading cycle_read(const CycleDetector *detector);

@@ -87,8 +87,8 @@ static bool take_step(Search *search)
     for (int halvings = 0; halvings < HALVING_LIMIT; halvings++) {
         memcpy(reduction->position, search->from, n * sizeof *search->from);
         vector_add(n, reduction->position, ldexp(1, -halvings), search->step);
-        Problem problem;
-        if (!reduction_update(reduction, &problem)) {
+        Error error;
+        if (!reduction_update(reduction, &error)) {
             memset(reduction->multipliers, 0, reduction->m * sizeof *reduction->multipliers);
             continue;
         }
@@ -173,11 +173,11 @@ static bool started_close(Search *search, double softest_at_start)
     return true;
 }
 
-static bool go_to(Reduction *reduction, const double *position, Problem *problem)
+static bool go_to(Reduction *reduction, const double *position, Error *error)
 {
     memcpy(reduction->position, position, reduction->n * sizeof *position);
     memset(reduction->multipliers, 0, reduction->m * sizeof *reduction->multipliers);
-    return reduction_update(reduction, problem);
+    return reduction_update(reduction, error);
 }
 
 static bool equip(Search *search)
@@ -197,15 +197,15 @@ static bool equip(Search *search)
     return true;
 }
 
-bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem *problem)
+bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Error *error)
 {
     Search search = {.reduction = reduction};
     if (!equip(&search))
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     size_t bytes = reduction->n * sizeof *search.start;
     memcpy(search.start, reduction->position, bytes);
-    if (!go_to(reduction, search.start, problem))
-        return problem_prepend(problem, "cannot look for an equilibrium from the start: ");
+    if (!go_to(reduction, search.start, error))
+        return error_prepend(error, "cannot look for an equilibrium from the start: ");
     const char *pushed = most_pushed(reduction, reduction->full.force)->name;
     double softest = reduction->values[0];
     bool started_in_a_well = is_in_a_well(reduction);
@@ -218,12 +218,12 @@ bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem
         return true;
     memcpy(search.nearest, reduction->position, bytes);
     search.downhill = true;
-    if (go_to(reduction, search.start, problem) && converge(&search))
+    if (go_to(reduction, search.start, error) && converge(&search))
         return true;
     if (found)
-        return go_to(reduction, search.nearest, problem);
-    return problem_set(problem,
-                       "there is no equilibrium near the start: the force on %s is never "
-                       "balanced",
-                       pushed);
+        return go_to(reduction, search.nearest, error);
+    return error_set(error,
+                     "there is no equilibrium near the start: the force on %s is never "
+                     "balanced",
+                     pushed);
 }

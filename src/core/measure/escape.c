@@ -3,13 +3,13 @@
 
 #include "core/measure/instrument.h"
 
-static bool create(Task *task, const Sim *sim, Problem *problem)
+static bool create(Task *task, const Sim *sim, Error *error)
 {
     if (!task->instrument.condition)
-        return problem_set(problem, "an escape needs a condition, such as 'x > 1'");
-    task->condition = condition_parse(sim, task->instrument.condition, CONDITION_HOLDS, problem);
+        return error_set(error, "an escape needs a condition, such as 'x > 1'");
+    task->condition = condition_parse(sim, task->instrument.condition, CONDITION_HOLDS, error);
     return task->condition &&
-           task_add_heading(task, (Heading){.column = sim_columns(sim)[0]}, problem);
+           task_add_heading(task, (Heading){.column = sim_columns(sim)[0]}, error);
 }
 
 static void begin(Task *task)
@@ -20,11 +20,11 @@ static void begin(Task *task)
 
 static void conclude(Task *task)
 {
-    double time = task->leg.outcome == SIM_TRIPPED ? sim_time(task->sim) : NAN;
+    double time = task->request.outcome == SIM_TRIPPED ? sim_time(task->sim) : NAN;
     task_add_row(task, &time);
-    if (task->leg.outcome == SIM_REACHED)
-        problem_set(&task->note, "'%s' never held up to t = %g", task->instrument.condition,
-                    task->until);
+    if (task->request.outcome == SIM_REACHED)
+        error_set(&task->note, "'%s' never held up to t = %g", task->instrument.condition,
+                  task->until);
 }
 
 const InstrumentKind instrument_escape = {

@@ -11,11 +11,11 @@ struct InstrumentKind {
     const char *needs_phase; /* what it could not do without degrees; NULL if it needs none */
 
     /* Adds the headings, and whatever else lasts from one start to the next. */
-    bool (*create)(Task *task, const Sim *sim, Problem *problem);
+    bool (*create)(Task *task, const Sim *sim, Error *error);
     void (*destroy)(Task *task); /* optional; also gets a task that was left half made */
 
-    /* Each of these asks for a leg or ends the task. `resume` follows a leg that reached its end or
-     * tripped its trigger. */
+    /* Each of these asks for an advance or ends the task. `resume` follows an advance that reached
+     * its end or tripped its trigger. */
     void (*begin)(Task *task);
     void (*resume)(Task *task);
 
@@ -23,21 +23,21 @@ struct InstrumentKind {
     void (*conclude)(Task *task);
 };
 
-/* Roughly what a leg costs beyond its steps, in nanoseconds, with the row that it may give. */
-size_t task_leg_cost(const Task *task);
+/* Roughly what an advance costs beyond its steps, in nanoseconds, with the row that it may give. */
+size_t task_request_cost(const Task *task);
 void budget_spend(size_t *budget, size_t cost);
 
 /* These copy the name. */
-bool task_add_heading(Task *task, Heading heading, Problem *problem);
-bool task_add_column(Task *task, const char *name, Unit unit, Problem *problem);
+bool task_add_heading(Task *task, Heading heading, Error *error);
+bool task_add_column(Task *task, const char *name, Unit unit, Error *error);
 
-/* Asks for a leg of its sim, to `until` or the task's end, with or without task->trigger. */
+/* Asks for an advance of its sim, to `until` or the task's end, with or without task->trigger. */
 void task_ask(Task *task, double until, bool triggered);
 
 bool task_is_over(const Task *task); /* its sim has reached its end */
 void task_add_row(Task *task, const double *row);
 void task_finish(Task *task);
-void task_fail(Task *task); /* with the problem in task->note */
+void task_fail(Task *task); /* with the error in task->note */
 
 /* The value of the column `of`, and the column itself. */
 double task_value(const Task *task);

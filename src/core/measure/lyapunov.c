@@ -14,7 +14,7 @@ static const double DEFAULT_GAP = 1e-6, LEAST_GAP = 1e-7, GREATEST_GAP = 1e-3;
 
 typedef struct {
     Task task;
-    Gauge gauge;
+    StateNorm norm;
     Sim *twin;
     double *first_difference;
     double gap, start, stretch;
@@ -23,14 +23,14 @@ typedef struct {
     bool warm; /* it has had a stretch without the twin, to give sizes to what starts from 0 */
 } Estimator;
 
-static bool create(Task *task, const Sim *sim, Problem *problem)
+static bool create(Task *task, const Sim *sim, Error *error)
 {
     Estimator *estimator = (Estimator *)task;
     estimator->exponent = NAN;
     estimator->first_difference = arena_alloc(&task->arena, 2 * sim_degrees(sim) * sizeof(double));
-    if (!estimator->first_difference || !gauge_init(&estimator->gauge, sim, &task->arena))
-        return problem_no_memory(problem);
-    return task_add_column(task, "lyapunov", (Unit){"1/s", 1}, problem);
+    if (!estimator->first_difference || !norm_init(&estimator->norm, sim, &task->arena))
+        return error_no_memory(error);
+    return task_add_column(task, "lyapunov", (Unit){"1/s", 1}, error);
 }
 
 static void destroy(Task *task)
@@ -49,39 +49,38 @@ static void begin(Task *task)
         tolerance > 0 ? fmin(fmax(sqrt(tolerance), LEAST_GAP), GREATEST_GAP) : DEFAULT_GAP;
     estimator->pulled_back = 0;
     estimator->exponent = NAN;
-    gauge_forget(&estimator->gauge);
-    gauge_observe(&estimator->gauge, task->sim);
+    norm_forget(&estimator->norm);
+    norm_observe(&estimator->norm, task->sim);
     task_ask(task, fmax(task->from, time_after_steps(task->sim, 1)), false);
 }
 
-static bool launch_twin(Estimator *estimator, Problem *problem)
+static bool launch_twin(Estimator *estimator, Error *error)
 {
-    Gauge *gauge = &estimator->gauge;
+    StateNorm *norm = &estimator->norm;
     const Sim *sim = estimator->task.sim;
     estimator->twin = sim_clone(sim);
     if (!estimator->twin)
-        return problem_no_memory(problem);
-    gauge_pick_direction(gauge, sim);
-    if (!gauge_displace(gauge, sim, estimator->gap, estimator->twin, problem))
+        return error_no_memory(error);
+    norm_pick_direction(norm, sim);
+    if (!norm_displace(norm, sim, estimator->gap, estimator->twin, error))
         return false;
-    if (gauge_compare(gauge, sim, estimator->twin) < 1e-6 * estimator->gap)
-        return problem_set(problem, "the constraints leave no freedom to start a twin apart");
-    memcpy(estimator->first_difference, gauge->difference, 2 * gauge->n * sizeof(double));
+    if (norm_compare(norm, sim, estimator->twin) < 1e-6 * estimator->gap)
+        return error_set(error, "the constraints leave no freedom to start a twin apart");
+    memcpy(estimator->first_difference, norm->difference, 2 * norm->n * sizeof(double));
     estimator->start = sim_time(sim);
     estimator->stretch = fmin(sim_step_size(sim), sim_step_size(estimator->twin));
     return true;
 }
 
-/* The gauge changes as it learns, so both ends are measured with the present one. */
-static bool pull_back(Estimator *estimator, Problem *problem)
+/* The norm changes as it learns, so both ends are measured with the present one. */
+static bool pull_back(Estimator *estimator, Error *error)
 {
-    Gauge *gauge = &estimator->gauge;
+    StateNorm *norm = &estimator->norm;
     const Sim *sim = estimator->task.sim;
-    double length = gauge_compare(gauge, sim, estimator->twin);
+    double length = norm_compare(norm, sim, estimator->twin);
     if (!(length > 0 && isfinite(length)))
-        return problem_set(problem, "t = %g: the gap to the twin is lost in rounding",
-                           sim_time(sim));
-    double growth = log(length / gauge_length(gauge, estimator->first_difference));
+        return error_set(error, "t = %g: the gap to the twin is lost in rounding", sim_time(sim));
+    double growth = log(length / norm_length(norm, estimator->first_difference));
     estimator->exponent = (estimator->pulled_back + growth) / (sim_time(sim) - estimator->start);
 
     double excess = log(length / estimator->gap);
@@ -91,14 +90,14 @@ static bool pull_back(Estimator *estimator, Problem *problem)
     if (fabs(excess) < 0.5)
         return true;
     estimator->pulled_back += excess;
-    return gauge_displace(gauge, sim, estimator->gap / length, estimator->twin, problem);
+    return norm_displace(norm, sim, estimator->gap / length, estimator->twin, error);
 }
 
 static void resume(Task *task)
 {
     Estimator *estimator = (Estimator *)task;
-    if (estimator->twin && task->leg.sim == task->sim) {
-        task->leg = (Leg){estimator->twin, sim_time(task->sim), NULL, SIM_BUSY};
+    if (estimator->twin && task->request.sim == task->sim) {
+        task->request = (AdvanceRequest){estimator->twin, sim_time(task->sim), NULL, SIM_BUSY};
         return;
     }
     double now = sim_time(task->sim);
@@ -128,8 +127,8 @@ static void conclude(Task *task)
     double span = sim_time(task->sim) - estimator->start;
     if (task->state == TASK_DONE &&
         (isnan(estimator->exponent) || span < STRETCH_STEPS * sim_step_size(task->sim)))
-        problem_set(&task->note, "too little has happened by t = %g to trust; give a longer time",
-                    sim_time(task->sim));
+        error_set(&task->note, "too little has happened by t = %g to trust; give a longer time",
+                  sim_time(task->sim));
 }
 
 const InstrumentKind instrument_lyapunov = {

@@ -157,18 +157,18 @@ static Mode describe_root(Complex s, double scale, bool damped, const double *sh
     return (Mode){omega_squared, unstable ? NAN : omega, decay, unstable, shape};
 }
 
-static bool take_general_modes(Modes *modes, Reduction *reduction, double *shapes, Problem *problem)
+static bool take_general_modes(Modes *modes, Reduction *reduction, double *shapes, Error *error)
 {
     size_t n = reduction->n;
     size_t r = reduction->r;
     if (r > MODES_DAMPED_LIMIT)
-        return problem_set(problem,
-                           "with damping or gyroscopic terms, modes are found for up to "
-                           "the limit of %d coordinates, and this has %zu",
-                           MODES_DAMPED_LIMIT, r);
+        return error_set(error,
+                         "with damping or gyroscopic terms, modes are found for up to "
+                         "the limit of %d coordinates, and this has %zu",
+                         MODES_DAMPED_LIMIT, r);
     Complex *matrix = arena_alloc(&reduction->arena, (5 * r * r + 2 * r) * sizeof *matrix);
     if (!matrix)
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     Complex *vectors = matrix + 4 * r * r;
     Complex *roots = vectors + r * r;
     double drag = vector_largest(r * r, reduction->damping);
@@ -176,7 +176,7 @@ static bool take_general_modes(Modes *modes, Reduction *reduction, double *shape
     modes->damped = reduction_part(reduction, reduction->damping, 1) > 1e-10 * drag;
     modes->gyroscopic = reduction_part(reduction, reduction->damping, -1) > 1e-10 * drag;
     if (!find_roots(reduction, scale, matrix, roots))
-        return problem_set(problem, "the frequencies could not be found");
+        return error_set(error, "the frequencies could not be found");
     for (size_t k = 0; k < r; k++) {
         double *shape = shapes + 2 * n * k;
         find_vector(reduction, scale, roots, k, matrix, vectors);
@@ -193,16 +193,16 @@ static bool take_general_modes(Modes *modes, Reduction *reduction, double *shape
     return true;
 }
 
-static bool take_modes(Modes *modes, Reduction *reduction, Problem *problem)
+static bool take_modes(Modes *modes, Reduction *reduction, Error *error)
 {
     size_t n = reduction->n;
     double stiffness = 0;
-    if (!reduction_find_equilibrium(reduction, &stiffness, problem))
+    if (!reduction_find_equilibrium(reduction, &stiffness, error))
         return false;
     modes->equilibrium = arena_alloc(&modes->arena, (1 + 2 * reduction->r) * n * sizeof(double));
     modes->modes = arena_alloc(&modes->arena, reduction->r * sizeof *modes->modes);
     if (!modes->equilibrium || !modes->modes)
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     const double *start = sim_values(reduction->sim) + 1;
     double size =
         reduction_length(reduction, start) + reduction_length(reduction, reduction->position);
@@ -211,42 +211,42 @@ static bool take_modes(Modes *modes, Reduction *reduction, Problem *problem)
             tidy(reduction->position[i], 10 * size * sqrt(reduction->weights[i]));
     if (!has_rate_terms(reduction))
         take_plain_modes(modes, reduction, stiffness, modes->equilibrium + n);
-    else if (!take_general_modes(modes, reduction, modes->equilibrium + n, problem))
+    else if (!take_general_modes(modes, reduction, modes->equilibrium + n, error))
         return false;
     modes->degrees = n;
     modes->count = reduction->r;
     return true;
 }
 
-static bool can_have_modes(const Sim *sim, Problem *problem)
+static bool can_have_modes(const Sim *sim, Error *error)
 {
-    if (!instrument_suits(&(Instrument){.kind = &instrument_modes}, sim, problem))
+    if (!instrument_suits(&(Instrument){.kind = &instrument_modes}, sim, error))
         return false;
     if (sim_degrees(sim) > MODES_COORDINATE_LIMIT)
-        return problem_set(problem,
-                           "modes are found for up to the limit of %d coordinates, and "
-                           "this has %zu",
-                           MODES_COORDINATE_LIMIT, sim_degrees(sim));
+        return error_set(error,
+                         "modes are found for up to the limit of %d coordinates, and "
+                         "this has %zu",
+                         MODES_COORDINATE_LIMIT, sim_degrees(sim));
     return !sim_depends_on_time(sim) ||
-           problem_set(problem, "the equations depend on the time t, so there is no equilibrium to "
-                                "oscillate about; set the drive to 0");
+           error_set(error, "the equations depend on the time t, so there is no equilibrium to "
+                            "oscillate about; set the drive to 0");
 }
 
-bool modes_find(Modes *modes, Sim *sim, Problem *problem)
+bool modes_find(Modes *modes, Sim *sim, Error *error)
 {
     *modes = (Modes){0};
     Reduction reduction = {0};
-    bool found = can_have_modes(sim, problem) && reduction_init(&reduction, sim, problem) &&
-                 take_modes(modes, &reduction, problem);
+    bool found = can_have_modes(sim, error) && reduction_init(&reduction, sim, error) &&
+                 take_modes(modes, &reduction, error);
     reduction_destroy(&reduction);
     return found;
 }
 
 static bool reduce_here(Reduction *reduction, Sim *sim)
 {
-    Problem problem;
-    return can_have_modes(sim, &problem) && reduction_init(reduction, sim, &problem) &&
-           reduction_update(reduction, &problem);
+    Error error;
+    return can_have_modes(sim, &error) && reduction_init(reduction, sim, &error) &&
+           reduction_update(reduction, &error);
 }
 
 bool modes_may_decay(Sim *sim)

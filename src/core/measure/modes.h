@@ -29,7 +29,7 @@ typedef struct {
 } Modes;
 
 /* Leaves the sim's state alone. Call modes_destroy afterwards, even if it fails. */
-bool modes_find(Modes *modes, Sim *sim, Problem *problem);
+bool modes_find(Modes *modes, Sim *sim, Error *error);
 void modes_destroy(Modes *modes);
 
 /* Whether the equations have terms, at the present position, that call for Instrument.decay. */

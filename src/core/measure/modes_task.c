@@ -1,4 +1,4 @@
-/* The modes as rows of a table. The task needs no leg, and ends as it begins. */
+/* The modes as rows of a table. The task needs no request, and ends as it begins. */
 #include <math.h>
 #include <string.h>
 
@@ -13,28 +13,28 @@ typedef struct {
     double *row;
 } Lister;
 
-static bool add_shape_columns(Task *task, const Sim *sim, size_t first, Problem *problem)
+static bool add_shape_columns(Task *task, const Sim *sim, size_t first, Error *error)
 {
     for (size_t i = first; i < first + sim_degrees(sim); i++) {
         Column column = {sim_columns(sim)[i].name, sim_columns(sim)[i].role, {"", 1}, false};
-        if (!task_add_heading(task, (Heading){.column = column}, problem))
+        if (!task_add_heading(task, (Heading){.column = column}, error))
             return false;
     }
     return true;
 }
 
-static bool create(Task *task, const Sim *sim, Problem *problem)
+static bool create(Task *task, const Sim *sim, Error *error)
 {
     size_t n = sim_degrees(sim);
     Lister *lister = (Lister *)task;
     lister->row = arena_alloc(&task->arena, (LEADING_COLUMNS + 2 * n + 1) * sizeof *lister->row);
-    return (lister->row || problem_no_memory(problem)) &&
-           task_add_column(task, "mode", (Unit){"", 1}, problem) &&
-           task_add_column(task, "omega_squared", (Unit){"1/s^2", 1}, problem) &&
-           task_add_column(task, "omega", (Unit){"rad/s", 1}, problem) &&
-           add_shape_columns(task, sim, 1, problem) &&
-           (!task->instrument.decay || (task_add_column(task, "decay", (Unit){"1/s", 1}, problem) &&
-                                        add_shape_columns(task, sim, 1 + n, problem)));
+    return (lister->row || error_no_memory(error)) &&
+           task_add_column(task, "mode", (Unit){"", 1}, error) &&
+           task_add_column(task, "omega_squared", (Unit){"1/s^2", 1}, error) &&
+           task_add_column(task, "omega", (Unit){"rad/s", 1}, error) &&
+           add_shape_columns(task, sim, 1, error) &&
+           (!task->instrument.decay || (task_add_column(task, "decay", (Unit){"1/s", 1}, error) &&
+                                        add_shape_columns(task, sim, 1 + n, error)));
 }
 
 static void name_equilibrium(Task *task, const Modes *modes)
@@ -50,16 +50,16 @@ static void name_equilibrium(Task *task, const Modes *modes)
     bool moving = vector_largest(modes->degrees, start + modes->degrees) > 0;
     if (!moved && !unstable && !moving)
         return;
-    problem_set(&task->note, "the equilibrium is %sat", unstable ? "unstable, " : "");
+    error_set(&task->note, "the equilibrium is %sat", unstable ? "unstable, " : "");
     for (size_t i = 0; i < modes->degrees && i < MOST_NAMED; i++) {
         Unit unit = coordinates[i].unit;
-        problem_append(&task->note, "%s %s = %g%s%s", i ? "," : "", coordinates[i].name,
-                       modes->equilibrium[i] / unit.factor, unit.name[0] ? " " : "", unit.name);
+        error_append(&task->note, "%s %s = %g%s%s", i ? "," : "", coordinates[i].name,
+                     modes->equilibrium[i] / unit.factor, unit.name[0] ? " " : "", unit.name);
     }
     if (modes->degrees > MOST_NAMED)
-        problem_append(&task->note, ", ...");
+        error_append(&task->note, ", ...");
     if (moving)
-        problem_append(&task->note, "; it is one of rest, whatever the starting rates");
+        error_append(&task->note, "; it is one of rest, whatever the starting rates");
 }
 
 static void begin(Task *task)

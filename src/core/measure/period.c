@@ -1,6 +1,6 @@
-/* Collects the marks that rhythm.c judges. A coordinate turns where its rate passes 0, which a
- * trigger locates. Any other column has no rate, so its turning points are interpolated between
- * samples. An angle that goes round without turning is marked once a turn instead. */
+/* Collects the marks that cycle_detector.c judges. A coordinate turns where its rate passes 0,
+ * which a trigger locates. Any other column has no rate, so its turning points are interpolated
+ * between samples. An angle that goes round without turning is marked once a turn instead. */
 #include <math.h>
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum {
     FIRST_PATIENCE = 512, /* marks, doubled while the motion is still settling */
     PLAIN_SWINGS = 24,    /* marks that will do where steps are dear */
     QUIET_STEPS = 1000000,
-    LEG_STEPS = 64,
+    REQUEST_STEPS = 64,
     SAMPLES = 5
 };
 
@@ -29,7 +29,7 @@ typedef struct {
     Mark *storage;
 
     /* All that follows starts from zero. */
-    Rhythm rhythm;
+    CycleDetector detector;
     size_t rate;      /* its column, or 0 if there is none */
     double direction; /* of the signal: 1 or -1, or 0 until it moves */
     Mark anchor;      /* the last turning point, or the start */
@@ -43,15 +43,15 @@ typedef struct {
     size_t sample_count;
 } Timer;
 
-static bool create(Task *task, const Sim *sim, Problem *problem)
+static bool create(Task *task, const Sim *sim, Error *error)
 {
     Timer *timer = (Timer *)task;
-    timer->storage = timer->rhythm.marks = arena_alloc(&task->arena, MARK_LIMIT * sizeof(Mark));
+    timer->storage = timer->detector.marks = arena_alloc(&task->arena, MARK_LIMIT * sizeof(Mark));
     Heading motion = {{.name = "motion", .role = COLUMN_WATCH, .unit = {"", 1}}, motion_names};
-    return (timer->storage || problem_no_memory(problem)) &&
-           task_add_column(task, "period", (Unit){"s", 1}, problem) &&
-           task_add_column(task, "amplitude", sim_columns(sim)[task->of].unit, problem) &&
-           task_add_heading(task, motion, problem);
+    return (timer->storage || error_no_memory(error)) &&
+           task_add_column(task, "period", (Unit){"s", 1}, error) &&
+           task_add_column(task, "amplitude", sim_columns(sim)[task->of].unit, error) &&
+           task_add_heading(task, motion, error);
 }
 
 static Mark present(const Timer *timer)
@@ -67,8 +67,8 @@ static double present_rate(const Timer *timer)
 static void record(Timer *timer, Mark mark)
 {
     timer->quiet_steps = 0;
-    if (mark.time >= timer->task.from && timer->rhythm.count < MARK_LIMIT)
-        timer->rhythm.marks[timer->rhythm.count++] = mark;
+    if (mark.time >= timer->task.from && timer->detector.count < MARK_LIMIT)
+        timer->detector.marks[timer->detector.count++] = mark;
 }
 
 static void record_turning_point(Timer *timer, Mark mark)
@@ -83,10 +83,10 @@ static void record_turning_point(Timer *timer, Mark mark)
     timer->anchor_is_mark = true;
     record(timer, mark);
     /* A lone tiny swing is only a kink in a larger one. */
-    Rhythm *rhythm = &timer->rhythm;
-    rhythm->died = timer->tiny_swings >= 2 && rhythm->count >= 2;
-    if (rhythm->died)
-        rhythm->count -= 2;
+    CycleDetector *detector = &timer->detector;
+    detector->died = timer->tiny_swings >= 2 && detector->count >= 2;
+    if (detector->died)
+        detector->count -= 2;
 }
 
 static void await_turning_point(Timer *timer, double direction)
@@ -97,9 +97,9 @@ static void await_turning_point(Timer *timer, double direction)
 
 static void switch_marks(Timer *timer, bool turns)
 {
-    timer->discarded += timer->rhythm.count;
-    timer->rhythm.count = 0;
-    timer->rhythm.turns = turns;
+    timer->discarded += timer->detector.count;
+    timer->detector.count = 0;
+    timer->detector.turns = turns;
 }
 
 static void follow_rotation(Timer *timer)
@@ -111,7 +111,7 @@ static void follow_rotation(Timer *timer)
         timer->anchor = now;
         timer->anchor_is_mark = false;
         await_turning_point(timer, -timer->direction);
-    } else if (timer->task.leg.outcome == SIM_TRIPPED) {
+    } else if (timer->task.request.outcome == SIM_TRIPPED) {
         record(timer, now);
     }
 }
@@ -125,10 +125,10 @@ static void follow_coordinate(Timer *timer)
             return;
         record_turning_point(timer, timer->anchor); /* it started from rest */
         await_turning_point(timer, present_rate(timer));
-    } else if (task->leg.outcome == SIM_TRIPPED) {
+    } else if (task->request.outcome == SIM_TRIPPED) {
         record_turning_point(timer, now);
         await_turning_point(timer, -timer->direction);
-    } else if (timer->rhythm.wraps &&
+    } else if (timer->detector.wraps &&
                fabs(now.height - timer->anchor.height) > timer->longest_run) {
         switch_marks(timer, true);
         record(timer, now);
@@ -183,11 +183,11 @@ static void ask_for_more(Timer *timer)
     double now = sim_time(task->sim);
     bool triggered = timer->rate && timer->direction != 0;
     bool long_steps = sim_stepping(task->sim).method == METHOD_GAUSS;
-    double steps = triggered ? LEG_STEPS : long_steps ? 1.0 / 32 : 1;
+    double steps = triggered ? REQUEST_STEPS : long_steps ? 1.0 / 32 : 1;
     double until = time_after_steps(task->sim, steps);
     if (!timer->rate && timer->last_gap > 0 && sim_degrees(task->sim) > 0)
         until = fmin(until, time_after_steps(task->sim, steps / 16) + timer->last_gap / 64);
-    if (timer->rate && timer->rhythm.wraps) /* a quarter of a turn at most */
+    if (timer->rate && timer->detector.wraps) /* a quarter of a turn at most */
         until = fmin(until, nextafter(now + M_PI / 2 / fabs(present_rate(timer)), INFINITY));
     timer->quiet_steps += now >= task->from ? fmax(steps, 1) : 0;
     task_ask(task, until, triggered);
@@ -208,7 +208,7 @@ static void begin(Task *task)
     const Column *column = task_column(task);
     *timer = (Timer){*task,
                      timer->storage,
-                     .rhythm = {timer->storage, .wraps = column->wraps},
+                     .detector = {timer->storage, .wraps = column->wraps},
                      .anchor = present(timer),
                      .open_ended = isinf(task->until),
                      .scale = largest_in_unit(task->sim, column->unit.name),
@@ -228,14 +228,14 @@ static void begin(Task *task)
 /* A body of many zones never repeats exactly, and is slow to step. */
 static bool has_seen_enough(const Timer *timer)
 {
-    return sim_degrees(timer->task.sim) == 0 && timer->rhythm.count % PLAIN_SWINGS == 0 &&
-           rhythm_read(&timer->rhythm).motion == MOTION_SWING;
+    return sim_degrees(timer->task.sim) == 0 && timer->detector.count % PLAIN_SWINGS == 0 &&
+           cycle_read(&timer->detector).motion == MOTION_SWING;
 }
 
 static bool has_lost_patience(Timer *timer)
 {
-    if (timer->discarded + timer->rhythm.count >= timer->patience) {
-        if (!rhythm_is_settling(&timer->rhythm))
+    if (timer->discarded + timer->detector.count >= timer->patience) {
+        if (!cycle_is_settling(&timer->detector))
             return true;
         timer->patience *= 2;
     }
@@ -245,22 +245,22 @@ static bool has_lost_patience(Timer *timer)
 static void resume(Task *task)
 {
     Timer *timer = (Timer *)task;
-    const Rhythm *rhythm = &timer->rhythm;
+    const CycleDetector *detector = &timer->detector;
     if (!task_has_value(task)) {
         task_fail(task);
         return;
     }
-    size_t count = rhythm->count;
+    size_t count = detector->count;
     if (!timer->rate)
         follow_samples(timer);
-    else if (rhythm->turns)
+    else if (detector->turns)
         follow_rotation(timer);
     else
         follow_coordinate(timer);
 
-    bool marked = rhythm->count > count;
-    if (task_is_over(task) || rhythm->died || rhythm->count == MARK_LIMIT ||
-        (marked && rhythm_is_settled(rhythm)) ||
+    bool marked = detector->count > count;
+    if (task_is_over(task) || detector->died || detector->count == MARK_LIMIT ||
+        (marked && cycle_is_settled(detector)) ||
         (timer->open_ended && ((marked && has_seen_enough(timer)) || has_lost_patience(timer))))
         task_finish(task);
     else
@@ -270,13 +270,13 @@ static void resume(Task *task)
 PeriodReading period_reading(const Task *task)
 {
     const Timer *timer = (const Timer *)task;
-    const Rhythm *rhythm = &timer->rhythm;
-    PeriodReading reading = rhythm_read(rhythm);
+    const CycleDetector *detector = &timer->detector;
+    PeriodReading reading = cycle_read(detector);
     /* Going over the top and back again, with too little since to outweigh that. */
-    if (rhythm->count < timer->discarded && timer->discarded > 2 && !rhythm->died &&
-        !rhythm_is_settled(rhythm))
+    if (detector->count < timer->discarded && timer->discarded > 2 && !detector->died &&
+        !cycle_is_settled(detector))
         return (PeriodReading){MOTION_IRREGULAR, NAN, NAN, .interval = NAN,
-                               .seen = timer->discarded + rhythm->count};
+                               .seen = timer->discarded + detector->count};
     return reading;
 }
 
@@ -285,7 +285,7 @@ static bool may_be_an_angle(const Timer *timer)
 {
     const Column *column = task_column(&timer->task);
     return timer->rate && !column->wraps && !column->unit.name[0] && timer->direction != 0 &&
-           timer->rhythm.count <= 1 &&
+           timer->detector.count <= 1 &&
            fabs(task_value(&timer->task) - timer->anchor.height) > 2 * M_PI;
 }
 
@@ -295,24 +295,24 @@ static void remark_on(Task *task, PeriodReading reading)
     const char *name = task_column(task)->name;
     double now = sim_time(task->sim);
     if (reading.motion == MOTION_IRREGULAR)
-        problem_set(&task->note,
-                    "%s did not repeat up to t = %g; 'pendula spectrum' shows the "
-                    "frequencies in it",
-                    name, now);
+        error_set(&task->note,
+                  "%s did not repeat up to t = %g; 'pendula spectrum' shows the "
+                  "frequencies in it",
+                  name, now);
     else if (may_be_an_angle(timer))
-        problem_set(&task->note,
-                    "%s never turned back up to t = %g; if it is an angle, say so to have its "
-                    "turns timed: coord %s = 0 deg",
-                    name, now, name);
-    else if (isnan(reading.period) && (timer->direction == 0 || timer->rhythm.died))
-        problem_set(&task->note, "%s is steady by t = %g, and made no whole cycle", name, now);
+        error_set(&task->note,
+                  "%s never turned back up to t = %g; if it is an angle, say so to have its "
+                  "turns timed: coord %s = 0 deg",
+                  name, now, name);
+    else if (isnan(reading.period) && (timer->direction == 0 || timer->detector.died))
+        error_set(&task->note, "%s is steady by t = %g, and made no whole cycle", name, now);
     else if (isnan(reading.period))
-        problem_set(&task->note, "%s made no whole cycle up to t = %g", name, now);
+        error_set(&task->note, "%s made no whole cycle up to t = %g", name, now);
     else if (reading.fading)
-        problem_set(&task->note, "the motion is dying away, so this is its first cycle");
+        error_set(&task->note, "the motion is dying away, so this is its first cycle");
     else if (reading.repeats > 1)
-        problem_set(&task->note, "the cycle has %zu %s", reading.repeats,
-                    timer->rhythm.turns ? "turns" : "peaks");
+        error_set(&task->note, "the cycle has %zu %s", reading.repeats,
+                  timer->detector.turns ? "turns" : "peaks");
 }
 
 static void conclude(Task *task)

@@ -6,12 +6,12 @@
 
 extern const InstrumentKind instrument_period;
 
-typedef enum { MOTION_NONE, MOTION_SWING, MOTION_ROTATION, MOTION_IRREGULAR } Motion;
+typedef enum { MOTION_NONE, MOTION_SWING, MOTION_ROTATION, MOTION_IRREGULAR } MotionKind;
 extern const char *const motion_names[];
 
 /* What does not apply is nan. */
 typedef struct {
-    Motion motion;
+    MotionKind motion;
     double period;    /* of the whole cycle; of the first, if the swings die away or grow */
     double amplitude; /* half the range */
     size_t repeats;   /* swings or turns in a cycle: 2, 4, 8 as the period doubles */

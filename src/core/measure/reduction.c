@@ -8,13 +8,13 @@
 
 enum { PROJECTION_LIMIT = 60 };
 
-bool reduction_init(Reduction *reduction, Sim *sim, Problem *problem)
+bool reduction_init(Reduction *reduction, Sim *sim, Error *error)
 {
     size_t n = sim_degrees(sim);
     size_t m = sim_constraint_count(sim);
     *reduction = (Reduction){.sim = sim, .n = n, .m = m, .r = n > m ? n - m : 0};
     if (reduction->r == 0)
-        return problem_set(problem, "the constraints leave nothing free to move");
+        return error_set(error, "the constraints leave nothing free to move");
     Linearisation *full = &reduction->full;
     double **vectors[] = {&reduction->position, &reduction->multipliers, &reduction->force,
                           &reduction->values,   &reduction->weights,     &full->force,
@@ -27,7 +27,7 @@ bool reduction_init(Reduction *reduction, Sim *sim, Problem *problem)
     double *numbers = arena_alloc(&reduction->arena, count * sizeof *numbers);
     full->rolling = arena_alloc(&reduction->arena, n * sizeof *full->rolling);
     if (!numbers || !full->rolling)
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     for (size_t i = 0; i < COUNT(vectors); i++)
         *vectors[i] = numbers + i * n;
     for (size_t i = 0; i < COUNT(matrices); i++)
@@ -52,11 +52,11 @@ double reduction_length(const Reduction *reduction, const double *displacement)
 }
 
 /* The weights W are the inverse masses, which make coordinates of any unit comparable. */
-static bool linearise(Reduction *reduction, Problem *problem)
+static bool linearise(Reduction *reduction, Error *error)
 {
     size_t n = reduction->n;
     const Linearisation *full = &reduction->full;
-    if (!sim_linearise(reduction->sim, &reduction->full, problem))
+    if (!sim_linearise(reduction->sim, &reduction->full, error))
         return false;
     double heaviest = vector_largest(n * n, full->mass);
     for (size_t i = 0; i < n; i++) {
@@ -65,7 +65,7 @@ static bool linearise(Reduction *reduction, Problem *problem)
     }
     double sum = vector_length(n, full->force) + vector_length(n * n, full->stiffness) +
                  vector_length(n * n, full->damping) + vector_length(n, reduction->weights);
-    return isfinite(sum) || problem_set(problem, "the forces have no finite slope there");
+    return isfinite(sum) || error_set(error, "the forces have no finite slope there");
 }
 
 static double weighted_dot(const Reduction *reduction, const double *a, const double *b)
@@ -77,7 +77,7 @@ static double weighted_dot(const Reduction *reduction, const double *a, const do
 }
 
 /* Factors G = J W J^T. */
-static bool factor_gram(Reduction *reduction, Problem *problem)
+static bool factor_gram(Reduction *reduction, Error *error)
 {
     size_t n = reduction->n;
     size_t m = reduction->m;
@@ -87,7 +87,7 @@ static bool factor_gram(Reduction *reduction, Problem *problem)
             reduction->gram[i * m + j] =
                 weighted_dot(reduction, jacobian + i * n, jacobian + j * n);
     return cholesky_factor(m, reduction->gram) == NOT_FOUND ||
-           problem_set(problem, "the constraints are not independent there");
+           error_set(error, "the constraints are not independent there");
 }
 
 /* Gives -W J^T G^-1 miss, the shortest move that takes `miss` out of J x. Destroys `miss`. */
@@ -103,15 +103,15 @@ static void cancel(const Reduction *reduction, double *miss, double *move)
 }
 
 /* Lets the multipliers take up as much of the force as they can, and steps onto the constraints. */
-static bool project_once(Reduction *reduction, double *distance, Problem *problem)
+static bool project_once(Reduction *reduction, double *distance, Error *error)
 {
     const Linearisation *full = &reduction->full;
     double *change = reduction->scratch;
-    if (!factor_gram(reduction, problem))
+    if (!factor_gram(reduction, error))
         return false;
     for (size_t i = 0; i < reduction->m; i++) {
         if (full->rolling[i] && full->violation[i] != 0)
-            return problem_set(problem, "a constraint on the rates keeps it from ever resting");
+            return error_set(error, "a constraint on the rates keeps it from ever resting");
         change[i] = weighted_dot(reduction, full->jacobian + i * reduction->n, full->force);
     }
     cholesky_solve(reduction->m, reduction->gram, change);
@@ -119,25 +119,25 @@ static bool project_once(Reduction *reduction, double *distance, Problem *proble
     cancel(reduction, full->violation, change);
     vector_add(reduction->n, reduction->position, 1, change);
     *distance = reduction_length(reduction, change);
-    return linearise(reduction, problem);
+    return linearise(reduction, error);
 }
 
-static bool project(Reduction *reduction, Problem *problem)
+static bool project(Reduction *reduction, Error *error)
 {
     double first = 0;
     double previous = INFINITY;
     for (int i = 0; i < PROJECTION_LIMIT; i++) {
         double distance = 0;
-        if (!project_once(reduction, &distance, problem))
+        if (!project_once(reduction, &distance, error))
             return false;
         first = i == 0 ? distance : first;
         double size = first + reduction_length(reduction, reduction->position);
         bool is_rounding = distance > previous / 2 && distance <= 1e-9 * size;
         if (i > 0 && (distance <= 1e-14 * size || is_rounding))
-            return factor_gram(reduction, problem);
+            return factor_gram(reduction, error);
         previous = distance;
     }
-    return problem_set(problem, "the constraints cannot be met there");
+    return error_set(error, "the constraints cannot be met there");
 }
 
 /* The free directions are the eigenvectors of the projector onto them, scaled to be symmetric. */
@@ -200,14 +200,14 @@ static void reduce(const Reduction *reduction, const double *matrix, double *out
     }
 }
 
-bool reduction_update(Reduction *reduction, Problem *problem)
+bool reduction_update(Reduction *reduction, Error *error)
 {
     size_t n = reduction->n;
     size_t r = reduction->r;
-    if (!linearise(reduction, problem) || (reduction->m > 0 && !project(reduction, problem)))
+    if (!linearise(reduction, error) || (reduction->m > 0 && !project(reduction, error)))
         return false;
     if (!find_free_directions(reduction) || !give_unit_mass(reduction))
-        return problem_set(problem, "the mass matrix is singular there");
+        return error_set(error, "the mass matrix is singular there");
     reduce(reduction, reduction->full.stiffness, reduction->stiffness);
     reduce(reduction, reduction->full.damping, reduction->damping);
     for (size_t i = 0; i < r; i++) {
@@ -217,7 +217,7 @@ bool reduction_update(Reduction *reduction, Problem *problem)
                 (reduction->stiffness[i * r + j] + reduction->stiffness[j * r + i]) / 2;
     }
     return eigen_symmetric(r, reduction->scratch, reduction->values, reduction->vectors) ||
-           problem_set(problem, "the stiffness is not finite there");
+           error_set(error, "the stiffness is not finite there");
 }
 
 void reduction_expand(const Reduction *reduction, const double *u, double *displacement)

@@ -20,11 +20,11 @@ typedef struct {
 } Reduction;
 
 /* Starts at the sim's position. Call reduction_destroy afterwards, even if it fails. */
-bool reduction_init(Reduction *reduction, Sim *sim, Problem *problem);
+bool reduction_init(Reduction *reduction, Sim *sim, Error *error);
 void reduction_destroy(Reduction *reduction);
 
 /* Moves the position onto the constraints, and works out all the rest there. */
-bool reduction_update(Reduction *reduction, Problem *problem);
+bool reduction_update(Reduction *reduction, Error *error);
 
 /* The displacement, of n numbers, that u stands for. */
 void reduction_expand(const Reduction *reduction, const double *u, double *displacement);
@@ -40,4 +40,4 @@ bool reduction_is_circulatory(const Reduction *reduction);
 
 /* Moves the position to the equilibrium that modes.h describes, and updates there. `stiffness`
  * gets the largest eigenvalue at the start, against which a final one may count as 0. */
-bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Problem *problem);
+bool reduction_find_equilibrium(Reduction *reduction, double *stiffness, Error *error);

@@ -109,7 +109,7 @@ typedef struct {
     Spectrum spectrum;
 } Analyser;
 
-static bool plan_samples(Analyser *analyser, Problem *problem)
+static bool plan_samples(Analyser *analyser, Error *error)
 {
     Task *task = &analyser->task;
     double span = task->until - task->from;
@@ -117,20 +117,20 @@ static bool plan_samples(Analyser *analyser, Problem *problem)
         task->every = isinf(span) ? OPEN_ENDED_INTERVAL : span / DEFAULT_SAMPLES;
     double wanted = isinf(span) ? DEFAULT_SAMPLES : floor(span / task->every + 1e-9);
     if (!(wanted >= LEAST_SAMPLES && wanted <= SPECTRUM_SAMPLE_LIMIT))
-        return problem_set(problem,
-                           "a spectrum needs from %d samples to the limit of %d, and this "
-                           "would have %.0f",
-                           LEAST_SAMPLES, SPECTRUM_SAMPLE_LIMIT, fmax(wanted, 0));
+        return error_set(error,
+                         "a spectrum needs from %d samples to the limit of %d, and this "
+                         "would have %.0f",
+                         LEAST_SAMPLES, SPECTRUM_SAMPLE_LIMIT, fmax(wanted, 0));
     analyser->wanted = (size_t)wanted;
     return true;
 }
 
-static bool create(Task *task, const Sim *sim, Problem *problem)
+static bool create(Task *task, const Sim *sim, Error *error)
 {
-    return plan_samples((Analyser *)task, problem) &&
-           task_add_column(task, "frequency", (Unit){"Hz", 1}, problem) &&
-           task_add_column(task, "omega", (Unit){"rad/s", 1}, problem) &&
-           task_add_column(task, "amplitude", sim_columns(sim)[task->of].unit, problem);
+    return plan_samples((Analyser *)task, error) &&
+           task_add_column(task, "frequency", (Unit){"Hz", 1}, error) &&
+           task_add_column(task, "omega", (Unit){"rad/s", 1}, error) &&
+           task_add_column(task, "amplitude", sim_columns(sim)[task->of].unit, error);
 }
 
 static void destroy(Task *task)
@@ -153,7 +153,7 @@ static bool take_sample(Analyser *analyser)
     Task *task = &analyser->task;
     if (!task_has_value(task))
         return false;
-    return LIST_ADD(analyser->samples, task_value(task)) || problem_no_memory(&task->note);
+    return LIST_ADD(analyser->samples, task_value(task)) || error_no_memory(&task->note);
 }
 
 static void resume(Task *task)
@@ -184,7 +184,7 @@ static void conclude(Task *task)
 {
     const Spectrum *spectrum = spectrum_reading(task);
     if (!spectrum) {
-        problem_no_memory(&task->note);
+        error_no_memory(&task->note);
         task_fail(task);
         return;
     }
@@ -193,7 +193,7 @@ static void conclude(Task *task)
     for (size_t k = 0; !task->instrument.peaks && k < spectrum->count; k++)
         add_line(task, (Peak){(double)k * spectrum->spacing, spectrum->amplitudes[k]});
     if (spectrum->peak_count == 0 && task->state == TASK_DONE)
-        problem_set(&task->note, "the spectrum of %s has no peak", task_column(task)->name);
+        error_set(&task->note, "the spectrum of %s has no peak", task_column(task)->name);
 }
 
 const InstrumentKind instrument_spectrum = {

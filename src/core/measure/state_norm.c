@@ -12,20 +12,20 @@ static bool are_kin(const Column *a, const Column *b)
     return a->wraps == b->wraps && strcmp(first, b->unit.name ? b->unit.name : "") == 0;
 }
 
-bool gauge_init(Gauge *gauge, const Sim *sim, Arena *arena)
+bool norm_init(StateNorm *norm, const Sim *sim, Arena *arena)
 {
     size_t n = sim_degrees(sim);
     double *numbers = arena_alloc(arena, 7 * n * sizeof *numbers);
     size_t *kin = arena_alloc(arena, n * sizeof *kin);
     if (!numbers || !kin)
         return false;
-    *gauge = (Gauge){n,
-                     numbers,
-                     numbers + n,
-                     numbers + 2 * n,
-                     kin,
-                     .difference = numbers + 3 * n,
-                     .phase = numbers + 5 * n};
+    *norm = (StateNorm){n,
+                        numbers,
+                        numbers + n,
+                        numbers + 2 * n,
+                        kin,
+                        .difference = numbers + 3 * n,
+                        .phase = numbers + 5 * n};
     const Column *coordinates = sim_columns(sim) + 1;
     for (size_t i = 0; i < n; i++)
         while (!are_kin(&coordinates[kin[i]], &coordinates[i]))
@@ -33,26 +33,26 @@ bool gauge_init(Gauge *gauge, const Sim *sim, Arena *arena)
     return true;
 }
 
-void gauge_forget(Gauge *gauge)
+void norm_forget(StateNorm *norm)
 {
-    for (size_t i = 0; i < gauge->n; i++)
-        gauge->peaks[i] = gauge->kin_peaks[i] = 0;
-    gauge->coordinate_share = gauge->rate_share = 0;
+    for (size_t i = 0; i < norm->n; i++)
+        norm->peaks[i] = norm->kin_peaks[i] = 0;
+    norm->coordinate_share = norm->rate_share = 0;
 }
 
-void gauge_observe(Gauge *gauge, const Sim *sim)
+void norm_observe(StateNorm *norm, const Sim *sim)
 {
     const double *position = sim_values(sim) + 1;
     const Column *coordinates = sim_columns(sim) + 1;
-    gauge->time = sim_time(sim);
-    for (size_t i = 0; i < gauge->n; i++) {
+    norm->time = sim_time(sim);
+    for (size_t i = 0; i < norm->n; i++) {
         double size = coordinates[i].wraps ? fmin(fabs(position[i]), 1) : fabs(position[i]);
-        gauge->peaks[i] = fmax(gauge->peaks[i], size);
-        gauge->kin_peaks[gauge->kin[i]] = fmax(gauge->kin_peaks[gauge->kin[i]], size);
+        norm->peaks[i] = fmax(norm->peaks[i], size);
+        norm->kin_peaks[norm->kin[i]] = fmax(norm->kin_peaks[norm->kin[i]], size);
     }
-    for (size_t i = 0; i < gauge->n; i++) {
-        double kin_peak = gauge->kin_peaks[gauge->kin[i]];
-        gauge->sizes[i] = kin_peak > 0 ? fmax(gauge->peaks[i], LEAST_SHARE * kin_peak) : 1;
+    for (size_t i = 0; i < norm->n; i++) {
+        double kin_peak = norm->kin_peaks[norm->kin[i]];
+        norm->sizes[i] = kin_peak > 0 ? fmax(norm->peaks[i], LEAST_SHARE * kin_peak) : 1;
     }
 }
 
@@ -62,53 +62,52 @@ static double scattered(size_t index)
     return 0.5 + 0.5 * fmod((double)(index + 1) * 0.6180339887498949, 1);
 }
 
-void gauge_pick_direction(Gauge *gauge, const Sim *sim)
+void norm_pick_direction(StateNorm *norm, const Sim *sim)
 {
-    size_t n = gauge->n;
-    gauge_observe(gauge, sim);
+    size_t n = norm->n;
+    norm_observe(norm, sim);
     for (size_t i = 0; i < n; i++) {
-        gauge->difference[i] = scattered(i) * gauge->sizes[i] / sqrt((double)n);
-        gauge->difference[n + i] = scattered(n + i) * sim_values(sim)[1 + n + i] / sqrt((double)n);
+        norm->difference[i] = scattered(i) * norm->sizes[i] / sqrt((double)n);
+        norm->difference[n + i] = scattered(n + i) * sim_values(sim)[1 + n + i] / sqrt((double)n);
     }
 }
 
-static double sum_of_squares(const Gauge *gauge, const double *half)
+static double sum_of_squares(const StateNorm *norm, const double *half)
 {
     double sum = 0;
-    for (size_t i = 0; i < gauge->n; i++)
-        sum += (half[i] / gauge->sizes[i]) * (half[i] / gauge->sizes[i]);
+    for (size_t i = 0; i < norm->n; i++)
+        sum += (half[i] / norm->sizes[i]) * (half[i] / norm->sizes[i]);
     return sum;
 }
 
-double gauge_length(const Gauge *gauge, const double *difference)
+double norm_length(const StateNorm *norm, const double *difference)
 {
-    double weight = gauge->rate_share > 0 ? gauge->coordinate_share / gauge->rate_share : 0;
+    double weight = norm->rate_share > 0 ? norm->coordinate_share / norm->rate_share : 0;
     /* Near rest the first rates suggest a frequency far too low to have been seen by now. */
-    weight = fmin(weight, gauge->time * gauge->time);
-    return sqrt(sum_of_squares(gauge, difference) +
-                weight * sum_of_squares(gauge, difference + gauge->n));
+    weight = fmin(weight, norm->time * norm->time);
+    return sqrt(sum_of_squares(norm, difference) +
+                weight * sum_of_squares(norm, difference + norm->n));
 }
 
-double gauge_compare(Gauge *gauge, const Sim *sim, const Sim *twin)
+double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
 {
-    gauge_observe(gauge, sim);
+    norm_observe(norm, sim);
     const Column *columns = sim_columns(sim) + 1;
-    for (size_t i = 0; i < 2 * gauge->n; i++) {
+    for (size_t i = 0; i < 2 * norm->n; i++) {
         double gap = sim_values(twin)[1 + i] - sim_values(sim)[1 + i];
-        gauge->difference[i] =
-            columns[i].wraps && fabs(gap) > M_PI ? remainder(gap, 2 * M_PI) : gap;
+        norm->difference[i] = columns[i].wraps && fabs(gap) > M_PI ? remainder(gap, 2 * M_PI) : gap;
     }
-    double length = gauge_length(gauge, gauge->difference);
+    double length = norm_length(norm, norm->difference);
     if (length > 0) {
-        gauge->coordinate_share += sum_of_squares(gauge, gauge->difference) / length / length;
-        gauge->rate_share += sum_of_squares(gauge, gauge->difference + gauge->n) / length / length;
+        norm->coordinate_share += sum_of_squares(norm, norm->difference) / length / length;
+        norm->rate_share += sum_of_squares(norm, norm->difference + norm->n) / length / length;
     }
-    return gauge_length(gauge, gauge->difference);
+    return norm_length(norm, norm->difference);
 }
 
-bool gauge_displace(Gauge *gauge, const Sim *sim, double factor, Sim *twin, Problem *problem)
+bool norm_displace(StateNorm *norm, const Sim *sim, double factor, Sim *twin, Error *error)
 {
-    for (size_t i = 0; i < 2 * gauge->n; i++)
-        gauge->phase[i] = sim_values(sim)[1 + i] + factor * gauge->difference[i];
-    return sim_place(twin, gauge->phase, problem);
+    for (size_t i = 0; i < 2 * norm->n; i++)
+        norm->phase[i] = sim_values(sim)[1 + i] + factor * norm->difference[i];
+    return sim_place(twin, norm->phase, error);
 }

@@ -13,25 +13,25 @@ typedef struct {
     size_t *kin;                         /* the first coordinate with the same unit */
     double coordinate_share, rate_share; /* their ratio is the frequency squared */
     double time;                         /* of the latest state */
-    double *difference;                  /* 2 n; see gauge_compare */
-    double *phase;                       /* 2 n, for gauge_displace */
-} Gauge;
+    double *difference;                  /* 2 n; see norm_compare */
+    double *phase;                       /* 2 n, for norm_displace */
+} StateNorm;
 
 /* Takes its memory from the arena. False if that ran out. */
-bool gauge_init(Gauge *gauge, const Sim *sim, Arena *arena);
-void gauge_forget(Gauge *gauge);
+bool norm_init(StateNorm *norm, const Sim *sim, Arena *arena);
+void norm_forget(StateNorm *norm);
 
 /* Takes in the sizes of a state. */
-void gauge_observe(Gauge *gauge, const Sim *sim);
+void norm_observe(StateNorm *norm, const Sim *sim);
 
-/* Sets gauge->difference to an arbitrary direction about as long as the state is large. */
-void gauge_pick_direction(Gauge *gauge, const Sim *sim);
+/* Sets norm->difference to an arbitrary direction about as long as the state is large. */
+void norm_pick_direction(StateNorm *norm, const Sim *sim);
 
-/* Observes the sim, sets gauge->difference to the twin's state less the sim's, with whole turns
+/* Observes the sim, sets norm->difference to the twin's state less the sim's, with whole turns
  * left out, and returns its length. */
-double gauge_compare(Gauge *gauge, const Sim *sim, const Sim *twin);
+double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin);
 
-double gauge_length(const Gauge *gauge, const double *difference);
+double norm_length(const StateNorm *norm, const double *difference);
 
-/* Puts the twin at the sim's state plus `factor` times gauge->difference. */
-bool gauge_displace(Gauge *gauge, const Sim *sim, double factor, Sim *twin, Problem *problem);
+/* Puts the twin at the sim's state plus `factor` times norm->difference. */
+bool norm_displace(StateNorm *norm, const Sim *sim, double factor, Sim *twin, Error *error);

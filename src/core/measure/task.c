@@ -8,48 +8,48 @@
 /* Beyond this many intervals, their multiples can no longer be told apart. */
 static const double MOST_INTERVALS = 1e15;
 
-static bool work_out(Duration duration, const Sim *sim, double *seconds, Problem *problem)
+static bool work_out(Duration duration, const Sim *sim, double *seconds, Error *error)
 {
     *seconds = duration.seconds;
-    if (duration.formula && !setup_constant(sim_setup(sim), duration.formula, seconds, problem))
+    if (duration.formula && !setup_constant(sim_setup(sim), duration.formula, seconds, error))
         return false;
     return *seconds >= 0 ||
-           problem_set(problem, "a time cannot be negative, and this is %g s", *seconds);
+           error_set(error, "a time cannot be negative, and this is %g s", *seconds);
 }
 
-static bool set_times(Task *task, const Sim *sim, Problem *problem)
+static bool set_times(Task *task, const Sim *sim, Error *error)
 {
     const Instrument *instrument = &task->instrument;
     double skip;
-    if (!work_out(instrument->skip, sim, &skip, problem) ||
-        !work_out(instrument->time, sim, &task->until, problem) ||
-        !work_out(instrument->every, sim, &task->every, problem))
+    if (!work_out(instrument->skip, sim, &skip, error) ||
+        !work_out(instrument->time, sim, &task->until, error) ||
+        !work_out(instrument->every, sim, &task->every, error))
         return false;
     task->from = fmax(skip, sim_time(sim));
     if (task->until == 0 && !instrument->time.formula)
         task->until = task->from + instrument->kind->span;
     if (task->until < task->from)
-        return problem_set(problem,
-                           "the time counts from 0, so it must be more than the %g s "
-                           "that are skipped",
-                           task->from);
+        return error_set(error,
+                         "the time counts from 0, so it must be more than the %g s "
+                         "that are skipped",
+                         task->from);
     if (task->every == 0 && instrument->every.formula)
-        return problem_set(problem, "the interval '%s' comes to 0", instrument->every.formula);
+        return error_set(error, "the interval '%s' comes to 0", instrument->every.formula);
     double latest = isfinite(task->until) ? task->until : task->from;
     if (task->every > 0 && latest > MOST_INTERVALS * task->every)
-        return problem_set(problem, "an interval of %g s is too short to count up to %g s",
-                           task->every, latest);
+        return error_set(error, "an interval of %g s is too short to count up to %g s", task->every,
+                         latest);
     return true;
 }
 
-bool instrument_suits(const Instrument *instrument, const Sim *sim, Problem *problem)
+bool instrument_suits(const Instrument *instrument, const Sim *sim, Error *error)
 {
     if (!instrument->kind->needs_phase || sim_degrees(sim) > 0)
         return true;
-    return problem_set(problem,
-                       "cannot %s: this system's state is not a list of coordinates and "
-                       "their rates",
-                       instrument->kind->needs_phase);
+    return error_set(error,
+                     "cannot %s: this system's state is not a list of coordinates and "
+                     "their rates",
+                     instrument->kind->needs_phase);
 }
 
 void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim)
@@ -59,29 +59,29 @@ void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim)
     if (stepping.tolerance > 0 || stepping.dt > 0 || stepping.method != METHOD_RK4)
         return;
     stepping.tolerance = for_map && kind->map_tolerance > 0 ? kind->map_tolerance : kind->tolerance;
-    Problem refusal; /* from a system with its own stepping, which stays */
+    Error refusal; /* from a system with its own stepping, which stays */
     if (stepping.tolerance > 0)
         sim_set_stepping(sim, stepping, &refusal);
 }
 
-static bool find_column(Task *task, const Sim *sim, Problem *problem)
+static bool find_column(Task *task, const Sim *sim, Error *error)
 {
-    task->of = task->instrument.of ? sim_find_column(sim, task->instrument.of, problem) : 1;
+    task->of = task->instrument.of ? sim_find_column(sim, task->instrument.of, error) : 1;
     return task->of != NOT_FOUND;
 }
 
-Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Problem *problem)
+Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Error *error)
 {
     Task *task = calloc(1, instrument->kind->size);
     if (!task) {
-        problem_no_memory(problem);
+        error_no_memory(error);
         return NULL;
     }
     task->instrument = *instrument;
     task->sink = sink;
     task->state = TASK_DONE;
-    if (instrument_suits(instrument, sim, problem) && set_times(task, sim, problem) &&
-        find_column(task, sim, problem) && instrument->kind->create(task, sim, problem))
+    if (instrument_suits(instrument, sim, error) && set_times(task, sim, error) &&
+        find_column(task, sim, error) && instrument->kind->create(task, sim, error))
         return task;
     task_free(task);
     return NULL;
@@ -105,7 +105,7 @@ void task_begin(Task *task, Sim *sim)
     task->sim = sim;
     task->state = TASK_RUNNING;
     task->row_count = 0;
-    task->note = (Problem){0};
+    task->note = (Error){0};
     if (set_times(task, sim, &task->note))
         task->instrument.kind->begin(task);
     else
@@ -121,12 +121,12 @@ static void conclude(Task *task, TaskState state)
 
 void task_resume(Task *task)
 {
-    Outcome outcome = task->leg.outcome;
+    Outcome outcome = task->request.outcome;
     if (outcome == SIM_REACHED || outcome == SIM_TRIPPED) {
         task->instrument.kind->resume(task);
         return;
     }
-    task->note = *sim_ending(task->leg.sim);
+    task->note = *sim_ending(task->request.sim);
     if (outcome == SIM_STOPPED)
         conclude(task, TASK_STOPPED);
     else
@@ -136,14 +136,15 @@ void task_resume(Task *task)
 TaskState task_advance(Task *task, double horizon, size_t *budget)
 {
     while (task->state == TASK_RUNNING && (!budget || *budget > 0)) {
-        Leg *leg = &task->leg;
-        if (horizon < sim_time(leg->sim))
+        AdvanceRequest *request = &task->request;
+        if (horizon < sim_time(request->sim))
             break;
-        Outcome outcome = sim_advance(leg->sim, fmin(leg->until, horizon), leg->trigger, budget);
-        if (outcome == SIM_BUSY || (outcome == SIM_REACHED && horizon < leg->until))
+        Outcome outcome =
+            sim_advance(request->sim, fmin(request->until, horizon), request->trigger, budget);
+        if (outcome == SIM_BUSY || (outcome == SIM_REACHED && horizon < request->until))
             break;
-        leg->outcome = outcome;
-        budget_spend(budget, task_leg_cost(task));
+        request->outcome = outcome;
+        budget_spend(budget, task_request_cost(task));
         task_resume(task);
     }
     return task->state;
@@ -156,7 +157,7 @@ double task_progress(const Task *task)
     return task->until > 0 ? sim_time(task->sim) / task->until : 0;
 }
 
-size_t task_leg_cost(const Task *task)
+size_t task_request_cost(const Task *task)
 {
     return 300 + 300 * task->headings.count;
 }
@@ -167,23 +168,23 @@ void budget_spend(size_t *budget, size_t cost)
         *budget -= cost < *budget ? cost : *budget;
 }
 
-bool task_add_heading(Task *task, Heading heading, Problem *problem)
+bool task_add_heading(Task *task, Heading heading, Error *error)
 {
     const char *name = heading.column.name;
     heading.column.name = arena_string(&task->arena, name, strlen(name));
-    return (heading.column.name && LIST_ADD(task->headings, heading)) || problem_no_memory(problem);
+    return (heading.column.name && LIST_ADD(task->headings, heading)) || error_no_memory(error);
 }
 
-bool task_add_column(Task *task, const char *name, Unit unit, Problem *problem)
+bool task_add_column(Task *task, const char *name, Unit unit, Error *error)
 {
     Heading heading = {.column = {.name = name, .role = COLUMN_WATCH, .unit = unit}};
-    return task_add_heading(task, heading, problem);
+    return task_add_heading(task, heading, error);
 }
 
 void task_ask(Task *task, double until, bool triggered)
 {
-    task->leg =
-        (Leg){task->sim, fmin(until, task->until), triggered ? &task->trigger : NULL, SIM_BUSY};
+    task->request = (AdvanceRequest){task->sim, fmin(until, task->until),
+                                     triggered ? &task->trigger : NULL, SIM_BUSY};
 }
 
 bool task_is_over(const Task *task)
@@ -220,8 +221,8 @@ const Column *task_column(const Task *task)
 
 bool task_has_value(Task *task)
 {
-    return isfinite(task_value(task)) || problem_set(&task->note, "t = %g: %s has no value",
-                                                     sim_time(task->sim), task_column(task)->name);
+    return isfinite(task_value(task)) || error_set(&task->note, "t = %g: %s has no value",
+                                                   sim_time(task->sim), task_column(task)->name);
 }
 
 double time_after_steps(const Sim *sim, double steps)

@@ -1,5 +1,5 @@
-/* An instrument at work on a sim. A task never advances the sim itself: it asks for one leg at a
- * time. So the same code serves a command, a live view on a budget, and a lane of an ensemble. */
+/* An instrument at work on a sim. A task never advances the sim itself: it asks for one request at
+ * a time. So the same code serves a command, a live view on a budget, and a lane of an ensemble. */
 #pragma once
 
 #include "core/sim/batch.h"
@@ -60,18 +60,18 @@ typedef struct Task {
 
     Sim *sim;
     double from, until, every; /* the instrument's times, worked out */
-    Leg leg;                   /* the one that it asks for while it runs */
+    AdvanceRequest request;    /* the one that it asks for while it runs */
     Trigger trigger;
     TaskState state;
     size_t row_count;
-    Problem note; /* why it stopped or failed, or a remark; the message is empty if there is none */
+    Error note; /* why it stopped or failed, or a remark; the message is empty if there is none */
 } Task;
 
 /* Whether the system has the capabilities that the instrument needs. */
-bool instrument_suits(const Instrument *instrument, const Sim *sim, Problem *problem);
+bool instrument_suits(const Instrument *instrument, const Sim *sim, Error *error);
 
 /* For sims with the columns of this one. NULL if the instrument makes no sense there, and why. */
-Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Problem *problem);
+Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Error *error);
 void task_free(Task *task);
 
 /* Starts afresh from the present state of a sim, which the task borrows and will move on: give it
@@ -82,7 +82,7 @@ void task_begin(Task *task, Sim *sim);
  * budget runs out. The result does not depend on how the work was cut up. */
 TaskState task_advance(Task *task, double horizon, size_t *budget);
 
-/* For whoever advances the legs instead: call this when task->leg has ended. */
+/* For whoever advances the requests instead: call this when task->request has ended. */
 void task_resume(Task *task);
 
 /* How much of its span it has covered, from 0 to 1; 0 if it has no set end. */

@@ -17,10 +17,10 @@ typedef struct {
     double gap_time; /* and when */
 } Sampler;
 
-static bool create_sampler(Task *task, const Sim *sim, Problem *problem)
+static bool create_sampler(Task *task, const Sim *sim, Error *error)
 {
     for (size_t i = 0; i < sim_column_count(sim); i++)
-        if (!task_add_heading(task, (Heading){.column = sim_columns(sim)[i]}, problem))
+        if (!task_add_heading(task, (Heading){.column = sim_columns(sim)[i]}, error))
             return false;
     return true;
 }
@@ -69,9 +69,9 @@ static void remark_on_gap(Task *task)
 {
     const Sampler *sampler = (const Sampler *)task;
     if (task->row_count > 0 && sampler->gap)
-        problem_append(&task->note, "%s%s is left empty where it has no value, first at t = %g",
-                       task->note.message[0] ? "; " : "",
-                       task->headings.items[sampler->gap].column.name, sampler->gap_time);
+        error_append(&task->note, "%s%s is left empty where it has no value, first at t = %g",
+                     task->note.message[0] ? "; " : "",
+                     task->headings.items[sampler->gap].column.name, sampler->gap_time);
 }
 
 static void begin_trajectory(Task *task)
@@ -107,14 +107,14 @@ const InstrumentKind instrument_trajectory = {
     .conclude = conclude_trajectory,
 };
 
-static bool create_section(Task *task, const Sim *sim, Problem *problem)
+static bool create_section(Task *task, const Sim *sim, Error *error)
 {
     const char *crossing = task->instrument.condition;
     if (!crossing && task->every == 0)
-        return problem_set(problem, "a section needs a crossing or a strobe's period");
+        return error_set(error, "a section needs a crossing or a strobe's period");
     if (crossing)
-        task->condition = condition_parse(sim, crossing, CONDITION_CROSSING, problem);
-    return (!crossing || task->condition) && create_sampler(task, sim, problem);
+        task->condition = condition_parse(sim, crossing, CONDITION_CROSSING, error);
+    return (!crossing || task->condition) && create_sampler(task, sim, error);
 }
 
 static void go_on_with_section(Task *task)
@@ -138,7 +138,7 @@ static void begin_section(Task *task)
 
 static void resume_section(Task *task)
 {
-    bool on_section = !task->condition || task->leg.outcome == SIM_TRIPPED;
+    bool on_section = !task->condition || task->request.outcome == SIM_TRIPPED;
     if (on_section && sim_time(task->sim) >= task->from)
         add_state(task);
     ((Sampler *)task)->next++;
@@ -154,10 +154,10 @@ static void conclude_section(Task *task)
     if (task->row_count > 0 || task->state != TASK_DONE)
         return;
     if (task->condition)
-        problem_set(&task->note, "the motion never rose through '%s'", task->instrument.condition);
+        error_set(&task->note, "the motion never rose through '%s'", task->instrument.condition);
     else
-        problem_set(&task->note, "the strobe never flashed");
-    problem_append(&task->note, " between t = %g and t = %g", task->from, task->until);
+        error_set(&task->note, "the strobe never flashed");
+    error_append(&task->note, " between t = %g and t = %g", task->from, task->until);
 }
 
 const InstrumentKind instrument_section = {

@@ -10,55 +10,55 @@
 struct Twins {
     size_t count;
     Sim *sims[TWINS_LIMIT + 1]; /* the twins, and after them the original motion */
-    Leg legs[TWINS_LIMIT + 1];
-    Convoy *convoy;
+    AdvanceRequest requests[TWINS_LIMIT + 1];
+    Batch *batch;
     Sim *measured;
     Task *estimate;
     Arena arena;
-    Gauge gauge;
+    StateNorm norm;
     bool under_way;
     double goal, time, separation;
 };
 
-static bool populate(Twins *twins, const Sim *sim, double hair, Problem *problem)
+static bool populate(Twins *twins, const Sim *sim, double hair, Error *error)
 {
     Instrument instrument = {.kind = &instrument_lyapunov, .time.seconds = INFINITY};
-    twins->estimate = task_new(&instrument, sim, (RowSink){0}, problem);
+    twins->estimate = task_new(&instrument, sim, (RowSink){0}, error);
     if (!twins->estimate)
         return false;
     twins->measured = sim_clone(sim);
-    twins->convoy = convoy_new(sim);
-    if (!twins->measured || !twins->convoy || !gauge_init(&twins->gauge, sim, &twins->arena))
-        return problem_no_memory(problem);
+    twins->batch = batch_new(sim);
+    if (!twins->measured || !twins->batch || !norm_init(&twins->norm, sim, &twins->arena))
+        return error_no_memory(error);
     task_begin(twins->estimate, twins->measured);
 
-    gauge_pick_direction(&twins->gauge, sim);
+    norm_pick_direction(&twins->norm, sim);
     for (size_t i = 0; i <= twins->count; i++) {
         twins->sims[i] = sim_clone(sim);
         if (!twins->sims[i])
-            return problem_no_memory(problem);
+            return error_no_memory(error);
         if (i < twins->count &&
-            !gauge_displace(&twins->gauge, sim, hair * (double)(i + 1), twins->sims[i], problem))
+            !norm_displace(&twins->norm, sim, hair * (double)(i + 1), twins->sims[i], error))
             return false;
     }
     twins->time = sim_time(sim);
-    twins->separation = gauge_compare(&twins->gauge, sim, twins->sims[0]);
+    twins->separation = norm_compare(&twins->norm, sim, twins->sims[0]);
     return true;
 }
 
-Twins *twins_new(const Sim *sim, size_t count, double hair, Problem *problem)
+Twins *twins_new(const Sim *sim, size_t count, double hair, Error *error)
 {
     if (count < 1 || count > TWINS_LIMIT) {
-        problem_set(problem, "there can be from 1 to %d twins", TWINS_LIMIT);
+        error_set(error, "there can be from 1 to %d twins", TWINS_LIMIT);
         return NULL;
     }
     Twins *twins = calloc(1, sizeof *twins);
     if (!twins) {
-        problem_no_memory(problem);
+        error_no_memory(error);
         return NULL;
     }
     twins->count = count;
-    if (populate(twins, sim, hair, problem))
+    if (populate(twins, sim, hair, error))
         return twins;
     twins_free(twins);
     return NULL;
@@ -68,9 +68,9 @@ void twins_free(Twins *twins)
 {
     if (!twins)
         return;
-    if (twins->convoy) {
-        convoy_release(twins->convoy, twins->legs, twins->count + 1);
-        convoy_free(twins->convoy);
+    if (twins->batch) {
+        batch_release(twins->batch, twins->requests, twins->count + 1);
+        batch_free(twins->batch);
     }
     for (size_t i = 0; i <= twins->count; i++)
         sim_free(twins->sims[i]);
@@ -83,7 +83,7 @@ void twins_free(Twins *twins)
 static bool any_is_busy(const Twins *twins)
 {
     for (size_t i = 0; i <= twins->count; i++)
-        if (twins->legs[i].sim && twins->legs[i].outcome == SIM_BUSY)
+        if (twins->requests[i].sim && twins->requests[i].outcome == SIM_BUSY)
             return true;
     return false;
 }
@@ -92,13 +92,14 @@ static bool finish_stretch(Twins *twins, size_t *budget)
 {
     size_t count = twins->count + 1;
     while (any_is_busy(twins) && (!budget || *budget > 0))
-        convoy_advance(twins->convoy, twins->legs, count, budget);
-    convoy_release(twins->convoy, twins->legs, count); /* so that they can be drawn */
+        batch_advance(twins->batch, twins->requests, count, budget);
+    batch_release(twins->batch, twins->requests, count); /* so that they can be drawn */
     for (size_t i = 0; i < count; i++) {
         bool arrived = sim_time(twins->sims[i]) >= twins->goal;
-        bool ended = twins->legs[i].outcome == SIM_STOPPED || twins->legs[i].outcome == SIM_FAILED;
+        bool ended =
+            twins->requests[i].outcome == SIM_STOPPED || twins->requests[i].outcome == SIM_FAILED;
         if (!arrived && !ended)
-            twins->legs[i] = (Leg){twins->sims[i], twins->goal, NULL, SIM_BUSY};
+            twins->requests[i] = (AdvanceRequest){twins->sims[i], twins->goal, NULL, SIM_BUSY};
     }
     if (any_is_busy(twins))
         return false;
@@ -109,7 +110,7 @@ static bool finish_stretch(Twins *twins, size_t *budget)
     const Sim *original = twins->sims[twins->count];
     twins->time = twins->goal;
     if (sim_time(original) == sim_time(twins->sims[0]))
-        twins->separation = gauge_compare(&twins->gauge, original, twins->sims[0]);
+        twins->separation = norm_compare(&twins->norm, original, twins->sims[0]);
     return true;
 }
 
@@ -117,7 +118,7 @@ bool twins_advance(Twins *twins, double until, size_t *budget)
 {
     while (twins->under_way || twins->time < until) {
         for (size_t i = 0; !twins->under_way && i <= twins->count; i++)
-            twins->legs[i] = (Leg){twins->sims[i], until, NULL, SIM_BUSY};
+            twins->requests[i] = (AdvanceRequest){twins->sims[i], until, NULL, SIM_BUSY};
         twins->goal = twins->under_way ? twins->goal : until;
         twins->under_way = !finish_stretch(twins, budget);
         if (twins->under_way)

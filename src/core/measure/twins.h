@@ -9,7 +9,7 @@ typedef struct Twins Twins;
 
 /* Makes `count` twins, from 1 to the limit, of the sim as it is now. The k-th is off by k hairs,
  * as a share of each coordinate's size. NULL on failure. Make them anew when the sim jumps. */
-Twins *twins_new(const Sim *sim, size_t count, double hair, Problem *problem);
+Twins *twins_new(const Sim *sim, size_t count, double hair, Error *error);
 void twins_free(Twins *twins);
 
 /* Moves them on together, and returns whether all have got there, stopped or failed. If the

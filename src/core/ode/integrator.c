@@ -139,13 +139,13 @@ static double fixed_step(const Stepping *stepping)
     return stepping->dt == 0 && stepping->method == METHOD_EULER ? EULER_STEP : stepping->dt;
 }
 
-static void note_sizes(size_t n, const Track *track)
+static void note_sizes(size_t n, const IntegratorState *track)
 {
     for (size_t i = 0; i <= 2 * n; i++)
         track->largest[i] = real_max(fabs(track->y[1][i]), track->largest[i]);
 }
 
-void integrator_start(Integrator *integrator, const Track *track, const double *phase,
+void integrator_start(Integrator *integrator, const IntegratorState *track, const double *phase,
                       const double *inertia)
 {
     size_t n = integrator->ode.n;
@@ -155,8 +155,8 @@ void integrator_start(Integrator *integrator, const Track *track, const double *
     track->pace->next = PACE_FIRST_STEP;
 }
 
-static GaussStep gauss_prepare(Integrator *integrator, const Stepping *stepping, const Track *track,
-                               size_t end, double h)
+static GaussStep gauss_prepare(Integrator *integrator, const Stepping *stepping,
+                               const IntegratorState *track, size_t end, double h)
 {
     size_t n = integrator->ode.n;
     if (!integrator->has_rule)
@@ -183,8 +183,8 @@ static GaussStep gauss_prepare(Integrator *integrator, const Stepping *stepping,
 }
 
 /* Goes h on from one end of the latest step, into `next`. False if Gauss did not settle. */
-static bool go(Integrator *integrator, const Stepping *stepping, const Track *track, size_t end,
-               double h, GaussStep *gauss)
+static bool go(Integrator *integrator, const Stepping *stepping, const IntegratorState *track,
+               size_t end, double h, GaussStep *gauss)
 {
     const Ode *ode = &integrator->ode;
     double t = end ? track->pace->to : track->pace->from;
@@ -217,8 +217,8 @@ static bool arrive(Integrator *integrator, double t)
            all_finite(integrator->next_slope, ode->n + 1);
 }
 
-static void commit(Integrator *integrator, const Stepping *stepping, const Track *track, double h,
-                   double end)
+static void commit(Integrator *integrator, const Stepping *stepping, const IntegratorState *track,
+                   double h, double end)
 {
     size_t n = integrator->ode.n;
     copy(track->y[0], track->y[1], 2 * n + 1);
@@ -237,8 +237,8 @@ static void commit(Integrator *integrator, const Stepping *stepping, const Track
 }
 
 /* Tries a step, and returns its error over what is allowed; nan if it met no finite slope. */
-static double attempt(Integrator *integrator, const Stepping *stepping, const Track *track,
-                      double end)
+static double attempt(Integrator *integrator, const Stepping *stepping,
+                      const IntegratorState *track, double end)
 {
     size_t n = integrator->ode.n;
     double h = end - track->pace->to;
@@ -263,7 +263,7 @@ static double attempt(Integrator *integrator, const Stepping *stepping, const Tr
 }
 
 /* A force that sets in while all is at rest has nothing to be measured against but itself. */
-static void wake(Integrator *integrator, const Track *track, double end)
+static void wake(Integrator *integrator, const IntegratorState *track, double end)
 {
     const Ode *ode = &integrator->ode;
     for (size_t i = 0; i < ode->n; i++)
@@ -279,9 +279,10 @@ static void wake(Integrator *integrator, const Track *track, double end)
     }
 }
 
-StepResult integrator_step(Integrator *integrator, const Stepping *stepping, const Track *track)
+StepResult integrator_step(Integrator *integrator, const Stepping *stepping,
+                           const IntegratorState *track)
 {
-    Pace *pace = track->pace;
+    StepController *pace = track->pace;
     double dt = fixed_step(stepping);
     if (dt > 0) {
         double end = pace_end(pace, dt);
@@ -315,7 +316,8 @@ StepResult integrator_step(Integrator *integrator, const Stepping *stepping, con
     }
 }
 
-void integrator_measure_noise(Integrator *integrator, const Stepping *stepping, const Track *track)
+void integrator_measure_noise(Integrator *integrator, const Stepping *stepping,
+                              const IntegratorState *track)
 {
     track_measure_noise(track, &integrator->ode, stepping->method, integrator->gauss_scratch);
 }
@@ -333,7 +335,7 @@ static void evaluate_and_watch(void *context)
 }
 
 const double *integrator_find_fault(Integrator *integrator, const Stepping *stepping,
-                                    const Track *track, double *t)
+                                    const IntegratorState *track, double *t)
 {
     double end = pace_end(track->pace, fixed_step(stepping));
     double h = end - track->pace->to;
@@ -348,7 +350,7 @@ const double *integrator_find_fault(Integrator *integrator, const Stepping *step
 }
 
 const double *integrator_sample(Integrator *integrator, const Stepping *stepping,
-                                const Track *track, double t)
+                                const IntegratorState *track, double t)
 {
     const Ode *ode = &integrator->ode;
     if (t >= track->pace->to || t <= track->pace->from)
@@ -360,8 +362,8 @@ const double *integrator_sample(Integrator *integrator, const Stepping *stepping
     return integrator->next;
 }
 
-void integrator_settle(Integrator *integrator, const Stepping *stepping, const Track *track,
-                       double t)
+void integrator_settle(Integrator *integrator, const Stepping *stepping,
+                       const IntegratorState *track, double t)
 {
     size_t n = integrator->ode.n;
     memmove(track->y[1], integrator_sample(integrator, stepping, track, t),
@@ -369,16 +371,16 @@ void integrator_settle(Integrator *integrator, const Stepping *stepping, const T
     memset(track->carry[1], 0, (2 * n + 1) * sizeof(double));
     memset(track->noise, 0, n * sizeof(double));
     *track->solved = 0;
-    Pace *pace = track->pace;
-    *pace = (Pace){.from = t,
-                   .to = t,
-                   .next = pace->next,
-                   .longest = pace->longest,
-                   .origin = t,
-                   .reviewed = t};
+    StepController *pace = track->pace;
+    *pace = (StepController){.from = t,
+                             .to = t,
+                             .next = pace->next,
+                             .longest = pace->longest,
+                             .origin = t,
+                             .reviewed = t};
 }
 
-bool integrator_resume(Integrator *integrator, const Track *track)
+bool integrator_resume(Integrator *integrator, const IntegratorState *track)
 {
     size_t n = integrator->ode.n;
     copy(integrator->next, track->y[1], 2 * n + 1);

@@ -7,13 +7,14 @@
 
 size_t track_size(size_t n)
 {
-    return sizeof(Pace) / sizeof(double) + 5 * (2 * n + 1) + (2 + GAUSS_STAGES) * (n + 1) + 2 * n +
-           1;
+    return sizeof(StepController) / sizeof(double) + 5 * (2 * n + 1) +
+           (2 + GAUSS_STAGES) * (n + 1) + 2 * n + 1;
 }
 
-Track track_view(size_t n, double *memory)
+IntegratorState track_view(size_t n, double *memory)
 {
-    Track track = {.pace = (Pace *)carve(&memory, sizeof(Pace) / sizeof(double))};
+    IntegratorState track = {
+        .pace = (StepController *)carve(&memory, sizeof(StepController) / sizeof(double))};
     for (size_t end = 0; end < 2; end++) {
         track.y[end] = carve(&memory, 2 * n + 1);
         track.slope[end] = carve(&memory, n + 1);
@@ -29,7 +30,8 @@ Track track_view(size_t n, double *memory)
 
 /* A sixth difference over a short stretch of the motion leaves nothing but rounding. The least of
  * a few stretches leaves out the one that may hold a jump in the force. */
-void track_measure_noise(const Track *track, const Ode *ode, Method method, double *scratch)
+void track_measure_noise(const IntegratorState *track, const Ode *ode, Method method,
+                         double *scratch)
 {
     static const double weights[] = {1, -6, 15, -20, 15, -6, 1};
     enum { STRETCHES = 3, SPREAD = 30 /* the root of the weights' squares */ };

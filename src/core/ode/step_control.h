@@ -15,14 +15,14 @@ typedef struct {
     double reviewed, steps, rejections; /* when progress was last reviewed, and what came since */
     double forced;   /* steps that missed the tolerance, since the last of a decent length */
     double crawling; /* how many reviews in a row have found the steps minute */
-} Pace;
+} StepController;
 
 enum { PACE_REVIEW_INTERVAL = 1024 };
 
 #define PACE_FIRST_STEP 1e-3
 
 /* A shorter step would be lost in the rounding of t. */
-static inline double pace_shortest(const Pace *pace)
+static inline double pace_shortest(const StepController *pace)
 {
     double shortest = 8 * DBL_EPSILON * pace->to;
     return shortest > 1e-40 ? shortest : 1e-40;
@@ -30,7 +30,7 @@ static inline double pace_shortest(const Pace *pace)
 
 /* Where the next step is to end. Free flight shows no error at all, so the step is also held to a
  * share of the time so far: else it would leap over whatever lies ahead. */
-static inline double pace_end(const Pace *pace, double dt)
+static inline double pace_end(const StepController *pace, double dt)
 {
     if (dt > 0)
         return pace->origin + (pace->count + 1) * dt;
@@ -40,13 +40,13 @@ static inline double pace_end(const Pace *pace, double dt)
 }
 
 /* Sets the next length after a step of h. `excess` is the factor by which h was too long. */
-static inline void pace_adapt(Pace *pace, double h, double excess)
+static inline void pace_adapt(StepController *pace, double h, double excess)
 {
     pace->rejections += !(excess <= 1);
     pace->next = excess < 0.225 ? 4 * h : excess < 9 ? 0.9 * h / excess : 0.1 * h;
 }
 
-static inline void pace_accept(Pace *pace, double end)
+static inline void pace_accept(StepController *pace, double end)
 {
     pace->from = pace->to;
     pace->to = end;

@@ -11,10 +11,10 @@ void sim_sample(Sim *sim, double t)
         return;
     sim->system->engine->sample(sim, t);
     sim->values[0] = sim->sampled = t;
-    sim->values[sim->work_value] += sim->course.edit_work;
+    sim->values[sim->work_value] += sim->status.edit_work;
 }
 
-bool sim_check_values(Sim *sim, Problem *problem)
+bool sim_check_values(Sim *sim, Error *error)
 {
     size_t bad = isfinite(sim->values[sim->kinetic_value]) ? NOT_FOUND : sim->energy_value;
     for (size_t i = sim->columns.count; i-- > 0;)
@@ -23,26 +23,26 @@ bool sim_check_values(Sim *sim, Problem *problem)
     if (bad == NOT_FOUND)
         return true;
     const Engine *engine = sim->system->engine;
-    if (!engine->diagnose || engine->diagnose(sim, sim->values[0], sim->values + 1, problem))
-        problem_set(problem, "the value of '%s' is no longer finite", sim->columns.items[bad].name);
+    if (!engine->diagnose || engine->diagnose(sim, sim->values[0], sim->values + 1, error))
+        error_set(error, "the value of '%s' is no longer finite", sim->columns.items[bad].name);
     return false;
 }
 
 /* Makes `ending` await at the end of the step. */
-static void end_at(Sim *sim, double t, Outcome ending, const Problem *cause)
+static void end_at(Sim *sim, double t, Outcome ending, const Error *cause)
 {
     sim->ending = *cause;
-    problem_prepend(&sim->ending, "t = %.9g: ", t);
-    sim->course.to = t;
-    sim->course.ending = ending;
+    error_prepend(&sim->ending, "t = %.9g: ", t);
+    sim->status.to = t;
+    sim->status.ending = ending;
 }
 
 void sim_observe(Sim *sim, double t)
 {
-    Course *course = &sim->course;
-    Problem cause;
+    RunStatus *status = &sim->status;
+    Error cause;
     sim_sample(sim, t);
-    course->now = t;
+    status->now = t;
     if (!sim_check_values(sim, &cause)) {
         end_at(sim, t, SIM_FAILED, &cause);
         for (size_t i = 0; i <= sim->columns.count + sim->system->model->stops.count; i++)
@@ -50,26 +50,26 @@ void sim_observe(Sim *sim, double t)
         return;
     }
     double kinetic = sim->values[sim->kinetic_value];
-    course->peak_kinetic = fmax(course->peak_kinetic, kinetic);
+    status->peak_kinetic = fmax(status->peak_kinetic, kinetic);
     if (sim->potential_value != NOT_FOUND) {
         double potential = sim->values[sim->potential_value];
         double gap = fabs(kinetic + potential - sim->values[sim->energy_value]);
-        course->jacobi |= gap > 1e-9 * (course->peak_kinetic + fabs(potential));
+        status->jacobi |= gap > 1e-9 * (status->peak_kinetic + fabs(potential));
     }
 }
 
 static void stop_at(Sim *sim, double t, size_t index)
 {
     const Comparison *stop = &sim->system->model->stops.items[index];
-    Problem cause;
-    problem_set(&cause, "%s%s", *stop->why ? "" : "stopped, since ",
-                *stop->why ? stop->why : stop->text);
+    Error cause;
+    error_set(&cause, "%s%s", *stop->why ? "" : "stopped, since ",
+              *stop->why ? stop->why : stop->text);
     end_at(sim, t, SIM_STOPPED, &cause);
 }
 
 void sim_arm_stops(Sim *sim)
 {
-    double now = sim->course.now;
+    double now = sim->status.now;
     sim_observe(sim, now);
     for (size_t i = sim->system->model->stops.count; i-- > 0;) {
         sim->stop_wires[i] = (Tripwire){now, sim->values[sim->columns.count + i], 0};
@@ -93,14 +93,14 @@ static double stop_margin(void *context, double t)
 
 static void watch_stops(Sim *sim)
 {
-    double end = sim->course.to;
+    double end = sim->status.to;
     for (size_t i = 0; i < sim->system->model->stops.count; i++) {
         Probe probe = {.sim = sim, .stop = i};
         double margin = stop_margin(&probe, end);
         double when;
         if (tripwire_locate(sim->stop_wires[i], end, margin, (Margin){stop_margin, &probe},
                             &when) &&
-            (when < sim->course.to || sim->course.ending == SIM_BUSY))
+            (when < sim->status.to || sim->status.ending == SIM_BUSY))
             stop_at(sim, when, i);
         sim->stop_wires[i] = tripwire_moved(sim->stop_wires[i], end, margin);
     }
@@ -108,17 +108,17 @@ static void watch_stops(Sim *sim)
 
 static void take_step(Sim *sim)
 {
-    Course *course = &sim->course;
-    Problem cause;
+    RunStatus *status = &sim->status;
+    Error cause;
     double end;
     sim->sampled = NAN;
-    course->from = course->to;
+    status->from = status->to;
     if (!sim->system->engine->step(sim, &end, &cause)) {
-        end_at(sim, course->to, SIM_FAILED, &cause);
+        end_at(sim, status->to, SIM_FAILED, &cause);
         return;
     }
-    course->to = end;
-    course->step = end - course->from;
+    status->to = end;
+    status->step = end - status->from;
     watch_stops(sim);
 }
 
@@ -134,24 +134,24 @@ static double trigger_margin_at(void *context, double t)
 static bool trips(Sim *sim, Trigger *trigger, double until, double *when)
 {
     Probe probe = {.sim = sim, .trigger = trigger};
-    Course *course = &sim->course;
+    RunStatus *status = &sim->status;
     if (!trigger->primed) {
         trigger_prime(trigger, sim);
-        trigger->wire = (Tripwire){course->now, trigger_margin_at(&probe, course->now), 0};
-        *when = course->now;
+        trigger->wire = (Tripwire){status->now, trigger_margin_at(&probe, status->now), 0};
+        *when = status->now;
         if (trigger_holds_at_once(trigger))
             return true;
     }
-    if (trigger->wire.time >= course->to)
+    if (trigger->wire.time >= status->to)
         return false;
-    double margin = trigger_margin_at(&probe, course->to);
+    double margin = trigger_margin_at(&probe, status->to);
     if (trigger_wrapped(trigger, margin)) {
-        trigger->wire = (Tripwire){course->to, margin, 0};
+        trigger->wire = (Tripwire){status->to, margin, 0};
         return false;
     }
-    if (!tripwire_locate(trigger->wire, course->to, margin, (Margin){trigger_margin_at, &probe},
+    if (!tripwire_locate(trigger->wire, status->to, margin, (Margin){trigger_margin_at, &probe},
                          when)) {
-        trigger->wire = tripwire_moved(trigger->wire, course->to, margin);
+        trigger->wire = tripwire_moved(trigger->wire, status->to, margin);
         return false;
     }
     if (*when <= until)
@@ -162,23 +162,23 @@ static bool trips(Sim *sim, Trigger *trigger, double until, double *when)
 static Outcome arrive(Sim *sim, double t, Outcome outcome)
 {
     sim_observe(sim, t);
-    bool ended = sim->course.ending != SIM_BUSY && t >= sim->course.to;
-    bool failed = ended && sim->course.ending == SIM_FAILED;
-    return failed || (ended && outcome != SIM_TRIPPED) ? sim->course.ending : outcome;
+    bool ended = sim->status.ending != SIM_BUSY && t >= sim->status.to;
+    bool failed = ended && sim->status.ending == SIM_FAILED;
+    return failed || (ended && outcome != SIM_TRIPPED) ? sim->status.ending : outcome;
 }
 
 Outcome sim_advance(Sim *sim, double until, Trigger *trigger, size_t *budget)
 {
-    Course *course = &sim->course;
-    until = fmax(until, course->now);
+    RunStatus *status = &sim->status;
+    until = fmax(until, status->now);
     for (;;) {
         double when;
         if (trigger && trips(sim, trigger, until, &when))
             return arrive(sim, when, SIM_TRIPPED);
-        if (until <= course->to || course->ending != SIM_BUSY)
-            return arrive(sim, fmin(until, course->to), SIM_REACHED);
+        if (until <= status->to || status->ending != SIM_BUSY)
+            return arrive(sim, fmin(until, status->to), SIM_REACHED);
         if (budget && *budget == 0)
-            return arrive(sim, course->to, SIM_BUSY);
+            return arrive(sim, status->to, SIM_BUSY);
         if (budget)
             *budget -= *budget < sim->step_cost ? *budget : sim->step_cost;
         take_step(sim);

@@ -8,12 +8,12 @@
 #include "core/sim/lanes.h"
 #include "core/system/engine.h"
 
-enum { BLOCK_COUNT = CONVOY_LANES / LANE_COUNT };
+enum { BLOCK_COUNT = BATCH_LANES / LANE_COUNT };
 
 /* A block's step costs about as much as this many steps of one state. */
 enum { BLOCK_COST = 6 };
 
-struct Convoy {
+struct Batch {
     const Model *model;
     Stepping stepping;
     size_t step_cost;
@@ -31,22 +31,22 @@ static bool is_state_only(Formula formula)
            !(formula.nodes[formula.count - 1].uses & (USES_COLUMN | USES_MULTIPLIER));
 }
 
-static bool is_compiled(const Convoy *convoy, Formula formula)
+static bool is_compiled(const Batch *batch, Formula formula)
 {
-    if (formula.count != convoy->condition.count)
+    if (formula.count != batch->condition.count)
         return false;
     for (size_t i = 0; i < formula.count; i++) {
         Node a = formula.nodes[i];
-        Node b = convoy->condition.items[i];
+        Node b = batch->condition.items[i];
         if (a.op != b.op || a.a != b.a || a.b != b.b)
             return false;
     }
     return true;
 }
 
-static bool compile_guards(Convoy *convoy, Formula condition)
+static bool compile_guards(Batch *batch, Formula condition)
 {
-    const Model *model = convoy->model;
+    const Model *model = batch->model;
     Graph graph;
     Expr margins[LANE_MOST_STOPS + 1];
     size_t count = model->stops.count;
@@ -55,35 +55,35 @@ static bool compile_guards(Convoy *convoy, Formula condition)
     bool compiled = graph_init_copy(&graph, &model->graph);
     if (compiled && condition.count > 0)
         margins[count++] = formula_insert(&condition, &graph);
-    tape_destroy(&convoy->guards);
+    tape_destroy(&batch->guards);
     compiled =
         compiled && graph.health == GRAPH_SOUND &&
-        tape_compile(&convoy->guards, &graph, state_inputs(convoy->blocks[0].n, 0), margins, count);
+        tape_compile(&batch->guards, &graph, state_inputs(batch->blocks[0].n, 0), margins, count);
     graph_destroy(&graph);
 
-    free(convoy->guard_prepared);
-    convoy->guard_prepared = tape_new_slots(&convoy->guards);
+    free(batch->guard_prepared);
+    batch->guard_prepared = tape_new_slots(&batch->guards);
     for (size_t b = 0; b < BLOCK_COUNT; b++) {
-        free(convoy->blocks[b].guard_slots);
-        convoy->blocks[b].guard_slots =
-            array_new(convoy->guards.slot_count * LANE_COUNT, sizeof(double));
-        compiled = compiled && convoy->blocks[b].guard_slots;
+        free(batch->blocks[b].guard_slots);
+        batch->blocks[b].guard_slots =
+            array_new(batch->guards.slot_count * LANE_COUNT, sizeof(double));
+        compiled = compiled && batch->blocks[b].guard_slots;
     }
-    convoy->condition.count = 0;
+    batch->condition.count = 0;
     for (size_t i = 0; compiled && i < condition.count; i++)
-        compiled = LIST_ADD(convoy->condition, condition.nodes[i]);
-    return convoy->has_lanes = compiled && convoy->guard_prepared;
+        compiled = LIST_ADD(batch->condition, condition.nodes[i]);
+    return batch->has_lanes = compiled && batch->guard_prepared;
 }
 
-static bool block_init(LaneBlock *block, const Convoy *convoy, const Sim *sim)
+static bool block_init(LaneBlock *block, const Batch *batch, const Sim *sim)
 {
     size_t n = sim->degrees;
     size_t row_count = 2 * (2 * n + 1) + (n + 1) + 2 * n + lanes_scratch_rows(n);
     *block = (LaneBlock){.n = n,
-                         .stop_count = convoy->model->stops.count,
+                         .stop_count = batch->model->stops.count,
                          .dt = sim->stepping.dt,
                          .tolerance = integrator_tolerance(sim->integrator, &sim->stepping),
-                         .guards = &convoy->guards,
+                         .guards = &batch->guards,
                          .y = array_new(row_count * LANE_COUNT, sizeof(double))};
     if (!block->y)
         return false;
@@ -101,103 +101,104 @@ static const Tape *motion_of(const Sim *sim)
     return sim->system->engine->lanes ? sim->system->engine->lanes(sim, &prepared) : NULL;
 }
 
-static bool adopt_motion(Convoy *convoy, const Tape *motion)
+static bool adopt_motion(Batch *batch, const Tape *motion)
 {
     for (size_t b = 0; b < BLOCK_COUNT; b++) {
-        LaneBlock *block = &convoy->blocks[b];
+        LaneBlock *block = &batch->blocks[b];
         free(block->motion_slots);
         block->motion = motion;
         block->motion_slots = array_new(motion->slot_count * LANE_COUNT, sizeof(double));
-        convoy->has_lanes = convoy->has_lanes && block->motion_slots;
+        batch->has_lanes = batch->has_lanes && block->motion_slots;
     }
-    return convoy->has_lanes;
+    return batch->has_lanes;
 }
 
-Convoy *convoy_new(const Sim *prototype)
+Batch *batch_new(const Sim *prototype)
 {
-    Convoy *convoy = calloc(1, sizeof *convoy);
-    if (!convoy)
+    Batch *batch = calloc(1, sizeof *batch);
+    if (!batch)
         return NULL;
-    convoy->model = prototype->system->model;
-    convoy->stepping = prototype->stepping;
-    convoy->step_cost = prototype->step_cost * BLOCK_COST;
+    batch->model = prototype->system->model;
+    batch->stepping = prototype->stepping;
+    batch->step_cost = prototype->step_cost * BLOCK_COST;
     const Tape *motion = motion_of(prototype);
     if (!motion || prototype->stepping.method != METHOD_RK4 ||
-        convoy->model->stops.count > LANE_MOST_STOPS)
-        return convoy;
+        batch->model->stops.count > LANE_MOST_STOPS)
+        return batch;
     bool made = true;
     for (size_t b = 0; made && b < BLOCK_COUNT; b++)
-        made = block_init(&convoy->blocks[b], convoy, prototype);
-    if (made && compile_guards(convoy, (Formula){0}) && adopt_motion(convoy, motion))
-        return convoy;
-    convoy_free(convoy);
+        made = block_init(&batch->blocks[b], batch, prototype);
+    if (made && compile_guards(batch, (Formula){0}) && adopt_motion(batch, motion))
+        return batch;
+    batch_free(batch);
     return NULL;
 }
 
-void convoy_free(Convoy *convoy)
+void batch_free(Batch *batch)
 {
-    if (!convoy)
+    if (!batch)
         return;
     for (size_t b = 0; b < BLOCK_COUNT; b++) {
-        free(convoy->blocks[b].y);
-        free(convoy->blocks[b].motion_slots);
-        free(convoy->blocks[b].guard_slots);
+        free(batch->blocks[b].y);
+        free(batch->blocks[b].motion_slots);
+        free(batch->blocks[b].guard_slots);
     }
-    tape_destroy(&convoy->guards);
-    free(convoy->guard_prepared);
-    free(convoy->condition.items);
-    free(convoy);
+    tape_destroy(&batch->guards);
+    free(batch->guard_prepared);
+    free(batch->condition.items);
+    free(batch);
 }
 
-size_t convoy_width(const Convoy *convoy)
+size_t batch_width(const Batch *batch)
 {
-    return convoy->has_lanes ? CONVOY_LANES : 1;
+    return batch->has_lanes ? BATCH_LANES : 1;
 }
 
-static bool is_under_way(const Leg *leg)
+static bool is_under_way(const AdvanceRequest *request)
 {
-    return leg->sim && leg->outcome == SIM_BUSY;
+    return request->sim && request->outcome == SIM_BUSY;
 }
 
-static bool is_aboard(const Convoy *convoy, size_t index)
+static bool is_loaded(const Batch *batch, size_t index)
 {
-    return convoy->blocks[index / LANE_COUNT].aboard >> index % LANE_COUNT & 1;
+    return batch->blocks[index / LANE_COUNT].loaded >> index % LANE_COUNT & 1;
 }
 
-static bool is_empty(const Convoy *convoy)
+static bool is_empty(const Batch *batch)
 {
     for (size_t b = 0; b < BLOCK_COUNT; b++)
-        if (convoy->blocks[b].aboard)
+        if (batch->blocks[b].loaded)
             return false;
     return true;
 }
 
-static bool suits_lanes(Convoy *convoy, const Leg *leg)
+static bool suits_lanes(Batch *batch, const AdvanceRequest *request)
 {
-    const Stepping *own = &leg->sim->stepping;
-    if (!convoy->has_lanes || motion_of(leg->sim) != convoy->blocks[0].motion ||
-        own->method != METHOD_RK4 || own->dt != convoy->stepping.dt ||
-        own->tolerance != convoy->stepping.tolerance)
+    const Stepping *own = &request->sim->stepping;
+    if (!batch->has_lanes || motion_of(request->sim) != batch->blocks[0].motion ||
+        own->method != METHOD_RK4 || own->dt != batch->stepping.dt ||
+        own->tolerance != batch->stepping.tolerance)
         return false;
-    if (!leg->trigger)
+    if (!request->trigger)
         return true;
-    const Condition *condition = leg->trigger->condition;
+    const Condition *condition = request->trigger->condition;
     if (!condition)
-        return leg->trigger->column >= 1 && leg->trigger->column <= 2 * leg->sim->degrees;
+        return request->trigger->column >= 1 &&
+               request->trigger->column <= 2 * request->sim->degrees;
     return is_state_only(condition->margin) &&
-           (is_compiled(convoy, condition->margin) ||
-            (is_empty(convoy) && compile_guards(convoy, condition->margin)));
+           (is_compiled(batch, condition->margin) ||
+            (is_empty(batch) && compile_guards(batch, condition->margin)));
 }
 
-/* Whether a leg that has just taken a step is likely to have uneventful ones ahead. */
-static bool is_cruising(const Leg *leg)
+/* Whether an advance that has just taken a step is likely to have uneventful ones ahead. */
+static bool has_quiet_steps_ahead(const AdvanceRequest *request)
 {
-    const Sim *sim = leg->sim;
-    Track track = track_view(sim->degrees, sim->state);
+    const Sim *sim = request->sim;
+    IntegratorState track = track_view(sim->degrees, sim->state);
     bool stirred = sim->stepping.dt > 0;
     for (size_t i = 0; i < sim->degrees; i++)
         stirred |= track.largest[sim->degrees + i] > 0;
-    return stirred && leg->until - sim->course.to > 2 * sim->course.step;
+    return stirred && request->until - sim->status.to > 2 * sim->status.step;
 }
 
 static void copy_strided(double *to, size_t to_stride, const double *from, size_t from_stride,
@@ -207,19 +208,19 @@ static void copy_strided(double *to, size_t to_stride, const double *from, size_
         to[i * to_stride] = from[i * from_stride];
 }
 
-static void board(Convoy *convoy, size_t index, const Leg *leg)
+static void load_lane(Batch *batch, size_t index, const AdvanceRequest *request)
 {
-    LaneBlock *block = &convoy->blocks[index / LANE_COUNT];
+    LaneBlock *block = &batch->blocks[index / LANE_COUNT];
     size_t k = index % LANE_COUNT;
-    const Sim *sim = leg->sim;
+    const Sim *sim = request->sim;
     size_t n = block->n;
     const double *prepared;
     sim->system->engine->lanes(sim, &prepared);
     tape_prepare_lane(block->motion, prepared, block->motion_slots, LANE_COUNT, k);
-    tape_prepare(&convoy->guards, setup_values(sim->setup), convoy->guard_prepared);
-    tape_prepare_lane(&convoy->guards, convoy->guard_prepared, block->guard_slots, LANE_COUNT, k);
+    tape_prepare(&batch->guards, setup_values(sim->setup), batch->guard_prepared);
+    tape_prepare_lane(&batch->guards, batch->guard_prepared, block->guard_slots, LANE_COUNT, k);
 
-    Track track = track_view(n, sim->state);
+    IntegratorState track = track_view(n, sim->state);
     copy_strided(block->y + k, LANE_COUNT, track.y[1], 1, 2 * n + 1);
     copy_strided(block->largest + k, LANE_COUNT, track.largest, 1, 2 * n + 1);
     copy_strided(block->slope + k, LANE_COUNT, track.slope[1], 1, n + 1);
@@ -227,34 +228,34 @@ static void board(Convoy *convoy, size_t index, const Leg *leg)
     copy_strided(block->noise + k, LANE_COUNT, track.noise, 1, n);
     Lane *lane = &block->lanes[k];
     lane->pace = *track.pace;
-    lane->until = leg->until;
+    lane->until = request->until;
     memcpy(lane->stops, sim->stop_wires, block->stop_count * sizeof(Tripwire));
-    lane->has_trigger = leg->trigger != NULL;
-    if (leg->trigger)
-        lane->trigger = *leg->trigger;
-    block->aboard |= (uint32_t)1 << k;
+    lane->has_trigger = request->trigger != NULL;
+    if (request->trigger)
+        lane->trigger = *request->trigger;
+    block->loaded |= (uint32_t)1 << k;
 }
 
 /* Only the end of the latest step comes back, so the sim's present moves there. */
-static void alight(Convoy *convoy, size_t index, const Leg *leg)
+static void store_lane(Batch *batch, size_t index, const AdvanceRequest *request)
 {
-    LaneBlock *block = &convoy->blocks[index / LANE_COUNT];
+    LaneBlock *block = &batch->blocks[index / LANE_COUNT];
     size_t k = index % LANE_COUNT;
     const Lane *lane = &block->lanes[k];
-    Sim *sim = leg->sim;
+    Sim *sim = request->sim;
     size_t n = block->n;
-    Track track = track_view(n, sim->state);
+    IntegratorState track = track_view(n, sim->state);
     copy_strided(track.y[1], 1, block->y + k, LANE_COUNT, 2 * n + 1);
     copy_strided(track.largest, 1, block->largest + k, LANE_COUNT, 2 * n + 1);
     copy_strided(track.slope[1], 1, block->slope + k, LANE_COUNT, n + 1);
     *track.pace = lane->pace;
     memcpy(sim->stop_wires, lane->stops, block->stop_count * sizeof(Tripwire));
-    if (leg->trigger)
-        *leg->trigger = lane->trigger;
-    sim->course.now = sim->course.from = sim->course.to = lane->pace.to;
-    sim->course.step = lane->pace.to - lane->pace.from;
+    if (request->trigger)
+        *request->trigger = lane->trigger;
+    sim->status.now = sim->status.from = sim->status.to = lane->pace.to;
+    sim->status.step = lane->pace.to - lane->pace.from;
     sim->sampled = NAN;
-    block->aboard &= ~((uint32_t)1 << k);
+    block->loaded &= ~((uint32_t)1 << k);
 }
 
 static void spend(size_t *budget, size_t cost)
@@ -263,82 +264,84 @@ static void spend(size_t *budget, size_t cost)
         *budget -= *budget < cost ? *budget : cost;
 }
 
-/* Takes a leg through its eventful steps, until it ends or can board. */
-static void attend(Convoy *convoy, size_t index, Leg *leg, bool in_company, size_t *budget)
+/* Takes an advance through its eventful steps, until it ends or can board. */
+static void step_alone(Batch *batch, size_t index, AdvanceRequest *request, bool shared,
+                       size_t *budget)
 {
-    if (!in_company || !suits_lanes(convoy, leg)) {
-        leg->outcome = sim_advance(leg->sim, leg->until, leg->trigger, budget);
+    if (!shared || !suits_lanes(batch, request)) {
+        request->outcome = sim_advance(request->sim, request->until, request->trigger, budget);
         return;
     }
     do {
         size_t one_step = 1;
-        leg->outcome = sim_advance(leg->sim, leg->until, leg->trigger, &one_step);
-        spend(budget, leg->sim->step_cost);
-    } while (leg->outcome == SIM_BUSY && !is_cruising(leg) && (!budget || *budget > 0));
-    if (leg->outcome == SIM_BUSY && is_cruising(leg))
-        board(convoy, index, leg);
+        request->outcome = sim_advance(request->sim, request->until, request->trigger, &one_step);
+        spend(budget, request->sim->step_cost);
+    } while (request->outcome == SIM_BUSY && !has_quiet_steps_ahead(request) &&
+             (!budget || *budget > 0));
+    if (request->outcome == SIM_BUSY && has_quiet_steps_ahead(request))
+        load_lane(batch, index, request);
 }
 
 /* Steps the blocks until some lane has to leave. */
-static void cruise(Convoy *convoy, Leg *legs, size_t *budget)
+static void step_blocks(Batch *batch, AdvanceRequest *requests, size_t *budget)
 {
-    for (bool eventful = false; !eventful && !is_empty(convoy) && (!budget || *budget > 0);)
+    for (bool eventful = false; !eventful && !is_empty(batch) && (!budget || *budget > 0);)
         for (size_t b = 0; b < BLOCK_COUNT; b++) {
-            if (!convoy->blocks[b].aboard)
+            if (!batch->blocks[b].loaded)
                 continue;
-            uint32_t leaving = WIDE_PICK(lanes_step, convoy->stepping.isa)(&convoy->blocks[b]);
-            spend(budget, convoy->step_cost);
+            uint32_t leaving = WIDE_PICK(lanes_step, batch->stepping.isa)(&batch->blocks[b]);
+            spend(budget, batch->step_cost);
             eventful |= leaving != 0;
             for (size_t index = b * LANE_COUNT; leaving; leaving >>= 1, index++)
                 if (leaving & 1)
-                    alight(convoy, index, &legs[index]);
+                    store_lane(batch, index, &requests[index]);
         }
 }
 
-/* Lanes share one tape. Where the legs differ it is the fuller, which most of a sweep needs. */
-static void choose_motion(Convoy *convoy, Leg *legs, size_t count)
+/* Lanes share one tape. Where the requests differ it is the fuller, which most of a sweep needs. */
+static void choose_motion(Batch *batch, AdvanceRequest *requests, size_t count)
 {
-    const Tape *current = convoy->blocks[0].motion;
-    const Tape *fullest = is_empty(convoy) ? NULL : current;
+    const Tape *current = batch->blocks[0].motion;
+    const Tape *fullest = is_empty(batch) ? NULL : current;
     for (size_t i = 0; i < count; i++) {
         const Tape *own =
-            is_under_way(&legs[i]) && !is_aboard(convoy, i) ? motion_of(legs[i].sim) : NULL;
+            is_under_way(&requests[i]) && !is_loaded(batch, i) ? motion_of(requests[i].sim) : NULL;
         if (own && (!fullest || own->cost > fullest->cost))
             fullest = own;
     }
     if (fullest && fullest != current) {
-        convoy_release(convoy, legs, count);
-        adopt_motion(convoy, fullest);
+        batch_release(batch, requests, count);
+        adopt_motion(batch, fullest);
     }
 }
 
-void convoy_advance(Convoy *convoy, Leg *legs, size_t count, size_t *budget)
+void batch_advance(Batch *batch, AdvanceRequest *requests, size_t count, size_t *budget)
 {
     size_t under_way = 0;
     for (size_t i = 0; i < count; i++)
-        under_way += is_under_way(&legs[i]);
-    bool in_company = under_way >= BLOCK_COST;
-    if (!in_company)
-        convoy_release(convoy, legs, count);
-    else if (convoy->has_lanes)
-        choose_motion(convoy, legs, count);
+        under_way += is_under_way(&requests[i]);
+    bool shared = under_way >= BLOCK_COST;
+    if (!shared)
+        batch_release(batch, requests, count);
+    else if (batch->has_lanes)
+        choose_motion(batch, requests, count);
 
     for (bool ended = under_way == 0; !ended && (!budget || *budget > 0);) {
         for (size_t i = 0; i < count && (!budget || *budget > 0); i++)
-            if (is_under_way(&legs[i]) && !is_aboard(convoy, i)) {
-                attend(convoy, i, &legs[i], in_company, budget);
-                ended |= legs[i].outcome != SIM_BUSY;
+            if (is_under_way(&requests[i]) && !is_loaded(batch, i)) {
+                step_alone(batch, i, &requests[i], shared, budget);
+                ended |= requests[i].outcome != SIM_BUSY;
             }
         if (!ended)
-            cruise(convoy, legs, budget);
+            step_blocks(batch, requests, budget);
     }
 }
 
-void convoy_release(Convoy *convoy, Leg *legs, size_t count)
+void batch_release(Batch *batch, AdvanceRequest *requests, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (is_aboard(convoy, i)) {
-            alight(convoy, i, &legs[i]);
-            sim_observe(legs[i].sim, legs[i].sim->course.to);
+        if (is_loaded(batch, i)) {
+            store_lane(batch, i, &requests[i]);
+            sim_observe(requests[i].sim, requests[i].sim->status.to);
         }
 }

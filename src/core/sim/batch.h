@@ -5,7 +5,7 @@
 
 #include "core/sim/trigger.h"
 
-enum { CONVOY_LANES = 64 };
+enum { BATCH_LANES = 64 };
 
 /* One call of sim_advance. It is under way while `sim` is set and `outcome` is SIM_BUSY. */
 typedef struct {
@@ -13,21 +13,21 @@ typedef struct {
     double until;
     Trigger *trigger; /* may be NULL */
     Outcome outcome;
-} Leg;
+} AdvanceRequest;
 
-typedef struct Convoy Convoy;
+typedef struct Batch Batch;
 
 /* For sims of the prototype's system and stepping, at any parameters. NULL if memory ran out. */
-Convoy *convoy_new(const Sim *prototype);
-void convoy_free(Convoy *convoy);
+Batch *batch_new(const Sim *prototype);
+void batch_free(Batch *batch);
 
-/* How many legs it pays to have under way: CONVOY_LANES, or 1 without lanes. */
-size_t convoy_width(const Convoy *convoy);
+/* How many requests it pays to have under way: BATCH_LANES, or 1 without lanes. */
+size_t batch_width(const Batch *batch);
 
-/* Advances the legs that are under way, at most CONVOY_LANES, until one or more has ended or the
- * optional budget has run out. Deal with those that ended, start new legs in their places, and call
- * again with the same array. Until its leg ends a sim must be left alone. */
-void convoy_advance(Convoy *convoy, Leg *legs, size_t count, size_t *budget);
+/* Advances the requests that are under way, at most BATCH_LANES, until one or more has ended or the
+ * optional budget has run out. Deal with those that ended, start new requests in their places, and
+ * call again with the same array. Until its request ends a sim must be left alone. */
+void batch_advance(Batch *batch, AdvanceRequest *requests, size_t count, size_t *budget);
 
-/* Brings the sims of unfinished legs up to date and lets go of them. */
-void convoy_release(Convoy *convoy, Leg *legs, size_t count);
+/* Brings the sims of unfinished requests up to date and lets go of them. */
+void batch_release(Batch *batch, AdvanceRequest *requests, size_t count);

@@ -5,25 +5,25 @@
 #include "core/language/inline_expression.h"
 #include "core/system/engine.h"
 
-Condition *condition_parse(const Sim *sim, const char *text, ConditionKind kind, Problem *problem)
+Condition *condition_parse(const Sim *sim, const char *text, ConditionKind kind, Error *error)
 {
     Condition *condition = calloc(1, sizeof *condition);
     const char **names = array_new(sim->columns.count, sizeof *names);
     bool parsed = condition && names;
     if (!parsed) {
-        problem_no_memory(problem);
+        error_no_memory(error);
     } else {
         for (size_t i = 0; i < sim->columns.count; i++)
             names[i] = sim->columns.items[i].name;
         condition->kind = kind;
-        parsed = phrase_condition(
+        parsed = inline_condition(
             sim->system->model, (ColumnNames){names, sim->columns.count, sim->degrees}, text,
-            kind == CONDITION_CROSSING, &condition->arena, &condition->margin, problem);
+            kind == CONDITION_CROSSING, &condition->arena, &condition->margin, error);
     }
     free(names);
     if (parsed && condition->margin.count > CONDITION_NODE_LIMIT)
-        parsed = problem_set(problem, "this condition is past the limit of %d operations",
-                             CONDITION_NODE_LIMIT);
+        parsed = error_set(error, "this condition is past the limit of %d operations",
+                           CONDITION_NODE_LIMIT);
     if (parsed)
         return condition;
     condition_free(condition);
@@ -69,7 +69,7 @@ void trigger_prime(Trigger *trigger, Sim *sim)
     trigger->primed = true;
     if (!condition || condition->kind != CONDITION_CROSSING)
         return;
-    sim_sample(sim, sim->course.now);
+    sim_sample(sim, sim->status.now);
     for (size_t i = 0; i < condition->margin.count; i++) {
         Node node = condition->margin.nodes[i];
         if (node.op != OP_VARIABLE || node.kind != VARIABLE_COORDINATE ||

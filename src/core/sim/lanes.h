@@ -1,4 +1,4 @@
-/* A block of states that take RK4 steps together, for convoy.c.
+/* A block of states that take RK4 steps together, for batch.c.
  *
  * Lanes only skip what is uneventful. A lane whose next step would reach its end, come near a stop
  * or a trigger, or go wrong, is left as it was before that step, for the ordinary code to take it.
@@ -12,7 +12,7 @@
 enum { LANE_COUNT = TAPE_MANY_LANES, LANE_MOST_STOPS = 8 };
 
 typedef struct {
-    Pace pace;
+    StepController pace;
     double until;
     Tripwire stops[LANE_MOST_STOPS];
     Trigger trigger;
@@ -27,7 +27,7 @@ typedef struct {
     double *motion_slots, *guard_slots;
     double *y, *slope, *largest, *weight, *noise;
     double *scratch; /* lanes_scratch_rows */
-    uint32_t aboard; /* a bit for each lane in use */
+    uint32_t loaded; /* a bit for each lane in use */
     Lane lanes[LANE_COUNT];
 } LaneBlock;
 

@@ -104,7 +104,7 @@ static bool pass_guards(const LaneBlock *block, Lane *lane, const Attempts *atte
 static bool judge(LaneBlock *block, Attempts *attempts, size_t k)
 {
     Lane *lane = &block->lanes[k];
-    Pace *pace = &lane->pace;
+    StepController *pace = &lane->pace;
     bool adaptive = block->dt == 0;
     if (isnan(attempts->ratio[k]) || !(attempts->end[k] < lane->until) ||
         !(attempts->end[k] > pace->to))
@@ -143,7 +143,7 @@ uint32_t WIDE_NAME(lanes_step)(LaneBlock *block)
 {
     Attempts attempts;
     for (size_t k = 0; k < LANE_COUNT; k++) {
-        const Pace *pace = &block->lanes[k].pace;
+        const StepController *pace = &block->lanes[k].pace;
         attempts.t[k] = pace->to;
         attempts.end[k] = pace_end(pace, block->dt);
         attempts.h[k] = block->dt > 0 ? block->dt : attempts.end[k] - pace->to;
@@ -153,7 +153,7 @@ uint32_t WIDE_NAME(lanes_step)(LaneBlock *block)
     attempt(block, &attempts);
     uint32_t leaving = 0;
     for (size_t k = 0; k < LANE_COUNT; k++)
-        if (block->aboard >> k & 1 && !judge(block, &attempts, k))
+        if (block->loaded >> k & 1 && !judge(block, &attempts, k))
             leaving |= (uint32_t)1 << k;
     commit(block, &attempts);
     return leaving;

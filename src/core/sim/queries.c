@@ -36,22 +36,22 @@ bool sim_has_choice_of_method(const Sim *sim)
 
 double sim_time(const Sim *sim)
 {
-    return sim->course.now;
+    return sim->status.now;
 }
 
 double sim_step_size(const Sim *sim)
 {
-    if (sim->course.step > 0)
-        return sim->course.step;
+    if (sim->status.step > 0)
+        return sim->status.step;
     return sim->stepping.dt > 0 ? sim->stepping.dt : PACE_FIRST_STEP;
 }
 
-const Problem *sim_ending(const Sim *sim)
+const Error *sim_ending(const Sim *sim)
 {
     return &sim->ending;
 }
 
-const Problem *sim_note(const Sim *sim)
+const Error *sim_note(const Sim *sim)
 {
     return sim->note.message[0] ? &sim->note : NULL;
 }
@@ -66,7 +66,7 @@ const Column *sim_columns(const Sim *sim)
     return sim->columns.items;
 }
 
-size_t sim_find_column(const Sim *sim, const char *name, Problem *problem)
+size_t sim_find_column(const Sim *sim, const char *name, Error *error)
 {
     for (size_t i = 0; i < sim->columns.count; i++)
         if (strcmp(sim->columns.items[i].name, name) == 0)
@@ -74,7 +74,7 @@ size_t sim_find_column(const Sim *sim, const char *name, Problem *problem)
 
     /* Another spelling, such as theta' or a Greek letter. */
     Text plain = {0};
-    phrase_plain_name(name, &plain);
+    inline_plain_name(name, &plain);
     Guess guess = {.word = plain.length ? plain.bytes : name};
     size_t found = NOT_FOUND;
     for (size_t i = 0; i < sim->columns.count; i++) {
@@ -82,11 +82,11 @@ size_t sim_find_column(const Sim *sim, const char *name, Problem *problem)
             found = i;
         guess_consider(&guess, sim->columns.items[i].name);
     }
-    if (found == NOT_FOUND && problem) {
-        problem_set(problem, "there is no column '%s'", name);
-        guess_offer(&guess, problem);
+    if (found == NOT_FOUND && error) {
+        error_set(error, "there is no column '%s'", name);
+        guess_offer(&guess, error);
         for (size_t i = 0; !guess.best && i < sim->columns.count && i < 30; i++)
-            problem_append(problem, "%s%s", i ? ", " : "; there are ", sim->columns.items[i].name);
+            error_append(error, "%s%s", i ? ", " : "; there are ", sim->columns.items[i].name);
     }
     text_destroy(&plain);
     return found;
@@ -99,14 +99,14 @@ const double *sim_values(const Sim *sim)
 
 Ledger sim_ledger(const Sim *sim)
 {
-    const Course *course = &sim->course;
+    const RunStatus *status = &sim->status;
     Ledger ledger = {.kinetic = sim->values[sim->kinetic_value],
                      .energy = sim->values[sim->energy_value],
                      .work = sim->values[sim->work_value],
-                     .jacobi = course->jacobi};
+                     .jacobi = status->jacobi};
     ledger.potential = sim->potential_value == NOT_FOUND ? ledger.energy - ledger.kinetic
                                                          : sim->values[sim->potential_value];
-    double error = fabs(ledger.energy - ledger.work - course->first_balance) / course->peak_kinetic;
+    double error = fabs(ledger.energy - ledger.work - status->first_balance) / status->peak_kinetic;
     ledger.error = isfinite(error) ? error : 0;
     return ledger;
 }
@@ -114,7 +114,7 @@ Ledger sim_ledger(const Sim *sim)
 void sim_draw(Sim *sim, Scene *scene)
 {
     scene_clear(scene);
-    sim_sample(sim, sim->course.now);
+    sim_sample(sim, sim->status.now);
     sim->system->engine->draw(sim, scene);
 }
 
@@ -139,10 +139,10 @@ size_t sim_constraint_count(const Sim *sim)
     return sim->constraint_count;
 }
 
-bool sim_linearise(Sim *sim, Linearisation *linearisation, Problem *problem)
+bool sim_linearise(Sim *sim, Linearisation *linearisation, Error *error)
 {
     const Engine *engine = sim->system->engine;
     if (!engine->linearise)
-        return problem_set(problem, "the %s has no coordinates to linearise in", engine->name);
-    return engine->linearise(sim, linearisation, problem);
+        return error_set(error, "the %s has no coordinates to linearise in", engine->name);
+    return engine->linearise(sim, linearisation, error);
 }

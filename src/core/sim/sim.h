@@ -45,7 +45,7 @@ typedef struct Sim Sim;
 struct Trigger;
 
 /* Takes its own copy of the setup, resolves it, and starts at t = 0. NULL on failure. */
-Sim *sim_new(const System *system, const Setup *setup, Stepping stepping, Problem *problem);
+Sim *sim_new(const System *system, const Setup *setup, Stepping stepping, Error *error);
 Sim *sim_clone(const Sim *sim); /* goes on exactly as the original; NULL if memory ran out */
 void sim_free(Sim *sim);
 
@@ -57,14 +57,14 @@ bool sim_has_choice_of_method(const Sim *sim);
 
 /* Starts again from t = 0 with another setup of the same model, or with its own if that is NULL.
  * The columns change only if a structural setting did. On failure the sim is as it was. */
-bool sim_restart(Sim *sim, const Setup *setup, Problem *problem);
+bool sim_restart(Sim *sim, const Setup *setup, Error *error);
 
 /* Changes parameters at the present instant, keeping the coordinates and rates, and books the
  * energy's jump as work. Structural settings must not differ. On failure the sim is as it was. */
-bool sim_retune(Sim *sim, const Setup *setup, Problem *problem);
+bool sim_retune(Sim *sim, const Setup *setup, Error *error);
 
 /* Changes the method or the step from the present instant on. */
-bool sim_set_stepping(Sim *sim, Stepping stepping, Problem *problem);
+bool sim_set_stepping(Sim *sim, Stepping stepping, Error *error);
 
 /* Moves on to `until`, or to the first instant after the present one at which the optional trigger
  * trips. `budget` may be NULL; otherwise each step takes its rough cost in nanoseconds from it, and
@@ -77,15 +77,15 @@ double sim_time(const Sim *sim);
 double sim_step_size(const Sim *sim);
 
 /* Why it stopped or failed. The message starts with "t = ". */
-const Problem *sim_ending(const Sim *sim);
+const Error *sim_ending(const Sim *sim);
 
 /* What the last start had to do, such as moving onto a constraint, or NULL. */
-const Problem *sim_note(const Sim *sim);
+const Error *sim_note(const Sim *sim);
 
 /* Column 0 is t. With n degrees, columns 1 to n are the coordinates and the next n their rates. */
 size_t sim_column_count(const Sim *sim);
 const Column *sim_columns(const Sim *sim);
-size_t sim_find_column(const Sim *sim, const char *name, Problem *problem); /* or NOT_FOUND */
+size_t sim_find_column(const Sim *sim, const char *name, Error *error); /* or NOT_FOUND */
 
 /* By column. Only a watch can be infinite or nan; show it as an empty cell. */
 const double *sim_values(const Sim *sim);
@@ -99,7 +99,7 @@ void sim_draw(Sim *sim, Scene *scene);
  * system and structure, which then goes on to the bit as the saved one would have. */
 typedef struct Snapshot Snapshot;
 Snapshot *sim_save(const Sim *sim); /* NULL if memory ran out */
-bool sim_restore(Sim *sim, const Snapshot *snapshot, Problem *problem);
+bool sim_restore(Sim *sim, const Snapshot *snapshot, Error *error);
 size_t snapshot_bytes(const Snapshot *snapshot);
 void snapshot_free(Snapshot *snapshot);
 
@@ -117,7 +117,7 @@ SettingKey sim_start_key(const Sim *sim, size_t column);
 /* Puts the system, at the present time, at the allowed state nearest to `phase` (the coordinates,
  * then the rates), and books the energy's jump as work. Needs degrees. Allocates nothing. On
  * failure the sim is as it was. */
-bool sim_place(Sim *sim, const double *phase, Problem *problem);
+bool sim_place(Sim *sim, const double *phase, Error *error);
 
 /* M x'' + C x' + K x = force + J^T (change of the multipliers), with J x + violation = 0, for
  * small x from rest at `position`. The caller provides the arrays; matrices are row-major. */
@@ -130,4 +130,4 @@ typedef struct {
 } Linearisation;
 
 size_t sim_constraint_count(const Sim *sim);
-bool sim_linearise(Sim *sim, Linearisation *linearisation, Problem *problem);
+bool sim_linearise(Sim *sim, Linearisation *linearisation, Error *error);

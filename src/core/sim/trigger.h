@@ -13,7 +13,7 @@ typedef enum {
  * serves every sim with the same columns. */
 typedef struct Condition Condition;
 
-Condition *condition_parse(const Sim *sim, const char *text, ConditionKind kind, Problem *problem);
+Condition *condition_parse(const Sim *sim, const char *text, ConditionKind kind, Error *error);
 void condition_free(Condition *condition);
 
 /* Owns nothing, and belongs to one sim. Make it anew when the sim's state jumps (a restart, an

@@ -14,69 +14,69 @@ typedef struct {
     Task *task;
     size_t task_columns; /* of the sim that the task was made for */
     bool occupied;
-} Lane;
+} EnsembleLane;
 
 struct Ensemble {
     Instrument instrument;
     Feed feed;
     Sim *prototype;
-    Convoy *convoy;
+    Batch *batch;
     size_t row_width, lane_count;
     bool dry; /* the feed has had no point during this call */
-    Lane lanes[CONVOY_LANES];
-    Leg legs[CONVOY_LANES];
+    EnsembleLane lanes[BATCH_LANES];
+    AdvanceRequest requests[BATCH_LANES];
 };
 
-static size_t index_of(const Lane *lane)
+static size_t index_of(const EnsembleLane *lane)
 {
     return (size_t)(lane - lane->ensemble->lanes);
 }
 
 static void pass_row(void *context, const double *row)
 {
-    const Lane *lane = context;
+    const EnsembleLane *lane = context;
     const Feed *feed = &lane->ensemble->feed;
     feed->row(feed->context, index_of(lane), row);
 }
 
-static bool make_task(Lane *lane, const Sim *sim, Problem *problem)
+static bool make_task(EnsembleLane *lane, const Sim *sim, Error *error)
 {
     task_free(lane->task);
-    lane->task = task_new(&lane->ensemble->instrument, sim, (RowSink){pass_row, lane}, problem);
+    lane->task = task_new(&lane->ensemble->instrument, sim, (RowSink){pass_row, lane}, error);
     lane->task_columns = sim_column_count(sim);
     return lane->task != NULL;
 }
 
-static bool equip(Ensemble *ensemble, const Sim *prototype, size_t lanes, Problem *problem)
+static bool equip(Ensemble *ensemble, const Sim *prototype, size_t lanes, Error *error)
 {
     ensemble->prototype = sim_clone(prototype);
-    ensemble->convoy = ensemble->prototype ? convoy_new(ensemble->prototype) : NULL;
-    if (!ensemble->convoy)
-        return problem_no_memory(problem);
-    size_t width = convoy_width(ensemble->convoy);
+    ensemble->batch = ensemble->prototype ? batch_new(ensemble->prototype) : NULL;
+    if (!ensemble->batch)
+        return error_no_memory(error);
+    size_t width = batch_width(ensemble->batch);
     ensemble->lane_count = lanes == 0 ? 1 : lanes < width ? lanes : width;
     for (size_t i = 0; i < ensemble->lane_count; i++) {
-        ensemble->lanes[i] = (Lane){ensemble, .setup = setup_clone(sim_setup(prototype))};
+        ensemble->lanes[i] = (EnsembleLane){ensemble, .setup = setup_clone(sim_setup(prototype))};
         if (!ensemble->lanes[i].setup)
-            return problem_no_memory(problem);
+            return error_no_memory(error);
     }
-    if (!make_task(&ensemble->lanes[0], prototype, problem))
+    if (!make_task(&ensemble->lanes[0], prototype, error))
         return false;
     ensemble->row_width = ensemble->lanes[0].task->headings.count;
     return true;
 }
 
 Ensemble *ensemble_new(const Sim *prototype, const Instrument *instrument, size_t lanes, Feed feed,
-                       Problem *problem)
+                       Error *error)
 {
     Ensemble *ensemble = calloc(1, sizeof *ensemble);
     if (!ensemble) {
-        problem_no_memory(problem);
+        error_no_memory(error);
         return NULL;
     }
     ensemble->instrument = *instrument;
     ensemble->feed = feed;
-    if (equip(ensemble, prototype, lanes, problem))
+    if (equip(ensemble, prototype, lanes, error))
         return ensemble;
     ensemble_free(ensemble);
     return NULL;
@@ -86,9 +86,9 @@ void ensemble_free(Ensemble *ensemble)
 {
     if (!ensemble)
         return;
-    if (ensemble->convoy) {
-        convoy_release(ensemble->convoy, ensemble->legs, ensemble->lane_count);
-        convoy_free(ensemble->convoy);
+    if (ensemble->batch) {
+        batch_release(ensemble->batch, ensemble->requests, ensemble->lane_count);
+        batch_free(ensemble->batch);
     }
     for (size_t i = 0; i < ensemble->lane_count; i++) {
         task_free(ensemble->lanes[i].task);
@@ -100,24 +100,24 @@ void ensemble_free(Ensemble *ensemble)
 }
 
 /* A structural setting may change the sim's columns, and the task must then find its own anew. */
-static bool start_point(Lane *lane, Problem *problem)
+static bool start_point(EnsembleLane *lane, Error *error)
 {
     if (!lane->sim)
         lane->sim = sim_clone(lane->ensemble->prototype);
     if (!lane->sim)
-        return problem_no_memory(problem);
-    if (!sim_restart(lane->sim, lane->setup, problem))
+        return error_no_memory(error);
+    if (!sim_restart(lane->sim, lane->setup, error))
         return false;
     bool fits = lane->task && lane->task_columns == sim_column_count(lane->sim);
-    if (!fits && !make_task(lane, lane->sim, problem))
+    if (!fits && !make_task(lane, lane->sim, error))
         return false;
     if (lane->task->headings.count != lane->ensemble->row_width)
-        return problem_set(problem, "its columns differ from those of the other points");
+        return error_set(error, "its columns differ from those of the other points");
     task_begin(lane->task, lane->sim);
     return true;
 }
 
-static void vacate(Lane *lane, TaskState state, const Problem *note)
+static void vacate(EnsembleLane *lane, TaskState state, const Error *note)
 {
     const Feed *feed = &lane->ensemble->feed;
     lane->occupied = false;
@@ -126,7 +126,7 @@ static void vacate(Lane *lane, TaskState state, const Problem *note)
 }
 
 /* Sees to it that the lane has a task that is running, if the feed and the budget allow. */
-static bool fill(Lane *lane, size_t *budget)
+static bool fill(EnsembleLane *lane, size_t *budget)
 {
     Ensemble *ensemble = lane->ensemble;
     for (;;) {
@@ -140,28 +140,28 @@ static bool fill(Lane *lane, size_t *budget)
         if (ensemble->dry)
             return false;
         budget_spend(budget, RESTART_COST);
-        Problem problem;
-        lane->occupied = start_point(lane, &problem);
+        Error error;
+        lane->occupied = start_point(lane, &error);
         if (!lane->occupied)
-            vacate(lane, TASK_FAILED, &problem);
+            vacate(lane, TASK_FAILED, &error);
     }
 }
 
-/* Returns whether the lane then has a leg under way. */
-static bool tend(Lane *lane, Leg *leg, size_t *budget)
+/* Returns whether the lane then has an advance under way. */
+static bool tend(EnsembleLane *lane, AdvanceRequest *request, size_t *budget)
 {
-    if (leg->sim && leg->outcome == SIM_BUSY)
+    if (request->sim && request->outcome == SIM_BUSY)
         return true;
-    if (leg->sim) {
-        lane->task->leg.outcome = leg->outcome;
-        leg->sim = NULL;
-        budget_spend(budget, task_leg_cost(lane->task));
+    if (request->sim) {
+        lane->task->request.outcome = request->outcome;
+        request->sim = NULL;
+        budget_spend(budget, task_request_cost(lane->task));
         task_resume(lane->task);
     }
     const Feed *feed = &lane->ensemble->feed;
     if (!fill(lane, budget) || (feed->is_held && feed->is_held(feed->context, index_of(lane))))
         return false;
-    *leg = lane->task->leg;
+    *request = lane->task->request;
     return true;
 }
 
@@ -171,10 +171,10 @@ bool ensemble_advance(Ensemble *ensemble, size_t *budget)
     for (;;) {
         size_t busy = 0;
         for (size_t i = 0; i < ensemble->lane_count; i++)
-            busy += tend(&ensemble->lanes[i], &ensemble->legs[i], budget);
+            busy += tend(&ensemble->lanes[i], &ensemble->requests[i], budget);
         if (*budget == 0 || busy == 0)
             return *budget == 0;
-        convoy_advance(ensemble->convoy, ensemble->legs, ensemble->lane_count, budget);
+        batch_advance(ensemble->batch, ensemble->requests, ensemble->lane_count, budget);
     }
 }
 

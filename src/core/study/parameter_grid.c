@@ -19,23 +19,23 @@ double range_value(const Range *range, size_t index)
     return fabs(tidy - value) <= 2 * DBL_EPSILON * size ? tidy : value;
 }
 
-size_t lattice_points(const Lattice *lattice)
+size_t parameter_grid_points(const ParameterGrid *grid)
 {
     size_t points = 1;
-    for (size_t i = 0; i < lattice->count; i++)
-        points *= lattice->ranges[i].count;
+    for (size_t i = 0; i < grid->count; i++)
+        points *= grid->ranges[i].count;
     return points;
 }
 
-bool lattice_assign(const Lattice *lattice, size_t point, Setup *setup, double *values,
-                    Problem *problem)
+bool parameter_grid_assign(const ParameterGrid *grid, size_t point, Setup *setup, double *values,
+                           Error *error)
 {
     bool assigned = true;
-    for (size_t i = lattice->count; i-- > 0;) {
-        const Range *range = &lattice->ranges[i];
+    for (size_t i = grid->count; i-- > 0;) {
+        const Range *range = &grid->ranges[i];
         values[i] = range_value(range, point % range->count);
         point /= range->count;
-        assigned = assigned && setup_assign_number(setup, range->key, values[i], problem);
+        assigned = assigned && setup_assign_number(setup, range->key, values[i], error);
     }
     return assigned;
 }

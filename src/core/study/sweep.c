@@ -22,7 +22,7 @@ typedef struct {
     bool finished;
     TaskState state;
     struct Remark {
-        Problem note;
+        Error note;
         double swept[SWEEP_RANGE_LIMIT];
     } * remark;
 } Slot;
@@ -33,18 +33,18 @@ typedef struct {
     double swept[SWEEP_RANGE_LIMIT];
     Text bytes; /* not yet handed over */
     bool occupied, held;
-} Berth;
+} LaneOutput;
 
 typedef struct {
     struct Sweep *sweep;
     Ensemble *ensemble;
     pthread_t thread;
-    Berth berths[CONVOY_LANES];
+    LaneOutput outputs[BATCH_LANES];
     double progress; /* under the lock */
 } Worker;
 
 typedef struct Sweep {
-    const Lattice *lattice;
+    const ParameterGrid *grid;
     SweepClient client;
     size_t point_count, slot_count, worker_count;
     Worker *workers;
@@ -74,61 +74,61 @@ static bool next_point(void *context, size_t lane, Setup *setup)
 {
     Worker *worker = context;
     Sweep *sweep = worker->sweep;
-    Berth *berth = &worker->berths[lane];
+    LaneOutput *output = &worker->outputs[lane];
     pthread_mutex_lock(&sweep->lock);
     bool claims = may_claim(sweep);
-    berth->point = sweep->claimed;
+    output->point = sweep->claimed;
     sweep->claimed += claims;
     pthread_mutex_unlock(&sweep->lock);
 
-    Problem problem;
-    berth->row_count = 0;
-    berth->held = false;
-    berth->occupied = claims;
-    if (!claims || lattice_assign(sweep->lattice, berth->point, setup, berth->swept, &problem))
+    Error error;
+    output->row_count = 0;
+    output->held = false;
+    output->occupied = claims;
+    if (!claims || parameter_grid_assign(sweep->grid, output->point, setup, output->swept, &error))
         return claims;
-    berth->bytes.failed = true; /* the prototype took these keys, so only memory can be lacking */
+    output->bytes.failed = true; /* the prototype took these keys, so only memory can be lacking */
     return false;
 }
 
 static void take_row(void *context, size_t lane, const double *row)
 {
     Worker *worker = context;
-    Berth *berth = &worker->berths[lane];
+    LaneOutput *output = &worker->outputs[lane];
     const SweepClient *client = &worker->sweep->client;
-    client->format(client->context, berth->swept, row, &berth->bytes);
-    berth->row_count++;
+    client->format(client->context, output->swept, row, &output->bytes);
+    output->row_count++;
 }
 
 /* Needs the lock. */
-static void hand_over(Sweep *sweep, Berth *berth)
+static void hand_over(Sweep *sweep, LaneOutput *output)
 {
-    Slot *slot = slot_of(sweep, berth->point);
-    if (berth->bytes.length > 0)
-        text_add_bytes(&slot->bytes, berth->bytes.bytes, berth->bytes.length);
-    sweep->waiting_bytes += berth->bytes.length;
-    sweep->out_of_memory |= slot->bytes.failed || berth->bytes.failed;
-    berth->held = slot->bytes.length > POINT_BYTES;
-    text_clear(&berth->bytes);
+    Slot *slot = slot_of(sweep, output->point);
+    if (output->bytes.length > 0)
+        text_add_bytes(&slot->bytes, output->bytes.bytes, output->bytes.length);
+    sweep->waiting_bytes += output->bytes.length;
+    sweep->out_of_memory |= slot->bytes.failed || output->bytes.failed;
+    output->held = slot->bytes.length > POINT_BYTES;
+    text_clear(&output->bytes);
 }
 
-static void finish_point(void *context, size_t lane, TaskState state, const Problem *note)
+static void finish_point(void *context, size_t lane, TaskState state, const Error *note)
 {
     Worker *worker = context;
     Sweep *sweep = worker->sweep;
-    Berth *berth = &worker->berths[lane];
-    if (state == TASK_FAILED && berth->row_count == 0)
+    LaneOutput *output = &worker->outputs[lane];
+    if (state == TASK_FAILED && output->row_count == 0)
         take_row(worker, lane, NULL);
     struct Remark *remark = note && state != TASK_DONE ? malloc(sizeof *remark) : NULL;
     if (remark) {
         remark->note = *note;
-        memcpy(remark->swept, berth->swept, sizeof remark->swept);
+        memcpy(remark->swept, output->swept, sizeof remark->swept);
     }
-    berth->occupied = false;
+    output->occupied = false;
 
     pthread_mutex_lock(&sweep->lock);
-    hand_over(sweep, berth);
-    Slot *slot = slot_of(sweep, berth->point);
+    hand_over(sweep, output);
+    Slot *slot = slot_of(sweep, output->point);
     *slot = (Slot){slot->bytes, true, state, remark};
     sweep->out_of_memory |= note && state != TASK_DONE && !remark;
     sweep->finished++;
@@ -137,15 +137,15 @@ static void finish_point(void *context, size_t lane, TaskState state, const Prob
 
 static bool is_held(void *context, size_t lane)
 {
-    return ((const Worker *)context)->berths[lane].held;
+    return ((const Worker *)context)->outputs[lane].held;
 }
 
 /* Needs the lock. */
 static void hand_over_all(Worker *worker)
 {
-    for (size_t i = 0; i < CONVOY_LANES; i++)
-        if (worker->berths[i].occupied)
-            hand_over(worker->sweep, &worker->berths[i]);
+    for (size_t i = 0; i < BATCH_LANES; i++)
+        if (worker->outputs[i].occupied)
+            hand_over(worker->sweep, &worker->outputs[i]);
 }
 
 /* Is called with the lock, and lets go of it meanwhile. Returns whether there was any work. */
@@ -250,14 +250,15 @@ static void run_threads(Sweep *sweep)
         pthread_join(workers[i].thread, NULL);
 }
 
-static bool hire(Sweep *sweep, const Sim *prototype, const Instrument *instrument, Problem *problem)
+static bool start_workers(Sweep *sweep, const Sim *prototype, const Instrument *instrument,
+                          Error *error)
 {
     size_t lanes = (sweep->point_count + sweep->worker_count - 1) / sweep->worker_count;
     for (size_t i = 0; i < sweep->worker_count; i++) {
         Worker *worker = &sweep->workers[i];
         Feed feed = {worker, next_point, take_row, finish_point, is_held};
         worker->sweep = sweep;
-        worker->ensemble = ensemble_new(prototype, instrument, lanes, feed, problem);
+        worker->ensemble = ensemble_new(prototype, instrument, lanes, feed, error);
         if (!worker->ensemble)
             return false;
     }
@@ -268,8 +269,8 @@ static void sweep_destroy(Sweep *sweep)
 {
     for (size_t i = 0; sweep->workers && i < sweep->worker_count; i++) {
         ensemble_free(sweep->workers[i].ensemble);
-        for (size_t lane = 0; lane < CONVOY_LANES; lane++)
-            text_destroy(&sweep->workers[i].berths[lane].bytes);
+        for (size_t lane = 0; lane < BATCH_LANES; lane++)
+            text_destroy(&sweep->workers[i].outputs[lane].bytes);
     }
     for (size_t point = sweep->head; point < sweep->claimed; point++) {
         text_destroy(&slot_of(sweep, point)->bytes);
@@ -282,12 +283,12 @@ static void sweep_destroy(Sweep *sweep)
     pthread_mutex_destroy(&sweep->lock);
 }
 
-bool sweep_run(const Sim *prototype, const Instrument *instrument, const Lattice *lattice,
-               size_t threads, SweepClient client, Problem *problem)
+bool sweep_run(const Sim *prototype, const Instrument *instrument, const ParameterGrid *grid,
+               size_t threads, SweepClient client, Error *error)
 {
-    Sweep sweep = {.lattice = lattice,
+    Sweep sweep = {.grid = grid,
                    .client = client,
-                   .point_count = lattice_points(lattice),
+                   .point_count = parameter_grid_points(grid),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .news = PTHREAD_COND_INITIALIZER,
                    .room = PTHREAD_COND_INITIALIZER};
@@ -297,11 +298,11 @@ bool sweep_run(const Sim *prototype, const Instrument *instrument, const Lattice
     sweep.workers = calloc(sweep.worker_count, sizeof *sweep.workers);
     sweep.slots = calloc(sweep.slot_count, sizeof *sweep.slots);
     sweep.out_of_memory = !sweep.workers || !sweep.slots;
-    bool ran = !sweep.out_of_memory && hire(&sweep, prototype, instrument, problem);
+    bool ran = !sweep.out_of_memory && start_workers(&sweep, prototype, instrument, error);
     if (ran)
         run_threads(&sweep);
     if (sweep.out_of_memory)
-        ran = problem_no_memory(problem);
+        ran = error_no_memory(error);
     sweep_destroy(&sweep);
     return ran;
 }

@@ -20,13 +20,13 @@ double range_value(const Range *range, size_t index);
 typedef struct {
     Range ranges[SWEEP_RANGE_LIMIT];
     size_t count;
-} Lattice;
+} ParameterGrid;
 
-size_t lattice_points(const Lattice *lattice);
+size_t parameter_grid_points(const ParameterGrid *grid);
 
 /* Assigns a point's values to the setup, and gives them in `values`, one for each range. */
-bool lattice_assign(const Lattice *lattice, size_t point, Setup *setup, double *values,
-                    Problem *problem);
+bool parameter_grid_assign(const ParameterGrid *grid, size_t point, Setup *setup, double *values,
+                           Error *error);
 
 typedef struct {
     void *context;
@@ -39,11 +39,11 @@ typedef struct {
      * rows of a point that stopped or failed. `go_on` comes many times a second, with the share
      * that is done, and returns false to give up. */
     void (*write)(void *context, const char *bytes, size_t length);
-    void (*note)(void *context, const double *swept, TaskState state, const Problem *note);
+    void (*note)(void *context, const double *swept, TaskState state, const Error *note);
     bool (*go_on)(void *context, double progress);
 } SweepClient;
 
 /* Each point starts from the prototype's setup and stepping. False if it could not be run at all,
  * or memory ran out; points that fail are only noted. */
-bool sweep_run(const Sim *prototype, const Instrument *instrument, const Lattice *lattice,
-               size_t threads, SweepClient client, Problem *problem);
+bool sweep_run(const Sim *prototype, const Instrument *instrument, const ParameterGrid *grid,
+               size_t threads, SweepClient client, Error *error);

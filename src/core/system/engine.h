@@ -16,54 +16,55 @@ typedef struct Engine {
     const char *own_method; /* the name of its stepping, if it refuses --method and --tol */
 
     /* Optional: makes and frees system->compiled. */
-    bool (*compile)(System *system, Problem *problem);
+    bool (*compile)(System *system, Error *error);
     void (*discard)(void *compiled);
 
     /* From the structural settings: checks the limits, makes sim->body, adds the columns after t,
      * and sets state_size and step_cost. `destroy` also gets a body that was left half made. */
-    bool (*create)(Sim *sim, Problem *problem);
+    bool (*create)(Sim *sim, Error *error);
     void (*destroy)(void *body);
 
     /* Reads the parameters and the stepping into the body. It leaves the state alone, for it is
      * also called before `start` and around a restore. */
-    bool (*tune)(Sim *sim, Problem *problem);
+    bool (*load_parameters)(Sim *sim, Error *error);
 
     /* Fills the zeroed state for t = 0. */
-    bool (*start)(Sim *sim, Problem *problem);
+    bool (*start)(Sim *sim, Error *error);
 
     /* The state spans one step. This takes the next: its end becomes its start, and the new end's
      * time is returned in `end`. After a failure the old end must still be there to sample. */
-    bool (*step)(Sim *sim, double *end, Problem *problem);
+    bool (*step)(Sim *sim, double *end, Error *error);
 
     /* Fills sim->values for a time within the step, without changing the state. */
     void (*sample)(Sim *sim, double t);
 
     /* Makes the instant t both ends of the step, before an edit. */
-    void (*settle)(Sim *sim, double t);
+    void (*truncate_step)(Sim *sim, double t);
 
     /* Optional: after an edit's `tune`, mends whatever in the state came from the old parameters.
      */
-    bool (*resume)(Sim *sim, Problem *problem);
+    bool (*resume)(Sim *sim, Error *error);
 
     /* Adds the shapes of the last sample. */
     void (*draw)(Sim *sim, Scene *scene);
 
-    /* For an engine that steps by flow.h: fills the values after the rates, from a state of Ode. */
+    /* For an engine that steps by driver.h: fills the values after the rates, from a state of Ode.
+     */
     void (*observe)(Sim *sim, double t, const double *y);
 
     /* Optional, likewise: moves a state that may be far from its constraints onto them. */
-    bool (*constrain)(Sim *sim, double t, double *y, Problem *problem);
+    bool (*constrain)(Sim *sim, double t, double *y, Error *error);
 
     /* Optional: says why Ode.accelerate has no answer at a state; returns true if it has one. */
-    bool (*diagnose)(Sim *sim, double t, const double *y, Problem *problem);
+    bool (*diagnose)(Sim *sim, double t, const double *y, Error *error);
 
     /* Optional: says why steps of h have become too short, returning false if it knows. */
-    bool (*explain_crawl)(Sim *sim, double t, const double *y, double h, Problem *problem);
+    bool (*explain_crawl)(Sim *sim, double t, const double *y, double h, Error *error);
 
     /* Capabilities; see sim.h. The first is needed by any engine with degrees. */
     SettingKey (*start_key)(const Sim *sim, size_t column);
     bool (*depends_on_time)(const Sim *sim);
-    bool (*linearise)(Sim *sim, Linearisation *linearisation, Problem *problem);
+    bool (*linearise)(Sim *sim, Linearisation *linearisation, Error *error);
 
     /* A tape from t, q and q' to what Ode.accelerate gives, and slots that are prepared for this
      * sim's parameters; or NULL. Other parameters may give another tape. */
@@ -78,7 +79,7 @@ typedef struct {
     size_t stop;          /* which `stop when` that is */
     double step;          /* the length of the latest one */
     double edit_work, first_balance, peak_kinetic;
-} Course;
+} RunStatus;
 
 struct Sim {
     const System *system;
@@ -100,12 +101,12 @@ struct Sim {
      * kinetic column. The engine's `work` leaves out edits, which Sim adds. */
     double *values;
 
-    struct Integrator *integrator; /* see flow.h */
-    Course course;
+    struct Integrator *integrator; /* see driver.h */
+    RunStatus status;
     struct Tripwire *stop_wires; /* after the engine's part of `state` */
     double sampled;              /* the time of `values`, or nan */
     size_t kinetic_value, potential_value, energy_value, work_value;
-    Problem ending, note;
+    Error ending, note;
     Setup *spare_setup; /* to go back to when a change fails */
     double *spare_state;
 };
@@ -122,16 +123,16 @@ static inline TapeInputs state_inputs(size_t n, size_t m)
 }
 
 /* For Engine.create; copies the name. */
-bool sim_add_column(Sim *sim, Column column, Problem *problem);
+bool sim_add_column(Sim *sim, Column column, Error *error);
 
 /* Adds `kinetic` and `potential` if they are wanted, then `energy` and `work`. */
-bool sim_add_energy_columns(Sim *sim, bool with_parts, Unit unit, Problem *problem);
+bool sim_add_energy_columns(Sim *sim, bool with_parts, Unit unit, Error *error);
 
 /* For the rest of systems/: fills sim->values for a time within the latest step. */
 void sim_sample(Sim *sim, double t);
 
 /* Whether the sampled values, watches aside, are finite. */
-bool sim_check_values(Sim *sim, Problem *problem);
+bool sim_check_values(Sim *sim, Error *error);
 
 /* Takes in a sample that is to be shown. */
 void sim_observe(Sim *sim, double t);

@@ -114,10 +114,10 @@ size_t setup_bytes(const Setup *setup)
            (value_count(setup->model) + setup->scratch.capacity) * sizeof(double);
 }
 
-bool setup_find(const Setup *setup, const char *name, SettingKey *key, Problem *problem)
+bool setup_find(const Setup *setup, const char *name, SettingKey *key, Error *error)
 {
     Assignment found;
-    if (!phrase_key(setup->model, name, &found, problem))
+    if (!inline_key(setup->model, name, &found, error))
         return false;
     *key = (SettingKey){found.setting, found.part};
     return true;
@@ -146,7 +146,7 @@ static size_t find_entry(const Setup *setup, SettingKey key)
     return NOT_FOUND;
 }
 
-static bool store(Setup *setup, const Assignment *assignment, Problem *problem)
+static bool store(Setup *setup, const Assignment *assignment, Error *error)
 {
     Entry entry = {.key = {assignment->setting, assignment->part},
                    .formula = assignment->value,
@@ -155,7 +155,7 @@ static bool store(Setup *setup, const Assignment *assignment, Problem *problem)
     if (!array_reserve(&setup->entries.items, &setup->entries.capacity, setup->entries.count + 1,
                        sizeof entry) ||
         !take_ownership(setup, &entry))
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     if (index == NOT_FOUND)
         index = setup->entries.count++;
     else
@@ -171,37 +171,37 @@ static bool store(Setup *setup, const Assignment *assignment, Problem *problem)
 }
 
 bool setup_assign(Setup *setup, SettingKey key, const char *value, BareNumbers bare,
-                  Warnings *warnings, Problem *problem)
+                  Warnings *warnings, Error *error)
 {
     Arena arena = {0};
     Assignment assignment = {.setting = key.setting, .part = key.part};
-    bool assigned = phrase_value(setup->model, value, bare == BARE_IS_SHOWN, &arena, &assignment,
-                                 warnings, problem) &&
-                    store(setup, &assignment, problem);
+    bool assigned = inline_value(setup->model, value, bare == BARE_IS_SHOWN, &arena, &assignment,
+                                 warnings, error) &&
+                    store(setup, &assignment, error);
     arena_destroy(&arena);
     return assigned;
 }
 
 bool setup_assign_text(Setup *setup, const char *name_equals_value, Warnings *warnings,
-                       Problem *problem)
+                       Error *error)
 {
     Arena arena = {0};
     Assignment assignment;
-    bool assigned = phrase_assignment(setup->model, name_equals_value, &arena, &assignment,
-                                      warnings, problem) &&
-                    store(setup, &assignment, problem);
+    bool assigned =
+        inline_assignment(setup->model, name_equals_value, &arena, &assignment, warnings, error) &&
+        store(setup, &assignment, error);
     arena_destroy(&arena);
     return assigned;
 }
 
-bool setup_assign_number(Setup *setup, SettingKey key, double value, Problem *problem)
+bool setup_assign_number(Setup *setup, SettingKey key, double value, Error *error)
 {
     /* Adding 0 turns -0 into the 0 that a saved file would give. */
     Assignment assignment = {.setting = key.setting, .part = key.part, .value.number = value + 0.0};
-    return store(setup, &assignment, problem);
+    return store(setup, &assignment, error);
 }
 
-bool setup_apply_preset(Setup *setup, const char *name, Problem *problem)
+bool setup_apply_preset(Setup *setup, const char *name, Error *error)
 {
     const Model *model = setup->model;
     size_t index = model_find_preset(model, name);
@@ -209,16 +209,15 @@ bool setup_apply_preset(Setup *setup, const char *name, Problem *problem)
         Guess guess = {.word = name};
         for (size_t i = 0; i < model->presets.count; i++)
             guess_consider(&guess, model->presets.items[i].name);
-        problem_set(problem, "there is no preset '%s'%s", name,
-                    model->presets.count ? "" : ": this system has none");
+        error_set(error, "there is no preset '%s'%s", name,
+                  model->presets.count ? "" : ": this system has none");
         for (size_t i = 0; !guess.best && i < model->presets.count; i++)
-            problem_append(problem, "%s%s", i ? ", " : "; there are ",
-                           model->presets.items[i].name);
-        return guess_offer(&guess, problem);
+            error_append(error, "%s%s", i ? ", " : "; there are ", model->presets.items[i].name);
+        return guess_offer(&guess, error);
     }
     const Preset *preset = &model->presets.items[index];
     for (size_t i = 0; i < preset->count; i++)
-        if (!store(setup, &preset->assignments[i], problem))
+        if (!store(setup, &preset->assignments[i], error))
             return false;
     return true;
 }
@@ -240,17 +239,17 @@ void setup_drop_parts(Setup *setup, size_t count)
 }
 
 bool setup_evaluate(const Setup *setup, SettingKey key, const char *value, double *result,
-                    Warnings *warnings, Problem *problem)
+                    Warnings *warnings, Error *error)
 {
     Arena arena = {0};
     Assignment assignment = {.setting = key.setting, .part = key.part};
-    bool sound = phrase_value(setup->model, value, false, &arena, &assignment, warnings, problem);
+    bool sound = inline_value(setup->model, value, false, &arena, &assignment, warnings, error);
     double *scratch = arena_alloc(&arena, assignment.value.count * sizeof *scratch);
-    sound = sound && (scratch || problem_no_memory(problem));
+    sound = sound && (scratch || error_no_memory(error));
     if (sound) {
         Variables variables = {.of[VARIABLE_SETTING] = setup->values};
         *result = formula_evaluate(&assignment.value, &variables, scratch);
-        sound = isfinite(*result) || problem_set(problem, "%s has no finite value", value);
+        sound = isfinite(*result) || error_set(error, "%s has no finite value", value);
     }
     arena_destroy(&arena);
     return sound;
@@ -289,12 +288,12 @@ void setup_write(const Setup *setup, Text *out)
     }
 }
 
-bool constant_parse(const char *text, double *value, Problem *problem)
+bool constant_parse(const char *text, double *value, Error *error)
 {
-    return phrase_constant(NULL, NULL, text, value, problem);
+    return inline_constant(NULL, NULL, text, value, error);
 }
 
-bool setup_constant(const Setup *setup, const char *text, double *value, Problem *problem)
+bool setup_constant(const Setup *setup, const char *text, double *value, Error *error)
 {
-    return phrase_constant(setup->model, setup->values, text, value, problem);
+    return inline_constant(setup->model, setup->values, text, value, error);
 }

@@ -23,8 +23,8 @@ bool setup_copy(Setup *setup, const Setup *original);
 /* Roughly, the memory that it takes. */
 size_t setup_bytes(const Setup *setup);
 
-/* Finds "m", "theta'", "theta_dot", "θ" or "m3". The problem suggests a close name. */
-bool setup_find(const Setup *setup, const char *name, SettingKey *key, Problem *problem);
+/* Finds "m", "theta'", "theta_dot", "θ" or "m3". The error suggests a close name. */
+bool setup_find(const Setup *setup, const char *name, SettingKey *key, Error *error);
 
 /* Adds the key's name as the command line spells it. */
 void setup_key_name(const Setup *setup, SettingKey key, Text *out);
@@ -35,18 +35,18 @@ typedef enum { BARE_IS_SI, BARE_IS_SHOWN } BareNumbers;
 /* Assignments; a later one to the same key replaces the earlier. They take effect at the next
  * setup_resolve. `warnings` may be NULL. */
 bool setup_assign(Setup *setup, SettingKey key, const char *value, BareNumbers bare,
-                  Warnings *warnings, Problem *problem);
+                  Warnings *warnings, Error *error);
 bool setup_assign_text(Setup *setup, const char *name_equals_value, Warnings *warnings,
-                       Problem *problem);
-bool setup_assign_number(Setup *setup, SettingKey key, double value, Problem *problem);
-bool setup_apply_preset(Setup *setup, const char *name, Problem *problem);
+                       Error *error);
+bool setup_assign_number(Setup *setup, SettingKey key, double value, Error *error);
+bool setup_apply_preset(Setup *setup, const char *name, Error *error);
 
 /* Forgets what was assigned to single parts beyond the count-th, for when there are to be fewer. */
 void setup_drop_parts(Setup *setup, size_t count);
 
 /* Works out every value and checks the model's requirements. After a failure the values mean
  * nothing, so try a change on a clone. Allocates nothing unless formulas were assigned. */
-bool setup_resolve(Setup *setup, Problem *problem);
+bool setup_resolve(Setup *setup, Error *error);
 
 /* Resolved values, in SI. */
 double setup_value(const Setup *setup, SettingKey key);
@@ -58,7 +58,7 @@ void setup_parts(const Setup *setup, const char *name, size_t part_count, double
 
 /* What a typed value would come to for a key, without assigning it. Needs resolved values. */
 bool setup_evaluate(const Setup *setup, SettingKey key, const char *value, double *result,
-                    Warnings *warnings, Problem *problem);
+                    Warnings *warnings, Error *error);
 
 /* Whether the value is hidden, or follows from one that is. */
 bool setup_is_hidden(const Setup *setup, size_t setting);
@@ -68,7 +68,7 @@ bool setup_is_hidden(const Setup *setup, size_t setting);
 void setup_write(const Setup *setup, Text *out);
 
 /* Reads a value that belongs to no setting, such as "2 pi", "2/3" or "5 [min]". */
-bool constant_parse(const char *text, double *value, Problem *problem);
+bool constant_parse(const char *text, double *value, Error *error);
 
 /* The same, and it may use the resolved parameters: "2 pi / w". */
-bool setup_constant(const Setup *setup, const char *text, double *value, Problem *problem);
+bool setup_constant(const Setup *setup, const char *text, double *value, Error *error);

@@ -22,22 +22,22 @@ static size_t setting_in(Node node)
 }
 
 /* Starts a message with a key's name. It is about the file only if the value came from there. */
-static void blame(const Setup *setup, SettingKey key, Place place, Problem *problem)
+static void blame(const Setup *setup, SettingKey key, SourceSpan place, Error *error)
 {
     Text name = {0};
     setup_key_name(setup, key, &name);
-    problem_at(problem, place, "%s", text_string(&name));
+    error_at(error, place, "%s", text_string(&name));
     text_destroy(&name);
 }
 
-static Place place_of(const Setup *setup, size_t setting)
+static SourceSpan place_of(const Setup *setup, size_t setting)
 {
     bool assigned = setup->slots[setting].entry != NOT_FOUND;
-    return assigned ? (Place){0} : setup->model->settings.items[setting].place;
+    return assigned ? (SourceSpan){0} : setup->model->settings.items[setting].place;
 }
 
-static bool check_value(const Setup *setup, SettingKey key, double value, Place place,
-                        Problem *problem)
+static bool check_value(const Setup *setup, SettingKey key, double value, SourceSpan place,
+                        Error *error)
 {
     SettingTraits traits = setup->model->settings.items[key.setting].traits;
     size_t choices = 0;
@@ -46,34 +46,34 @@ static bool check_value(const Setup *setup, SettingKey key, double value, Place 
     bool whole = !(traits.whole || choices) || value == floor(value);
     if (isfinite(value) && whole && (!choices || (value >= 0 && value < (double)choices)))
         return true;
-    blame(setup, key, place, problem);
+    blame(setup, key, place, error);
     if (!isfinite(value))
-        return problem_append(problem, " has no finite value: look for a division by zero, or the "
-                                       "root or logarithm of a negative number");
+        return error_append(error, " has no finite value: look for a division by zero, or the "
+                                   "root or logarithm of a negative number");
     if (!choices)
-        return problem_append(problem, " must be a whole number, not %g", value);
+        return error_append(error, " must be a whole number, not %g", value);
     for (size_t i = 0; i < choices; i++)
-        problem_append(problem, "%s%s",
-                       i == 0            ? " must be "
-                       : i + 1 < choices ? ", "
-                                         : " or ",
-                       traits.choices[i]);
+        error_append(error, "%s%s",
+                     i == 0            ? " must be "
+                     : i + 1 < choices ? ", "
+                                       : " or ",
+                     traits.choices[i]);
     return false;
 }
 
-static bool refuse_cycle(const Setup *setup, size_t setting, size_t needed, Problem *problem)
+static bool refuse_cycle(const Setup *setup, size_t setting, size_t needed, Error *error)
 {
     const Setting *settings = setup->model->settings.items;
     if (setting == needed)
-        return problem_at(problem, place_of(setup, setting), "%s is given in terms of itself",
-                          settings[setting].name);
-    return problem_at(problem, place_of(setup, setting),
-                      "%s and %s are each given in terms of the other, a cycle: give one a number",
-                      settings[setting].name, settings[needed].name);
+        return error_at(error, place_of(setup, setting), "%s is given in terms of itself",
+                        settings[setting].name);
+    return error_at(error, place_of(setup, setting),
+                    "%s and %s are each given in terms of the other, a cycle: give one a number",
+                    settings[setting].name, settings[needed].name);
 }
 
 /* Depth first, through the slots' own links rather than the call stack. */
-static bool resolve_setting(Setup *setup, size_t setting, Problem *problem)
+static bool resolve_setting(Setup *setup, size_t setting, Error *error)
 {
     setup->slots[setting].waiter = NOT_FOUND;
     while (setting != NOT_FOUND) {
@@ -83,7 +83,7 @@ static bool resolve_setting(Setup *setup, size_t setting, Problem *problem)
         if (slot->cursor == formula->count) {
             setup->values[setting] = evaluate(setup, formula);
             if (!check_value(setup, (SettingKey){setting, 0}, setup->values[setting],
-                             place_of(setup, setting), problem))
+                             place_of(setup, setting), error))
                 return false;
             slot->progress = PROGRESS_DONE;
             setting = slot->waiter;
@@ -94,7 +94,7 @@ static bool resolve_setting(Setup *setup, size_t setting, Problem *problem)
             slot->hidden |= needed != NOT_FOUND && setup->slots[needed].hidden;
             slot->cursor++;
         } else if (setup->slots[needed].progress == PROGRESS_STARTED) {
-            return refuse_cycle(setup, setting, needed, problem);
+            return refuse_cycle(setup, setting, needed, error);
         } else {
             setup->slots[needed].waiter = setting;
             setting = needed;
@@ -104,7 +104,7 @@ static bool resolve_setting(Setup *setup, size_t setting, Problem *problem)
 }
 
 /* `part` names the key whose value stands in for its setting's, if any does. */
-static bool check_requirements(Setup *setup, SettingKey part, Problem *problem)
+static bool check_requirements(Setup *setup, SettingKey part, Error *error)
 {
     const Model *model = setup->model;
     for (size_t i = 0; i < model->requirements.count; i++) {
@@ -123,36 +123,36 @@ static bool check_requirements(Setup *setup, SettingKey part, Problem *problem)
                 text_printf(&values, " = %.10g", setup->values[setting]);
         }
         const Comparison *comparison = &requirement->comparison;
-        problem_at(problem, model->engine ? (Place){0} : comparison->place,
-                   "%s%sthe model requires %s%s%s", text_string(&values),
-                   values.length ? ", but " : "", comparison->text, *comparison->why ? ": " : "",
-                   comparison->why);
+        error_at(error, model->engine ? (SourceSpan){0} : comparison->place,
+                 "%s%sthe model requires %s%s%s", text_string(&values),
+                 values.length ? ", but " : "", comparison->text, *comparison->why ? ": " : "",
+                 comparison->why);
         text_destroy(&values);
         return false;
     }
     return true;
 }
 
-static bool resolve_part(Setup *setup, SettingKey key, const Formula *formula, Place place,
-                         double *value, Problem *problem)
+static bool resolve_part(Setup *setup, SettingKey key, const Formula *formula, SourceSpan place,
+                         double *value, Error *error)
 {
     const Setting *settings = setup->model->settings.items;
     size_t counter = settings[key.setting].counter;
     if ((double)key.part > setup->values[counter]) {
-        blame(setup, key, place, problem);
-        return problem_append(problem, " is set, but %s is only %g", settings[counter].name,
-                              setup->values[counter]);
+        blame(setup, key, place, error);
+        return error_append(error, " is set, but %s is only %g", settings[counter].name,
+                            setup->values[counter]);
     }
     *value = evaluate(setup, formula);
     double shared = setup->values[key.setting];
     setup->values[key.setting] = *value;
     bool sound =
-        check_value(setup, key, *value, place, problem) && check_requirements(setup, key, problem);
+        check_value(setup, key, *value, place, error) && check_requirements(setup, key, error);
     setup->values[key.setting] = shared;
     return sound;
 }
 
-bool setup_resolve(Setup *setup, Problem *problem)
+bool setup_resolve(Setup *setup, Error *error)
 {
     const Model *model = setup->model;
     size_t count = model->settings.count;
@@ -162,9 +162,9 @@ bool setup_resolve(Setup *setup, Problem *problem)
         setup->slots[i].hidden = model->settings.items[i].hidden;
     }
     for (size_t i = 0; i < count; i++)
-        if (setup->slots[i].progress == PROGRESS_NONE && !resolve_setting(setup, i, problem))
+        if (setup->slots[i].progress == PROGRESS_NONE && !resolve_setting(setup, i, error))
             return false;
-    if (!check_requirements(setup, (SettingKey){NOT_FOUND, 0}, problem))
+    if (!check_requirements(setup, (SettingKey){NOT_FOUND, 0}, error))
         return false;
 
     for (size_t i = 0; i < model->part_defaults.count; i++) {
@@ -174,13 +174,13 @@ bool setup_resolve(Setup *setup, Problem *problem)
         if (setup->slots[counter].entry != NOT_FOUND && (double)part->part > setup->values[counter])
             continue;
         if (!resolve_part(setup, (SettingKey){part->setting, part->part}, &part->value, part->place,
-                          &setup->values[count + i], problem))
+                          &setup->values[count + i], error))
             return false;
     }
     for (size_t i = 0; i < setup->entries.count; i++) {
         Entry *entry = &setup->entries.items[i];
-        if (entry->key.part > 0 &&
-            !resolve_part(setup, entry->key, &entry->formula, (Place){0}, &entry->value, problem))
+        if (entry->key.part > 0 && !resolve_part(setup, entry->key, &entry->formula,
+                                                 (SourceSpan){0}, &entry->value, error))
             return false;
     }
     return true;

@@ -36,7 +36,7 @@ static Source builtin_source(const Builtin *builtin)
 }
 
 static bool text_source(const char *path, const Text *text, Arena *arena, Source *source,
-                        Problem *problem)
+                        Error *error)
 {
     bool standard_input = strcmp(path, "-") == 0;
     char *real = standard_input ? NULL : realpath(path, NULL);
@@ -44,14 +44,13 @@ static bool text_source(const char *path, const Text *text, Arena *arena, Source
                        .path = standard_input ? NULL : copy(arena, real ? real : path),
                        .text = copy(arena, text_string(text))};
     free(real);
-    return (source->file && source->text) || problem_no_memory(problem);
+    return (source->file && source->text) || error_no_memory(error);
 }
 
-static bool file_source(const char *path, Arena *arena, Source *source, Problem *problem)
+static bool file_source(const char *path, Arena *arena, Source *source, Error *error)
 {
     Text text = {0};
-    bool read =
-        document_read(path, &text, problem) && text_source(path, &text, arena, source, problem);
+    bool read = document_read(path, &text, error) && text_source(path, &text, arena, source, error);
     text_destroy(&text);
     return read;
 }
@@ -68,7 +67,7 @@ typedef enum { NAME_FOUND, NAME_UNKNOWN, NAME_FAILED } Lookup;
 
 /* A teacher's pendulum.mech, at `user_path`, may say `use pendulum` and mean the built-in one. */
 static Lookup named_source(const char *name, const char *user_path, Arena *arena, Source *source,
-                           Problem *problem)
+                           Error *error)
 {
     Catalogue catalogue;
     Lookup lookup = NAME_FAILED;
@@ -78,16 +77,16 @@ static Lookup named_source(const char *name, const char *user_path, Arena *arena
         *source = builtin_source(builtin_find(name));
         lookup = NAME_FOUND;
     } else if (entry) {
-        lookup = file_source(entry->path, arena, source, problem) ? NAME_FOUND : NAME_FAILED;
+        lookup = file_source(entry->path, arena, source, error) ? NAME_FOUND : NAME_FAILED;
     } else {
         Guess guess = {.word = name};
         for (size_t i = 0; i < catalogue.entries.count; i++)
             guess_consider(&guess, catalogue.entries.items[i].name);
-        problem_set(problem, "there is no system '%s'", name);
+        error_set(error, "there is no system '%s'", name);
         if (guess.best)
-            guess_offer(&guess, problem);
+            guess_offer(&guess, error);
         else
-            problem_append(problem, ": 'pendula list' names them");
+            error_append(error, ": 'pendula list' names them");
         lookup = NAME_UNKNOWN;
     }
     catalogue_destroy(&catalogue);
@@ -95,13 +94,13 @@ static Lookup named_source(const char *name, const char *user_path, Arena *arena
 }
 
 static bool find_used(const Source *user, const char *name, bool quoted, Arena *arena,
-                      Source *found, Problem *problem)
+                      Source *found, Error *error)
 {
     if (!quoted && strpbrk(name, "./") &&
-        named_source(name, user->path, arena, found, problem) == NAME_UNKNOWN)
-        return problem_set(problem, "a file's name goes in quotes: use \"%s\"", name);
+        named_source(name, user->path, arena, found, error) == NAME_UNKNOWN)
+        return error_set(error, "a file's name goes in quotes: use \"%s\"", name);
     if (!quoted)
-        return named_source(name, user->path, arena, found, problem) == NAME_FOUND;
+        return named_source(name, user->path, arena, found, error) == NAME_FOUND;
 
     const char *slash = *name != '/' && user->path ? strrchr(user->file, '/') : NULL;
     Text path = {0};
@@ -110,24 +109,24 @@ static bool find_used(const Source *user, const char *name, bool quoted, Arena *
     bool exists = stat(text_string(&path), &status) == 0;
     bool read;
     if (!exists && builtin_find(name))
-        read = problem_set(problem, "a built-in system's name has no quotes: use %s", name);
+        read = error_set(error, "a built-in system's name has no quotes: use %s", name);
     else if (exists ? !S_ISREG(status.st_mode) : strcmp(name, "-") == 0)
-        read = problem_set(problem, "%s is not an ordinary file", text_string(&path));
+        read = error_set(error, "%s is not an ordinary file", text_string(&path));
     else
         read = file_source(strcmp(name, "-") == 0 && !slash ? "./-" : text_string(&path), arena,
-                           found, problem);
+                           found, error);
     text_destroy(&path);
     return read;
 }
 
-static System *compile(const char *name, Source source, bool named, Problem *problem)
+static System *compile(const char *name, Source source, bool named, Error *error)
 {
     System *system = calloc(1, sizeof *system);
     if (!system) {
-        problem_no_memory(problem);
+        error_no_memory(error);
         return NULL;
     }
-    system->model = model_parse(source, find_used, problem);
+    system->model = model_parse(source, find_used, error);
     if (!system->model) {
         system_free(system);
         return NULL;
@@ -142,45 +141,45 @@ static System *compile(const char *name, Source source, bool named, Problem *pro
     system->shortcuts = system->engine->shortcuts;
     system->shortcut_count = system->engine->shortcut_count;
     bool compiled = system->name
-                        ? !system->engine->compile || system->engine->compile(system, problem)
-                        : problem_no_memory(problem);
+                        ? !system->engine->compile || system->engine->compile(system, error)
+                        : error_no_memory(error);
     if (compiled)
         return system;
     system_free(system);
     return NULL;
 }
 
-System *system_load(const char *name, Problem *problem)
+System *system_load(const char *name, Error *error)
 {
     Arena arena = {0};
     Source source = {0};
     struct stat status;
-    Lookup lookup = named_source(name, NULL, &arena, &source, problem);
+    Lookup lookup = named_source(name, NULL, &arena, &source, error);
     bool found = lookup == NAME_FOUND;
     if (lookup == NAME_UNKNOWN &&
         (strcmp(name, "-") == 0 || strpbrk(name, "./") || stat(name, &status) == 0)) {
-        found = file_source(name, &arena, &source, problem);
+        found = file_source(name, &arena, &source, error);
     } else if (lookup == NAME_UNKNOWN) {
         Text path = {0};
         text_printf(&path, "%s.mech", name);
         if (stat(text_string(&path), &status) == 0)
-            problem_set(problem, "there is no system '%s'; did you mean '%s'?", name,
-                        text_string(&path));
+            error_set(error, "there is no system '%s'; did you mean '%s'?", name,
+                      text_string(&path));
         text_destroy(&path);
     }
-    System *system = found ? compile(name, source, lookup == NAME_FOUND, problem) : NULL;
+    System *system = found ? compile(name, source, lookup == NAME_FOUND, error) : NULL;
     arena_destroy(&arena);
     return system;
 }
 
-System *system_from_text(const char *path, const char *bytes, size_t length, Problem *problem)
+System *system_from_text(const char *path, const char *bytes, size_t length, Error *error)
 {
     Arena arena = {0};
     Source source = {0};
     Text text = {0};
-    bool read = document_decode(path, bytes, length, &text, problem) &&
-                text_source(path, &text, &arena, &source, problem);
-    System *system = read ? compile(path, source, false, problem) : NULL;
+    bool read = document_decode(path, bytes, length, &text, error) &&
+                text_source(path, &text, &arena, &source, error);
+    System *system = read ? compile(path, source, false, error) : NULL;
     text_destroy(&text);
     arena_destroy(&arena);
     return system;

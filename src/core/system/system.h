@@ -27,10 +27,10 @@ typedef struct {
 } System;
 
 /* Opens a name of the catalogue, a file, or "-" for standard input. NULL on failure. */
-System *system_load(const char *name, Problem *problem);
+System *system_load(const char *name, Error *error);
 
 /* Compiles bytes as if they had been read from the file `path`. */
-System *system_from_text(const char *path, const char *bytes, size_t length, Problem *problem);
+System *system_from_text(const char *path, const char *bytes, size_t length, Error *error);
 
 void system_free(System *system);
 

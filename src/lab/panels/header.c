@@ -8,10 +8,11 @@
 
 static Numeral clock_reading(const Lab *lab)
 {
-    double t = lab->readout.t, pace = lab->experiment->pace;
-    int digits = 3 + (int)fmax(floor(log10(t / pace)), 0) + (lab->speed < 0) + (lab->speed < -3);
-    if (pace != 1)
-        return number_steady(t, pace, (int)fmin(digits, 5));
+    double t = lab->readout.t, time_scale = lab->experiment->time_scale;
+    int digits =
+        3 + (int)fmax(floor(log10(t / time_scale)), 0) + (lab->speed < 0) + (lab->speed < -3);
+    if (time_scale != 1)
+        return number_steady(t, time_scale, (int)fmin(digits, 5));
     Numeral numeral;
     snprintf(numeral.text, sizeof numeral.text, "%.*f", 2 + (lab->speed < 0) + (lab->speed < -3),
              t);
@@ -21,7 +22,7 @@ static Numeral clock_reading(const Lab *lab)
 static Numeral speed_reading(const Lab *lab)
 {
     double rate = lab_rate(lab);
-    bool fraction = lab->experiment->pace == 1 && rate < 1;
+    bool fraction = lab->experiment->time_scale == 1 && rate < 1;
     Numeral numeral;
     snprintf(numeral.text, sizeof numeral.text, "×%s%.20s", fraction ? "1/" : "",
              number_brief(fraction ? 1 / rate : rate, 3).text);
@@ -63,7 +64,7 @@ static void draw_title(const Lab *lab, const Canvas *bar)
     int right = bar->area.width - 1;
     if (lab->recording)
         add_badge(bar, &right, 0, INK_ERROR, "● REC");
-    if (lab->mode == MODE_PICKER || !lab->experiment) {
+    if (lab->focus == FOCUS_PICKER || !lab->experiment) {
         int x = print_within(bar, 1, 0, right, INK_STRONG, "pendula") + 2;
         print_within(bar, x, 0, right - x, INK_MUTED, "a mechanics lab: pick a system");
         return;
@@ -82,8 +83,8 @@ static const char *tab_name(size_t tab)
 static void draw_tabs(Lab *lab, const Canvas *bar)
 {
     memset(lab->tab_areas, 0, sizeof lab->tab_areas);
-    if (lab->mode == MODE_PICKER || lab->mode == MODE_HELP) {
-        if (lab->mode == MODE_HELP)
+    if (lab->focus == FOCUS_PICKER || lab->focus == FOCUS_HELP) {
+        if (lab->focus == FOCUS_HELP)
             print(bar, 1, 0, INK_REVERSED, " help ");
         return;
     }

@@ -38,7 +38,7 @@ static int draw_system(const Canvas *page, int y, const System *system)
     const Model *model = system->model;
     for (size_t i = 0; i < model->warnings.count; i++) {
         Text warning = {0};
-        problem_describe(&model->warnings.items[i], "", "warning: ", &warning);
+        error_describe(&model->warnings.items[i], "", "warning: ", &warning);
         y = print_wrapped(page, y, INK_WARNING, text_string(&warning)) + 1;
         text_destroy(&warning);
     }

@@ -39,7 +39,7 @@ static void add_hints_for(const Lab *lab, const Canvas *bar, int *x, const char 
         int which;
         input_from_name(names, length, &key);
         const Action *action = lab_find_action(lab, key, &which);
-        if (lab->mode != MODE_RUN || lab->prompt.answer ||
+        if (lab->focus != FOCUS_RUN || lab->prompt.answer ||
             !actions_find(lab_view_keys(lab), key, &which))
             add_hint(bar, x, action->keys, action->hint);
         names += length + (names[length] == ' ');
@@ -75,11 +75,11 @@ void lab_render_hints(const Lab *lab, const Canvas *bar)
     Canvas rest = canvas_part(bar, (Rect){0, 0, bar->area.width - HELP_ROOM, 1});
     if (lab->prompt.answer) {
         add_hints_for(lab, bar, &x, lab->prompt.single_key ? "Escape" : "Enter Escape");
-    } else if (lab->mode == MODE_HELP) {
+    } else if (lab->focus == FOCUS_HELP) {
         add_hint(bar, &x, "Up Down", "scroll");
         add_hints_for(lab, bar, &x, "Escape q");
     } else {
-        if (lab->mode == MODE_RUN)
+        if (lab->focus == FOCUS_RUN)
             add_run_hints(lab, &rest, &x);
         else
             add_hints_for(lab, &rest, &x, lab->experiment ? "Up Enter Escape q" : "Up Enter q");

@@ -88,7 +88,7 @@ static void draw_run(Lab *lab, const Canvas *screen)
     draw_scene(lab, &scene);
     if (view.area.width > 0 && view.area.height > 0)
         lab_view_kind(lab)->render(lab_view(lab), &view);
-    if (lab->mode == MODE_PRESETS)
+    if (lab->focus == FOCUS_PRESETS)
         draw_presets(lab, &panel);
     else if (panel.area.width > 0)
         draw_panel(lab, &panel);
@@ -110,7 +110,7 @@ static void draw_help(Lab *lab, const Canvas *body)
 static Wishes wishes_of(Lab *lab, const Canvas *screen)
 {
     const Experiment *experiment = lab->experiment;
-    if (lab->mode == MODE_PICKER || !experiment)
+    if (lab->focus == FOCUS_PICKER || !experiment)
         return (Wishes){0};
     const ViewKind *kind = lab_view_kind(lab);
     int columns = screen->area.width;
@@ -120,9 +120,10 @@ static Wishes wishes_of(Lab *lab, const Canvas *screen)
     return (Wishes){.scene = !stage_is_empty(&experiment->stage),
                     .view = kind != NULL,
                     .wide_view = kind && kind->wide,
-                    .needs_panel = lab->mode == MODE_PRESETS,
-                    .panel_columns = lab->mode == MODE_PRESETS ? columns : menu_columns,
-                    .long_status = lab->mode != MODE_HELP && !kind && about_columns > columns - 2};
+                    .needs_panel = lab->focus == FOCUS_PRESETS,
+                    .panel_columns = lab->focus == FOCUS_PRESETS ? columns : menu_columns,
+                    .long_status =
+                        lab->focus != FOCUS_HELP && !kind && about_columns > columns - 2};
 }
 
 static Canvas inset(const Canvas *screen, Rect area)
@@ -146,7 +147,7 @@ void lab_render(Lab *lab, Screen *screen)
     lab->menu_area = (Rect){0};
     lab->about_shown = lab->readout.crowded = false;
     if (screen->columns < FEWEST_COLUMNS || screen->rows < FEWEST_ROWS) {
-        lab->layout = (Layout){0};
+        lab->layout = (ScreenLayout){0};
         print_wrapped(&whole, 0, INK_WARNING,
                       screen->columns * screen->rows < 30 ? "too small"
                                                           : "The window is too small.");
@@ -154,9 +155,9 @@ void lab_render(Lab *lab, Screen *screen)
     }
     lab->layout = layout_for(screen->columns, screen->rows, wishes_of(lab, &whole));
     Canvas body = canvas_part(&whole, lab->layout.body);
-    if (lab->mode == MODE_PICKER)
+    if (lab->focus == FOCUS_PICKER)
         picker_render(&lab->picker, &body);
-    else if (lab->mode == MODE_HELP)
+    else if (lab->focus == FOCUS_HELP)
         draw_help(lab, &body);
     else
         draw_run(lab, &whole);

@@ -57,7 +57,7 @@ static void draw_about(const Lab *lab, const Canvas *bar)
 
 void lab_render_status(const Lab *lab, const Canvas *bar)
 {
-    if (lab->mode != MODE_RUN || bar->area.height == 0 || lab->caption.length > 0 ||
+    if (lab->focus != FOCUS_RUN || bar->area.height == 0 || lab->caption.length > 0 ||
         lab->notice.length > 0 || lab->prompt.answer || experiment_has_ended(lab->experiment))
         return;
     bool menu_shown = lab->menu_area.height > 0;
@@ -104,11 +104,11 @@ void lab_render_messages(const Lab *lab, const Canvas *screen)
     const Experiment *experiment = lab->experiment;
     if (lab->notice.length > 0) {
         lay_message(screen, &bottom, lab->notice_ink, text_string(&lab->notice), false);
-    } else if (lab->mode == MODE_RUN && experiment_has_ended(experiment)) {
+    } else if (lab->focus == FOCUS_RUN && experiment_has_ended(experiment)) {
         Ink ink = experiment->outcome == SIM_STOPPED ? INK_WARNING : INK_ERROR;
         lay_message(screen, &bottom, ink, sim_ending(experiment->sim)->message, false);
     }
-    if (lab->fault.length > 0 && lab->mode == MODE_RUN) {
+    if (lab->fault.length > 0 && lab->focus == FOCUS_RUN) {
         lay_message(screen, &bottom, INK_ERROR, text_string(&lab->fault), false);
         lay_message(screen, &bottom, INK_WARNING,
                     "The last good model runs on. e edits the file; Escape hides this.", false);

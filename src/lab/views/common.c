@@ -76,12 +76,12 @@ void explain_absence(const Canvas *canvas, const char *headline, const char *rea
     text_destroy(&sentence);
 }
 
-bool is_small_enough(const Sim *sim, size_t limit, const char *command, Problem *problem)
+bool is_small_enough(const Sim *sim, size_t limit, const char *command, Error *error)
 {
-    return sim_degrees(sim) <= limit || problem_set(problem,
-                                                    "this view takes up to %zu coordinates, and "
-                                                    "the system has %zu; use `pendula %s` instead",
-                                                    limit, sim_degrees(sim), command);
+    return sim_degrees(sim) <= limit || error_set(error,
+                                                  "this view takes up to %zu coordinates, and "
+                                                  "the system has %zu; use `pendula %s` instead",
+                                                  limit, sim_degrees(sim), command);
 }
 
 size_t step_round(size_t choice, size_t count, int which)
@@ -100,24 +100,24 @@ Plane plane_of(const Sim *sim, size_t column)
     return (Plane){column, column >= 1 && column <= n ? column + n : step_column(sim, column, 0)};
 }
 
-static size_t find_column(const Sim *sim, const char *name, size_t length, Problem *problem)
+static size_t find_column(const Sim *sim, const char *name, size_t length, Error *error)
 {
     bool primed = name[length - 1] == '\'';
     Text spelt = {0};
     text_add_bytes(&spelt, name, length - primed);
     text_add(&spelt, primed ? "_dot" : "");
-    size_t column = sim_find_column(sim, text_string(&spelt), problem);
+    size_t column = sim_find_column(sim, text_string(&spelt), error);
     text_destroy(&spelt);
     return column;
 }
 
 size_t read_columns(const Sim *sim, const char *text, size_t least, size_t most, size_t *columns,
-                    Problem *problem)
+                    Error *error)
 {
     size_t count = 0;
     for (text += strspn(text, ", "); *text && count < most; text += strspn(text, ", ")) {
         size_t length = strcspn(text, ", ");
-        columns[count] = find_column(sim, text, length, problem);
+        columns[count] = find_column(sim, text, length, error);
         if (columns[count++] == NOT_FOUND)
             return 0;
         text += length;
@@ -125,9 +125,9 @@ size_t read_columns(const Sim *sim, const char *text, size_t least, size_t most,
     if (count >= least && !*text)
         return count;
     if (least == most)
-        problem_set(problem, most == 1 ? "give one name" : "give two names, such as x, x_dot");
+        error_set(error, most == 1 ? "give one name" : "give two names, such as x, x_dot");
     else
-        problem_set(problem, "give from %zu to %zu names", least, most);
+        error_set(error, "give from %zu to %zu names", least, most);
     return 0;
 }
 
@@ -153,11 +153,11 @@ void plane_step_up(void *target, int which)
     view->plane.y = step_column(lab_sim(view->lab), view->plane.y, which);
 }
 
-static bool take_plane(void *target, const char *text, Problem *problem)
+static bool take_plane(void *target, const char *text, Error *error)
 {
     PlaneView *view = target;
     size_t columns[2];
-    if (!read_columns(lab_sim(view->lab), text, 2, 2, columns, problem))
+    if (!read_columns(lab_sim(view->lab), text, 2, 2, columns, error))
         return false;
     view->plane = (Plane){columns[0], columns[1]};
     return true;

@@ -18,8 +18,8 @@ void say_below(Canvas *canvas, Ink ink, const char *text);
 void explain_absence(const Canvas *canvas, const char *headline, const char *reason);
 
 /* Whether the system has at most `limit` coordinates. Copies of a larger one take so long to make
- * that keys would wait; the problem then points to the command that does the same work. */
-bool is_small_enough(const Sim *sim, size_t limit, const char *command, Problem *problem);
+ * that keys would wait; the error then points to the command that does the same work. */
+bool is_small_enough(const Sim *sim, size_t limit, const char *command, Error *error);
 
 /* The next or, for a `which` of 1, the previous of `count` choices, going round. */
 size_t step_round(size_t choice, size_t count, int which);
@@ -36,9 +36,9 @@ typedef struct {
 Plane plane_of(const Sim *sim, size_t column);
 
 /* Reads names of columns, with commas or spaces between them, and returns how many: at least
- * `least` and at most `most`, or else 0 and a problem. */
+ * `least` and at most `most`, or else 0 and an error. */
 size_t read_columns(const Sim *sim, const char *text, size_t least, size_t most, size_t *columns,
-                    Problem *problem);
+                    Error *error);
 
 /* Asks for the two names of a plane. */
 void ask_for_plane(Lab *lab, Plane plane, Answer answer, void *target);

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Lab *lab;
     Derivation *derivation; /* NULL if there is none */
-    Problem refusal;
+    Error refusal;
     Readings readings;
     double *largest; /* for each line, so that its value keeps its decimals */
     Sheet sheet;

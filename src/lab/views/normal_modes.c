@@ -15,7 +15,7 @@ typedef struct {
     Lab *lab;
     Modes modes;
     bool found, stale, starting;
-    Problem refusal;
+    Error refusal;
     size_t chosen;
     double share;       /* the amplitude, as a share of the largest coordinate's own scale */
     double *scales;     /* by coordinate */

@@ -29,8 +29,9 @@ typedef struct {
 static void start_sampler(PeriodTimer *view, size_t column)
 {
     const Sim *sim = lab_sim(view->lab);
-    Instrument instrument = {&instrument_spectrum, .of = sim_columns(sim)[column].name,
-                             .time = {sim_time(sim) + spectrum_span * lab_pace(view->lab), NULL}};
+    Instrument instrument = {
+        &instrument_spectrum, .of = sim_columns(sim)[column].name,
+        .time = {sim_time(sim) + spectrum_span * lab_time_scale(view->lab), NULL}};
     probe_start(&view->sampler, sim, &instrument, (RowSink){0});
     view->sampled = column;
     view->spectrum = NULL;
@@ -67,11 +68,11 @@ static void choose_next(void *target, int which)
     start(view);
 }
 
-static bool take_name(void *target, const char *text, Problem *problem)
+static bool take_name(void *target, const char *text, Error *error)
 {
     PeriodTimer *view = target;
     size_t column;
-    if (!read_columns(lab_sim(view->lab), text, 1, 1, &column, problem))
+    if (!read_columns(lab_sim(view->lab), text, 1, 1, &column, error))
         return false;
     view->column = column;
     start(view);

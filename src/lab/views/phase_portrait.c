@@ -19,7 +19,7 @@ static void zoom(void *target, int which)
 static void *create(Lab *lab)
 {
     Portrait *view = must(calloc(1, sizeof *view));
-    *view = (Portrait){{lab, plane_of(lab_sim(lab), 1)}, 20 * lab_pace(lab)};
+    *view = (Portrait){{lab, plane_of(lab_sim(lab), 1)}, 20 * lab_time_scale(lab)};
     return view;
 }
 

@@ -118,13 +118,13 @@ static void start(Section *view, bool clear)
     }
 }
 
-static bool take_rule(Section *view, Cut cut, const char *text, Problem *problem)
+static bool take_rule(Section *view, Cut cut, const char *text, Error *error)
 {
     const Sim *sim = lab_sim(view->base.lab);
     bool typed = text[strspn(text, " ")] != '\0';
     if (typed) {
         Instrument instrument = instrument_for(sim, cut, text);
-        Task *trial = task_new(&instrument, sim, (RowSink){0}, problem);
+        Task *trial = task_new(&instrument, sim, (RowSink){0}, error);
         if (!trial)
             return false;
         task_free(trial);
@@ -138,14 +138,14 @@ static bool take_rule(Section *view, Cut cut, const char *text, Problem *problem
     return true;
 }
 
-static bool take_crossing(void *target, const char *text, Problem *problem)
+static bool take_crossing(void *target, const char *text, Error *error)
 {
-    return take_rule(target, CUT_CROSSING, text, problem);
+    return take_rule(target, CUT_CROSSING, text, error);
 }
 
-static bool take_strobe(void *target, const char *text, Problem *problem)
+static bool take_strobe(void *target, const char *text, Error *error)
 {
-    return take_rule(target, CUT_STROBE, text, problem);
+    return take_rule(target, CUT_STROBE, text, error);
 }
 
 static void ask_crossing(void *target, int which)
@@ -219,7 +219,7 @@ static void tick(void *target, size_t budget)
             view->reach[i] = fmax(view->reach[i], fabs(sim_values(view->probe.sim)[i]));
     view->finished |=
         view->cut == CUT_CROSSING &&
-        sim_time(view->probe.sim) > view->last_point + patience * lab_pace(view->base.lab);
+        sim_time(view->probe.sim) > view->last_point + patience * lab_time_scale(view->base.lab);
     if (view->finished && view->orbit_count == 1 && newest(view)->count == 0 && !view->typed &&
         !view->turning) {
         view->turning = true;

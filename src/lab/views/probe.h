@@ -7,7 +7,7 @@
 typedef struct {
     Sim *sim;
     Task *task; /* NULL if the instrument was refused */
-    Problem refusal;
+    Error refusal;
 } Probe;
 
 /* Starts afresh from the sim's present state. The instrument's strings must outlive the probe. */

@@ -5,27 +5,27 @@
 
 #include "draw/must.h"
 
-enum { POINTS = SURVEY_SIDE * SURVEY_SIDE, COORDINATES_IN_ALL = 500 };
+enum { POINTS = GRID_SIDE * GRID_SIDE, COORDINATES_IN_ALL = 500 };
 
 typedef struct {
     int i, j, spacing;
     double answer;
 } Visit;
 
-struct Survey {
-    SurveyRange ranges[2];
+struct ProgressiveGrid {
+    GridRange ranges[2];
     Ensemble *ensemble;
     int finest;
-    Visit next, lanes[CONVOY_LANES];
+    Visit next, lanes[BATCH_LANES];
     size_t finished;
     double values[POINTS];
     uint8_t sources[POINTS]; /* the spacing of the point that each value came from; 0 for none */
     uint8_t states[POINTS];
 };
 
-double survey_setting(SurveyRange range, int point)
+double progressive_grid_setting(GridRange range, int point)
 {
-    double share = (double)point / (SURVEY_SIDE - 1);
+    double share = (double)point / (GRID_SIDE - 1);
     return range.low * (1 - share) + range.high * share;
 }
 
@@ -34,119 +34,119 @@ static void move_on(Visit *visit)
 {
     do {
         visit->i += visit->spacing;
-        if (visit->i >= SURVEY_SIDE) {
+        if (visit->i >= GRID_SIDE) {
             visit->i = 0;
             visit->j += visit->spacing;
         }
-        if (visit->j >= SURVEY_SIDE) {
+        if (visit->j >= GRID_SIDE) {
             visit->j = 0;
             visit->spacing /= 2;
         }
-    } while (visit->spacing > 0 && visit->spacing < SURVEY_COARSEST &&
+    } while (visit->spacing > 0 && visit->spacing < GRID_COARSEST &&
              ((visit->i | visit->j) & visit->spacing) == 0);
 }
 
 static bool next_point(void *context, size_t lane, Setup *setup)
 {
-    Survey *survey = context;
-    Visit visit = survey->next;
-    if (visit.spacing < survey->finest)
+    ProgressiveGrid *grid = context;
+    Visit visit = grid->next;
+    if (visit.spacing < grid->finest)
         return false;
-    move_on(&survey->next);
+    move_on(&grid->next);
     visit.answer = NAN;
-    survey->lanes[lane] = visit;
-    Problem problem;
+    grid->lanes[lane] = visit;
+    Error error;
     for (int axis = 0; axis < 2; axis++) {
-        SurveyRange range = survey->ranges[axis];
+        GridRange range = grid->ranges[axis];
         must_succeed(setup_assign_number(
-            setup, range.key, survey_setting(range, axis ? visit.j : visit.i), &problem));
+            setup, range.key, progressive_grid_setting(range, axis ? visit.j : visit.i), &error));
     }
     return true;
 }
 
 static void take_row(void *context, size_t lane, const double *row)
 {
-    ((Survey *)context)->lanes[lane].answer = row[0];
+    ((ProgressiveGrid *)context)->lanes[lane].answer = row[0];
 }
 
-static void spread(Survey *survey, Visit visit, int i, int j)
+static void spread(ProgressiveGrid *grid, Visit visit, int i, int j)
 {
-    if (i < 0 || j < 0 || i >= SURVEY_SIDE || j >= SURVEY_SIDE)
+    if (i < 0 || j < 0 || i >= GRID_SIDE || j >= GRID_SIDE)
         return;
-    int at = i * SURVEY_SIDE + j;
+    int at = i * GRID_SIDE + j;
     bool own = i == visit.i && j == visit.j;
-    if (own || (survey->states[at] == POINT_WAITING &&
-                (survey->sources[at] == 0 || survey->sources[at] > visit.spacing))) {
-        survey->values[at] = visit.answer;
-        survey->sources[at] = (uint8_t)visit.spacing;
+    if (own || (grid->states[at] == POINT_WAITING &&
+                (grid->sources[at] == 0 || grid->sources[at] > visit.spacing))) {
+        grid->values[at] = visit.answer;
+        grid->sources[at] = (uint8_t)visit.spacing;
     }
 }
 
 /* A coarse point's patch is cut down by the finer ones between it and its neighbours. */
-static void finish_point(void *context, size_t lane, TaskState state, const Problem *note)
+static void finish_point(void *context, size_t lane, TaskState state, const Error *note)
 {
     (void)note;
-    Survey *survey = context;
-    Visit visit = survey->lanes[lane];
+    ProgressiveGrid *grid = context;
+    Visit visit = grid->lanes[lane];
     int before = visit.spacing / 2;
     for (int i = 0; i < visit.spacing; i++)
         for (int j = 0; j < visit.spacing; j++)
-            spread(survey, visit, visit.i - before + i, visit.j - before + j);
-    survey->states[visit.i * SURVEY_SIDE + visit.j] =
+            spread(grid, visit, visit.i - before + i, visit.j - before + j);
+    grid->states[visit.i * GRID_SIDE + visit.j] =
         state == TASK_FAILED ? POINT_FAILED : POINT_MEASURED;
-    survey->finished++;
+    grid->finished++;
 }
 
-Survey *survey_new(const Sim *sim, const Instrument *instrument, const SurveyRange ranges[2],
-                   Problem *problem)
+ProgressiveGrid *progressive_grid_new(const Sim *sim, const Instrument *instrument,
+                                      const GridRange ranges[2], Error *error)
 {
-    Survey *survey = must(calloc(1, sizeof *survey));
-    survey->ranges[0] = ranges[0];
-    survey->ranges[1] = ranges[1];
-    survey->next.spacing = SURVEY_COARSEST;
+    ProgressiveGrid *grid = must(calloc(1, sizeof *grid));
+    grid->ranges[0] = ranges[0];
+    grid->ranges[1] = ranges[1];
+    grid->next.spacing = GRID_COARSEST;
     for (size_t i = 0; i < POINTS; i++)
-        survey->values[i] = NAN;
+        grid->values[i] = NAN;
 
     Sim *prototype = must(sim_clone(sim));
-    if (sim_restart(prototype, NULL, problem)) {
+    if (sim_restart(prototype, NULL, error)) {
         instrument_tune(instrument, true, prototype);
         size_t lanes = 1 + COORDINATES_IN_ALL / (1 + sim_degrees(sim));
-        survey->ensemble = ensemble_new(
-            prototype, instrument, lanes < CONVOY_LANES ? lanes : CONVOY_LANES,
-            (Feed){survey, .next = next_point, .row = take_row, .finish = finish_point}, problem);
+        grid->ensemble = ensemble_new(
+            prototype, instrument, lanes < BATCH_LANES ? lanes : BATCH_LANES,
+            (Feed){grid, .next = next_point, .row = take_row, .finish = finish_point}, error);
     }
     sim_free(prototype);
-    if (survey->ensemble)
-        return survey;
-    free(survey);
+    if (grid->ensemble)
+        return grid;
+    free(grid);
     return NULL;
 }
 
-void survey_free(Survey *survey)
+void progressive_grid_free(ProgressiveGrid *grid)
 {
-    if (survey)
-        ensemble_free(survey->ensemble);
-    free(survey);
+    if (grid)
+        ensemble_free(grid->ensemble);
+    free(grid);
 }
 
-void survey_advance(Survey *survey, int spacing, size_t budget)
+void progressive_grid_advance(ProgressiveGrid *grid, int spacing, size_t budget)
 {
-    survey->finest = spacing;
-    ensemble_advance(survey->ensemble, &budget);
+    grid->finest = spacing;
+    ensemble_advance(grid->ensemble, &budget);
 }
 
-double survey_progress(const Survey *survey, int spacing)
+double progressive_grid_progress(const ProgressiveGrid *grid, int spacing)
 {
-    int side = (SURVEY_SIDE - 1) / spacing + 1;
-    return fmin((double)survey->finished / (side * side), 1);
+    int side = (GRID_SIDE - 1) / spacing + 1;
+    return fmin((double)grid->finished / (side * side), 1);
 }
 
-const double *survey_values(const Survey *survey)
+const double *progressive_grid_values(const ProgressiveGrid *grid)
 {
-    return survey->values;
+    return grid->values;
 }
 
-PointState survey_state(const Survey *survey, int i, int j)
+PointState progressive_grid_state(const ProgressiveGrid *grid, int i, int j)
 {
-    return survey->states[i * SURVEY_SIDE + j];
+    return grid->states[i * GRID_SIDE + j];
 }

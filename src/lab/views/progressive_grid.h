@@ -5,28 +5,28 @@
 #include "core/study/ensemble.h"
 
 /* Points along each side, and the spacing of the first to be measured. */
-enum { SURVEY_SIDE = 129, SURVEY_COARSEST = 16 };
+enum { GRID_SIDE = 129, GRID_COARSEST = 16 };
 
 typedef struct {
     SettingKey key;
     double low, high;
-} SurveyRange;
+} GridRange;
 
-double survey_setting(SurveyRange range, int point);
+double progressive_grid_setting(GridRange range, int point);
 
-typedef struct Survey Survey;
+typedef struct ProgressiveGrid ProgressiveGrid;
 
 /* The instrument's strings must outlive it. NULL if the instrument is refused, and why. */
-Survey *survey_new(const Sim *sim, const Instrument *instrument, const SurveyRange ranges[2],
-                   Problem *problem);
-void survey_free(Survey *survey);
+ProgressiveGrid *progressive_grid_new(const Sim *sim, const Instrument *instrument,
+                                      const GridRange ranges[2], Error *error);
+void progressive_grid_free(ProgressiveGrid *grid);
 
 /* Goes on until every point at a multiple of `spacing`, a power of two, has been measured. */
-void survey_advance(Survey *survey, int spacing, size_t budget);
-double survey_progress(const Survey *survey, int spacing); /* 1 when they have */
+void progressive_grid_advance(ProgressiveGrid *grid, int spacing, size_t budget);
+double progressive_grid_progress(const ProgressiveGrid *grid, int spacing); /* 1 when they have */
 
-/* [i * SURVEY_SIDE + j] is at point i of the first range and j of the second; nan for no answer. */
-const double *survey_values(const Survey *survey);
+/* [i * GRID_SIDE + j] is at point i of the first range and j of the second; nan for no answer. */
+const double *progressive_grid_values(const ProgressiveGrid *grid);
 
 typedef enum { POINT_WAITING, POINT_MEASURED, POINT_FAILED } PointState;
-PointState survey_state(const Survey *survey, int i, int j);
+PointState progressive_grid_state(const ProgressiveGrid *grid, int i, int j);

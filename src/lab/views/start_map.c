@@ -8,7 +8,7 @@
 #include "lab/views/progressive_grid.h"
 
 enum {
-    LAST = SURVEY_SIDE - 1,
+    LAST = GRID_SIDE - 1,
     MOST_COORDINATES = 50,
     MOST_FLIPPING = 8,
     LONG_STRIDE = 5,
@@ -21,13 +21,13 @@ static const double flip_span = 10, exponent_span = 40;
 typedef struct {
     Lab *lab;
     size_t columns[2];
-    SurveyRange ranges[2];
+    GridRange ranges[2];
     Text event;    /* the condition that is timed; empty if the system suggests none */
     bool typed;    /* the user chose it */
     bool timing;   /* or else it shows the exponent */
     int doublings; /* of the time that each start is followed */
-    Survey *survey;
-    Problem refusal;
+    ProgressiveGrid *grid;
+    Error refusal;
     bool stale, starting;
     int cursor[2];
     int spacing; /* the finest that the last render could show */
@@ -36,7 +36,8 @@ typedef struct {
 
 static double span_of(const Map *view)
 {
-    return ldexp(view->timing ? flip_span : exponent_span, view->doublings) * lab_pace(view->lab);
+    return ldexp(view->timing ? flip_span : exponent_span, view->doublings) *
+           lab_time_scale(view->lab);
 }
 
 static Instrument instrument_for(const Map *view, const char *event)
@@ -47,22 +48,23 @@ static Instrument instrument_for(const Map *view, const char *event)
 
 static void start(Map *view)
 {
-    survey_free(view->survey);
-    view->survey = NULL;
+    progressive_grid_free(view->grid);
+    view->grid = NULL;
     view->stale = false;
     if (sim_degrees(lab_sim(view->lab)) == 0) {
-        problem_set(&view->refusal, "A map is drawn over the starting values of coordinates and "
-                                    "their rates, and this system has none.");
+        error_set(&view->refusal, "A map is drawn over the starting values of coordinates and "
+                                  "their rates, and this system has none.");
         return;
     }
     if (!is_small_enough(lab_sim(view->lab), MOST_COORDINATES, "escape", &view->refusal))
         return;
     Instrument instrument = instrument_for(view, view->timing ? text_string(&view->event) : NULL);
-    view->survey = survey_new(lab_sim(view->lab), &instrument, view->ranges, &view->refusal);
+    view->grid =
+        progressive_grid_new(lab_sim(view->lab), &instrument, view->ranges, &view->refusal);
 }
 
 /* How far a column has strayed from 0 in this run. */
-static double reach_of(const Map *view, size_t column)
+static double bounds_of(const Map *view, size_t column)
 {
     const History *history = lab_history(view->lab);
     double reach = fabs(sim_values(lab_sim(view->lab))[column]);
@@ -74,27 +76,26 @@ static double reach_of(const Map *view, size_t column)
 static bool is_allowed(const Sim *sim, SettingKey key, double value)
 {
     Setup *trial = must(setup_clone(sim_setup(sim)));
-    Problem problem;
-    bool allowed =
-        setup_assign_number(trial, key, value, &problem) && setup_resolve(trial, &problem);
+    Error error;
+    bool allowed = setup_assign_number(trial, key, value, &error) && setup_resolve(trial, &error);
     setup_free(trial);
     return allowed;
 }
 
 /* A whole turn for an angle, and for the rest somewhat more than the run has seen. */
-static SurveyRange whole_range(const Map *view, size_t column)
+static GridRange whole_range(const Map *view, size_t column)
 {
     const Sim *sim = lab_sim(view->lab);
     size_t n = sim_degrees(sim);
     SettingKey key = sim_start_key(sim, column);
     if (sim_columns(sim)[column].wraps)
-        return (SurveyRange){key, -M_PI, M_PI};
-    double reach = reach_of(view, column), pace = lab_pace(view->lab);
+        return (GridRange){key, -M_PI, M_PI};
+    double reach = bounds_of(view, column), time_scale = lab_time_scale(view->lab);
     if (column > n)
-        reach = fmax(reach,
-                     (sim_columns(sim)[column - n].wraps ? 6 : reach_of(view, column - n)) / pace);
+        reach = fmax(reach, (sim_columns(sim)[column - n].wraps ? 6 : bounds_of(view, column - n)) /
+                                time_scale);
     reach = number_round_up(reach > 0 ? 1.5 * reach : 1);
-    return (SurveyRange){key, is_allowed(sim, key, -reach / 8) ? -reach : 0, reach};
+    return (GridRange){key, is_allowed(sim, key, -reach / 8) ? -reach : 0, reach};
 }
 
 static void set_axes(Map *view, size_t across, size_t up)
@@ -102,7 +103,7 @@ static void set_axes(Map *view, size_t across, size_t up)
     view->columns[0] = across;
     view->columns[1] = up;
     for (int axis = 0; axis < 2; axis++) {
-        SurveyRange range = view->ranges[axis] = whole_range(view, view->columns[axis]);
+        GridRange range = view->ranges[axis] = whole_range(view, view->columns[axis]);
         double share = (setup_value(sim_setup(lab_sim(view->lab)), range.key) - range.low) /
                        (range.high - range.low);
         view->cursor[axis] =
@@ -141,11 +142,11 @@ static void start_motion(void *target, int which)
 {
     (void)which;
     Map *view = target;
-    if (!view->survey)
+    if (!view->grid)
         return;
     const SettingKey keys[] = {view->ranges[0].key, view->ranges[1].key};
-    const double values[] = {survey_setting(view->ranges[0], view->cursor[0]),
-                             survey_setting(view->ranges[1], view->cursor[1])};
+    const double values[] = {progressive_grid_setting(view->ranges[0], view->cursor[0]),
+                             progressive_grid_setting(view->ranges[1], view->cursor[1])};
     view->starting = true;
     lab_start_with(view->lab, keys, values, COUNT(keys));
     view->starting = false;
@@ -154,28 +155,28 @@ static void start_motion(void *target, int which)
 static void zoom(void *target, int which)
 {
     Map *view = target;
-    for (int axis = 0; view->survey && axis < 2; axis++) {
-        SurveyRange *range = &view->ranges[axis];
-        double centre = survey_setting(*range, view->cursor[axis]);
+    for (int axis = 0; view->grid && axis < 2; axis++) {
+        GridRange *range = &view->ranges[axis];
+        double centre = progressive_grid_setting(*range, view->cursor[axis]);
         double half = (range->high - range->low) * (which ? 1 : 0.25);
         if (half < 1e-9 * fabs(centre) || half < 1e-100 || half > 1e100)
             continue;
         if (sim_columns(lab_sim(view->lab))[view->columns[axis]].wraps && half > 0.99 * M_PI) {
-            *range = (SurveyRange){range->key, -M_PI, M_PI};
+            *range = (GridRange){range->key, -M_PI, M_PI};
             view->cursor[axis] =
                 2 * (int)lround((remainder(centre, 2 * M_PI) / M_PI + 1) * LAST / 4);
         } else {
-            *range = (SurveyRange){range->key, centre - half, centre + half};
+            *range = (GridRange){range->key, centre - half, centre + half};
             view->cursor[axis] = LAST / 2;
         }
     }
     start(view);
 }
 
-static bool take_event(void *target, const char *text, Problem *problem)
+static bool take_event(void *target, const char *text, Error *error)
 {
     Map *view = target;
-    Condition *trial = condition_parse(lab_sim(view->lab), text, CONDITION_HOLDS, problem);
+    Condition *trial = condition_parse(lab_sim(view->lab), text, CONDITION_HOLDS, error);
     if (!trial)
         return false;
     condition_free(trial);
@@ -214,19 +215,19 @@ static void change_span(void *target, int which)
     }
 }
 
-static bool take_axes(void *target, const char *text, Problem *problem)
+static bool take_axes(void *target, const char *text, Error *error)
 {
     Map *view = target;
     const Sim *sim = lab_sim(view->lab);
     size_t columns[2];
-    if (!read_columns(sim, text, 2, 2, columns, problem))
+    if (!read_columns(sim, text, 2, 2, columns, error))
         return false;
     for (int axis = 0; axis < 2; axis++)
         if (columns[axis] == 0 || columns[axis] > 2 * sim_degrees(sim))
-            return problem_set(problem, "%s is not a coordinate or a rate",
-                               sim_columns(sim)[columns[axis]].name);
+            return error_set(error, "%s is not a coordinate or a rate",
+                             sim_columns(sim)[columns[axis]].name);
     if (columns[0] == columns[1])
-        return problem_set(problem, "give two different names");
+        return error_set(error, "give two different names");
     set_axes(view, columns[0], columns[1]);
     start(view);
     return true;
@@ -255,7 +256,7 @@ static void *create(Lab *lab)
 static void destroy(void *target)
 {
     Map *view = target;
-    survey_free(view->survey);
+    progressive_grid_free(view->grid);
     text_destroy(&view->event);
     free(view);
 }
@@ -269,7 +270,7 @@ static void changed(void *target, RunChange change)
 static bool is_busy(const void *target)
 {
     const Map *view = target;
-    return view->stale || (view->survey && survey_progress(view->survey, view->spacing) < 1);
+    return view->stale || (view->grid && progressive_grid_progress(view->grid, view->spacing) < 1);
 }
 
 static void tick(void *target, size_t budget)
@@ -278,7 +279,7 @@ static void tick(void *target, size_t budget)
     if (view->stale)
         start(view);
     if (is_busy(view))
-        survey_advance(view->survey, view->spacing, budget);
+        progressive_grid_advance(view->grid, view->spacing, budget);
 }
 
 static Axis axis_for(const Map *view, int axis)
@@ -299,8 +300,8 @@ static Axis scale_for(const Map *view)
                       .log = true};
     /* Over a finite time even regular motion shows a small exponent, which should look quiet. */
     Axis scale = {"exponent", {"1/s", 1}, .low = 0, .high = 10 / span_of(view)};
-    for (int i = 0; i < SURVEY_SIDE * SURVEY_SIDE; i++)
-        axis_include(&scale, survey_values(view->survey)[i]);
+    for (int i = 0; i < GRID_SIDE * GRID_SIDE; i++)
+        axis_include(&scale, progressive_grid_values(view->grid)[i]);
     scale.low = 0;
     axis_round(&scale);
     return scale;
@@ -308,8 +309,9 @@ static Axis scale_for(const Map *view)
 
 static void describe_answer(const Map *view, Text *out)
 {
-    double answer = survey_values(view->survey)[view->cursor[0] * SURVEY_SIDE + view->cursor[1]];
-    PointState state = survey_state(view->survey, view->cursor[0], view->cursor[1]);
+    double answer =
+        progressive_grid_values(view->grid)[view->cursor[0] * GRID_SIDE + view->cursor[1]];
+    PointState state = progressive_grid_state(view->grid, view->cursor[0], view->cursor[1]);
     if (state != POINT_MEASURED)
         text_add(out, state == POINT_FAILED ? "cannot run from here" : "not measured yet");
     else if (view->timing && isfinite(answer))
@@ -328,8 +330,8 @@ static void draw_caption(const Map *view, const Canvas *canvas)
     Text text = {0};
     for (int axis = 0; axis < 2; axis++) {
         const Column *column = &sim_columns(lab_sim(view->lab))[view->columns[axis]];
-        SurveyRange range = view->ranges[axis];
-        double value = survey_setting(range, view->cursor[axis]);
+        GridRange range = view->ranges[axis];
+        double value = progressive_grid_setting(range, view->cursor[axis]);
         int digits = 3 + (int)fmax(log10(2 * fabs(value) / (range.high - range.low)), 0);
         text_printf(&text, "%s%s %s", axis ? ", " : "", column->name,
                     number_with_unit(value, column->unit, digits).text);
@@ -340,7 +342,8 @@ static void draw_caption(const Map *view, const Canvas *canvas)
     print(canvas, 1, 1, INK_ACCENT, text_string(&text));
     text_clear(&text);
     if (is_busy(view))
-        text_printf(&text, "%d%%", (int)(100 * survey_progress(view->survey, view->spacing)));
+        text_printf(&text, "%d%%",
+                    (int)(100 * progressive_grid_progress(view->grid, view->spacing)));
     print_right(canvas, canvas->area.width - 1, 1, INK_MUTED, text_string(&text));
     text_destroy(&text);
 }
@@ -348,20 +351,20 @@ static void draw_caption(const Map *view, const Canvas *canvas)
 static void render(void *target, const Canvas *canvas)
 {
     Map *view = target;
-    if (!view->survey) {
+    if (!view->grid) {
         explain_absence(canvas, "No map", view->refusal.message);
         return;
     }
     Canvas rest = *canvas;
     Canvas caption = take_bottom(&rest, 2);
-    Grid grid = {survey_values(view->survey), SURVEY_SIDE, SURVEY_SIDE, view->timing};
+    Grid grid = {progressive_grid_values(view->grid), GRID_SIDE, GRID_SIDE, view->timing};
     Plot plot = plot_map(&rest, axis_for(view, 0), axis_for(view, 1), scale_for(view), grid);
     view->area = plot.inside.area;
     view->area.x -= canvas->area.x;
     view->area.y -= canvas->area.y;
     view->spacing = view->area.width >= CELLS_FOR_FINEST ? 1 : 2;
-    Spot cursor = plot_spot(&plot, survey_setting(view->ranges[0], view->cursor[0]),
-                            survey_setting(view->ranges[1], view->cursor[1]));
+    Spot cursor = plot_spot(&plot, progressive_grid_setting(view->ranges[0], view->cursor[0]),
+                            progressive_grid_setting(view->ranges[1], view->cursor[1]));
     print(&plot.inside, (int)(cursor.x / DOTS_ACROSS) - 1, (int)(cursor.y / DOTS_DOWN), INK_STRONG,
           "[+]");
     draw_caption(view, &caption);
@@ -370,7 +373,7 @@ static void render(void *target, const Canvas *canvas)
 static void point(void *target, Input input)
 {
     Map *view = target;
-    if (!view->survey || !rect_holds(view->area, input.x, input.y))
+    if (!view->grid || !rect_holds(view->area, input.x, input.y))
         return;
     const double shares[] = {(input.x - view->area.x + 0.5) / view->area.width,
                              1 - (input.y - view->area.y + 0.5) / view->area.height};

@@ -57,11 +57,11 @@ static void choose_next(void *target, int which)
     } while (view->curves.count == 0 || memcmp(&before, &view->curves, sizeof before) == 0);
 }
 
-static bool take_names(void *target, const char *text, Problem *problem)
+static bool take_names(void *target, const char *text, Error *error)
 {
     TimePlot *view = target;
     Curves curves = {0};
-    curves.count = read_columns(lab_sim(view->lab), text, 1, MOST_CURVES, curves.columns, problem);
+    curves.count = read_columns(lab_sim(view->lab), text, 1, MOST_CURVES, curves.columns, error);
     if (curves.count == 0)
         return false;
     view->curves = curves;
@@ -86,7 +86,7 @@ static void *create(Lab *lab)
 {
     TimePlot *view = must(calloc(1, sizeof *view));
     *view = (TimePlot){lab, SET_COORDINATES, false, curves_of(lab_sim(lab), SET_COORDINATES),
-                       10 * lab_pace(lab)};
+                       10 * lab_time_scale(lab)};
     if (view->curves.count == 0)
         choose_next(view, 0);
     return view;

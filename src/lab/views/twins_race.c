@@ -21,7 +21,7 @@ typedef struct {
     Lab *lab;
     size_t count_choice, hair_choice;
     Twins *twins; /* NULL if they were refused */
-    Problem refusal;
+    Error refusal;
     bool stale;
     Sample record[RECORD_LIMIT];
     size_t recorded;
@@ -55,7 +55,7 @@ static void start(Race *view)
             twins_new(sim, counts[view->count_choice], hairs[view->hair_choice], &view->refusal);
     view->stale = false;
     view->recorded = 0;
-    view->interval = first_interval * lab_pace(view->lab);
+    view->interval = first_interval * lab_time_scale(view->lab);
     if (view->twins)
         record(view);
 }
@@ -119,7 +119,7 @@ static bool is_busy(const void *target)
 static void tick(void *target, size_t budget)
 {
     Race *view = target;
-    if (view->stale || lag(view) > longest_chase * lab_pace(view->lab))
+    if (view->stale || lag(view) > longest_chase * lab_time_scale(view->lab))
         start(view);
     double now = sim_time(lab_sim(view->lab));
     while (lag(view) > 0) {
@@ -137,7 +137,7 @@ static size_t companions(void *target, const Scene **scenes)
 {
     Race *view = target;
     *scenes = view->scenes;
-    if (!view->twins || view->stale || lag(view) > lab_pace(view->lab) / 4)
+    if (!view->twins || view->stale || lag(view) > lab_time_scale(view->lab) / 4)
         return 0;
     for (size_t i = 0; i < twins_count(view->twins); i++)
         sim_draw(twins_sim(view->twins, i), &view->scenes[i]);
@@ -149,14 +149,14 @@ static void draw_figures(const Race *view, const Canvas *canvas)
     size_t count = twins_count(view->twins);
     int x = print_format(canvas, 1, 0, INK_STRONG, "%zu twin%s, started %s apart", count,
                          count == 1 ? "" : "s", number_brief(hairs[view->hair_choice], 1).text);
-    if (lag(view) > lab_pace(view->lab) / 4)
+    if (lag(view) > lab_time_scale(view->lab) / 4)
         print(canvas, x + 2, 0, INK_WARNING, "catching up");
     double separation = twins_separation(view->twins), exponent = twins_exponent(view->twins);
     print(canvas, 1, 1, INK_MUTED, "separation");
     print(canvas, 1 + LABEL_WIDTH, 1, INK_TEXT, number_steady(separation, separation, 2).text);
     print(canvas, 1, 2, INK_MUTED, "exponent");
     print_format(canvas, 1 + LABEL_WIDTH, 2, INK_ACCENT, isfinite(exponent) ? "%s /s" : "%s",
-                 number_steady(exponent, 1 / lab_pace(view->lab), 3).text);
+                 number_steady(exponent, 1 / lab_time_scale(view->lab), 3).text);
 }
 
 static void render(void *target, const Canvas *canvas)
@@ -176,7 +176,7 @@ static void render(void *target, const Canvas *canvas)
     apart.low = hairs[view->hair_choice] / 2;
     apart.high = 1;
     series_span(series, &t, &apart);
-    t.high = t.low + number_round_up(fmax(t.high - t.low, 20 * lab_pace(view->lab)));
+    t.high = t.low + number_round_up(fmax(t.high - t.low, 20 * lab_time_scale(view->lab)));
     axis_round(&apart);
     Plot plot = plot_begin(&rest, t, apart);
     plot_level(&plot, 1);

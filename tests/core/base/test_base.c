@@ -10,12 +10,12 @@ START_TEST(a_users_text_cannot_steer_a_terminal)
     text_add_harmless(&text, "a\x1b[2J\t\xC2\x9B\xE2\x80\xAE\xC0\x9Bé");
     ck_assert_str_eq(text_string(&text), "a?[2J ??\xEF\xBF\xBD\xEF\xBF\xBDé");
     text_destroy(&text);
-    Problem problem;
-    problem_at(&problem, (Place){"\a.mech", "x\n\x1b y", 4, 1}, "%s", "\r");
-    ck_assert_str_eq(problem.file, "?.mech");
-    ck_assert_str_eq(problem.excerpt, "? y");
-    ck_assert_str_eq(problem.message, "?");
-    ck_assert(problem.line == 2 && problem.column == 3);
+    Error error;
+    error_at(&error, (SourceSpan){"\a.mech", "x\n\x1b y", 4, 1}, "%s", "\r");
+    ck_assert_str_eq(error.file, "?.mech");
+    ck_assert_str_eq(error.excerpt, "? y");
+    ck_assert_str_eq(error.message, "?");
+    ck_assert(error.line == 2 && error.column == 3);
 }
 END_TEST
 
@@ -23,12 +23,12 @@ START_TEST(what_is_not_text_is_refused)
 {
     static const char zip[] = "PK\3\4\24\0\6\10word/document.xml";
     Text text = {0};
-    Problem problem;
-    ck_assert(!document_decode("a.docx", zip, sizeof zip - 1, &text, &problem));
-    assert_contains(problem.message, "plain text");
-    ck_assert(!document_decode("a.rtf", "{\\rtf1 T = 1}", 13, &text, &problem));
-    ck_assert(!document_read("/", &text, &problem));
-    assert_contains(problem.message, "directory");
+    Error error;
+    ck_assert(!document_decode("a.docx", zip, sizeof zip - 1, &text, &error));
+    assert_contains(error.message, "plain text");
+    ck_assert(!document_decode("a.rtf", "{\\rtf1 T = 1}", 13, &text, &error));
+    ck_assert(!document_read("/", &text, &error));
+    assert_contains(error.message, "directory");
     text_destroy(&text);
 }
 END_TEST

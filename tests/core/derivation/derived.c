@@ -5,17 +5,16 @@
 Derived derived_open(const char *model, const char *setting)
 {
     Derived derived = {0};
-    Problem *problem = &derived.problem;
+    Error *error = &derived.error;
     derived.system = strchr(model, '\n')
-                         ? system_from_text("test.mech", model, strlen(model), problem)
-                         : system_load(model, problem);
-    ck_assert_msg(derived.system, "line %zu: %s\n%s", problem->line, problem->message,
-                  problem->excerpt);
+                         ? system_from_text("test.mech", model, strlen(model), error)
+                         : system_load(model, error);
+    ck_assert_msg(derived.system, "line %zu: %s\n%s", error->line, error->message, error->excerpt);
     derived.setup = setup_new(derived.system->model);
-    ck_assert_msg((!setting || setup_assign_text(derived.setup, setting, NULL, problem)) &&
-                      setup_resolve(derived.setup, problem),
-                  "%s", problem->message);
-    derived.derivation = derivation_new(derived.system, derived.setup, EFFORT_THOROUGH, problem);
+    ck_assert_msg((!setting || setup_assign_text(derived.setup, setting, NULL, error)) &&
+                      setup_resolve(derived.setup, error),
+                  "%s", error->message);
+    derived.derivation = derivation_new(derived.system, derived.setup, EFFORT_THOROUGH, error);
     return derived;
 }
 
@@ -28,9 +27,9 @@ void derived_close(Derived *derived)
 
 Sim *derived_in_motion(const Derived *derived)
 {
-    Problem problem;
-    Sim *sim = sim_new(derived->system, derived->setup, (Stepping){0}, &problem);
-    ck_assert_msg(sim, "%s", problem.message);
+    Error error;
+    Sim *sim = sim_new(derived->system, derived->setup, (Stepping){0}, &error);
+    ck_assert_msg(sim, "%s", error.message);
     ck_assert_int_eq(sim_advance(sim, 0.125, NULL, NULL), SIM_REACHED);
     return sim;
 }

@@ -8,7 +8,7 @@ typedef struct {
     System *system;
     Setup *setup;
     Derivation *derivation; /* NULL if the system has no symbolic form */
-    Problem problem;
+    Error error;
 } Derived;
 
 /* `model` is a built-in name, or a model's text if it has more than one line. `setting` is

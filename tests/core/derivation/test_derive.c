@@ -18,7 +18,7 @@ static void forget_page(void)
 static const char *derive(const char *model, const char *setting, As format)
 {
     Derived derived = derived_open(model, setting);
-    ck_assert_msg(derived.derivation, "%s", derived.problem.message);
+    ck_assert_msg(derived.derivation, "%s", derived.error.message);
     const char *title = derived.system->model->title;
     text_clear(&page);
     if (format == AS_PYTHON)
@@ -189,7 +189,7 @@ START_TEST(an_engine_says_that_it_has_no_equations)
 {
     Derived derived = derived_open("solid", NULL);
     ck_assert_ptr_null(derived.derivation);
-    assert_contains(derived.problem.message, "solid has no symbolic equations");
+    assert_contains(derived.error.message, "solid has no symbolic equations");
     derived_close(&derived);
 }
 END_TEST

@@ -48,9 +48,9 @@ static Derived open_case(int index)
 
 static double value_named(const Sim *sim, const char *name)
 {
-    Problem problem;
-    size_t column = sim_find_column(sim, name, &problem);
-    ck_assert_msg(column != NOT_FOUND, "%s", problem.message);
+    Error error;
+    size_t column = sim_find_column(sim, name, &error);
+    ck_assert_msg(column != NOT_FOUND, "%s", error.message);
     return sim_values(sim)[column];
 }
 
@@ -61,8 +61,8 @@ static void measure_accelerations(const Sim *sim, double *accelerations)
     size_t n = sim_degrees(sim);
     double step = sim_step_size(sim) / 16;
     Sim *ahead = sim_clone(sim);
-    Problem problem;
-    ck_assert(sim_set_stepping(ahead, (Stepping){.dt = step}, &problem));
+    Error error;
+    ck_assert(sim_set_stepping(ahead, (Stepping){.dt = step}, &error));
     for (size_t k = 0; k < COUNT(weights); k++) {
         sim_advance(ahead, sim_time(sim) + (double)k * step, NULL, NULL);
         for (size_t i = 0; i < n; i++)
@@ -158,8 +158,8 @@ static void check_formulas(const Derived *derived, const Sim *sim, const Reading
     declare_state(derived, sim, readings->acceleration, &source);
     size_t count = declare_formulas(text_string(&page), &source, sections);
     Derived again = derived_open(text_string(&source), NULL);
-    Sim *reader = sim_new(again.system, again.setup, (Stepping){0}, &again.problem);
-    ck_assert_msg(reader, "%s", again.problem.message);
+    Sim *reader = sim_new(again.system, again.setup, (Stepping){0}, &again.error);
+    ck_assert_msg(reader, "%s", again.error.message);
 
     size_t motions = 0, laws = 0;
     double scale = fabs(*readings->lagrangian) + fabs(value_named(sim, "energy"));
@@ -246,7 +246,7 @@ static void check_case(int index, void (*check)(const Derived *, const Sim *, co
     for (size_t i = 0; i < derived.system->model->settings.count; i++)
         hides |= setup_is_hidden(derived.setup, i);
     ck_assert_msg(derived.derivation || !system_equations(derived.system), "%s",
-                  derived.problem.message);
+                  derived.error.message);
     if (derived.derivation && !hides) {
         Sim *sim = derived_in_motion(&derived);
         Readings readings;

@@ -7,36 +7,36 @@
 
 enum { SAMPLES = 1000, LONGEST_WAIT = 1000 };
 
-static bool assign_words(Setup *setup, const char *settings, Problem *problem)
+static bool assign_words(Setup *setup, const char *settings, Error *error)
 {
     char *words = strdup(settings), *rest = NULL;
     Warnings warnings = {0};
     bool assigned = true;
     for (char *word = strtok_r(words, " ", &rest); word && assigned;
          word = strtok_r(NULL, " ", &rest))
-        assigned = strchr(word, '=') ? setup_assign_text(setup, word, &warnings, problem)
-                                     : setup_apply_preset(setup, word, problem);
+        assigned = strchr(word, '=') ? setup_assign_text(setup, word, &warnings, error)
+                                     : setup_apply_preset(setup, word, error);
     ck_assert_msg(warnings.count == 0, "%s: %s", settings, warnings.items[0].message);
     free(words);
     return assigned;
 }
 
-static Rig try_open(const char *name, const char *settings, Stepping stepping, Problem *problem)
+static Rig try_open(const char *name, const char *settings, Stepping stepping, Error *error)
 {
-    Rig rig = {.system = system_load(name, problem)};
-    ck_assert_msg(rig.system, "%s:%zu: %s", name, problem->line, problem->message);
+    Rig rig = {.system = system_load(name, error)};
+    ck_assert_msg(rig.system, "%s:%zu: %s", name, error->line, error->message);
     Setup *setup = setup_new(rig.system->model);
-    if (assign_words(setup, settings, problem))
-        rig.sim = sim_new(rig.system, setup, stepping, problem);
+    if (assign_words(setup, settings, error))
+        rig.sim = sim_new(rig.system, setup, stepping, error);
     setup_free(setup);
     return rig;
 }
 
 Rig rig_open_stepping(const char *name, const char *settings, Stepping stepping)
 {
-    Problem problem = {0};
-    Rig rig = try_open(name, settings, stepping, &problem);
-    ck_assert_msg(rig.sim, "%s %s: %s", name, settings, problem.message);
+    Error error = {0};
+    Rig rig = try_open(name, settings, stepping, &error);
+    ck_assert_msg(rig.sim, "%s %s: %s", name, settings, error.message);
     return rig;
 }
 
@@ -51,29 +51,29 @@ void rig_close(Rig rig)
     system_free(rig.system);
 }
 
-Problem rig_refusal(const char *name, const char *settings, Stepping stepping)
+Error rig_refusal(const char *name, const char *settings, Stepping stepping)
 {
-    Problem problem = {0};
-    Rig rig = try_open(name, settings, stepping, &problem);
+    Error error = {0};
+    Rig rig = try_open(name, settings, stepping, &error);
     ck_assert_msg(!rig.sim, "%s %s was not refused", name, settings);
     system_free(rig.system);
-    return problem;
+    return error;
 }
 
 void rig_edit(Rig rig, const char *settings)
 {
-    Problem problem = {0};
+    Error error = {0};
     Setup *setup = setup_clone(sim_setup(rig.sim));
-    bool edited = assign_words(setup, settings, &problem) && sim_retune(rig.sim, setup, &problem);
-    ck_assert_msg(edited, "%s: %s", settings, problem.message);
+    bool edited = assign_words(setup, settings, &error) && sim_retune(rig.sim, setup, &error);
+    ck_assert_msg(edited, "%s: %s", settings, error.message);
     setup_free(setup);
 }
 
 static size_t column_of(Rig rig, const char *name)
 {
-    Problem problem = {0};
-    size_t column = sim_find_column(rig.sim, name, &problem);
-    ck_assert_msg(column != NOT_FOUND, "%s", problem.message);
+    Error error = {0};
+    size_t column = sim_find_column(rig.sim, name, &error);
+    ck_assert_msg(column != NOT_FOUND, "%s", error.message);
     return column;
 }
 

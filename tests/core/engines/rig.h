@@ -15,7 +15,7 @@ Rig rig_open_stepping(const char *name, const char *settings, Stepping stepping)
 void rig_close(Rig rig);
 
 /* Why the system will not start with these settings. */
-Problem rig_refusal(const char *name, const char *settings, Stepping stepping);
+Error rig_refusal(const char *name, const char *settings, Stepping stepping);
 
 /* Changes parameters in mid-run. */
 void rig_edit(Rig rig, const char *settings);

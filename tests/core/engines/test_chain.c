@@ -137,7 +137,7 @@ START_TEST(linearises_like_the_typed_model)
         double *r = results[i];
         Linearisation wanted = {
             .position = position, .force = r, .mass = r + 2, .damping = r + 6, .stiffness = r + 10};
-        ck_assert(sim_linearise(rigs[i].sim, &wanted, &(Problem){0}));
+        ck_assert(sim_linearise(rigs[i].sim, &wanted, &(Error){0}));
         rig_close(rigs[i]);
     }
     for (size_t i = 0; i < COUNT(results[0]); i++)

@@ -93,11 +93,11 @@ END_TEST
 
 START_TEST(an_edit_that_moves_a_constraint_is_booked_as_work)
 {
-    Problem problem;
+    Error error;
     System *system = system_of(ROD);
     Sim *sim = sim_with(system, "", (Stepping){0});
     run_to(sim, 0.4);
-    ck_assert(sim_retune(sim, setup_of(system, "l=2"), &problem));
+    ck_assert(sim_retune(sim, setup_of(system, "l=2"), &error));
     run_to(sim, 3);
     assert_near(hypot(column(sim, "x"), column(sim, "y")), 2, 1e-12);
     assert_near(sim_ledger(sim).error, 0, 1e-10);

@@ -188,7 +188,7 @@ START_TEST(twins_part_only_in_chaos)
     size_t count = 2 * sim_degrees(rig.sim);
     for (size_t i = 0; i < count; i++)
         phase[i] = sim_values(rig.sim)[1 + i] + gap;
-    ck_assert(sim_place(twin.sim, phase, &(Problem){0}));
+    ck_assert(sim_place(twin.sim, phase, &(Error){0}));
     rig_run_to(rig, temperaments[_i].time);
     rig_run_to(twin, temperaments[_i].time);
     for (size_t i = 1; i <= count; i++)

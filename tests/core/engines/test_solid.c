@@ -197,7 +197,7 @@ START_TEST(watching_copying_and_restoring_change_no_bit)
     Snapshot *snapshot = sim_save(rig.sim);
     rig_edit(rig, "young=4e6");
     rig_run_to(rig, 0.4);
-    ck_assert(sim_restore(rig.sim, snapshot, &(Problem){0}));
+    ck_assert(sim_restore(rig.sim, snapshot, &(Error){0}));
     rig_extent(rig, "y", 0.1);
     rig_run_to(rig, 0.5);
     ck_assert_int_eq(sim_advance(unwatched, 0.5, NULL, NULL), SIM_REACHED);
@@ -211,10 +211,10 @@ END_TEST
 START_TEST(an_unstable_step_is_refused_with_one_that_works)
 {
     const char *settings = _i ? "height=0.05 viscosity=20000" : "height=0.05";
-    Problem problem = rig_refusal("solid", settings, (Stepping){.dt = 0.01});
+    Error error = rig_refusal("solid", settings, (Stepping){.dt = 0.01});
     const char *lead = "largest stable step is ";
-    assert_contains(problem.message, lead);
-    double dt = strtod(strstr(problem.message, lead) + strlen(lead), NULL);
+    assert_contains(error.message, lead);
+    double dt = strtod(strstr(error.message, lead) + strlen(lead), NULL);
     rig_refusal("solid", settings, (Stepping){.dt = 1.02 * dt});
     Rig rig = rig_open_stepping("solid", settings, (Stepping){.dt = dt});
     ck_assert_double_lt(rig_energy_error(rig, 1), 0.1);

@@ -13,8 +13,8 @@ static const struct {
 static const double length = 1.3, radius = 0.2;
 
 typedef struct {
-    Body body;
-    Motion motion;
+    ElasticBody body;
+    Kinematics kinematics;
     double area;
 } Specimen;
 
@@ -25,20 +25,21 @@ static Specimen specimen_new(int mesh, double viscosity)
     size_t sides = meshes[mesh].sides, slices = meshes[mesh].slices;
     ck_assert(body_init(&it.body, sides, slices, meshes[mesh].rings));
     rod_resize(&it.body.rod, length, radius);
-    body_make(&it.body, (Makeup){.materials = {{3000, 2}, {8000, 5}},
-                                 .joint = slices / 2,
-                                 .poisson = 0.3,
-                                 .viscosity = viscosity});
-    it.motion = body_motion(&it.body, array_new(body_motion_size(&it.body), sizeof(double)));
+    body_make(&it.body, (MaterialLayout){.materials = {{3000, 2}, {8000, 5}},
+                                         .joint = slices / 2,
+                                         .poisson = 0.3,
+                                         .viscosity = viscosity});
+    it.kinematics =
+        body_kinematics(&it.body, array_new(body_kinematics_size(&it.body), sizeof(double)));
     it.area = (double)sides * radius * radius * sin(2 * M_PI / (double)sides) / 2;
-    body_pose(&it.body, it.motion, (Pose){.stretch = 1, .height = 5});
+    body_pose(&it.body, it.kinematics, (Pose){.stretch = 1, .height = 5});
     return it;
 }
 
 static void specimen_free(Specimen *it)
 {
     body_destroy(&it->body);
-    free(it->motion.position);
+    free(it->kinematics.position);
 }
 
 static size_t vertex_count(const Rod *rod)
@@ -61,7 +62,7 @@ static void vertex_set(const Specimen *it, double *field, size_t vertex, Point v
 static Point vertex_force(const Specimen *it, size_t vertex)
 {
     size_t points = it->body.rod.point_count;
-    return point_scale(vertex_get(it, it->motion.acceleration, vertex),
+    return point_scale(vertex_get(it, it->kinematics.acceleration, vertex),
                        it->body.mass[vertex % points * it->body.stride + vertex / points]);
 }
 
@@ -109,7 +110,7 @@ static double face_area(const Specimen *it, const Face *face)
 {
     Point p[3];
     for (size_t i = 0; i < 3; i++)
-        p[i] = vertex_get(it, it->motion.position, face->vertices[i]);
+        p[i] = vertex_get(it, it->kinematics.position, face->vertices[i]);
     return point_length(point_cross(point_subtract(p[1], p[0]), point_subtract(p[2], p[0]))) / 2;
 }
 
@@ -155,9 +156,9 @@ END_TEST
 START_TEST(the_vertices_carry_the_mass_of_both_materials)
 {
     Specimen it = specimen_new(_i, 0);
-    double first = (double)it.body.makeup.joint / (double)it.body.rod.slices;
-    body_pose(&it.body, it.motion, (Pose){.stretch = 1, .speed = 1});
-    assert_near(body_totals(&it.body, it.motion).momentum.y,
+    double first = (double)it.body.layout.joint / (double)it.body.rod.slices;
+    body_pose(&it.body, it.kinematics, (Pose){.stretch = 1, .speed = 1});
+    assert_near(body_totals(&it.body, it.kinematics).momentum.y,
                 -it.area * length * (2 * first + 5 * (1 - first)), 1e-12);
     specimen_free(&it);
 }
@@ -170,11 +171,11 @@ START_TEST(a_rigid_rotation_gives_no_force)
     Point x = point_unit(random_point(&seed, 1));
     Point y = point_unit(point_cross(x, random_point(&seed, 1))), z = point_cross(x, y);
     for (size_t i = 0; i < vertex_count(&it.body.rod); i++) {
-        Point p = vertex_get(&it, it.motion.position, i);
-        vertex_set(&it, it.motion.position, i,
+        Point p = vertex_get(&it, it.kinematics.position, i);
+        vertex_set(&it, it.kinematics.position, i,
                    (Point){point_dot(p, x), 10 + point_dot(p, y), point_dot(p, z)});
     }
-    body_accelerate(&it.body, it.motion);
+    body_accelerate(&it.body, it.kinematics);
     ck_assert_uint_eq(body_inverted_slice(&it.body), NOT_FOUND);
     for (size_t i = 0; i < vertex_count(&it.body.rod); i++)
         assert_near(point_length(vertex_force(&it, i)), 0, 1e-10);
@@ -187,18 +188,18 @@ START_TEST(forces_are_the_gradient_of_the_energy)
 {
     Specimen it = specimen_new(_i, 0);
     uint64_t seed = (uint64_t)_i;
-    it.body.makeup.gravity = 7;
-    body_pose(&it.body, it.motion, (Pose){.stretch = 1.2, .tilt = 1, .height = -0.1});
-    jostle(&it, it.motion.position, &seed, 0.004);
-    body_accelerate(&it.body, it.motion);
+    it.body.layout.gravity = 7;
+    body_pose(&it.body, it.kinematics, (Pose){.stretch = 1.2, .tilt = 1, .height = -0.1});
+    jostle(&it, it.kinematics.position, &seed, 0.004);
+    body_accelerate(&it.body, it.kinematics);
     for (size_t i = 0; i < vertex_count(&it.body.rod); i++) {
         const double h = 1e-6;
-        Point at = vertex_get(&it, it.motion.position, i), way = random_point(&seed, 1);
-        vertex_set(&it, it.motion.position, i, point_step(at, h, way));
-        double ahead = body_totals(&it.body, it.motion).potential;
-        vertex_set(&it, it.motion.position, i, point_step(at, -h, way));
-        double behind = body_totals(&it.body, it.motion).potential;
-        vertex_set(&it, it.motion.position, i, at);
+        Point at = vertex_get(&it, it.kinematics.position, i), way = random_point(&seed, 1);
+        vertex_set(&it, it.kinematics.position, i, point_step(at, h, way));
+        double ahead = body_totals(&it.body, it.kinematics).potential;
+        vertex_set(&it, it.kinematics.position, i, point_step(at, -h, way));
+        double behind = body_totals(&it.body, it.kinematics).potential;
+        vertex_set(&it, it.kinematics.position, i, at);
         assert_near(point_dot(vertex_force(&it, i), way), (behind - ahead) / (2 * h), 1e-6);
     }
     specimen_free(&it);
@@ -208,10 +209,10 @@ END_TEST
 START_TEST(a_uniform_stretch_stores_the_textbook_energy)
 {
     Specimen it = specimen_new(_i, 0);
-    body_make(&it.body, (Makeup){.materials = {{0}, {2600, 1}}, .poisson = 0.3});
-    body_pose(&it.body, it.motion, (Pose){.stretch = 1.2, .tilt = 0.7});
+    body_make(&it.body, (MaterialLayout){.materials = {{0}, {2600, 1}}, .poisson = 0.3});
+    body_pose(&it.body, it.kinematics, (Pose){.stretch = 1.2, .tilt = 0.7});
     const double mu = 1000, lambda = 1500, strain = (1.2 * 1.2 - 1) / 2;
-    assert_near(body_totals(&it.body, it.motion).potential,
+    assert_near(body_totals(&it.body, it.kinematics).potential,
                 it.area * length * (mu + lambda / 2) * strain * strain, 1e-11);
     specimen_free(&it);
 }
@@ -223,13 +224,13 @@ START_TEST(the_stable_steps_are_stable_and_not_timid)
         bool viscous = trial & 1, too_long = trial & 2;
         Specimen it = specimen_new(_i, viscous ? 1000 : 0);
         uint64_t seed = (uint64_t)_i;
-        jostle(&it, it.motion.velocity, &seed, 1e-6);
-        body_accelerate(&it.body, it.motion);
-        double first = body_totals(&it.body, it.motion).kinetic;
+        jostle(&it, it.kinematics.velocity, &seed, 1e-6);
+        body_accelerate(&it.body, it.kinematics);
+        double first = body_totals(&it.body, it.kinematics).kinetic;
         double dt = fmin(body_elastic_step(&it.body, 0), body_viscous_step(&it.body));
         for (int i = 0; i < 300; i++)
-            body_leap(&it.body, it.motion, it.motion, too_long ? 4 * dt : dt);
-        ck_assert(too_long != (body_totals(&it.body, it.motion).kinetic < 2 * first));
+            body_leap(&it.body, it.kinematics, it.kinematics, too_long ? 4 * dt : dt);
+        ck_assert(too_long != (body_totals(&it.body, it.kinematics).kinetic < 2 * first));
         specimen_free(&it);
     }
 }
@@ -254,10 +255,10 @@ START_TEST(an_inverted_zone_is_found_in_its_slice)
 {
     Specimen it = specimen_new(_i, 0);
     size_t last = it.body.rod.slices;
-    Point centre = body_get(&it.body, it.motion.position, 0, last);
+    Point centre = body_get(&it.body, it.kinematics.position, 0, last);
     centre.y -= 1.1 * length / (double)last;
-    body_set(&it.body, it.motion.position, 0, last, centre);
-    body_accelerate(&it.body, it.motion);
+    body_set(&it.body, it.kinematics.position, 0, last, centre);
+    body_accelerate(&it.body, it.kinematics);
     ck_assert_uint_eq(body_inverted_slice(&it.body), last - 1);
     specimen_free(&it);
 }

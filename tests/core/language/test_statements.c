@@ -163,11 +163,11 @@ static const char *const variants[] = {
 
 static void assert_reads_like_clean(const char *bytes, size_t length)
 {
-    Problem problem;
-    System *system = system_from_text("saved.mech", bytes, length, &problem);
-    ck_assert_msg(system, "%s", described(&problem));
+    Error error;
+    System *system = system_from_text("saved.mech", bytes, length, &error);
+    ck_assert_msg(system, "%s", described(&error));
     ck_assert_str_eq(system->model->settings.items[0].description, "mass");
-    Sim *sims[] = {sim_of(clean), sim_new(system, setup_of(system, ""), (Stepping){0}, &problem)};
+    Sim *sims[] = {sim_of(clean), sim_new(system, setup_of(system, ""), (Stepping){0}, &error)};
     run_to(sims[0], 1);
     run_to(sims[1], 1);
     ck_assert(column(sims[0], "x") == column(sims[1], "x"));

@@ -10,16 +10,16 @@
 
 static System *opened;
 static Sim *sim;
-static Problem problem;
+static Error error;
 
 static void open_system(const char *name, const char *setting)
 {
-    opened = system_load(name, &problem);
-    ck_assert_msg(opened != NULL, "%s", problem.message);
+    opened = system_load(name, &error);
+    ck_assert_msg(opened != NULL, "%s", error.message);
     Setup *setup = setup_new(opened->model);
-    ck_assert(!setting || setup_assign_text(setup, setting, NULL, &problem));
-    sim = sim_new(opened, setup, (Stepping){0}, &problem);
-    ck_assert_msg(sim != NULL, "%s", problem.message);
+    ck_assert(!setting || setup_assign_text(setup, setting, NULL, &error));
+    sim = sim_new(opened, setup, (Stepping){0}, &error);
+    ck_assert_msg(sim != NULL, "%s", error.message);
     setup_free(setup);
 }
 
@@ -44,8 +44,8 @@ static Text measure(const Instrument *instrument, bool in_pieces)
 {
     Rows rows = {0};
     Sim *copy = sim_clone(sim);
-    Task *task = task_new(instrument, copy, (RowSink){keep_row, &rows}, &problem);
-    ck_assert_msg(task != NULL, "%s", problem.message);
+    Task *task = task_new(instrument, copy, (RowSink){keep_row, &rows}, &error);
+    ck_assert_msg(task != NULL, "%s", error.message);
     rows.task = task;
     task_begin(task, copy);
     for (int tick = 0; in_pieces && task->state == TASK_RUNNING; tick++) {
@@ -86,13 +86,13 @@ END_TEST
 START_TEST(a_system_started_in_a_mode_stays_in_it)
 {
     open_system("double-pendulum", _i ? "b=0.4" : NULL);
-    ck_assert(sim_place(sim, (double[4]){0.1}, &problem));
+    ck_assert(sim_place(sim, (double[4]){0.1}, &error));
     Modes modes;
-    ck_assert_msg(modes_find(&modes, sim, &problem), "%s", problem.message);
+    ck_assert_msg(modes_find(&modes, sim, &error), "%s", error.message);
     ck_assert(modes.damped == (_i == 1) && !modes.gyroscopic);
     double phase[4];
     modes_excite(&modes, 1, 1e-5, phase);
-    ck_assert(sim_place(sim, phase, &problem));
+    ck_assert(sim_place(sim, phase, &error));
     double period = 2 * M_PI / modes.modes[1].omega;
     ck_assert_int_eq(sim_advance(sim, period, NULL, NULL), SIM_REACHED);
     for (size_t i = 0; i < 4; i++)
@@ -105,8 +105,8 @@ END_TEST
 START_TEST(twins_part_in_chaos_and_keep_together_without_it)
 {
     open_system(_i ? "double-pendulum" : "pendulum", NULL);
-    Twins *twins = twins_new(sim, 5, 1e-8, &problem);
-    Twins *hurried = twins_new(sim, 5, 1e-8, &problem);
+    Twins *twins = twins_new(sim, 5, 1e-8, &error);
+    Twins *hurried = twins_new(sim, 5, 1e-8, &error);
     ck_assert(twins && hurried);
     ck_assert(twins_separation(twins) > 1e-9 && twins_separation(twins) < 1e-7);
     for (size_t budget = 50000; !twins_advance(hurried, 20, &budget);)
@@ -118,7 +118,7 @@ START_TEST(twins_part_in_chaos_and_keep_together_without_it)
     ck_assert(_i ? twins_exponent(twins) > 0.6 : twins_exponent(twins) < 0.2);
     twins_free(twins);
     twins_free(hurried);
-    ck_assert_ptr_null(twins_new(sim, TWINS_LIMIT + 1, 1e-8, &problem));
+    ck_assert_ptr_null(twins_new(sim, TWINS_LIMIT + 1, 1e-8, &error));
     close_system();
 }
 END_TEST

@@ -86,7 +86,7 @@ START_TEST(the_energy_error_stays_under_1e_8_for_100_seconds)
 }
 END_TEST
 
-static double error_at(Method method, double dt)
+static double miss_with(Method method, double dt)
 {
     Sim *sim = sim_with(system_of(solved[0].text), "", (Stepping){.method = method, .dt = dt});
     run_to(sim, 24);
@@ -95,9 +95,9 @@ static double error_at(Method method, double dt)
 
 START_TEST(each_method_shows_its_order)
 {
-    assert_near(log2(error_at(METHOD_EULER, 0.002) / error_at(METHOD_EULER, 0.001)), 1, 0.05);
-    assert_near(log2(error_at(METHOD_RK4, 0.02) / error_at(METHOD_RK4, 0.01)), 4, 0.1);
-    assert_near(log2(error_at(METHOD_GAUSS, 4) / error_at(METHOD_GAUSS, 2)), 16, 1.5);
+    assert_near(log2(miss_with(METHOD_EULER, 0.002) / error_at(METHOD_EULER, 0.001)), 1, 0.05);
+    assert_near(log2(miss_with(METHOD_RK4, 0.02) / error_at(METHOD_RK4, 0.01)), 4, 0.1);
+    assert_near(log2(miss_with(METHOD_GAUSS, 4) / error_at(METHOD_GAUSS, 2)), 16, 1.5);
 }
 END_TEST
 

@@ -27,52 +27,52 @@ static const struct {
 
 START_TEST(lanes_equal_the_scalar_path_to_the_bit)
 {
-    Problem problem;
+    Error error;
     Stepping stepping = cases[_i / 2].stepping;
     Stepping wide = stepping;
     wide.isa = _i % 2 ? ISA_BASELINE : ISA_BEST;
     System *system = system_of(cases[_i / 2].text);
-    Sim *twins[CONVOY_LANES];
-    Trigger triggers[CONVOY_LANES][2];
-    Leg legs[CONVOY_LANES];
+    Sim *twins[BATCH_LANES];
+    Trigger triggers[BATCH_LANES][2];
+    AdvanceRequest requests[BATCH_LANES];
     Condition *condition = NULL;
-    for (int i = 0; i < CONVOY_LANES; i++) {
+    for (int i = 0; i < BATCH_LANES; i++) {
         char setting[64];
         snprintf(setting, sizeof setting, "%s=%g", cases[_i / 2].swept,
                  cases[_i / 2].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
         twins[i] = sim_with(system, setting, stepping);
         if (i == 0 && cases[_i / 2].condition)
             condition =
-                condition_parse(twins[0], cases[_i / 2].condition, cases[_i / 2].kind, &problem);
+                condition_parse(twins[0], cases[_i / 2].condition, cases[_i / 2].kind, &error);
         triggers[i][0] = triggers[i][1] =
             condition ? trigger_on_condition(condition) : trigger_on_column(twins[i], 2, 0.1, -1);
-        legs[i] =
-            (Leg){sim_with(system, setting, wide), 5, i % 5 ? &triggers[i][0] : NULL, SIM_BUSY};
+        requests[i] = (AdvanceRequest){sim_with(system, setting, wide), 5,
+                                       i % 5 ? &triggers[i][0] : NULL, SIM_BUSY};
     }
     ck_assert((condition != NULL) == (cases[_i / 2].condition != NULL));
 
-    Convoy *convoy = convoy_new(legs[0].sim);
-    ck_assert_uint_eq(convoy_width(convoy), stepping.method == METHOD_RK4 ? CONVOY_LANES : 1);
-    for (int left = CONVOY_LANES, round = 0; left > 0; round++) {
+    Batch *batch = batch_new(requests[0].sim);
+    ck_assert_uint_eq(batch_width(batch), stepping.method == METHOD_RK4 ? BATCH_LANES : 1);
+    for (int left = BATCH_LANES, round = 0; left > 0; round++) {
         size_t budget = 300000;
-        convoy_advance(convoy, legs, CONVOY_LANES, round % 2 ? &budget : NULL);
+        batch_advance(batch, requests, BATCH_LANES, round % 2 ? &budget : NULL);
         if (round % 7 == 0)
-            convoy_release(convoy, legs, CONVOY_LANES);
-        for (int i = 0; i < CONVOY_LANES; i++) {
-            if (!legs[i].sim || legs[i].outcome == SIM_BUSY)
+            batch_release(batch, requests, BATCH_LANES);
+        for (int i = 0; i < BATCH_LANES; i++) {
+            if (!requests[i].sim || requests[i].outcome == SIM_BUSY)
                 continue;
-            ck_assert_int_eq(legs[i].outcome,
+            ck_assert_int_eq(requests[i].outcome,
                              sim_advance(twins[i], 5, i % 5 ? &triggers[i][1] : NULL, NULL));
-            ck_assert_mem_eq(sim_values(legs[i].sim), sim_values(twins[i]),
+            ck_assert_mem_eq(sim_values(requests[i].sim), sim_values(twins[i]),
                              sim_column_count(twins[i]) * sizeof(double));
-            if (legs[i].outcome != SIM_TRIPPED) {
-                legs[i].sim = NULL;
+            if (requests[i].outcome != SIM_TRIPPED) {
+                requests[i].sim = NULL;
                 left--;
             }
-            legs[i].outcome = SIM_BUSY;
+            requests[i].outcome = SIM_BUSY;
         }
     }
-    convoy_free(convoy);
+    batch_free(batch);
     condition_free(condition);
 }
 END_TEST

@@ -35,15 +35,15 @@ END_TEST
 
 START_TEST(a_restored_or_cloned_copy_goes_on_to_the_bit)
 {
-    Problem problem;
+    Error error;
     System *system = system_of("use double-pendulum");
     Sim *sim = sim_with(system, "", steppings[_i]);
     run_to(sim, 1.2345);
     Snapshot *snapshot = sim_save(sim);
     Sim *clone = sim_clone(sim);
-    ck_assert(sim_retune(sim, setup_of(system, "m2=3"), &problem));
+    ck_assert(sim_retune(sim, setup_of(system, "m2=3"), &error));
     run_to(sim, 5);
-    ck_assert(sim_restore(sim, snapshot, &problem));
+    ck_assert(sim_restore(sim, snapshot, &error));
     Sim *unbroken = sim_with(system, "", steppings[_i]);
     run_to(sim, 15);
     run_to(clone, 15);
@@ -68,16 +68,16 @@ END_TEST
 
 START_TEST(an_edit_keeps_the_state_and_books_the_jump)
 {
-    Problem problem;
+    Error error;
     System *system = system_of("use pendulum");
     Sim *sim = sim_with(system, "", (Stepping){0});
     run_to(sim, 0.7);
     double energy = column(sim, "energy");
     double rate = column(sim, "theta_dot");
-    ck_assert(sim_retune(sim, setup_of(system, "m=2"), &problem));
+    ck_assert(sim_retune(sim, setup_of(system, "m=2"), &error));
     ck_assert(column(sim, "theta_dot") == rate && column(sim, "energy") == 2 * energy);
     assert_near(column(sim, "work"), energy, 1e-14);
-    ck_assert(sim_place(sim, (double[]){M_PI / 2, 0}, &problem));
+    ck_assert(sim_place(sim, (double[]){M_PI / 2, 0}, &error));
     assert_near(column(sim, "energy"), 0, 1e-14);
     run_to(sim, 5);
     assert_near(sim_ledger(sim).error, 0, 1e-10);
@@ -86,13 +86,13 @@ END_TEST
 
 START_TEST(a_change_that_fails_leaves_the_sim_as_it_was)
 {
-    Problem problem;
+    Error error;
     System *system = system_of("param m = 1\ncoord x = 1\nL = m x'^2 - x^4");
     Sim *sims[] = {sim_with(system, "", (Stepping){0}), sim_with(system, "", (Stepping){0})};
     run_to(sims[0], 0.7);
-    ck_assert(!sim_retune(sims[0], setup_of(system, "m=0"), &problem));
-    ck_assert(!sim_restart(sims[0], setup_of(system, "m=-1"), &problem));
-    ck_assert(!sim_place(sims[0], (double[]){1e200, 0}, &problem));
+    ck_assert(!sim_retune(sims[0], setup_of(system, "m=0"), &error));
+    ck_assert(!sim_restart(sims[0], setup_of(system, "m=-1"), &error));
+    ck_assert(!sim_place(sims[0], (double[]){1e200, 0}, &error));
     run_to(sims[0], 3);
     run_to(sims[1], 3);
     assert_same(sims[0], sims[1]);
@@ -135,24 +135,24 @@ END_TEST
 
 START_TEST(a_winding_angle_crosses_once_a_turn)
 {
-    Problem problem;
+    Error error;
     Sim *sim = sim_of("use pendulum\nset g = 0, theta = 0, theta' = 2");
-    Condition *condition = condition_parse(sim, "θ = 0", CONDITION_CROSSING, &problem);
+    Condition *condition = condition_parse(sim, "θ = 0", CONDITION_CROSSING, &error);
     Trigger trigger = trigger_on_condition(condition);
     for (int turn = 1; turn <= 5; turn++) {
         ck_assert_int_eq(sim_advance(sim, 100, &trigger, NULL), SIM_TRIPPED);
         assert_near(sim_time(sim), turn * M_PI, 1e-12);
     }
     condition_free(condition);
-    ck_assert_ptr_null(condition_parse(sim, "enrgy > 0", CONDITION_HOLDS, &problem));
-    assert_contains(problem.message, "did you mean 'energy'?");
+    ck_assert_ptr_null(condition_parse(sim, "enrgy > 0", CONDITION_HOLDS, &error));
+    assert_contains(error.message, "did you mean 'energy'?");
 }
 END_TEST
 
 static double resolved(Setup *setup, const char *name)
 {
-    Problem problem;
-    ck_assert_msg(setup_resolve(setup, &problem), "%s", problem.message);
+    Error error;
+    ck_assert_msg(setup_resolve(setup, &error), "%s", error.message);
     return setup_named(setup, name);
 }
 
@@ -182,18 +182,18 @@ static const struct {
 START_TEST(the_menu_reads_bare_numbers_in_its_unit_and_saves_them_exactly)
 {
     static const char model[] = "param k = 3, l = 20 [cm]\ncoord a = 5 deg\nL = a'^2\n";
-    Problem problem;
+    Error error;
     SettingKey key;
     Setup *setup = setup_of(system_of(model), "");
-    ck_assert(setup_find(setup, typed[_i].name, &key, &problem));
-    ck_assert_msg(setup_assign(setup, key, typed[_i].typed, BARE_IS_SHOWN, NULL, &problem), "%s",
-                  problem.message);
-    ck_assert(setup_resolve(setup, &problem));
+    ck_assert(setup_find(setup, typed[_i].name, &key, &error));
+    ck_assert_msg(setup_assign(setup, key, typed[_i].typed, BARE_IS_SHOWN, NULL, &error), "%s",
+                  error.message);
+    ck_assert(setup_resolve(setup, &error));
     assert_near(setup_value(setup, key), typed[_i].value, 1e-15);
 
     ck_assert(
-        setup_assign_number(setup, (SettingKey){key.setting == 2 ? 3 : 2, 0}, 7.1 * _i, &problem));
-    ck_assert(setup_resolve(setup, &problem));
+        setup_assign_number(setup, (SettingKey){key.setting == 2 ? 3 : 2, 0}, 7.1 * _i, &error));
+    ck_assert(setup_resolve(setup, &error));
     Text saved = {0};
     text_add(&saved, model);
     setup_write(setup, &saved);

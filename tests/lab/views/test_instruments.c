@@ -21,8 +21,8 @@ START_TEST(the_timer_tells_swings_from_rotations_and_chaos)
     assert_near(viewing_number_after(driver, "period   "), period, 1e-6);
     assert_near(viewing_number_after(driver, "amplitude"), 90, 0.01);
 
-    Problem problem;
-    ck_assert(lab_assign(driver->lab, "theta_dot=9", &problem));
+    Error error;
+    ck_assert(lab_assign(driver->lab, "theta_dot=9", &error));
     driver_wait(driver, 1);
     assert_shows(driver, "theta rotates");
 
@@ -151,8 +151,8 @@ START_TEST(equations_show_their_present_values)
     assert_near(viewing_number_after(driver, "θ″  "), -g * sin(driver_column(driver, "theta")),
                 1e-3);
 
-    Problem problem;
-    ck_assert(lab_assign(driver->lab, "b=1", &problem));
+    Error error;
+    ck_assert(lab_assign(driver->lab, "b=1", &error));
     assert_shows(driver, "is not conserved");
     driver_press(driver, "a");
     assert_shows(driver, "E' = -b l^2 theta'^2");

@@ -3,38 +3,39 @@
 
 enum { BUDGET = 20000000 };
 
-static Survey *survey_flips(const Sim *sim)
+static ProgressiveGrid *map_flips(const Sim *sim)
 {
-    const SurveyRange ranges[] = {{sim_start_key(sim, 1), -3, 3}, {sim_start_key(sim, 2), -3, 3}};
+    const GridRange ranges[] = {{sim_start_key(sim, 1), -3, 3}, {sim_start_key(sim, 2), -3, 3}};
     static const Instrument flip = {&instrument_escape, .time = {3, NULL},
                                     .condition = "max(abs(theta1), abs(theta2)) > pi"};
-    Problem problem;
-    Survey *survey = survey_new(sim, &flip, ranges, &problem);
-    ck_assert_msg(survey, "%s", problem.message);
-    return survey;
+    Error error;
+    ProgressiveGrid *grid = progressive_grid_new(sim, &flip, ranges, &error);
+    ck_assert_msg(grid, "%s", error.message);
+    return grid;
 }
 
-START_TEST(a_survey_goes_from_coarse_to_fine_and_respects_the_energy)
+START_TEST(a_map_goes_from_coarse_to_fine_and_respects_the_energy)
 {
-    Survey *survey = survey_flips(lab_sim(driver_open("double-pendulum")->lab));
-    for (int spacing = SURVEY_COARSEST; spacing >= 4; spacing /= 2) {
-        while (survey_progress(survey, spacing) < 1)
-            survey_advance(survey, spacing, BUDGET);
+    ProgressiveGrid *grid = map_flips(lab_sim(driver_open("double-pendulum")->lab));
+    for (int spacing = GRID_COARSEST; spacing >= 4; spacing /= 2) {
+        while (progressive_grid_progress(grid, spacing) < 1)
+            progressive_grid_advance(grid, spacing, BUDGET);
         int flips = 0;
-        for (int i = 0; i < SURVEY_SIDE; i++) {
-            for (int j = 0; j < SURVEY_SIDE; j++) {
+        for (int i = 0; i < GRID_SIDE; i++) {
+            for (int j = 0; j < GRID_SIDE; j++) {
                 bool due = i % spacing == 0 && j % spacing == 0;
-                ck_assert_int_eq(survey_state(survey, i, j), due ? POINT_MEASURED : POINT_WAITING);
-                bool flipped = isfinite(survey_values(survey)[i * SURVEY_SIDE + j]);
+                ck_assert_int_eq(progressive_grid_state(grid, i, j),
+                                 due ? POINT_MEASURED : POINT_WAITING);
+                bool flipped = isfinite(progressive_grid_values(grid)[i * GRID_SIDE + j]);
                 flips += flipped;
                 if (due && 2 * cos((i - 64) * 3.0 / 64) + cos((j - 64) * 3.0 / 64) > 1)
                     ck_assert(!flipped);
             }
         }
         /* At every stage the patches cover the whole map, of which about a third flips. */
-        ck_assert_int_gt(flips, SURVEY_SIDE * SURVEY_SIDE / 5);
+        ck_assert_int_gt(flips, GRID_SIDE * GRID_SIDE / 5);
     }
-    survey_free(survey);
+    progressive_grid_free(grid);
 }
 END_TEST
 
@@ -55,8 +56,8 @@ START_TEST(the_cursor_starts_the_motion_that_it_describes)
     assert_near(driver_column(driver, "t"), flip + 0.01, 0.011);
     assert_shows(driver, "flips after");
 
-    Problem problem;
-    ck_assert(lab_assign(driver->lab, "g=100", &problem));
+    Error error;
+    ck_assert(lab_assign(driver->lab, "g=100", &error));
     driver_wait(driver, 3);
     assert_shows(driver, "no flip");
 }
@@ -88,7 +89,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_map_leaves_out_starts_that_the_model_forbids);
-    tcase_add_test(tests, a_survey_goes_from_coarse_to_fine_and_respects_the_energy);
+    tcase_add_test(tests, a_map_goes_from_coarse_to_fine_and_respects_the_energy);
     tcase_add_test(tests, the_cursor_starts_the_motion_that_it_describes);
     tcase_add_test(tests, without_an_angle_it_maps_the_exponent);
 }

@@ -19,8 +19,8 @@ Driver *viewing_open(const ViewKind *view, const char *model, const char *settin
         char setting[64];
         size_t length = strcspn(settings, " ");
         snprintf(setting, sizeof setting, "%.*s", (int)length, settings);
-        Problem problem;
-        ck_assert_msg(lab_assign(driver->lab, setting, &problem), "%s", problem.message);
+        Error error;
+        ck_assert_msg(lab_assign(driver->lab, setting, &error), "%s", error.message);
         settings += length + (settings[length] == ' ');
     }
     driver_press(driver, "Space");

@@ -17,35 +17,35 @@ typedef struct {
 typedef struct {
     bool swings, has_rates;
     bool has_offset; /* a term with neither, as in x - x0 or 1 - cos(theta) */
-} Makeup;
+} MaterialLayout;
 
-static Makeup makeup_of(const Poly *poly)
+static MaterialLayout layout_of(const Poly *poly)
 {
-    Makeup makeup = {0};
+    MaterialLayout layout = {0};
     for (size_t i = 0; i < poly->count; i++) {
         const Monomial *monomial = poly->terms[i].monomial;
         bool rate = monomial->uses & USES_RATE;
-        makeup.swings |= monomial->swings;
-        makeup.has_rates |= rate;
-        makeup.has_offset |= !monomial->swings && !rate;
+        layout.swings |= monomial->swings;
+        layout.has_rates |= rate;
+        layout.has_offset |= !monomial->swings && !rate;
     }
-    return makeup;
+    return layout;
 }
 
 /* Only sines and cosines gain from it, and a position less an offset may be far smaller than its
  * terms. */
 bool brackets_safe_to_open(const Poly *poly)
 {
-    Makeup makeup = makeup_of(poly);
-    return makeup.swings && (makeup.has_rates || !makeup.has_offset);
+    MaterialLayout layout = layout_of(poly);
+    return layout.swings && (layout.has_rates || !layout.has_offset);
 }
 
 /* The components of a velocity may be multiplied by each other. Other sums may be differences,
  * whose products would lose their accuracy. */
 static bool is_velocity(const Atom *bracket)
 {
-    Makeup makeup = makeup_of(bracket->key.a);
-    return makeup.has_rates && !makeup.has_offset;
+    MaterialLayout layout = layout_of(bracket->key.a);
+    return layout.has_rates && !layout.has_offset;
 }
 
 static bool only_adds(const Poly *poly)

@@ -42,56 +42,54 @@ static void accelerate_dense(void *context, double t, const double *y, double *o
     links_by_matrix(context, y, out);
 }
 
-static bool add_link_columns(Sim *sim, size_t n, const char *suffix, Column column,
-                             Problem *problem)
+static bool add_link_columns(Sim *sim, size_t n, const char *suffix, Column column, Error *error)
 {
     char name[40];
     column.name = name;
     for (size_t i = 1; i <= n; i++) {
         snprintf(name, sizeof name, "theta%zu%s", i, suffix);
-        if (!sim_add_column(sim, column, problem))
+        if (!sim_add_column(sim, column, error))
             return false;
     }
     return true;
 }
 
-static bool add_columns(Sim *sim, size_t n, Problem *problem)
+static bool add_columns(Sim *sim, size_t n, Error *error)
 {
     Column angle = {.role = COLUMN_COORDINATE, .unit = {"deg", M_PI / 180}, .wraps = true};
     Column rate = {.role = COLUMN_RATE, .unit = {"rad/s", 1}};
-    return add_link_columns(sim, n, "", angle, problem) &&
-           add_link_columns(sim, n, "_dot", rate, problem) &&
-           sim_add_energy_columns(sim, true, (Unit){"J", 1}, problem);
+    return add_link_columns(sim, n, "", angle, error) &&
+           add_link_columns(sim, n, "_dot", rate, error) &&
+           sim_add_energy_columns(sim, true, (Unit){"J", 1}, error);
 }
 
-static bool create(Sim *sim, Problem *problem)
+static bool create(Sim *sim, Error *error)
 {
     double count = setup_named(sim->setup, "n");
     bool dense = setup_named(sim->setup, "solver") == SOLVER_DENSE;
     if (count > CHAIN_LINK_LIMIT)
-        return problem_set(problem, "n = %.15g is past the limit of %d links", count,
-                           CHAIN_LINK_LIMIT);
+        return error_set(error, "n = %.15g is past the limit of %d links", count, CHAIN_LINK_LIMIT);
     if (dense && count > CHAIN_DENSE_LIMIT)
-        return problem_set(problem,
-                           "n = %.15g is past the limit of %d links for solver=dense; "
-                           "solver=linear takes up to %d",
-                           count, CHAIN_DENSE_LIMIT, CHAIN_LINK_LIMIT);
+        return error_set(error,
+                         "n = %.15g is past the limit of %d links for solver=dense; "
+                         "solver=linear takes up to %d",
+                         count, CHAIN_DENSE_LIMIT, CHAIN_LINK_LIMIT);
 
     size_t n = (size_t)count;
     Chain *chain = sim->body = calloc(1, sizeof *chain);
     if (!chain || !links_init(&chain->links, n))
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     chain->phase = array_new(2 * n, sizeof(double));
     chain->by_link = array_new(n + 1, sizeof(double));
     chain->links.matrix = array_new(dense ? n * n : 0, sizeof(double));
     if (!chain->phase || !chain->by_link || !chain->links.matrix)
-        return problem_no_memory(problem);
+        return error_no_memory(error);
 
     Ode ode = {.n = n,
                .context = &chain->links,
                .accelerate = dense ? accelerate_dense : accelerate_linear};
     size_t cost = 40 + 12 * n + (dense ? n * n * (n + 40) / 25 : 0);
-    return add_columns(sim, n, problem) && flow_create(sim, ode, cost, problem);
+    return add_columns(sim, n, error) && driver_create(sim, ode, cost, error);
 }
 
 static void destroy(void *body)
@@ -111,9 +109,9 @@ static Links *links_of(const Sim *sim)
     return &((Chain *)sim->body)->links;
 }
 
-static bool tune(Sim *sim, Problem *problem)
+static bool load_parameters(Sim *sim, Error *error)
 {
-    (void)problem;
+    (void)error;
     Links *links = links_of(sim);
     links->isa = sim->stepping.isa;
     links->gravity = setup_named(sim->setup, "g");
@@ -124,7 +122,7 @@ static bool tune(Sim *sim, Problem *problem)
     return true;
 }
 
-static bool start(Sim *sim, Problem *problem)
+static bool start(Sim *sim, Error *error)
 {
     Chain *chain = sim->body;
     const Links *links = &chain->links;
@@ -133,7 +131,7 @@ static bool start(Sim *sim, Problem *problem)
     double *inertia = chain->by_link;
     for (size_t i = 0; i < links->n; i++)
         inertia[i] = links->carried[i] * links->length[i] * links->length[i];
-    return flow_start(sim, chain->phase, inertia, problem);
+    return driver_start(sim, chain->phase, inertia, error);
 }
 
 static void observe(Sim *sim, double t, const double *y)
@@ -147,7 +145,7 @@ static void observe(Sim *sim, double t, const double *y)
     sim->values[sim->work_value] = y[2 * links->n];
 }
 
-static bool diagnose(Sim *sim, double t, const double *y, Problem *problem)
+static bool diagnose(Sim *sim, double t, const double *y, Error *error)
 {
     (void)t;
     Chain *chain = sim->body;
@@ -155,10 +153,10 @@ static bool diagnose(Sim *sim, double t, const double *y, Problem *problem)
         return true;
     size_t link = links_by_matrix(&chain->links, y, chain->by_link);
     return link == NOT_FOUND ||
-           problem_set(problem,
-                       "the mass matrix is singular at theta%zu, to within rounding; "
-                       "solver=linear copes with masses of any ratio",
-                       link + 1);
+           error_set(error,
+                     "the mass matrix is singular at theta%zu, to within rounding; "
+                     "solver=linear copes with masses of any ratio",
+                     link + 1);
 }
 
 /* The tension that takes the strongest colour: about that at the pivot in a wide swing. */
@@ -237,9 +235,9 @@ static void fill_symmetric(Links *links, const double *weights, double *matrix)
 }
 
 /* The drag's matrix is the mass matrix of a chain whose masses are all b. */
-static bool linearise(Sim *sim, Linearisation *linearisation, Problem *problem)
+static bool linearise(Sim *sim, Linearisation *linearisation, Error *error)
 {
-    (void)problem;
+    (void)error;
     Chain *chain = sim->body;
     Links *links = &chain->links;
     size_t n = links->n;
@@ -262,12 +260,12 @@ const Engine chain_engine = {
     .trait_count = COUNT(traits),
     .create = create,
     .destroy = destroy,
-    .tune = tune,
+    .load_parameters = load_parameters,
     .start = start,
-    .step = flow_step,
-    .sample = flow_sample,
-    .settle = flow_settle,
-    .resume = flow_resume,
+    .step = driver_step,
+    .sample = driver_sample,
+    .truncate_step = driver_settle,
+    .resume = driver_resume,
     .draw = draw,
     .observe = observe,
     .diagnose = diagnose,

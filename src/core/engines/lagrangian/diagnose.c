@@ -26,14 +26,14 @@ static const char *fault_of(Op op, double operand, double result)
     }
 }
 
-static bool blame(Place place, const char *fault, Problem *problem)
+static bool blame(SourceSpan place, const char *fault, Error *error)
 {
     const char *text = place.source + place.offset;
     size_t length = strcspn(text, "\n#");
     length = length < place.length ? length : place.length;
     length = length < LONGEST_QUOTATION ? length : LONGEST_QUOTATION;
-    return problem_at(problem, place, "'%.*s%s' %s", (int)length, text,
-                      length < place.length ? "..." : "", fault);
+    return error_at(error, place, "'%.*s%s' %s", (int)length, text,
+                    length < place.length ? "..." : "", fault);
 }
 
 /* Marks the nodes of the model that the motion depends on. */
@@ -54,15 +54,15 @@ static bool mark_physics(const Model *model, bool *used)
     return reached;
 }
 
-static bool diagnose_operations(const Body *body, double t, const double *y, Problem *problem)
+static bool diagnose_operations(const Workspace *work, double t, const double *y, Error *error)
 {
-    const Model *model = body->program->equations.model;
+    const Model *model = work->program->equations.model;
     const Graph *graph = &model->graph;
     double *values = array_new(graph->count, sizeof *values);
     bool *used = array_new(graph->count, sizeof *used);
-    bool sound = (values && used && mark_physics(model, used)) || problem_no_memory(problem);
+    bool sound = (values && used && mark_physics(model, used)) || error_no_memory(error);
     Variables variables = {
-        {setup_values(body->sim->setup), &t, y, y + body->n, body->multipliers, &t}};
+        {setup_values(work->sim->setup), &t, y, y + work->n, work->multipliers, &t}};
     for (size_t i = 0; sound && i < graph->count; i++)
         values[i] = node_evaluate(graph->nodes[i], &variables, values);
 
@@ -74,7 +74,7 @@ static bool diagnose_operations(const Body *body, double t, const double *y, Pro
             const char *fault =
                 fault_of(origin->op, values[origin->operand], values[origin->result]);
             if (fault && (pass == 0 ? used[origin->result] : origin->op != OP_SQRT))
-                sound = blame(origin->place, fault, problem);
+                sound = blame(origin->place, fault, error);
         }
     free(values);
     free(used);
@@ -82,11 +82,11 @@ static bool diagnose_operations(const Body *body, double t, const double *y, Pro
 }
 
 /* Appends " at theta = 0, m = -1": what the expression depends on. */
-static void append_inputs(const Body *body, Expr expr, const double *y, bool negative_only,
-                          Problem *problem)
+static void append_inputs(const Workspace *work, Expr expr, const double *y, bool negative_only,
+                          Error *error)
 {
-    const Graph *graph = &body->program->equations.graph;
-    const Sim *sim = body->sim;
+    const Graph *graph = &work->program->equations.graph;
+    const Sim *sim = work->sim;
     ExprList order = {0};
     size_t shown = 0;
     if (!graph_reach(graph, &expr, 1, &order))
@@ -96,102 +96,102 @@ static void append_inputs(const Body *body, Expr expr, const double *y, bool neg
         if (node.op != OP_VARIABLE || node.kind == VARIABLE_TIME)
             continue;
         bool setting = node.kind == VARIABLE_SETTING;
-        size_t index = node.index + (node.kind == VARIABLE_RATE ? body->n : 0);
+        size_t index = node.index + (node.kind == VARIABLE_RATE ? work->n : 0);
         double value = setting ? setup_values(sim->setup)[index] : y[index];
         if (setting ? setup_is_hidden(sim->setup, index) || value > 0 : negative_only)
             continue;
-        problem_append(problem, "%s%s = %.6g", shown++ ? ", " : " at ",
-                       setting ? sim->system->model->settings.items[index].name
-                               : sim->columns.items[1 + index].name,
-                       value);
+        error_append(error, "%s%s = %.6g", shown++ ? ", " : " at ",
+                     setting ? sim->system->model->settings.items[index].name
+                             : sim->columns.items[1 + index].name,
+                     value);
     }
     free(order.items);
 }
 
-static bool refuse_mass_matrix(const Body *body, size_t i, const double *y, Problem *problem)
+static bool refuse_mass_matrix(const Workspace *work, size_t i, const double *y, Error *error)
 {
-    const Model *model = body->program->equations.model;
+    const Model *model = work->program->equations.model;
     const char *name = model->coordinates.items[i].name;
-    Expr own_mass = body->program->equations.mass[i * body->n + i];
-    double diagonal = body->terms[lower_index(i, i)];
-    bool negative = diagonal < 0 || body->inertia[i * body->n + i] < -1e-9 * diagonal;
-    problem_at(problem, model->lagrangian_place, "the mass matrix is %s in the coordinate %s",
-               negative ? "not positive definite" : "singular", name);
-    append_inputs(body, own_mass, y, negative, problem);
+    Expr own_mass = work->program->equations.mass[i * work->n + i];
+    double diagonal = work->terms[lower_index(i, i)];
+    bool negative = diagonal < 0 || work->inertia[i * work->n + i] < -1e-9 * diagonal;
+    error_at(error, model->lagrangian_place, "the mass matrix is %s in the coordinate %s",
+             negative ? "not positive definite" : "singular", name);
+    append_inputs(work, own_mass, y, negative, error);
     if (negative)
-        return problem_append(
-            problem, ": it has a negative mass; check the masses, and the signs in T or L");
+        return error_append(error,
+                            ": it has a negative mass; check the masses, and the signs in T or L");
     if (own_mass == EXPR_ZERO)
-        return problem_append(problem,
-                              ": it has no mass, as the Lagrangian has no term in %s'^2; is a "
-                              "prime or a square missing?",
-                              name);
+        return error_append(error,
+                            ": it has no mass, as the Lagrangian has no term in %s'^2; is a "
+                            "prime or a square missing?",
+                            name);
     if (diagonal < 1e-200 || i == 0)
-        return problem_append(
-            problem, ": changing %s moves no mass there, so give it a mass, or start elsewhere",
+        return error_append(
+            error, ": changing %s moves no mass there, so give it a mass, or start elsewhere",
             name);
-    return problem_append(problem, ": changing %s moves nothing that the other coordinates do not",
-                          name);
+    return error_append(error, ": changing %s moves nothing that the other coordinates do not",
+                        name);
 }
 
-bool diagnose_terms(Body *body, double t, const double *y, Problem *problem)
+bool diagnose_terms(Workspace *work, double t, const double *y, Error *error)
 {
-    body->terms = body_run(body, TAPE_TERMS, t, y);
-    for (size_t i = 0; i < body->program->layout.count; i++)
-        if (!isfinite(body->terms[i]))
-            return diagnose_operations(body, t, y, problem) &&
-                   problem_set(problem, "the equations of motion are no longer finite");
-    size_t failed = solve_factor_inertia(body);
-    return failed == NOT_FOUND || refuse_mass_matrix(body, failed, y, problem);
+    work->terms = workspace_run(work, TAPE_TERMS, t, y);
+    for (size_t i = 0; i < work->program->layout.count; i++)
+        if (!isfinite(work->terms[i]))
+            return diagnose_operations(work, t, y, error) &&
+                   error_set(error, "the equations of motion are no longer finite");
+    size_t failed = solve_factor_inertia(work);
+    return failed == NOT_FOUND || refuse_mass_matrix(work, failed, y, error);
 }
 
-bool diagnose_state(Sim *sim, double t, const double *y, Problem *problem)
+bool diagnose_state(Sim *sim, double t, const double *y, Error *error)
 {
-    Body *body = sim->body;
-    if (!diagnose_terms(body, t, y, problem))
+    Workspace *work = sim->body;
+    if (!diagnose_terms(work, t, y, error))
         return false;
-    size_t failed = solve_factor_schur(body, body->m, false);
-    return failed == NOT_FOUND ? diagnose_operations(body, t, y, problem)
-                               : constrain_refuse(body, failed, y, problem);
+    size_t failed = solve_factor_schur(work, work->m, false);
+    return failed == NOT_FOUND ? diagnose_operations(work, t, y, error)
+                               : constrain_refuse(work, failed, y, error);
 }
 
-static bool refuse_chatter(const Sim *sim, const char *name, Problem *problem)
+static bool refuse_chatter(const Sim *sim, const char *name, Error *error)
 {
     const Model *model = sim->system->model;
-    Place place = {0};
+    SourceSpan place = {0};
     for (size_t i = model->origins.count; i-- > 0;) {
         const Origin *origin = &model->origins.items[i];
         if ((origin->op == OP_SIGN || origin->op == OP_DIV) &&
             graph_uses(&model->graph, origin->operand, USES_RATE))
             place = origin->place;
     }
-    return problem_at(problem, place,
-                      "the force on %s chatters, flipping back and forth with no end, as dry "
-                      "friction does at rest: smooth it, with tanh(%s'/0.001) for sign(%s')",
-                      name, name, name);
+    return error_at(error, place,
+                    "the force on %s chatters, flipping back and forth with no end, as dry "
+                    "friction does at rest: smooth it, with tanh(%s'/0.001) for sign(%s')",
+                    name, name, name);
 }
 
 /* Follows the motion in minute Euler steps. A force that chatters throws the state back across its
  * jump at once: the acceleration leaps and leaps back by as much, again and again. */
-bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Problem *problem)
+bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Error *error)
 {
     enum { ROUNDS = 1024, ROUNDS_PER_STEP = 32, ENOUGH_REBOUNDS = 6 };
-    Body *body = sim->body;
-    size_t n = body->n;
-    double *state = body->scratch;
+    Workspace *work = sim->body;
+    size_t n = work->n;
+    double *state = work->scratch;
     double *now = state + (2 * n + 1);
     double *before = now + (2 * n + 1);
     memcpy(state, y, 2 * n * sizeof *y);
     double last_leap[MODEL_COORDINATE_LIMIT] = {0};
     int rebounds[MODEL_COORDINATE_LIMIT] = {0};
-    for (int round = 0; body->program->can_jump && round < ROUNDS; round++) {
-        solve_accelerations(body, t, state, now);
+    for (int round = 0; work->program->can_jump && round < ROUNDS; round++) {
+        solve_accelerations(work, t, state, now);
         for (size_t i = 0; i < n; i++) {
             double leap = round > 0 ? now[i] - before[i] : 0;
             rebounds[i] +=
                 fabs(leap) > 1e-3 * fabs(now[i]) && fabs(leap + last_leap[i]) < 0.01 * fabs(leap);
             if (rebounds[i] == ENOUGH_REBOUNDS)
-                return refuse_chatter(sim, sim->columns.items[1 + i].name, problem);
+                return refuse_chatter(sim, sim->columns.items[1 + i].name, error);
             last_leap[i] = leap;
             before[i] = now[i];
             state[i] += h / ROUNDS_PER_STEP * state[n + i];

@@ -61,14 +61,14 @@ static void derive_constraint(Equations *equations, const Unknowns *unknowns, si
     equations->bias[k] = graph_neg(graph, equations->bias[k]);
 }
 
-bool equations_derive(Equations *equations, const Model *model, Problem *problem)
+bool equations_derive(Equations *equations, const Model *model, Error *error)
 {
     size_t n = model->coordinates.count;
     size_t m = model->constraints.count;
     Expr *memory = array_new((4 + n + m) * n + 2 * m, sizeof *memory);
     *equations = (Equations){.model = model, .n = n, .m = m, .momentum = memory};
     if (!memory || !graph_init_copy(&equations->graph, &model->graph))
-        return problem_no_memory(problem);
+        return error_no_memory(error);
     equations->gradient = equations->momentum + n;
     equations->applied = equations->gradient + n;
     equations->force = equations->applied + n;
@@ -86,7 +86,7 @@ bool equations_derive(Equations *equations, const Model *model, Problem *problem
     derive_lagrangian(equations, &unknowns);
     for (size_t k = 0; k < m; k++)
         derive_constraint(equations, &unknowns, k);
-    return graph_check(&equations->graph, problem);
+    return graph_check(&equations->graph, error);
 }
 
 void equations_destroy(Equations *equations)

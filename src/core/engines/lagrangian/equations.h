@@ -27,5 +27,5 @@ typedef struct Equations {
 } Equations;
 
 /* Destroy it even after a failure. The model must outlive it. */
-bool equations_derive(Equations *equations, const Model *model, Problem *problem);
+bool equations_derive(Equations *equations, const Model *model, Error *error);
 void equations_destroy(Equations *equations);

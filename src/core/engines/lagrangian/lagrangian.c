@@ -8,11 +8,11 @@
 
 _Static_assert((int)TAPE_FEW_LANES == (int)ODE_STAGE_LANES, "Gauss's stages run as a tape's lanes");
 
-static bool compile(System *system, Problem *problem)
+static bool compile(System *system, Error *error)
 {
     system->compiled = calloc(1, sizeof(Program));
-    return system->compiled ? program_compile(system->compiled, system->model, problem)
-                            : problem_no_memory(problem);
+    return system->compiled ? program_compile(system->compiled, system->model, error)
+                            : error_no_memory(error);
 }
 
 const Equations *system_equations(const System *system)
@@ -22,50 +22,50 @@ const Equations *system_equations(const System *system)
 }
 
 /* Tapes are prepared when first run, so that a sweep does not pay for pictures. */
-static double *prepared_slots(Body *body, TapeName name)
+static double *prepared_slots(Workspace *work, TapeName name)
 {
-    if (!body->prepared[name])
-        tape_prepare(&body->program->tapes[name], setup_values(body->sim->setup),
-                     body->slots[name]);
-    body->prepared[name] = true;
-    return body->slots[name];
+    if (!work->prepared[name])
+        tape_prepare(&work->program->tapes[name], setup_values(work->sim->setup),
+                     work->slots[name]);
+    work->prepared[name] = true;
+    return work->slots[name];
 }
 
-const double *body_run(Body *body, TapeName name, double t, const double *y)
+const double *workspace_run(Workspace *work, TapeName name, double t, const double *y)
 {
-    double *slots = prepared_slots(body, name);
+    double *slots = prepared_slots(work, name);
     slots[0] = t;
-    for (size_t i = 0; i < 2 * body->n; i++)
+    for (size_t i = 0; i < 2 * work->n; i++)
         slots[1 + i] = y[i];
-    for (size_t k = 0; k < body->m; k++)
-        slots[1 + 2 * body->n + k] = body->multipliers[k];
-    return tape_run(&body->program->tapes[name], slots);
+    for (size_t k = 0; k < work->m; k++)
+        slots[1 + 2 * work->n + k] = work->multipliers[k];
+    return tape_run(&work->program->tapes[name], slots);
 }
 
 static void accelerate_unrolled(void *context, double t, const double *y, double *out)
 {
-    Body *body = context;
-    const double *outputs = body_run(body, body->motion, t, y);
-    for (size_t i = 0; i <= body->n; i++)
+    Workspace *work = context;
+    const double *outputs = workspace_run(work, work->motion, t, y);
+    for (size_t i = 0; i <= work->n; i++)
         out[i] = outputs[i];
 }
 
 static void accelerate_stages(void *context, const double *t, const double *y, double *out)
 {
-    Body *body = context;
-    const Tape *tape = &body->program->tapes[body->motion];
-    double *slots = body->stage_slots;
-    for (size_t lane = 0; !body->stages_prepared && lane < ODE_STAGE_LANES; lane++)
-        tape_prepare_lane(tape, prepared_slots(body, body->motion), slots, ODE_STAGE_LANES, lane);
-    body->stages_prepared = true;
+    Workspace *work = context;
+    const Tape *tape = &work->program->tapes[work->motion];
+    double *slots = work->stage_slots;
+    for (size_t lane = 0; !work->stages_prepared && lane < ODE_STAGE_LANES; lane++)
+        tape_prepare_lane(tape, prepared_slots(work, work->motion), slots, ODE_STAGE_LANES, lane);
+    work->stages_prepared = true;
     size_t row = ODE_STAGE_LANES * sizeof *slots;
     memcpy(slots, t, row);
-    memcpy(slots + ODE_STAGE_LANES, y, 2 * body->n * row);
-    WIDE_PICK(tape_run_few, body->sim->stepping.isa)(tape, slots);
-    memcpy(out, slots + tape->first_output * ODE_STAGE_LANES, (body->n + 1) * row);
+    memcpy(slots + ODE_STAGE_LANES, y, 2 * work->n * row);
+    WIDE_PICK(tape_run_few, work->sim->stepping.isa)(tape, slots);
+    memcpy(out, slots + tape->first_output * ODE_STAGE_LANES, (work->n + 1) * row);
 }
 
-static bool add_columns(Sim *sim, Problem *problem)
+static bool add_columns(Sim *sim, Error *error)
 {
     const Model *model = sim->system->model;
     size_t n = model->coordinates.count;
@@ -76,58 +76,57 @@ static bool add_columns(Sim *sim, Problem *problem)
             &model->settings.items[i < n ? coordinate->start : coordinate->rate_start];
         added = sim_add_column(
             sim, (Column){start->name, i < n ? COLUMN_COORDINATE : COLUMN_RATE, start->unit, false},
-            problem);
+            error);
     }
-    added = added && sim_add_energy_columns(sim, model->has_energies, model->energy_unit, problem);
+    added = added && sim_add_energy_columns(sim, model->has_energies, model->energy_unit, error);
     for (size_t k = 0; added && k < model->constraints.count; k++) {
         const Constraint *constraint = &model->constraints.items[k];
         added = sim_add_column(
-            sim, (Column){constraint->name, COLUMN_MULTIPLIER, constraint->unit, false}, problem);
+            sim, (Column){constraint->name, COLUMN_MULTIPLIER, constraint->unit, false}, error);
     }
     for (size_t i = 0; added && i < model->watches.count; i++) {
         const Quantity *watch = &model->watches.items[i];
-        added =
-            sim_add_column(sim, (Column){watch->name, COLUMN_WATCH, watch->unit, false}, problem);
+        added = sim_add_column(sim, (Column){watch->name, COLUMN_WATCH, watch->unit, false}, error);
     }
     return added;
 }
 
-static bool allocate(Body *body)
+static bool allocate(Workspace *work)
 {
-    const Tape *tapes = body->program->tapes;
-    size_t n = body->n;
-    size_t m = body->m;
+    const Tape *tapes = work->program->tapes;
+    size_t n = work->n;
+    size_t m = work->m;
     for (size_t i = 0; i < TAPE_COUNT; i++)
-        if (!(body->slots[i] = tape_new_slots(&tapes[i])))
+        if (!(work->slots[i] = tape_new_slots(&tapes[i])))
             return false;
     size_t motion_slots = tapes[TAPE_MOTION].slot_count + tapes[TAPE_LEAN].slot_count;
-    body->stage_slots = array_new(motion_slots * ODE_STAGE_LANES, sizeof(double));
-    body->inertia = array_new(
+    work->stage_slots = array_new(motion_slots * ODE_STAGE_LANES, sizeof(double));
+    work->inertia = array_new(
         n * n + m * (n + m + 3) + 3 * (2 * n + 1) + tapes[TAPE_TURNS].output_count, sizeof(double));
-    if (!body->stage_slots || !body->inertia)
+    if (!work->stage_slots || !work->inertia)
         return false;
-    body->reach = body->inertia + n * n;
-    body->schur = body->reach + m * n;
-    body->stiffening = body->schur + m * m;
-    body->multipliers = body->stiffening + m;
-    body->shortfall = body->multipliers + m;
-    body->scratch = body->shortfall + m;
-    body->turn_outputs = body->scratch + 3 * (2 * n + 1);
+    work->mobility = work->inertia + n * n;
+    work->schur = work->mobility + m * n;
+    work->penalty = work->schur + m * m;
+    work->multipliers = work->penalty + m;
+    work->residual = work->multipliers + m;
+    work->scratch = work->residual + m;
+    work->turn_outputs = work->scratch + 3 * (2 * n + 1);
     return true;
 }
 
-static bool create(Sim *sim, Problem *problem)
+static bool create(Sim *sim, Error *error)
 {
     const Program *program = sim->system->compiled;
     size_t n = program->equations.n;
     size_t m = sim->constraint_count = program->equations.m;
-    Body *body = sim->body = calloc(1, sizeof *body);
-    if (body)
-        *body = (Body){.sim = sim, .program = program, .n = n, .m = m};
-    if (!body || !allocate(body))
-        return problem_no_memory(problem);
+    Workspace *work = sim->body = calloc(1, sizeof *work);
+    if (work)
+        *work = (Workspace){.sim = sim, .program = program, .n = n, .m = m};
+    if (!work || !allocate(work))
+        return error_no_memory(error);
 
-    Ode ode = {.n = n, .context = body, .accelerate = solve_accelerations};
+    Ode ode = {.n = n, .context = work, .accelerate = solve_accelerations};
     size_t cost = program->tapes[TAPE_TERMS].cost + 60 + n * n * (n / 12 + 2 * m + 2);
     if (m > 0)
         ode.project = constrain_after_step;
@@ -136,33 +135,33 @@ static bool create(Sim *sim, Problem *problem)
         ode.accelerate_stages = accelerate_stages;
         cost = program->tapes[TAPE_MOTION].cost + 10;
     }
-    return add_columns(sim, problem) && flow_create(sim, ode, cost, problem);
+    return add_columns(sim, error) && driver_create(sim, ode, cost, error);
 }
 
 static void destroy(void *context)
 {
-    Body *body = context;
+    Workspace *work = context;
     for (size_t i = 0; i < TAPE_COUNT; i++)
-        free(body->slots[i]);
-    free(body->stage_slots);
-    free(body->inertia);
-    tape_destroy(&body->linear);
-    free(body->linear_slots);
-    free(body);
+        free(work->slots[i]);
+    free(work->stage_slots);
+    free(work->inertia);
+    tape_destroy(&work->linear);
+    free(work->linear_slots);
+    free(work);
 }
 
-static bool tune(Sim *sim, Problem *problem)
+static bool load_parameters(Sim *sim, Error *error)
 {
-    (void)problem;
-    Body *body = sim->body;
-    memset(body->prepared, 0, sizeof body->prepared);
-    body->stages_prepared = false;
-    body->explicit_time = TIME_UNKNOWN;
-    body->motion = body->program->idle.count > 0 ? TAPE_LEAN : TAPE_MOTION;
-    for (size_t i = 0; i < body->program->idle.count; i++)
-        if (setup_values(sim->setup)[body->program->idle.items[i]] != 0)
-            body->motion = TAPE_MOTION;
-    symmetry_find_wraps(body);
+    (void)error;
+    Workspace *work = sim->body;
+    memset(work->prepared, 0, sizeof work->prepared);
+    work->stages_prepared = false;
+    work->explicit_time = TIME_UNKNOWN;
+    work->motion = work->program->idle.count > 0 ? TAPE_LEAN : TAPE_MOTION;
+    for (size_t i = 0; i < work->program->idle.count; i++)
+        if (setup_values(sim->setup)[work->program->idle.items[i]] != 0)
+            work->motion = TAPE_MOTION;
+    symmetry_find_wraps(work);
     return true;
 }
 
@@ -173,44 +172,44 @@ static SettingKey start_key(const Sim *sim, size_t column)
     return (SettingKey){column <= sim->degrees ? coordinate->start : coordinate->rate_start, 0};
 }
 
-static bool start(Sim *sim, Problem *problem)
+static bool start(Sim *sim, Error *error)
 {
-    Body *body = sim->body;
+    Workspace *work = sim->body;
     double phase[2 * MODEL_COORDINATE_LIMIT];
     double inertia[MODEL_COORDINATE_LIMIT];
-    for (size_t i = 0; i < 2 * body->n; i++)
+    for (size_t i = 0; i < 2 * work->n; i++)
         phase[i] = setup_value(sim->setup, start_key(sim, 1 + i));
-    const double *terms = body_run(body, TAPE_TERMS, 0, phase);
-    for (size_t i = 0; i < body->n; i++)
+    const double *terms = workspace_run(work, TAPE_TERMS, 0, phase);
+    for (size_t i = 0; i < work->n; i++)
         inertia[i] = terms[lower_index(i, i)];
-    return flow_start(sim, phase, inertia, problem);
+    return driver_start(sim, phase, inertia, error);
 }
 
 static void observe(Sim *sim, double t, const double *y)
 {
-    Body *body = sim->body;
+    Workspace *work = sim->body;
     const Model *model = sim->system->model;
     double *after_work = sim->values + sim->work_value + 1;
-    if (body->m > 0) {
-        solve_accelerations(body, t, y, body->scratch);
-        memcpy(after_work, body->multipliers, body->m * sizeof *y);
+    if (work->m > 0) {
+        solve_accelerations(work, t, y, work->scratch);
+        memcpy(after_work, work->multipliers, work->m * sizeof *y);
     }
-    const double *readings = body_run(body, TAPE_READINGS, t, y);
+    const double *readings = workspace_run(work, TAPE_READINGS, t, y);
     sim->values[sim->kinetic_value] = readings[0];
     if (model->has_energies)
         sim->values[sim->potential_value] = readings[1];
     sim->values[sim->energy_value] = readings[2];
-    memcpy(after_work + body->m, readings + 3,
+    memcpy(after_work + work->m, readings + 3,
            (model->watches.count + model->stops.count) * sizeof *y);
 }
 
 static const Tape *lanes(const Sim *sim, const double **prepared)
 {
-    Body *body = sim->body;
-    if (!body->program->unrolled)
+    Workspace *work = sim->body;
+    if (!work->program->unrolled)
         return NULL;
-    *prepared = prepared_slots(body, body->motion);
-    return &body->program->tapes[body->motion];
+    *prepared = prepared_slots(work, work->motion);
+    return &work->program->tapes[work->motion];
 }
 
 const Engine lagrangian_engine = {
@@ -219,13 +218,13 @@ const Engine lagrangian_engine = {
     .discard = program_free,
     .create = create,
     .destroy = destroy,
-    .tune = tune,
+    .load_parameters = load_parameters,
     .start = start,
-    .step = flow_step,
-    .sample = flow_sample,
-    .settle = flow_settle,
-    .resume = flow_resume,
-    .draw = picture_draw,
+    .step = driver_step,
+    .sample = driver_sample,
+    .truncate_step = driver_settle,
+    .resume = driver_resume,
+    .draw = shapes_draw,
     .observe = observe,
     .constrain = constrain_from_afar,
     .diagnose = diagnose_state,

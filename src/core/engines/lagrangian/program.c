@@ -75,7 +75,7 @@ static bool is_worth_unrolling(const Equations *equations)
     return equations->m == 0 && products <= 200 + n * n;
 }
 
-/* A = L D L^T and the two substitutions of numeric/cholesky.c, as expressions. The lower triangle
+/* A = L D L^T and the two substitutions of linalg/cholesky.c, as expressions. The lower triangle
  * becomes L, and b, which follows it, becomes the accelerations. */
 static void unroll_cholesky(Graph *graph, size_t n, Expr *lower)
 {
@@ -294,10 +294,10 @@ static void find_driven_constraints(Program *program)
         program->driven[k] = slips[k] != EXPR_ZERO;
 }
 
-bool program_compile(Program *program, const Model *model, Problem *problem)
+bool program_compile(Program *program, const Model *model, Error *error)
 {
     Equations *equations = &program->equations;
-    if (equations_derive(equations, model, problem)) {
+    if (equations_derive(equations, model, error)) {
         program->unrolled = is_worth_unrolling(equations);
         program->terms = gather_terms(program);
         if (equations->graph.health == GRAPH_SOUND) {
@@ -310,10 +310,10 @@ bool program_compile(Program *program, const Model *model, Problem *problem)
         compile_pictures(program);
         find_angles(program);
         find_driven_constraints(program);
-        if (graph_check(&equations->graph, problem))
+        if (graph_check(&equations->graph, error))
             return true;
     }
-    problem_locate(problem, model->lagrangian_place);
+    error_locate(error, model->lagrangian_place);
     return false;
 }
 

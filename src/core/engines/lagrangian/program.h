@@ -40,7 +40,7 @@ typedef struct {
 } Program;
 
 /* Free it with program_free even after a failure. */
-bool program_compile(Program *program, const Model *model, Problem *problem);
+bool program_compile(Program *program, const Model *model, Error *error);
 void program_free(void *compiled);
 
 typedef struct {
@@ -55,51 +55,51 @@ typedef struct {
 
     /* The latest solution; see solve.c. */
     const double *terms;
-    double *inertia, *stiffening, *reach, *schur, *multipliers, *shortfall;
+    double *inertia, *penalty, *mobility, *schur, *multipliers, *residual;
     double *scratch; /* three states */
     double *turn_outputs;
 
     Tape linear; /* compiled when first needed */
     double *linear_slots;
-} Body;
+} Workspace;
 
 /* Runs a tape at a state, with the latest multipliers. */
-const double *body_run(Body *body, TapeName name, double t, const double *y);
+const double *workspace_run(Workspace *work, TapeName name, double t, const double *y);
 
 /* solve.c */
 
 /* These return NOT_FOUND, or else the coordinate or the constraint at which factoring failed. The
  * Schur complement takes in the first `count` constraints, or only the holonomic ones of them. */
-size_t solve_factor_inertia(Body *body);
-size_t solve_factor_schur(Body *body, size_t count, bool holonomic_only);
+size_t solve_factor_inertia(Workspace *work);
+size_t solve_factor_schur(Workspace *work, size_t count, bool holonomic_only);
 
 /* Adds to x the least change that adds body->shortfall to J x; the shortfall becomes its
  * multipliers. */
-void solve_correct(Body *body, double *x);
+void solve_correct(Workspace *work, double *x);
 
-double solve_along(const Body *body, size_t constraint, const double *x); /* its row of J x */
+double solve_along(const Workspace *work, size_t constraint, const double *x); /* its row of J x */
 void solve_accelerations(void *context, double t, const double *y, double *out);
 
 /* constrain.c */
 
 void constrain_after_step(void *context, double t, double *y);
-bool constrain_from_afar(Sim *sim, double t, double *y, Problem *problem);
+bool constrain_from_afar(Sim *sim, double t, double *y, Error *error);
 
 /* Says why the k-th constraint cannot join those before it, from the latest terms. */
-bool constrain_refuse(Body *body, size_t k, const double *y, Problem *problem);
+bool constrain_refuse(Workspace *work, size_t k, const double *y, Error *error);
 
 /* diagnose.c */
 
-bool diagnose_state(Sim *sim, double t, const double *y, Problem *problem);
-bool diagnose_terms(Body *body, double t, const double *y, Problem *problem);
-bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Problem *problem);
+bool diagnose_state(Sim *sim, double t, const double *y, Error *error);
+bool diagnose_terms(Workspace *work, double t, const double *y, Error *error);
+bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Error *error);
 
 /* symmetry.c */
 
-void symmetry_find_wraps(Body *body);
+void symmetry_find_wraps(Workspace *work);
 bool symmetry_depends_on_time(const Sim *sim);
 
 /* linearise.c and picture.c */
 
-bool linearise_at_rest(Sim *sim, Linearisation *linearisation, Problem *problem);
-void picture_draw(Sim *sim, Scene *scene);
+bool linearise_at_rest(Sim *sim, Linearisation *linearisation, Error *error);
+void shapes_draw(Sim *sim, Scene *scene);

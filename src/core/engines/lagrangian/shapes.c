@@ -29,11 +29,11 @@ static void add_drawing(Scene *scene, const Drawing *drawing, const double *valu
 
 static void trace_curves(Sim *sim, Scene *scene)
 {
-    Body *body = sim->body;
-    size_t along = state_inputs(body->n, body->m).first[VARIABLE_COLUMN];
+    Workspace *work = sim->body;
+    size_t along = state_inputs(work->n, work->m).first[VARIABLE_COLUMN];
     for (size_t step = 0; step < CURVE_POINTS; step++) {
-        body->slots[TAPE_CURVES][along] = (double)step / (CURVE_POINTS - 1);
-        const double *values = body_run(body, TAPE_CURVES, sim->values[0], sim->values + 1);
+        work->slots[TAPE_CURVES][along] = (double)step / (CURVE_POINTS - 1);
+        const double *values = workspace_run(work, TAPE_CURVES, sim->values[0], sim->values + 1);
         for (size_t i = 0; i < scene->shapes.count; i++)
             if (scene->shapes.items[i].kind == SHAPE_CURVE) {
                 scene->points.items[scene->shapes.items[i].first + step] = point_at(values);
@@ -42,13 +42,13 @@ static void trace_curves(Sim *sim, Scene *scene)
     }
 }
 
-void picture_draw(Sim *sim, Scene *scene)
+void shapes_draw(Sim *sim, Scene *scene)
 {
-    Body *body = sim->body;
+    Workspace *work = sim->body;
     const Model *model = sim->system->model;
-    for (size_t k = 0; k < body->m; k++)
-        body->multipliers[k] = sim->values[sim->work_value + 1 + k];
-    const double *values = body_run(body, TAPE_PICTURE, sim->values[0], sim->values + 1);
+    for (size_t k = 0; k < work->m; k++)
+        work->multipliers[k] = sim->values[sim->work_value + 1 + k];
+    const double *values = workspace_run(work, TAPE_PICTURE, sim->values[0], sim->values + 1);
     scene->three_dimensional = model->three_dimensional;
     for (size_t i = 0; i < model->drawings.count; i++) {
         const Drawing *drawing = &model->drawings.items[i];
@@ -61,6 +61,6 @@ void picture_draw(Sim *sim, Scene *scene)
             scene_add_point(scene, (Point){0});
         scene_add_shape(scene, (Shape){.kind = SHAPE_CURVE, .count = CURVE_POINTS, .text = ""});
     }
-    if (!scene->failed && body->program->tapes[TAPE_CURVES].output_count > 0)
+    if (!scene->failed && work->program->tapes[TAPE_CURVES].output_count > 0)
         trace_curves(sim, scene);
 }

@@ -20,108 +20,108 @@ static double dot(size_t n, const double *a, const double *b)
     return sum;
 }
 
-static const double *jacobian_row(const Body *body, size_t k)
+static const double *jacobian_row(const Workspace *work, size_t k)
 {
-    return body->terms + body->program->layout.jacobian + k * body->n;
+    return work->terms + work->program->layout.jacobian + k * work->n;
 }
 
 /* rho is the mass that the constraint acts on, so that J^T rho J compares with A in any units. */
-static double stiffening(const Body *body, const double *row)
+static double penalty(const Workspace *work, const double *row)
 {
-    double mobility = 0;
+    double inverse_mass = 0;
     double heaviest = 0;
-    for (size_t i = 0; i < body->n; i++) {
-        double mass = body->terms[lower_index(i, i)];
-        mobility += mass > 0 ? row[i] * row[i] / mass : 0;
+    for (size_t i = 0; i < work->n; i++) {
+        double mass = work->terms[lower_index(i, i)];
+        inverse_mass += mass > 0 ? row[i] * row[i] / mass : 0;
         heaviest = fmax(heaviest, mass);
     }
-    double rho =
-        mobility > 0 ? 1 / mobility : (heaviest > 0 ? heaviest : 1) / dot(body->n, row, row);
+    double rho = inverse_mass > 0 ? 1 / inverse_mass
+                                  : (heaviest > 0 ? heaviest : 1) / dot(work->n, row, row);
     return isfinite(rho) ? rho : 0;
 }
 
-size_t solve_factor_inertia(Body *body)
+size_t solve_factor_inertia(Workspace *work)
 {
-    size_t n = body->n;
+    size_t n = work->n;
     for (size_t i = 0; i < n; i++)
-        memcpy(body->inertia + i * n, body->terms + lower_index(i, 0), (i + 1) * sizeof(double));
-    for (size_t k = 0; k < body->m; k++) {
-        const double *row = jacobian_row(body, k);
-        double rho = body->stiffening[k] = stiffening(body, row);
+        memcpy(work->inertia + i * n, work->terms + lower_index(i, 0), (i + 1) * sizeof(double));
+    for (size_t k = 0; k < work->m; k++) {
+        const double *row = jacobian_row(work, k);
+        double rho = work->penalty[k] = penalty(work, row);
         for (size_t i = 0; i < n; i++)
             for (size_t j = 0; row[i] != 0 && j <= i; j++)
-                body->inertia[i * n + j] += rho * row[i] * row[j];
+                work->inertia[i * n + j] += rho * row[i] * row[j];
     }
-    return cholesky_factor(n, body->inertia);
+    return cholesky_factor(n, work->inertia);
 }
 
 /* S = J H^-1 J^T. A constraint that is left out gets a row of the identity and no reach. */
-size_t solve_factor_schur(Body *body, size_t count, bool holonomic_only)
+size_t solve_factor_schur(Workspace *work, size_t count, bool holonomic_only)
 {
-    size_t n = body->n;
-    size_t m = body->m;
-    const Constraint *constraints = body->program->equations.model->constraints.items;
-    double *diagonal = body->shortfall;
+    size_t n = work->n;
+    size_t m = work->m;
+    const Constraint *constraints = work->program->equations.model->constraints.items;
+    double *diagonal = work->residual;
     for (size_t k = 0; k < m; k++) {
-        double *reach = body->reach + k * n;
+        double *mobility = work->mobility + k * n;
         bool taken = k < count && !(holonomic_only && constraints[k].rolling);
         for (size_t i = 0; i < n; i++)
-            reach[i] = taken ? jacobian_row(body, k)[i] : 0;
-        cholesky_solve(n, body->inertia, reach);
+            mobility[i] = taken ? jacobian_row(work, k)[i] : 0;
+        cholesky_solve(n, work->inertia, mobility);
         for (size_t l = 0; l <= k; l++)
-            body->schur[k * m + l] =
-                taken ? dot(n, jacobian_row(body, k), body->reach + l * n) : l == k;
-        diagonal[k] = body->schur[k * m + k];
+            work->schur[k * m + l] =
+                taken ? dot(n, jacobian_row(work, k), work->mobility + l * n) : l == k;
+        diagonal[k] = work->schur[k * m + k];
     }
-    size_t failed = cholesky_factor(m, body->schur);
+    size_t failed = cholesky_factor(m, work->schur);
     for (size_t k = 0; k < m && k < failed; k++)
-        if (body->schur[k * m + k] * diagonal[k] * LEAST_SCHUR_PIVOT > 1)
+        if (work->schur[k * m + k] * diagonal[k] * LEAST_SCHUR_PIVOT > 1)
             return k;
     return failed;
 }
 
-void solve_correct(Body *body, double *x)
+void solve_correct(Workspace *work, double *x)
 {
-    cholesky_solve(body->m, body->schur, body->shortfall);
-    for (size_t k = 0; k < body->m; k++)
-        for (size_t i = 0; i < body->n; i++)
-            x[i] += body->shortfall[k] * body->reach[k * body->n + i];
+    cholesky_solve(work->m, work->schur, work->residual);
+    for (size_t k = 0; k < work->m; k++)
+        for (size_t i = 0; i < work->n; i++)
+            x[i] += work->residual[k] * work->mobility[k * work->n + i];
 }
 
-double solve_along(const Body *body, size_t constraint, const double *x)
+double solve_along(const Workspace *work, size_t constraint, const double *x)
 {
-    return dot(body->n, jacobian_row(body, constraint), x);
+    return dot(work->n, jacobian_row(work, constraint), x);
 }
 
 void solve_accelerations(void *context, double t, const double *y, double *out)
 {
-    Body *body = context;
-    size_t n = body->n;
-    size_t m = body->m;
-    const TermLayout *layout = &body->program->layout;
-    const double *terms = body->terms = body_run(body, TAPE_TERMS, t, y);
-    if (solve_factor_inertia(body) != NOT_FOUND ||
-        solve_factor_schur(body, m, false) != NOT_FOUND) {
+    Workspace *work = context;
+    size_t n = work->n;
+    size_t m = work->m;
+    const TermLayout *layout = &work->program->layout;
+    const double *terms = work->terms = workspace_run(work, TAPE_TERMS, t, y);
+    if (solve_factor_inertia(work) != NOT_FOUND ||
+        solve_factor_schur(work, m, false) != NOT_FOUND) {
         for (size_t i = 0; i <= n; i++)
             out[i] = NAN;
         for (size_t k = 0; k < m; k++)
-            body->multipliers[k] = NAN;
+            work->multipliers[k] = NAN;
         return;
     }
 
     memcpy(out, terms + layout->force, (n + 1) * sizeof *out); /* b, and the power after it */
     for (size_t k = 0; k < m; k++)
         for (size_t i = 0; i < n; i++)
-            out[i] += body->stiffening[k] * terms[layout->bias + k] * jacobian_row(body, k)[i];
-    cholesky_solve(n, body->inertia, out);
+            out[i] += work->penalty[k] * terms[layout->bias + k] * jacobian_row(work, k)[i];
+    cholesky_solve(n, work->inertia, out);
     for (size_t k = 0; k < m; k++)
-        body->shortfall[k] = terms[layout->bias + k] - solve_along(body, k, out);
-    solve_correct(body, out);
+        work->residual[k] = terms[layout->bias + k] - solve_along(work, k, out);
+    solve_correct(work, out);
 
     /* J q' is 0 unless the constraint itself moves; summing its rounding would only add noise. */
     for (size_t k = 0; k < m; k++) {
-        body->multipliers[k] = body->shortfall[k];
-        if (body->program->driven[k])
-            out[n] += body->multipliers[k] * solve_along(body, k, y + n);
+        work->multipliers[k] = work->residual[k];
+        if (work->program->driven[k])
+            out[n] += work->multipliers[k] * solve_along(work, k, y + n);
     }
 }

@@ -6,11 +6,11 @@
 #include <string.h>
 
 /* Near the start, but with no zero or coincidence to hide a term. */
-static void choose_generic_state(const Body *body, double *y)
+static void choose_generic_state(const Workspace *work, double *y)
 {
-    const Model *model = body->program->equations.model;
-    const double *settings = setup_values(body->sim->setup);
-    size_t n = body->n;
+    const Model *model = work->program->equations.model;
+    const double *settings = setup_values(work->sim->setup);
+    size_t n = work->n;
     for (size_t i = 0; i < 2 * n; i++) {
         const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
         double start = settings[i < n ? coordinate->start : coordinate->rate_start];
@@ -19,37 +19,37 @@ static void choose_generic_state(const Body *body, double *y)
     }
 }
 
-void symmetry_find_wraps(Body *body)
+void symmetry_find_wraps(Workspace *work)
 {
     const double t = 0.377;
-    size_t count = body->program->tapes[TAPE_TURNS].output_count;
-    double *y = body->scratch;
-    double *before = body->turn_outputs;
+    size_t count = work->program->tapes[TAPE_TURNS].output_count;
+    double *y = work->scratch;
+    double *before = work->turn_outputs;
     double size = NAN;
-    choose_generic_state(body, y);
-    for (size_t i = 0; i < body->n; i++) {
-        if (!body->program->may_wrap[i])
+    choose_generic_state(work, y);
+    for (size_t i = 0; i < work->n; i++) {
+        if (!work->program->may_wrap[i])
             continue;
         if (isnan(size)) {
-            memcpy(before, body_run(body, TAPE_TURNS, t, y), count * sizeof *before);
+            memcpy(before, workspace_run(work, TAPE_TURNS, t, y), count * sizeof *before);
             for (size_t k = 0; k < count; k++)
                 size = fmax(size, fabs(before[k]));
         }
         double angle = y[i];
         y[i] += 2 * M_PI;
-        const double *after = body_run(body, TAPE_TURNS, t, y);
+        const double *after = workspace_run(work, TAPE_TURNS, t, y);
         y[i] = angle;
         bool repeats = true;
         for (size_t k = 0; k < count; k++)
             repeats &= fabs(after[k] - before[k]) <= 1e-11 * size;
-        body->sim->columns.items[1 + i].wraps = repeats;
+        work->sim->columns.items[1 + i].wraps = repeats;
     }
 }
 
 /* Evaluates the terms with t as nan, which only a factor of 0 can stop. */
-static bool time_reaches_terms(Body *body)
+static bool time_reaches_terms(Workspace *work)
 {
-    const Program *program = body->program;
+    const Program *program = work->program;
     const Graph *graph = &program->equations.graph;
     size_t count = program->layout.residual;
     bool reaches = false;
@@ -59,9 +59,9 @@ static bool time_reaches_terms(Body *body)
     double *values = reaches ? array_new(graph->count, sizeof *values) : NULL;
     if (values && graph_reach(graph, program->terms, count, &order)) {
         const double t = NAN;
-        double *y = body->scratch;
-        choose_generic_state(body, y);
-        Variables variables = {{setup_values(body->sim->setup), &t, y, y + body->n}};
+        double *y = work->scratch;
+        choose_generic_state(work, y);
+        Variables variables = {{setup_values(work->sim->setup), &t, y, y + work->n}};
         for (size_t i = 0; i < order.count; i++) {
             Node node = graph->nodes[order.items[i]];
             bool vanishes = node.op == OP_MUL && (values[node.a] == 0 || values[node.b] == 0);
@@ -77,14 +77,14 @@ static bool time_reaches_terms(Body *body)
 }
 
 /* A holonomic constraint that moves may leave no t in its derivatives: x = v t. */
-static bool has_moving_constraint(Body *body)
+static bool has_moving_constraint(Workspace *work)
 {
-    const Program *program = body->program;
-    double *y = body->scratch;
-    choose_generic_state(body, y);
-    memset(y + body->n, 0, body->n * sizeof *y);
-    const double *terms = body_run(body, TAPE_TERMS, 0.377, y);
-    for (size_t k = 0; k < body->m; k++)
+    const Program *program = work->program;
+    double *y = work->scratch;
+    choose_generic_state(work, y);
+    memset(y + work->n, 0, work->n * sizeof *y);
+    const double *terms = workspace_run(work, TAPE_TERMS, 0.377, y);
+    for (size_t k = 0; k < work->m; k++)
         if (!program->equations.model->constraints.items[k].rolling &&
             terms[program->layout.slip + k] != 0)
             return true;
@@ -93,9 +93,9 @@ static bool has_moving_constraint(Body *body)
 
 bool symmetry_depends_on_time(const Sim *sim)
 {
-    Body *body = sim->body;
-    if (body->explicit_time == TIME_UNKNOWN)
-        body->explicit_time =
-            time_reaches_terms(body) || has_moving_constraint(body) ? TIME_PRESENT : TIME_ABSENT;
-    return body->explicit_time == TIME_PRESENT;
+    Workspace *work = sim->body;
+    if (work->explicit_time == TIME_UNKNOWN)
+        work->explicit_time =
+            time_reaches_terms(work) || has_moving_constraint(work) ? TIME_PRESENT : TIME_ABSENT;
+    return work->explicit_time == TIME_PRESENT;
 }

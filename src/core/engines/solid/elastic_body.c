@@ -10,7 +10,7 @@
  * stiff enough for a sharp bounce, and soft enough to spread a blow on a corner. */
 #define FLOOR_GIVE 0.03
 
-static size_t scalar_size(const Body *body)
+static size_t scalar_size(const ElasticBody *body)
 {
     return body->rod.point_count * body->stride;
 }
@@ -20,19 +20,19 @@ static size_t stride_for(size_t slices)
     return slices <= TILE_SLICES ? wide_padded(slices + 1) : (slices / BODY_LINE + 1) * BODY_LINE;
 }
 
-static size_t tile_count(const Body *body)
+static size_t tile_count(const ElasticBody *body)
 {
     return (body->rod.slices + TILE_SLICES - 1) / TILE_SLICES;
 }
 
-static size_t tile_size(const Body *body)
+static size_t tile_size(const ElasticBody *body)
 {
     return body->rod.point_count * 3 * TILE_STRIDE * TILE_FIELDS;
 }
 
-bool body_init(Body *body, size_t sides, size_t slices, size_t rings)
+bool body_init(ElasticBody *body, size_t sides, size_t slices, size_t rings)
 {
-    *body = (Body){.stride = stride_for(slices)};
+    *body = (ElasticBody){.stride = stride_for(slices)};
     if (!rod_init(&body->rod, sides, slices, rings))
         return false;
 
@@ -60,10 +60,10 @@ bool body_init(Body *body, size_t sides, size_t slices, size_t rings)
         *parts[i].array = next + BODY_LINE;
         next += BODY_LINE + parts[i].size;
     }
-    return body->storage && body_hire(body, 1);
+    return body->storage && body_use_threads(body, 1);
 }
 
-bool body_hire(Body *body, size_t threads)
+bool body_use_threads(ElasticBody *body, size_t threads)
 {
     size_t tiles = tile_count(body);
     threads = threads < 1 ? 1 : threads < tiles ? threads : tiles;
@@ -73,39 +73,39 @@ bool body_hire(Body *body, size_t threads)
     if (!scratch)
         return false;
     free(body->tiles);
-    crew_free(body->crew);
+    thread_pool_free(body->pool);
     body->tiles = scratch;
-    body->crew = crew_new(threads);
+    body->pool = thread_pool_new(threads);
     body->threads = threads;
     return true;
 }
 
-void body_destroy(Body *body)
+void body_destroy(ElasticBody *body)
 {
-    crew_free(body->crew);
+    thread_pool_free(body->pool);
     rod_destroy(&body->rod);
     free(body->storage);
     free(body->tiles);
 }
 
-size_t body_motion_size(const Body *body)
+size_t body_kinematics_size(const ElasticBody *body)
 {
     return 9 * scalar_size(body);
 }
 
-Motion body_motion(const Body *body, double *numbers)
+Kinematics body_kinematics(const ElasticBody *body, double *numbers)
 {
     size_t field = 3 * scalar_size(body);
-    return (Motion){numbers, numbers + field, numbers + 2 * field};
+    return (Kinematics){numbers, numbers + field, numbers + 2 * field};
 }
 
-Point body_get(const Body *body, const double *field, size_t point, size_t station)
+Point body_get(const ElasticBody *body, const double *field, size_t point, size_t station)
 {
     const double *x = field + 3 * point * body->stride + station;
     return (Point){x[0], x[body->stride], x[2 * body->stride]};
 }
 
-void body_set(const Body *body, double *field, size_t point, size_t station, Point value)
+void body_set(const ElasticBody *body, double *field, size_t point, size_t station, Point value)
 {
     double *x = field + 3 * point * body->stride + station;
     x[0] = value.x;
@@ -145,14 +145,14 @@ static Thinness rod_thinness(const Rod *rod)
     return most;
 }
 
-static const Material *material_at(const Body *body, size_t slice)
+static const Material *material_at(const ElasticBody *body, size_t slice)
 {
-    return &body->makeup.materials[slice >= body->makeup.joint];
+    return &body->layout.materials[slice >= body->layout.joint];
 }
 
 /* The floor is a spring under each vertex, in proportion to its mass. An end face carries half a
  * slice, so its springs come to young / (FLOOR_GIVE length) for each unit of area. */
-static double floor_omega_squared(const Body *body, size_t slice)
+static double floor_omega_squared(const ElasticBody *body, size_t slice)
 {
     const Material *material = material_at(body, slice);
     double length = body->rod.length, thickness = length / (double)body->rod.slices;
@@ -160,7 +160,7 @@ static double floor_omega_squared(const Body *body, size_t slice)
 }
 
 /* Each zone gives a quarter of its mass to each corner. */
-static void share_out_mass(Body *body)
+static void share_out_mass(ElasticBody *body)
 {
     const Rod *rod = &body->rod;
     memset(body->mass, 0, scalar_size(body) * sizeof(double));
@@ -178,27 +178,27 @@ static void share_out_mass(Body *body)
         }
 }
 
-void body_make(Body *body, Makeup makeup)
+void body_make(ElasticBody *body, MaterialLayout layout)
 {
     const Rod *rod = &body->rod;
-    body->makeup = makeup;
+    body->layout = layout;
     for (size_t slice = 0; slice < rod->slices; slice++) {
-        body->mu[slice] = material_at(body, slice)->young / (2 * (1 + makeup.poisson));
-        body->lambda[slice] = 2 * body->mu[slice] * makeup.poisson / (1 - 2 * makeup.poisson);
-        body->viscosity[slice] = makeup.viscosity;
+        body->mu[slice] = material_at(body, slice)->young / (2 * (1 + layout.poisson));
+        body->lambda[slice] = 2 * body->mu[slice] * layout.poisson / (1 - 2 * layout.poisson);
+        body->viscosity[slice] = layout.viscosity;
     }
     share_out_mass(body);
     for (size_t point = 0; point < rod->point_count; point++)
         for (size_t station = 0; station <= rod->slices; station++) {
             size_t vertex = point * body->stride + station;
-            bool held = (station == 0 && makeup.grip != GRIP_NONE) ||
-                        (station == rod->slices && makeup.grip == GRIP_BOTH);
+            bool held = (station == 0 && layout.grip != GRIP_NONE) ||
+                        (station == rod->slices && layout.grip == GRIP_BOTH);
             body->mobility[vertex] = held ? 0 : 1 / body->mass[vertex];
         }
 }
 
 /* Stretched by s, the material is (3 s^2 - 1) / 2 times as stiff. */
-static double fastest_omega_squared(const Body *body, size_t slice, double stretch)
+static double fastest_omega_squared(const ElasticBody *body, size_t slice, double stretch)
 {
     Thinness thinness = rod_thinness(&body->rod);
     double stiffness =
@@ -208,7 +208,7 @@ static double fastest_omega_squared(const Body *body, size_t slice, double stret
 }
 
 /* A leapfrog is stable while omega dt < 2. The two end slices show all the materials there are. */
-double body_elastic_step(const Body *body, double strain)
+double body_elastic_step(const ElasticBody *body, double strain)
 {
     double stretch = 1 + fmax(0, strain);
     return 2 / sqrt(fmax(fastest_omega_squared(body, 0, stretch),
@@ -216,13 +216,13 @@ double body_elastic_step(const Body *body, double strain)
 }
 
 /* The viscous kick is stable while dt times the quickest rate of decay is below 2. */
-double body_viscous_step(const Body *body)
+double body_viscous_step(const ElasticBody *body)
 {
-    if (body->makeup.viscosity == 0)
+    if (body->layout.viscosity == 0)
         return INFINITY;
     double density =
         fmin(material_at(body, 0)->density, material_at(body, body->rod.slices - 1)->density);
-    return density / (4 * body->makeup.viscosity * rod_thinness(&body->rod).largest);
+    return density / (4 * body->layout.viscosity * rod_thinness(&body->rod).largest);
 }
 
 typedef struct {
@@ -234,7 +234,7 @@ static void run_share(void *context, size_t member, size_t size)
 {
     const Job *job = context;
     Pass pass = job->pass;
-    const Body *body = pass.body;
+    const ElasticBody *body = pass.body;
     size_t tiles = tile_count(body);
     pass.first = tiles * member / size * TILE_SLICES;
     pass.end = member + 1 == size ? body->stride : tiles * (member + 1) / size * TILE_SLICES;
@@ -244,10 +244,10 @@ static void run_share(void *context, size_t member, size_t size)
 
 static void run(Kernel *kernel, Pass pass)
 {
-    crew_run(pass.body->crew, run_share, &(Job){kernel, pass});
+    thread_pool_run(pass.body->pool, run_share, &(Job){kernel, pass});
 }
 
-static double sum_tally(const Body *body)
+static double sum_tally(const ElasticBody *body)
 {
     double sum = 0;
     for (size_t i = 0; i <= body->rod.slices; i++)
@@ -261,25 +261,25 @@ static void push_and_kick(Pass pass)
     run(WIDE_PICK(vertices_kick, pass.body->isa), pass);
 }
 
-void body_accelerate(Body *body, Motion motion)
+void body_accelerate(ElasticBody *body, Kinematics kinematics)
 {
-    push_and_kick((Pass){.body = body, .to = motion});
+    push_and_kick((Pass){.body = body, .to = kinematics});
 }
 
 /* Viscosity acts in a kick of its own, when positions and velocities are of the same instant. */
-double body_leap(Body *body, Motion from, Motion to, double dt)
+double body_leap(ElasticBody *body, Kinematics from, Kinematics to, double dt)
 {
     Pass pass = {.body = body, .from = from, .to = to, .dt = dt};
     run(WIDE_PICK(vertices_drift, body->isa), pass);
     push_and_kick(pass);
-    if (body->makeup.viscosity == 0)
+    if (body->layout.viscosity == 0)
         return 0;
     run(WIDE_PICK(zones_push_viscous, body->isa), pass);
     run(WIDE_PICK(vertices_damp, body->isa), pass);
     return sum_tally(body);
 }
 
-size_t body_inverted_slice(const Body *body)
+size_t body_inverted_slice(const ElasticBody *body)
 {
     for (size_t slice = 0; slice < body->rod.slices; slice++)
         if (body->inverted[slice] != 0)
@@ -288,7 +288,7 @@ size_t body_inverted_slice(const Body *body)
 }
 
 /* Of a section's mass: its middle vertex alone would rattle. */
-static Point centre_of(const Body *body, const double *position, size_t station)
+static Point centre_of(const ElasticBody *body, const double *position, size_t station)
 {
     Point moment = {0};
     double total = 0;
@@ -300,20 +300,20 @@ static Point centre_of(const Body *body, const double *position, size_t station)
     return point_scale(moment, 1 / total);
 }
 
-Totals body_totals(Body *body, Motion motion)
+Totals body_totals(ElasticBody *body, Kinematics kinematics)
 {
-    run(WIDE_PICK(zones_tally_energy, body->isa), (Pass){.body = body, .to = motion});
+    run(WIDE_PICK(zones_tally_energy, body->isa), (Pass){.body = body, .to = kinematics});
     Totals totals = {.potential = sum_tally(body)};
 
     /* Moments are taken about a vertex, so that they keep their digits far from the origin. */
     const Rod *rod = &body->rod;
-    Point base = body_get(body, motion.position, 0, 0), moment = {0}, turning = {0};
+    Point base = body_get(body, kinematics.position, 0, 0), moment = {0}, turning = {0};
     double total_mass = 0;
     for (size_t point = 0; point < rod->point_count; point++)
         for (size_t station = 0; station <= rod->slices; station++) {
             size_t vertex = point * body->stride + station;
-            Point position = body_get(body, motion.position, point, station);
-            Point velocity = body_get(body, motion.velocity, point, station);
+            Point position = body_get(body, kinematics.position, point, station);
+            Point velocity = body_get(body, kinematics.velocity, point, station);
             Point arm = point_subtract(position, base);
             double mass = body->mass[vertex], depth = position.y < 0 ? -position.y : 0;
             total_mass += mass;
@@ -327,9 +327,9 @@ Totals body_totals(Body *body, Motion motion)
 
     Point arm = point_scale(moment, 1 / total_mass);
     totals.centre = point_add(base, arm);
-    totals.potential += total_mass * body->makeup.gravity * totals.centre.y;
+    totals.potential += total_mass * body->layout.gravity * totals.centre.y;
     totals.angular_momentum = point_subtract(turning, point_cross(arm, totals.momentum));
-    totals.span = point_length(point_subtract(centre_of(body, motion.position, rod->slices),
-                                              centre_of(body, motion.position, 0)));
+    totals.span = point_length(point_subtract(centre_of(body, kinematics.position, rod->slices),
+                                              centre_of(body, kinematics.position, 0)));
     return totals;
 }

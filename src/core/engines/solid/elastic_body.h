@@ -25,22 +25,22 @@ typedef struct {
     size_t joint; /* the first slice of the second material */
     double poisson, viscosity, gravity;
     Grip grip; /* one grip holds station 0 */
-} Makeup;
+} MaterialLayout;
 
 /* Three vector fields, which follow each other in memory. The acceleration leaves out viscosity. */
 typedef struct {
     double *position, *velocity, *acceleration;
-} Motion;
+} Kinematics;
 
 typedef struct {
     Rod rod;
     size_t stride;
     Isa isa;
-    Crew *crew;     /* may be NULL */
-    size_t threads; /* that the crew was asked for */
+    ThreadPool *pool; /* may be NULL */
+    size_t threads;   /* that the pool was asked for */
 
     /* From body_make. */
-    Makeup makeup;
+    MaterialLayout layout;
     double *mu, *lambda, *viscosity; /* by slice */
     double *mass, *floor_stiffness;  /* scalar fields */
     double *mobility;                /* 1 / mass, or 0 in a grip */
@@ -53,38 +53,38 @@ typedef struct {
     double *inverted; /* by slice: not 0 if one of its zones is inside out */
 
     double *storage;
-} Body;
+} ElasticBody;
 
 /* False if memory ran out. Either way body_destroy may follow. */
-bool body_init(Body *body, size_t sides, size_t slices, size_t rings);
-void body_destroy(Body *body);
+bool body_init(ElasticBody *body, size_t sides, size_t slices, size_t rings);
+void body_destroy(ElasticBody *body);
 
 /* Shares its work among up to this many threads. If memory runs out it stays as it was. */
-bool body_hire(Body *body, size_t threads);
+bool body_use_threads(ElasticBody *body, size_t threads);
 
 /* Gives it its materials. Call it again after rod_resize. */
-void body_make(Body *body, Makeup makeup);
+void body_make(ElasticBody *body, MaterialLayout layout);
 
-/* The doubles that a Motion takes, and its fields within them. */
-size_t body_motion_size(const Body *body);
-Motion body_motion(const Body *body, double *numbers);
+/* The doubles that a Kinematics takes, and its fields within them. */
+size_t body_kinematics_size(const ElasticBody *body);
+Kinematics body_kinematics(const ElasticBody *body, double *numbers);
 
-Point body_get(const Body *body, const double *field, size_t point, size_t station);
-void body_set(const Body *body, double *field, size_t point, size_t station, Point value);
+Point body_get(const ElasticBody *body, const double *field, size_t point, size_t station);
+void body_set(const ElasticBody *body, double *field, size_t point, size_t station, Point value);
 
 /* The longest steps at which the leapfrog is sure to stay stable, near a uniform stretch by
  * `strain`; the second is infinite without viscosity. */
-double body_elastic_step(const Body *body, double strain);
-double body_viscous_step(const Body *body);
+double body_elastic_step(const ElasticBody *body, double strain);
+double body_viscous_step(const ElasticBody *body);
 
 /* Works out the accelerations from the positions. */
-void body_accelerate(Body *body, Motion motion);
+void body_accelerate(ElasticBody *body, Kinematics kinematics);
 
 /* One step, which may be in place. Returns the work of the viscous forces. */
-double body_leap(Body *body, Motion from, Motion to, double dt);
+double body_leap(ElasticBody *body, Kinematics from, Kinematics to, double dt);
 
 /* After either of those: the first slice with a zone that is inside out, or NOT_FOUND. */
-size_t body_inverted_slice(const Body *body);
+size_t body_inverted_slice(const ElasticBody *body);
 
 typedef struct {
     double kinetic, potential;
@@ -92,4 +92,4 @@ typedef struct {
     double span, floor_force;
 } Totals;
 
-Totals body_totals(Body *body, Motion motion);
+Totals body_totals(ElasticBody *body, Kinematics kinematics);

@@ -5,11 +5,11 @@
 #include "core/engines/solid/elastic_body.h"
 
 typedef struct {
-    Body *body;
-    Motion from, to;
+    ElasticBody *body;
+    Kinematics from, to;
     double dt;
     size_t first, end;
-    double *tile; /* its own part of Body.tiles */
+    double *tile; /* its own part of ElasticBody.tiles */
 } Pass;
 
 typedef void Kernel(const Pass *pass);

@@ -11,10 +11,10 @@ typedef struct {
     double spin;    /* about z through the centre of mass, counter-clockwise */
 } Pose;
 
-void body_pose(Body *body, Motion motion, Pose pose);
+void body_pose(ElasticBody *body, Kinematics kinematics, Pose pose);
 
 /* Stops the vertices that are gripped. */
-void body_hold(const Body *body, Motion motion);
+void body_hold(const ElasticBody *body, Kinematics kinematics);
 
 /* Brings the ends closer by `distance`, and each slice by its share, so that there is no shock. */
-void body_squeeze(const Body *body, Motion motion, double distance);
+void body_squeeze(const ElasticBody *body, Kinematics kinematics, double distance);

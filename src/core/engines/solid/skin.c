@@ -6,7 +6,7 @@ enum { MOST_SIDES = 24, MOST_SLICES = 48 };
 
 /* A grid of the polygon's corners at some of the stations, in Scene.points from `first`. */
 typedef struct {
-    const Body *body;
+    const ElasticBody *body;
     Scene *scene;
     size_t first, sides, slices;
     double full_strain;
@@ -40,7 +40,7 @@ static double fibre_strain(const Skin *skin, size_t side, size_t slice)
 static Facet patch_look(const Skin *skin, size_t side, size_t slice)
 {
     double strain = (fibre_strain(skin, side, slice) + fibre_strain(skin, side + 1, slice)) / 2;
-    return (Facet){.material = station_of(skin, slice) >= skin->body->makeup.joint,
+    return (Facet){.material = station_of(skin, slice) >= skin->body->layout.joint,
                    .load = (float)fmax(-1, fmin(1, strain / skin->full_strain))};
 }
 
@@ -99,7 +99,7 @@ static void add_grip(const Skin *skin, size_t slice, Point centre, bool gripped)
     }
 }
 
-void skin_draw(const Body *body, const double *position, double full_strain, Scene *scene)
+void skin_draw(const ElasticBody *body, const double *position, double full_strain, Scene *scene)
 {
     const Rod *rod = &body->rod;
     Skin skin = {.body = body,
@@ -121,6 +121,6 @@ void skin_draw(const Body *body, const double *position, double full_strain, Sce
         return;
     for (size_t side = 0; side < skin.sides; side++)
         add_side(&skin, side);
-    add_grip(&skin, 0, near, body->makeup.grip != GRIP_NONE);
-    add_grip(&skin, skin.slices, far, body->makeup.grip == GRIP_BOTH);
+    add_grip(&skin, 0, near, body->layout.grip != GRIP_NONE);
+    add_grip(&skin, skin.slices, far, body->layout.grip == GRIP_BOTH);
 }

@@ -57,20 +57,20 @@ static const struct {
     {"floor", "N", offsetof(Totals, floor_force)},
 };
 
-/* The state is these numbers and then the Motion at the step's start. The step itself is only taken
- * when the next is asked for, so one Motion is enough. */
+/* The state is these numbers and then the Kinematics at the step's start. The step itself is only
+ * taken when the next is asked for, so one Kinematics is enough. */
 enum {
     STATE_TIME,
     STATE_STEP,
     STATE_WORK,
     STATE_SQUEEZE, /* as far as it has been applied */
-    STATE_MOTION = BODY_LINE
+    STATE_KINEMATICS = BODY_LINE
 };
 
 typedef struct {
-    Body body;
+    ElasticBody body;
     double dt, full_strain;
-    double *sampled; /* the Motion of the last sample */
+    double *sampled; /* the Kinematics of the last sample */
 } Solid;
 
 static double named(const Sim *sim, const char *name)
@@ -78,40 +78,40 @@ static double named(const Sim *sim, const char *name)
     return setup_named(sim->setup, name);
 }
 
-static Body *body_of(const Sim *sim)
+static ElasticBody *body_of(const Sim *sim)
 {
     return &((Solid *)sim->body)->body;
 }
 
-static Motion motion_of(const Sim *sim)
+static Kinematics kinematics_of(const Sim *sim)
 {
-    return body_motion(body_of(sim), sim->state + STATE_MOTION);
+    return body_kinematics(body_of(sim), sim->state + STATE_KINEMATICS);
 }
 
-static bool create(Sim *sim, Problem *problem)
+static bool create(Sim *sim, Error *error)
 {
     double sides = named(sim, "sides"), slices = named(sim, "slices"), rings = named(sim, "rings");
     double zones = rod_zone_total(sides, slices, rings);
     if (zones > SOLID_ZONE_LIMIT)
-        return problem_set(problem,
-                           "sides = %.15g, slices = %.15g and rings = %.15g go past the limit of "
-                           "%d tetrahedra; there are 3 sides slices rings^2 of them",
-                           sides, slices, rings, SOLID_ZONE_LIMIT);
+        return error_set(error,
+                         "sides = %.15g, slices = %.15g and rings = %.15g go past the limit of "
+                         "%d tetrahedra; there are 3 sides slices rings^2 of them",
+                         sides, slices, rings, SOLID_ZONE_LIMIT);
 
     Solid *solid = sim->body = calloc(1, sizeof *solid);
     if (!solid || !body_init(&solid->body, (size_t)sides, (size_t)slices, (size_t)rings))
-        return problem_no_memory(problem);
-    size_t motion_size = body_motion_size(&solid->body);
+        return error_no_memory(error);
+    size_t motion_size = body_kinematics_size(&solid->body);
     solid->sampled = array_new(motion_size, sizeof(double));
     if (!solid->sampled)
-        return problem_no_memory(problem);
-    sim->state_size = STATE_MOTION + motion_size;
+        return error_no_memory(error);
+    sim->state_size = STATE_KINEMATICS + motion_size;
     sim->step_cost = 100 + 10 * (size_t)zones;
 
-    bool added = sim_add_energy_columns(sim, true, (Unit){"J", 1}, problem);
+    bool added = sim_add_energy_columns(sim, true, (Unit){"J", 1}, error);
     for (size_t i = 0; added && i < COUNT(watches); i++) {
         Column column = {watches[i].name, COLUMN_WATCH, {watches[i].unit, 1}, false};
-        added = sim_add_column(sim, column, problem);
+        added = sim_add_column(sim, column, error);
     }
     return added;
 }
@@ -140,24 +140,24 @@ static double round_down(double number)
     return floor(number / unit) * unit;
 }
 
-static bool choose_step(Sim *sim, Problem *problem)
+static bool choose_step(Sim *sim, Error *error)
 {
     Solid *solid = sim->body;
     double elastic = body_elastic_step(&solid->body, imposed_strain(sim));
     double viscous = body_viscous_step(&solid->body), stable = fmin(elastic, viscous);
     if (!(elastic >= LEAST_STEP && elastic < INFINITY))
-        return problem_set(problem,
-                           "no time step suits this mesh and material: it would have to be under "
-                           "%g s; check young, density, poisson, length and radius",
-                           LEAST_STEP);
+        return error_set(error,
+                         "no time step suits this mesh and material: it would have to be under "
+                         "%g s; check young, density, poisson, length and radius",
+                         LEAST_STEP);
     if (!(viscous >= LEAST_STEP))
-        return problem_set(problem, "viscosity = %g needs a time step under %g s",
-                           named(sim, "viscosity"), LEAST_STEP);
+        return error_set(error, "viscosity = %g needs a time step under %g s",
+                         named(sim, "viscosity"), LEAST_STEP);
     if (sim->stepping.dt > stable)
-        return problem_set(problem,
-                           "--dt %g would be unstable for this mesh and material: "
-                           "the largest stable step is %.3g s",
-                           sim->stepping.dt, round_down(stable));
+        return error_set(error,
+                         "--dt %g would be unstable for this mesh and material: "
+                         "the largest stable step is %.3g s",
+                         sim->stepping.dt, round_down(stable));
     solid->dt = sim->stepping.dt > 0 ? sim->stepping.dt
                                      : fmin(ELASTIC_SHARE * elastic, VISCOUS_SHARE * viscous);
     return true;
@@ -183,77 +183,78 @@ static size_t useful_threads(const Rod *rod, size_t allowed)
     return threads < allowed ? threads : allowed;
 }
 
-static bool tune(Sim *sim, Problem *problem)
+static bool load_parameters(Sim *sim, Error *error)
 {
     Solid *solid = sim->body;
-    Body *body = &solid->body;
+    ElasticBody *body = &solid->body;
     body->isa = sim->stepping.isa;
-    if (!body_hire(body, useful_threads(&body->rod, sim->stepping.threads)))
-        return problem_no_memory(problem);
+    if (!body_use_threads(body, useful_threads(&body->rod, sim->stepping.threads)))
+        return error_no_memory(error);
     rod_resize(&body->rod, named(sim, "length"), named(sim, "radius"));
-    body_make(body, (Makeup){.materials = {{named(sim, "young"), named(sim, "density")},
-                                           {named(sim, "young2"), named(sim, "density2")}},
-                             .joint = (size_t)round(named(sim, "joint") * (double)body->rod.slices),
-                             .poisson = named(sim, "poisson"),
-                             .viscosity = named(sim, "viscosity"),
-                             .gravity = named(sim, "g"),
-                             .grip = (Grip)named(sim, "grip")});
+    body_make(body, (MaterialLayout){
+                        .materials = {{named(sim, "young"), named(sim, "density")},
+                                      {named(sim, "young2"), named(sim, "density2")}},
+                        .joint = (size_t)round(named(sim, "joint") * (double)body->rod.slices),
+                        .poisson = named(sim, "poisson"),
+                        .viscosity = named(sim, "viscosity"),
+                        .gravity = named(sim, "g"),
+                        .grip = (Grip)named(sim, "grip")});
     solid->full_strain = expected_strain(sim);
-    return choose_step(sim, problem);
+    return choose_step(sim, error);
 }
 
-static bool check_zones(const Sim *sim, Problem *problem)
+static bool check_zones(const Sim *sim, Error *error)
 {
-    const Body *body = body_of(sim);
+    const ElasticBody *body = body_of(sim);
     size_t slice = body_inverted_slice(body);
     if (slice == NOT_FOUND)
         return true;
-    problem_set(problem,
-                "a zone in slice %zu of %zu has turned inside out: the material gives way when it "
-                "is crushed; try a larger young or a gentler blow",
-                slice + 1, body->rod.slices);
-    return sim->stepping.dt > 0 && problem_append(problem, ", or a smaller --dt");
+    error_set(error,
+              "a zone in slice %zu of %zu has turned inside out: the material gives way when it "
+              "is crushed; try a larger young or a gentler blow",
+              slice + 1, body->rod.slices);
+    return sim->stepping.dt > 0 && error_append(error, ", or a smaller --dt");
 }
 
-static bool resume(Sim *sim, Problem *problem)
+static bool resume(Sim *sim, Error *error)
 {
-    Body *body = body_of(sim);
-    Motion motion = motion_of(sim);
+    ElasticBody *body = body_of(sim);
+    Kinematics kinematics = kinematics_of(sim);
     double closing = named(sim, "squeeze") - sim->state[STATE_SQUEEZE];
-    if (body->makeup.grip == GRIP_BOTH && closing != 0)
-        body_squeeze(body, motion, closing);
+    if (body->layout.grip == GRIP_BOTH && closing != 0)
+        body_squeeze(body, kinematics, closing);
     sim->state[STATE_SQUEEZE] = named(sim, "squeeze");
-    body_hold(body, motion);
-    body_accelerate(body, motion);
-    return check_zones(sim, problem);
+    body_hold(body, kinematics);
+    body_accelerate(body, kinematics);
+    return check_zones(sim, error);
 }
 
-static bool start(Sim *sim, Problem *problem)
+static bool start(Sim *sim, Error *error)
 {
-    body_pose(body_of(sim), motion_of(sim),
+    body_pose(body_of(sim), kinematics_of(sim),
               (Pose){.stretch = 1 + imposed_strain(sim),
                      .tilt = named(sim, "tilt"),
                      .height = named(sim, "height"),
                      .speed = named(sim, "speed"),
                      .spin = named(sim, "spin")});
     sim->state[STATE_SQUEEZE] = named(sim, "squeeze");
-    return resume(sim, problem);
+    return resume(sim, error);
 }
 
 static void leap(Sim *sim, double dt)
 {
-    Motion motion = motion_of(sim);
-    sim->state[STATE_WORK] += body_leap(body_of(sim), motion, motion, dt);
+    Kinematics kinematics = kinematics_of(sim);
+    sim->state[STATE_WORK] += body_leap(body_of(sim), kinematics, kinematics, dt);
     sim->state[STATE_TIME] += dt;
     sim->state[STATE_STEP] = 0;
 }
 
-static bool step(Sim *sim, double *end, Problem *problem)
+static bool step(Sim *sim, double *end, Error *error)
 {
     const Solid *solid = sim->body;
     if (sim->state[STATE_STEP] > 0) {
         leap(sim, sim->state[STATE_STEP]);
-        if (!check_zones(sim, problem))
+        if (!check_zones(sim, error))
             return false;
     }
     sim->state[STATE_STEP] = solid->dt;
@@ -261,7 +262,7 @@ static bool step(Sim *sim, double *end, Problem *problem)
     return true;
 }
 
-static void settle(Sim *sim, double t)
+static void truncate_step(Sim *sim, double t)
 {
     leap(sim, t - sim->state[STATE_TIME]);
     sim->state[STATE_TIME] = t;
@@ -270,9 +271,10 @@ static void settle(Sim *sim, double t)
 static void sample(Sim *sim, double t)
 {
     Solid *solid = sim->body;
-    Motion motion = body_motion(&solid->body, solid->sampled);
-    double work = body_leap(&solid->body, motion_of(sim), motion, t - sim->state[STATE_TIME]);
-    Totals totals = body_totals(&solid->body, motion);
+    Kinematics kinematics = body_kinematics(&solid->body, solid->sampled);
+    double work =
+        body_leap(&solid->body, kinematics_of(sim), kinematics, t - sim->state[STATE_TIME]);
+    Totals totals = body_totals(&solid->body, kinematics);
 
     double *values = sim->values;
     values[0] = t;
@@ -288,8 +290,8 @@ static void sample(Sim *sim, double t)
 static void draw(Sim *sim, Scene *scene)
 {
     const Solid *solid = sim->body;
-    skin_draw(&solid->body, body_motion(&solid->body, solid->sampled).position, solid->full_strain,
-              scene);
+    skin_draw(&solid->body, body_kinematics(&solid->body, solid->sampled).position,
+              solid->full_strain, scene);
 }
 
 const Engine solid_engine = {
@@ -301,11 +303,11 @@ const Engine solid_engine = {
     .own_method = "leapfrog",
     .create = create,
     .destroy = destroy,
-    .tune = tune,
+    .load_parameters = load_parameters,
     .start = start,
     .step = step,
     .sample = sample,
-    .settle = settle,
+    .truncate_step = truncate_step,
     .resume = resume,
     .draw = draw,
 };

@@ -17,22 +17,22 @@ void WIDE_NAME(vertices_drift)(const Pass *pass)
         }
 }
 
-static inline Wide push_at(const Body *body, size_t i)
+static inline Wide push_at(const ElasticBody *body, size_t i)
 {
     return wide_load(body->pushes[0] + i) + wide_load(body->pushes[1] + i - 1);
 }
 
-static inline Wide weight_and_floor(const Body *body, size_t vertex, Wide height)
+static inline Wide weight_and_floor(const ElasticBody *body, size_t vertex, Wide height)
 {
     Wide depth = wide_select(height < 0, -height, wide_all(0));
     return wide_load(body->floor_stiffness + vertex) * depth -
-           wide_load(body->mass + vertex) * body->makeup.gravity;
+           wide_load(body->mass + vertex) * body->layout.gravity;
 }
 
 void WIDE_NAME(vertices_kick)(const Pass *pass)
 {
     const Pass p = *pass;
-    const Body body = *p.body;
+    const ElasticBody body = *p.body;
     for (size_t row = 0; row < 3 * body.rod.point_count; row++) {
         size_t vertices = row / 3 * body.stride;
         bool vertical = row % 3 == AXIS_Y;
@@ -51,7 +51,7 @@ void WIDE_NAME(vertices_kick)(const Pass *pass)
 void WIDE_NAME(vertices_damp)(const Pass *pass)
 {
     const Pass p = *pass;
-    const Body body = *p.body;
+    const ElasticBody body = *p.body;
     memset(body.tally + p.first, 0, (p.end - p.first) * sizeof *body.tally);
     for (size_t row = 0; row < 3 * body.rod.point_count; row++)
         for (size_t station = p.first; station < p.end; station += WIDE_COUNT) {

@@ -77,7 +77,7 @@ typedef struct {
     RestShape rest;
 } Site;
 
-INLINE Site site_of(const Body *body, const Zone *zone)
+INLINE Site site_of(const ElasticBody *body, const Zone *zone)
 {
     Site site = {.stride = body->stride, .rest = zone->rest};
 #pragma GCC unroll 4
@@ -145,7 +145,7 @@ typedef Symmetric Stress(const Pass *pass, const Site *site, size_t slice, Matri
 
 INLINE Symmetric elastic_stress(const Pass *pass, const Site *site, size_t slice, Matrix f)
 {
-    const Body *body = pass->body;
+    const ElasticBody *body = pass->body;
     WideMask inverted = (WideMask)wide_load(body->inverted + slice) | ~(determinant(f) > 0);
     wide_store(body->inverted + slice, (Wide)inverted);
 
@@ -174,7 +174,7 @@ INLINE Symmetric viscous_stress(const Pass *pass, const Site *site, size_t slice
 INLINE void push_tile(const Pass *shared, Stress *stress_of)
 {
     enum { BATCH = 8 };
-    Body body = *shared->body; /* copies, which no store can alias */
+    ElasticBody body = *shared->body; /* copies, which no store can alias */
     Pass pass = *shared;
     pass.body = &body;
     for (size_t level = 0; level < 2; level++)
@@ -217,13 +217,13 @@ static void copy_rows(size_t rows, size_t width, double *to, size_t to_stride, c
 /* Shows each tile to the kernel as a short rod of its own. */
 static void push_tiles(const Pass *pass, Kernel *kernel, bool with_velocities)
 {
-    const Body *body = pass->body;
+    const ElasticBody *body = pass->body;
     if (!pass->tile) {
         kernel(pass);
         return;
     }
     size_t rows = 3 * body->rod.point_count, field = rows * TILE_STRIDE, end = slice_end(pass);
-    Body tile = *body;
+    ElasticBody tile = *body;
     Pass part = {.body = &tile, .to = {pass->tile, pass->tile + field, NULL}};
     tile.stride = TILE_STRIDE;
     tile.pushes[0] = pass->tile + 2 * field;
@@ -260,7 +260,7 @@ void WIDE_NAME(zones_push_viscous)(const Pass *pass)
 
 void WIDE_NAME(zones_tally_energy)(const Pass *pass)
 {
-    const Body body = *pass->body;
+    const ElasticBody body = *pass->body;
     size_t end = slice_end(pass);
     clear_row(pass, body.tally);
     for (size_t i = 0; i < body.rod.zone_count; i++) {
