@@ -1,6 +1,5 @@
 /* From the command line to a system, its setup and a sim. */
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -60,7 +59,7 @@ Status load_system(const Options *options, System **system, Setup **setup)
  * command line's fault if the system starts when it is left alone. */
 Status blame_for_start(const System *system, const Error *error)
 {
-    if (strncmp(error->message, "t = ", 4) == 0)
+    if (error->kind == ERROR_MOTION || error->kind == ERROR_MEMORY)
         return STATUS_FAILED;
     Error other;
     Setup *plain = must(setup_new(system->model));

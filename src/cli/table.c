@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/base/csv.h"
 #include "draw/must.h"
 
 void table_init(Table *table, const ParameterGrid *grid, const Sim *sim, const Task *task)
@@ -29,13 +30,10 @@ void table_destroy(Table *table)
     arena_destroy(&table->names);
 }
 
-/* Names hold only letters, digits and underscores, so none needs quotes. */
 void table_add_header(const Table *table, Text *out)
 {
-    for (size_t i = 0; i < table->headings.count; i++) {
-        text_add_harmless(out, table->headings.items[i].column.name);
-        text_add(out, i + 1 < table->headings.count ? "," : "\n");
-    }
+    for (size_t i = 0; i < table->headings.count; i++)
+        csv_add_word(out, table->headings.items[i].column.name, i, table->headings.count);
 }
 
 static double cell_of(const Table *table, const double *swept, const double *row, size_t column)
@@ -51,12 +49,9 @@ void table_add_row(const Table *table, const double *swept, const double *row, T
         double cell = cell_of(table, swept, row, i);
         const char *const *words = table->headings.items[i].words;
         if (isfinite(cell) && words)
-            text_add(out, words[(size_t)cell]);
-        else if (isfinite(cell))
-            text_add_number(out, cell);
-        else if (width == 1) /* readers of CSV skip a blank line */
-            text_add(out, "\"\"");
-        text_add_bytes(out, i + 1 < width ? "," : "\n", 1);
+            csv_add_word(out, words[(size_t)cell], i, width);
+        else
+            csv_add_number(out, cell, i, width);
     }
 }
 

@@ -59,7 +59,6 @@ void canvas_line(const Canvas *canvas, Spot from, Spot to, Ink ink);
 
 /* Angles are counter-clockwise from the x axis, as seen. */
 void canvas_arc(const Canvas *canvas, Spot centre, double radius, double from, double to, Ink ink);
-void canvas_circle(const Canvas *canvas, Spot centre, double radius, Ink ink);
 
 /* A filled circle; in ASCII an o, an O or a round blot, by its size. */
 void canvas_disc(const Canvas *canvas, Spot centre, double radius, Ink ink);

@@ -153,11 +153,6 @@ void canvas_arc(const Canvas *canvas, Spot centre, double radius, double from, d
     }
 }
 
-void canvas_circle(const Canvas *canvas, Spot centre, double radius, Ink ink)
-{
-    canvas_arc(canvas, centre, radius, 0, 2 * M_PI, ink);
-}
-
 static void ascii_disc(const Canvas *canvas, Spot centre, double radius, Ink ink)
 {
     static const char *const blots[][3] = {{"", "o", ""},

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "draw/must.h"
-#include "lab/budget.h"
+#include "lab/key_budget.h"
 
 /* It looks 6 and 40 of the user's seconds ahead, or as far as a fifth of a second of work goes. */
 enum { SOON_SAMPLES = 200, ALL_SAMPLES = 1300, ALLOWANCE = 200000000 };

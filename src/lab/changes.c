@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "draw/must.h"
-#include "lab/budget.h"
+#include "lab/key_budget.h"
 #include "lab/state.h"
 
 static void tell_views(Lab *lab, RunChange change)

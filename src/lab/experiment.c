@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "draw/must.h"
-#include "lab/budget.h"
+#include "lab/key_budget.h"
 #include "lab/time_scale.h"
 
 enum { SAMPLES_PER_SECOND = 100, SAMPLES_PER_SAVE = 25 };

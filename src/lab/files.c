@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/csv.h"
 #include "draw/must.h"
 #include "lab/state.h"
 #include "lab/store.h"
@@ -90,16 +91,10 @@ static void compose_history(Lab *lab, const char *path, Text *out)
     (void)path;
     const History *history = lab_history(lab);
     for (size_t i = 0; i < history->columns; i++)
-        text_printf(out, "%s%c", sim_columns(lab_sim(lab))[i].name,
-                    i + 1 < history->columns ? ',' : '\n');
-    for (size_t row = 0; row < history->count; row++) {
-        const double *values = history_row(history, row);
-        for (size_t i = 0; i < history->columns; i++) {
-            if (isfinite(values[i]))
-                text_add_number(out, values[i]);
-            text_add(out, i + 1 < history->columns ? "," : "\n");
-        }
-    }
+        csv_add_word(out, sim_columns(lab_sim(lab))[i].name, i, history->columns);
+    for (size_t row = 0; row < history->count; row++)
+        for (size_t i = 0; i < history->columns; i++)
+            csv_add_number(out, history_row(history, row)[i], i, history->columns);
 }
 
 static bool answer_export(void *target, const char *text, Error *error)

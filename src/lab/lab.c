@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "draw/must.h"
-#include "lab/budget.h"
+#include "lab/key_budget.h"
 #include "lab/state.h"
 
 /* In the user's seconds. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "lab/budget.h"
+#include "lab/key_budget.h"
 
 enum { LEAST_ZOOM = -6, MOST_ZOOM = 16 };
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "draw/must.h"
-#include "lab/budget.h"
+#include "lab/key_budget.h"
 
 enum { MOST_STEPS = 8000, ENOUGH_STEPS = 2000, STEPS_PER_CHECK = 50 };
 

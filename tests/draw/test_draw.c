@@ -46,7 +46,7 @@ END_TEST
 START_TEST(a_circle_is_round_and_unbroken)
 {
     Canvas canvas = blank_canvas(40, 20, GLYPHS_BRAILLE);
-    canvas_circle(&canvas, (Spot){40, 40}, 30, INK_TEXT);
+    canvas_arc(&canvas, (Spot){40, 40}, 30, 0, 2 * M_PI, INK_TEXT);
     for (int j = 1; j < 79; j++) {
         for (int i = 1; i < 79; i++) {
             int around = 0;

@@ -68,6 +68,12 @@ bool error_prepend(Error *error, const char *format, ...)
     return error_append(error, "%s", rest);
 }
 
+bool error_at_time(Error *error, ErrorKind kind, double t)
+{
+    error->kind = kind;
+    return error_prepend(error, "t = %.9g: ", t);
+}
+
 static const char *skip_characters(const char *from, const char *end, size_t count)
 {
     for (; count > 0 && from < end; count--)

@@ -11,8 +11,18 @@ typedef struct {
     size_t offset, length;
 } SourceSpan;
 
+typedef enum {
+    ERROR_INPUT, /* a model, a setting or an option that cannot be used; or a plain remark */
+    ERROR_MEMORY,
+    ERROR_MOTION, /* the motion cannot go on, or has been stopped */
+    ERROR_DOUBT,  /* there is an answer, but it may mislead */
+    ERROR_LEDGER, /* energy - work has left the accuracy that was asked for */
+    ERROR_KIND_COUNT
+} ErrorKind;
+
 /* Owns nothing, so it can be copied and dropped freely. Every string in it is harmless. */
 typedef struct {
+    ErrorKind kind; /* error_set and error_at make it ERROR_INPUT */
     char message[640];
     char file[256];      /* empty unless it is about a file */
     size_t line, column; /* from 1; 0 if it has no place */
@@ -31,8 +41,12 @@ bool error_prepend(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 static inline bool error_no_memory(Error *error)
 {
     error_set(error, "out of memory");
+    error->kind = ERROR_MEMORY;
     return false;
 }
+
+/* Makes it an error of that kind which starts with "t = TIME: ". Returns false. */
+bool error_at_time(Error *error, ErrorKind kind, double t);
 
 /* Gives an error its place, keeping the message. */
 void error_locate(Error *error, SourceSpan place);

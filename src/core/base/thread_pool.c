@@ -23,7 +23,7 @@ struct ThreadPool {
 static void take_shares(ThreadPool *pool)
 {
     while (pool->untaken > 0) {
-        size_t member = --pool->untaken;
+        size_t member = pool->untaken--;
         pthread_mutex_unlock(&pool->lock);
         pool->job(pool->context, member, pool->size);
         pthread_mutex_lock(&pool->lock);
@@ -102,8 +102,11 @@ void thread_pool_run(ThreadPool *pool, ThreadJob *job, void *context)
     pthread_mutex_lock(&pool->lock);
     pool->job = job;
     pool->context = context;
-    pool->untaken = pool->unfinished = pool->size;
+    pool->untaken = pool->unfinished = pool->size - 1;
     pthread_cond_broadcast(&pool->posted);
+    pthread_mutex_unlock(&pool->lock);
+    job(context, 0, pool->size);
+    pthread_mutex_lock(&pool->lock);
     take_shares(pool);
     linger(pool, &pool->unfinished, true);
     while (pool->unfinished > 0)

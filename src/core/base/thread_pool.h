@@ -13,5 +13,5 @@ typedef void ThreadJob(void *context, size_t member, size_t size);
 ThreadPool *thread_pool_new(size_t size);
 void thread_pool_free(ThreadPool *pool);
 
-/* Returns when every member has done its share. */
+/* The caller does share 0 first, and returns when every share is done. */
 void thread_pool_run(ThreadPool *pool, ThreadJob *job, void *context);

@@ -10,12 +10,8 @@
 static bool find_phases(const Model *model, ExprList *phases)
 {
     ExprList roots = {0}, order = {0};
-    bool sound = LIST_ADD(roots, model->lagrangian) && LIST_ADD(roots, model->dissipation);
-    for (size_t i = 0; i < model->coordinates.count; i++)
-        sound = sound && LIST_ADD(roots, model->coordinates.items[i].force);
-    for (size_t k = 0; k < model->constraints.count; k++)
-        sound = sound && LIST_ADD(roots, model->constraints.items[k].residual);
-    sound = sound && graph_reach(&model->graph, roots.items, roots.count, &order);
+    bool sound = model_list_physics(model, &roots) &&
+                 graph_reach(&model->graph, roots.items, roots.count, &order);
     for (size_t i = 0; sound && i < order.count; i++) {
         const Node *node = &model->graph.nodes[order.items[i]];
         if ((node->op == OP_SIN || node->op == OP_COS) &&

@@ -152,7 +152,6 @@ static void add_coordinate(Parser *parser, const Token *name, Value start)
                              .start = model->settings.count,
                              .rate_start = model->settings.count + 1,
                              .unit = position.unit,
-                             .rate_unit = rate.unit,
                              .length = named.dimension.certainty != DIMENSION_UNKNOWN &&
                                        !dimension_equal(named.dimension, dimension_none),
                              .place = name->place};
@@ -191,7 +190,7 @@ static size_t parse_starting_rate(Parser *parser, const Token *name)
     rate->initial = keep_formula(parser, value.parts[0], value.place);
     rate->stated = true;
     if (value.unit.name && !value.angle)
-        rate->unit = coordinate->rate_unit = value.unit;
+        rate->unit = value.unit;
     return symbol->index;
 }
 
@@ -224,9 +223,9 @@ void parse_coord(Parser *parser)
     } while (take_if(parser, ','));
 }
 
-static Quantity make_quantity(Parser *parser, const char *name, Value value, size_t part)
+static Quantity make_quantity(Parser *parser, const char *name, Value value)
 {
-    return (Quantity){name, "", value.parts[part], shown_unit(parser, value.dimension, value.angle),
+    return (Quantity){name, "", value.parts[0], shown_unit(parser, value.dimension, value.angle),
                       value.place};
 }
 
@@ -242,19 +241,12 @@ void parse_definition(Parser *parser)
     Value value = parse_expression(parser);
     if (advice)
         warn_at(parser, place, "this is read as a product; %s", advice);
-    const char *description = parse_description(parser);
+    parse_description(parser);
 
     /* g = 9.81 is declared without a unit, as a parameter could be. */
     if (value.bare && value.size == 1)
         value.dimension = (Dimension){0};
-    const char *kept = declare(parser, name, SYMBOL_DEFINITION, 0, value);
-    for (size_t i = 0; i < value.size; i++) {
-        const char *part = scratch_string(parser, "%s.%c", kept, "xyz"[i]);
-        Quantity quantity =
-            make_quantity(parser, value.size > 1 ? keep(parser, part) : kept, value, i);
-        quantity.description = description;
-        need_memory(parser, LIST_ADD(parser->building->definitions, quantity));
-    }
+    declare(parser, name, SYMBOL_DEFINITION, 0, value);
 }
 
 /* "watch" name "=" expression [string] {"," ...} */
@@ -266,7 +258,7 @@ void parse_watch(Parser *parser)
             refuse(parser, name->place, "a watch needs a name of its own: write watch NAME = ...");
         Value value = parse_scalar(parser, "a watch");
         Quantity watch =
-            make_quantity(parser, declare(parser, name, SYMBOL_WATCH, 0, value), value, 0);
+            make_quantity(parser, declare(parser, name, SYMBOL_WATCH, 0, value), value);
         watch.description = parse_description(parser);
         need_memory(parser, LIST_ADD(parser->building->watches, watch));
     } while (take_if(parser, ','));

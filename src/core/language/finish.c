@@ -157,25 +157,15 @@ static void check_unused_dissipation(Parser *parser)
                 "D is only a name: to make it act, add the line dissipation D");
 }
 
-static void add_roots(Parser *parser, ExprList *roots, const Expr *exprs, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        need_memory(parser, LIST_ADD(*roots, exprs[i]));
-}
-
 /* Marks the settings that the motion uses directly. */
 static void mark_live_settings(Parser *parser, bool *live)
 {
     const Model *model = parser->building;
     ExprList roots = {0};
     ExprList order = {0};
-    add_roots(parser, &roots, (Expr[]){model->lagrangian, model->dissipation}, 2);
-    for (size_t i = 0; i < model->coordinates.count; i++)
-        add_roots(parser, &roots, &model->coordinates.items[i].force, 1);
-    for (size_t i = 0; i < model->constraints.count; i++)
-        add_roots(parser, &roots, &model->constraints.items[i].residual, 1);
+    need_memory(parser, model_list_physics(model, &roots));
     for (size_t i = 0; i < model->stops.count; i++)
-        add_roots(parser, &roots, &model->stops.items[i].margin, 1);
+        need_memory(parser, LIST_ADD(roots, model->stops.items[i].margin));
     need_memory(parser, graph_reach(&model->graph, roots.items, roots.count, &order));
     for (size_t i = 0; i < order.count; i++) {
         Node node = model->graph.nodes[order.items[i]];

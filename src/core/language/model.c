@@ -235,9 +235,8 @@ void model_free(Model *model)
     void *lists[] = {
         model->settings.items,     model->part_defaults.items, model->presets.items,
         model->requirements.items, model->coordinates.items,   model->constraints.items,
-        model->stops.items,        model->watches.items,       model->definitions.items,
-        model->origins.items,      model->drawings.items,      model->warnings.items,
-        model->sources.items};
+        model->stops.items,        model->watches.items,       model->origins.items,
+        model->drawings.items,     model->warnings.items,      model->sources.items};
     for (size_t i = 0; i < COUNT(lists); i++)
         free(lists[i]);
     if (model->scope)
@@ -269,4 +268,14 @@ size_t model_find_preset(const Model *model, const char *name)
         if (strcmp(model->presets.items[i].name, name) == 0)
             return i;
     return NOT_FOUND;
+}
+
+bool model_list_physics(const Model *model, ExprList *exprs)
+{
+    bool fits = LIST_ADD(*exprs, model->lagrangian) && LIST_ADD(*exprs, model->dissipation);
+    for (size_t i = 0; fits && i < model->coordinates.count; i++)
+        fits = LIST_ADD(*exprs, model->coordinates.items[i].force);
+    for (size_t k = 0; fits && k < model->constraints.count; k++)
+        fits = LIST_ADD(*exprs, model->constraints.items[k].residual);
+    return fits;
 }

@@ -57,7 +57,7 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t start, rate_start; /* settings */
-    Unit unit, rate_unit;
+    Unit unit;
     bool length; /* known to have a dimension, so it never wraps */
     Expr force;  /* the sum of its `force` statements */
     SourceSpan place;
@@ -84,7 +84,7 @@ typedef struct {
     SourceSpan place;
 } Constraint;
 
-/* A watch, or a part of a definition: `name` is then such as "spin" or "bob.x". */
+/* A watch. */
 typedef struct {
     const char *name, *description;
     Expr expr;
@@ -154,7 +154,7 @@ typedef struct {
     SourceSpan lagrangian_place;
     LIST(Constraint) constraints;
     LIST(Comparison) stops;
-    LIST(Quantity) watches, definitions;
+    LIST(Quantity) watches;
     LIST(Origin) origins;
     LIST(Drawing) drawings;
     bool three_dimensional;
@@ -170,6 +170,10 @@ typedef bool SourceFinder(const Source *user, const char *name, bool quoted, Are
 /* NULL on failure. */
 Model *model_parse(Source source, SourceFinder *find, Error *error);
 void model_free(Model *model);
+
+/* Adds all that the motion is derived from: L, the dissipation, the forces and the constraints.
+ * False if memory ran out. */
+bool model_list_physics(const Model *model, ExprList *exprs);
 
 /* These give NOT_FOUND if there is none. */
 size_t model_find_setting(const Model *model, const char *name);

@@ -25,7 +25,6 @@ struct InstrumentKind {
 
 /* Roughly what an advance costs beyond its steps, in nanoseconds, with the row that it may give. */
 size_t task_request_cost(const Task *task);
-void budget_spend(size_t *budget, size_t cost);
 
 /* These copy the name. */
 bool task_add_heading(Task *task, Heading heading, Error *error);

@@ -135,7 +135,7 @@ void task_resume(Task *task)
 
 TaskState task_advance(Task *task, double horizon, size_t *budget)
 {
-    while (task->state == TASK_RUNNING && (!budget || *budget > 0)) {
+    while (task->state == TASK_RUNNING && budget_remains(budget)) {
         AdvanceRequest *request = &task->request;
         if (horizon < sim_time(request->sim))
             break;
@@ -160,12 +160,6 @@ double task_progress(const Task *task)
 size_t task_request_cost(const Task *task)
 {
     return 300 + 300 * task->headings.count;
-}
-
-void budget_spend(size_t *budget, size_t cost)
-{
-    if (budget)
-        *budget -= cost < *budget ? cost : *budget;
 }
 
 bool task_add_heading(Task *task, Heading heading, Error *error)

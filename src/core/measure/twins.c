@@ -91,7 +91,7 @@ static bool any_is_busy(const Twins *twins)
 static bool finish_stretch(Twins *twins, size_t *budget)
 {
     size_t count = twins->count + 1;
-    while (any_is_busy(twins) && (!budget || *budget > 0))
+    while (any_is_busy(twins) && budget_remains(budget))
         batch_advance(twins->batch, twins->requests, count, budget);
     batch_release(twins->batch, twins->requests, count); /* so that they can be drawn */
     for (size_t i = 0; i < count; i++) {

@@ -32,7 +32,7 @@ bool sim_check_values(Sim *sim, Error *error)
 static void end_at(Sim *sim, double t, Outcome ending, const Error *cause)
 {
     sim->ending = *cause;
-    error_prepend(&sim->ending, "t = %.9g: ", t);
+    error_at_time(&sim->ending, ERROR_MOTION, t);
     sim->status.to = t;
     sim->status.ending = ending;
 }

@@ -258,12 +258,6 @@ static void store_lane(Batch *batch, size_t index, const AdvanceRequest *request
     block->loaded &= ~((uint32_t)1 << k);
 }
 
-static void spend(size_t *budget, size_t cost)
-{
-    if (budget)
-        *budget -= *budget < cost ? *budget : cost;
-}
-
 /* Takes an advance through its eventful steps, until it ends or can board. */
 static void step_alone(Batch *batch, size_t index, AdvanceRequest *request, bool shared,
                        size_t *budget)
@@ -275,9 +269,9 @@ static void step_alone(Batch *batch, size_t index, AdvanceRequest *request, bool
     do {
         size_t one_step = 1;
         request->outcome = sim_advance(request->sim, request->until, request->trigger, &one_step);
-        spend(budget, request->sim->step_cost);
+        budget_spend(budget, request->sim->step_cost);
     } while (request->outcome == SIM_BUSY && !has_quiet_steps_ahead(request) &&
-             (!budget || *budget > 0));
+             budget_remains(budget));
     if (request->outcome == SIM_BUSY && has_quiet_steps_ahead(request))
         load_lane(batch, index, request);
 }
@@ -285,12 +279,12 @@ static void step_alone(Batch *batch, size_t index, AdvanceRequest *request, bool
 /* Steps the blocks until some lane has to leave. */
 static void step_blocks(Batch *batch, AdvanceRequest *requests, size_t *budget)
 {
-    for (bool eventful = false; !eventful && !is_empty(batch) && (!budget || *budget > 0);)
+    for (bool eventful = false; !eventful && !is_empty(batch) && budget_remains(budget);)
         for (size_t b = 0; b < BLOCK_COUNT; b++) {
             if (!batch->blocks[b].loaded)
                 continue;
             uint32_t leaving = WIDE_PICK(lanes_step, batch->stepping.isa)(&batch->blocks[b]);
-            spend(budget, batch->step_cost);
+            budget_spend(budget, batch->step_cost);
             eventful |= leaving != 0;
             for (size_t index = b * LANE_COUNT; leaving; leaving >>= 1, index++)
                 if (leaving & 1)
@@ -326,8 +320,8 @@ void batch_advance(Batch *batch, AdvanceRequest *requests, size_t count, size_t 
     else if (batch->has_lanes)
         choose_motion(batch, requests, count);
 
-    for (bool ended = under_way == 0; !ended && (!budget || *budget > 0);) {
-        for (size_t i = 0; i < count && (!budget || *budget > 0); i++)
+    for (bool ended = under_way == 0; !ended && budget_remains(budget);) {
+        for (size_t i = 0; i < count && budget_remains(budget); i++)
             if (is_under_way(&requests[i]) && !is_loaded(batch, i)) {
                 step_alone(batch, i, &requests[i], shared, budget);
                 ended |= requests[i].outcome != SIM_BUSY;

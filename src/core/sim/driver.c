@@ -53,7 +53,7 @@ bool driver_start(Sim *sim, const double *phase, const double *inertia, Error *e
 {
     IntegratorState track = track_of(sim);
     integrator_start(sim->integrator, &track, phase, inertia);
-    return driver_resume(sim, error) || error_prepend(error, "t = 0: ");
+    return driver_resume(sim, error) || error_at_time(error, ERROR_MOTION, 0);
 }
 
 static bool explain_crawl(Sim *sim, const IntegratorState *track, Error *error)

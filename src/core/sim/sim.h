@@ -2,6 +2,7 @@
  * step from the last accepted state, so the motion is the same however it is watched. */
 #pragma once
 
+#include "core/base/budget.h"
 #include "core/ode/ode.h"
 #include "core/system/scene.h"
 #include "core/system/setup.h"

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/thread_pool.h"
 #include "core/study/ensemble.h"
 
 enum {
@@ -38,7 +39,6 @@ typedef struct {
 typedef struct {
     struct Sweep *sweep;
     Ensemble *ensemble;
-    pthread_t thread;
     LaneOutput outputs[BATCH_LANES];
     double progress; /* under the lock */
 } Worker;
@@ -163,9 +163,8 @@ static bool work_slice(Worker *worker)
     return budget < SLICE;
 }
 
-static void *assist(void *context)
+static void assist(Worker *worker)
 {
-    Worker *worker = context;
     Sweep *sweep = worker->sweep;
     pthread_mutex_lock(&sweep->lock);
     while (!sweep->over) {
@@ -177,7 +176,6 @@ static void *assist(void *context)
             pthread_cond_wait(&sweep->room, &sweep->lock);
     }
     pthread_mutex_unlock(&sweep->lock);
-    return NULL;
 }
 
 /* Writes what is ready, letting go of the lock meanwhile. Returns whether there was anything. */
@@ -237,17 +235,22 @@ static void lead(Sweep *sweep)
     pthread_mutex_unlock(&sweep->lock);
 }
 
-/* A thread that cannot be started claims no points, so the others do its share. */
+static void take_part(void *context, size_t member, size_t size)
+{
+    (void)size;
+    Sweep *sweep = context;
+    if (member == 0)
+        lead(sweep);
+    else
+        assist(&sweep->workers[member]);
+}
+
+/* A worker that gets no thread claims no points, so the others do its share. */
 static void run_threads(Sweep *sweep)
 {
-    Worker *workers = sweep->workers;
-    size_t started = 1;
-    while (started < sweep->worker_count &&
-           pthread_create(&workers[started].thread, NULL, assist, &workers[started]) == 0)
-        started++;
-    lead(sweep);
-    for (size_t i = 1; i < started; i++)
-        pthread_join(workers[i].thread, NULL);
+    ThreadPool *pool = thread_pool_new(sweep->worker_count);
+    thread_pool_run(pool, take_part, sweep);
+    thread_pool_free(pool);
 }
 
 static bool start_workers(Sweep *sweep, const Sim *prototype, const Instrument *instrument,

@@ -95,9 +95,9 @@ static double miss_with(Method method, double dt)
 
 START_TEST(each_method_shows_its_order)
 {
-    assert_near(log2(miss_with(METHOD_EULER, 0.002) / error_at(METHOD_EULER, 0.001)), 1, 0.05);
-    assert_near(log2(miss_with(METHOD_RK4, 0.02) / error_at(METHOD_RK4, 0.01)), 4, 0.1);
-    assert_near(log2(miss_with(METHOD_GAUSS, 4) / error_at(METHOD_GAUSS, 2)), 16, 1.5);
+    assert_near(log2(miss_with(METHOD_EULER, 0.002) / miss_with(METHOD_EULER, 0.001)), 1, 0.05);
+    assert_near(log2(miss_with(METHOD_RK4, 0.02) / miss_with(METHOD_RK4, 0.01)), 4, 0.1);
+    assert_near(log2(miss_with(METHOD_GAUSS, 4) / miss_with(METHOD_GAUSS, 2)), 16, 1.5);
 }
 END_TEST
 

@@ -39,17 +39,13 @@ static bool blame(SourceSpan place, const char *fault, Error *error)
 /* Marks the nodes of the model that the motion depends on. */
 static bool mark_physics(const Model *model, bool *used)
 {
-    Expr roots[2 + MODEL_COORDINATE_LIMIT + MODEL_CONSTRAINT_LIMIT] = {model->lagrangian,
-                                                                       model->dissipation};
-    size_t count = 2;
-    for (size_t i = 0; i < model->coordinates.count; i++)
-        roots[count++] = model->coordinates.items[i].force;
-    for (size_t k = 0; k < model->constraints.count; k++)
-        roots[count++] = model->constraints.items[k].residual;
+    ExprList roots = {0};
     ExprList order = {0};
-    bool reached = graph_reach(&model->graph, roots, count, &order);
+    bool reached = model_list_physics(model, &roots) &&
+                   graph_reach(&model->graph, roots.items, roots.count, &order);
     for (size_t i = 0; reached && i < order.count; i++)
         used[order.items[i]] = true;
+    free(roots.items);
     free(order.items);
     return reached;
 }

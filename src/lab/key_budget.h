@@ -1,7 +1,7 @@
-/* Work is counted in rough nanoseconds, as sim_advance counts it, and never read from a clock. */
+/* How much work a key may set off. */
 #pragma once
 
-#include <stddef.h>
+#include "core/base/budget.h"
 
 /* A fuzzer's build steps far more slowly than the counts suppose, and learns nothing from it. */
 #ifdef __has_feature
@@ -15,8 +15,3 @@
 
 /* The most that one key may cost before the screen answers; the rest is left to later ticks. */
 enum { KEY_BUDGET = 10000000 / BUILD_SLOWNESS };
-
-static inline void budget_spend(size_t *budget, size_t cost)
-{
-    *budget -= cost < *budget ? cost : *budget;
-}

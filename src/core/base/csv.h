@@ -1,0 +1,9 @@
+/* Tables as CSV. A name or a word holds only letters, digits and underscores, so none is quoted. */
+#pragma once
+
+#include "core/base/text.h"
+
+/* Each adds the cell in `column` of a row of `width`, and the comma or the newline after it. */
+void csv_add_word(Text *out, const char *word, size_t column, size_t width);
+void csv_add_number(Text *out, double number, size_t column,
+                    size_t width); /* empty unless finite */
