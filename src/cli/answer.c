@@ -16,6 +16,10 @@ typedef struct {
     Progress progress;
     Text row, kept; /* `kept` holds the doubles of a chart's rows */
     size_t counts[TASK_FAILED + 1];
+    struct {
+        size_t count;
+        Error first;
+    } gathered[ERROR_KIND_COUNT]; /* a sweep's doubts, which wait for its end */
 } Writer;
 
 static void format_row(const void *context, const double *swept, const double *row, Text *out)
@@ -57,7 +61,8 @@ static void make_way(Writer *writer)
 static void note_point(void *context, const double *swept, TaskState state, const Error *note)
 {
     Writer *writer = context;
-    if (++writer->counts[state] > MOST_NOTES)
+    bool gathers = note->kind == ERROR_DOUBT || note->kind == ERROR_LEDGER;
+    if (gathers ? writer->gathered[note->kind].count++ > 0 : ++writer->counts[state] > MOST_NOTES)
         return;
     Error placed;
     error_set(&placed, "at");
@@ -65,8 +70,22 @@ static void note_point(void *context, const double *swept, TaskState state, cons
         error_append(&placed, " %s=%s", writer->table->headings.items[i].column.name,
                      number_brief(swept[i], 10).text);
     error_append(&placed, ": %s", note->message);
+    if (gathers) {
+        writer->gathered[note->kind].first = placed;
+        return;
+    }
     make_way(writer);
     report_note(&placed);
+}
+
+static void report_gathered(const Writer *writer, size_t points)
+{
+    for (ErrorKind kind = 0; kind < ERROR_KIND_COUNT; kind++)
+        if (writer->gathered[kind].count > 0)
+            report_text(STATUS_OK, "%s: %zu of the %zu points %s; the first is %s",
+                        kind == ERROR_LEDGER ? "warning" : "note", writer->gathered[kind].count,
+                        points, kind == ERROR_LEDGER ? "did not keep the energy" : "had a note",
+                        writer->gathered[kind].first.message);
 }
 
 static void write_chart(Writer *writer, const Options *options)
@@ -95,6 +114,7 @@ static Status run_sweep(Writer *writer, const Options *options, const Instrument
     if (!ran)
         return report(STATUS_FAILED, &error);
     size_t points = parameter_grid_points(grid);
+    report_gathered(writer, points);
     size_t failed = writer->counts[TASK_FAILED];
     if (writer->counts[TASK_STOPPED] > MOST_NOTES)
         report_text(STATUS_OK, "note: %zu of the %zu points stopped early",
@@ -136,6 +156,8 @@ static Status run_alone(Writer *writer, const Options *options, const Instrument
     Status status = task->state == TASK_FAILED ? report(STATUS_FAILED, &task->note) : STATUS_OK;
     if (status == STATUS_OK && task->note.message[0])
         report_note(&task->note);
+    if (sim_drift(sim, &error))
+        report_warnings(&(Warnings){&error, 1, 1});
     task_free(task);
     return status;
 }

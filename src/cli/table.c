@@ -16,7 +16,7 @@ void table_init(Table *table, const ParameterGrid *grid, const Sim *sim, const T
         setup_key_name(sim_setup(sim), key, &name);
         Column column = {must(arena_string(&table->names, text_string(&name), name.length)),
                          COLUMN_WATCH, sim_system(sim)->model->settings.items[key.setting].unit,
-                         false};
+                         false, EXPR_ZERO};
         must_succeed(LIST_ADD(table->headings, (Heading){.column = column}));
     }
     text_destroy(&name);

@@ -230,7 +230,7 @@ bool lab_start_here(Lab *lab, Error *error)
     SettingKey *keys = must(array_new(count, sizeof *keys));
     for (size_t i = 0; i < count; i++)
         keys[i] = sim_start_key(sim, i + 1);
-    bool done = restart_with(lab, keys, sim_values(sim) + 1, count, error);
+    bool done = restart_with(lab, keys, sim_phase(sim), count, error);
     free(keys);
     return done;
 }

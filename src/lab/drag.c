@@ -104,7 +104,7 @@ static bool improve(Search *search, Spot *now, Spot goal, double *change)
     for (int halvings = 0; halvings < 8; halvings++) {
         Spot moved = try_change(search, change);
         if (gap(moved, goal) < gap(*now, goal) - 1e-4) {
-            memcpy(search->best, sim_values(search->sim) + 1, search->n * sizeof(double));
+            memcpy(search->best, sim_phase(search->sim), search->n * sizeof(double));
             *now = moved;
             return true;
         }
@@ -128,7 +128,7 @@ bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Error *err
                      .camera = camera,
                      .best = must(array_new(2 * n, sizeof(double))),
                      .trial = must(array_new(2 * n, sizeof(double)))};
-    memcpy(search.best, sim_values(sim) + 1, n * sizeof(double));
+    memcpy(search.best, sim_phase(sim), n * sizeof(double));
 
     double change[MOST_GROUPS] = {0};
     Spot now = try_change(&search, change);

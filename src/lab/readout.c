@@ -31,7 +31,7 @@ void readout_take(Readout *readout, const Sim *sim)
     readout->peak_energy = fmax(readout->peak_energy, readout->ledger.kinetic);
     readout->count = 0;
     size_t n = sim_degrees(sim);
-    for (size_t i = 1 + 2 * n; i < sim_column_count(sim); i++)
+    for (size_t i = slice_end(sim_places(sim)->v); i < sim_column_count(sim); i++)
         if (sim_columns(sim)[i].role == COLUMN_MULTIPLIER ||
             sim_columns(sim)[i].role == COLUMN_WATCH)
             take_reading(readout, sim, i);
@@ -82,7 +82,7 @@ static bool hides_something(const Sim *sim)
 
 static Unit energy_unit(const Sim *sim)
 {
-    size_t column = 1 + 2 * sim_degrees(sim);
+    size_t column = slice_end(sim_places(sim)->v);
     while (sim_columns(sim)[column].role != COLUMN_ENERGY)
         column++;
     return sim_columns(sim)[column].unit;

@@ -22,7 +22,7 @@ typedef struct {
 static void observe(const Sim *sim, Excursion *seen, bool first)
 {
     size_t n = sim_degrees(sim);
-    const double *q = sim_values(sim) + 1, *rate = q + n;
+    const double *q = sim_phase(sim), *rate = q + n;
     for (size_t i = 0; i < n; i++) {
         Excursion old = first ? (Excursion){q[i], q[i], 0, 0} : seen[i];
         seen[i] = (Excursion){fmin(old.low, q[i]), fmax(old.high, q[i]),

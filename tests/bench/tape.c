@@ -170,14 +170,16 @@ static void own_map(void *context)
     int *flips = context;
     Error error;
     Sim *sims[BATCH_LANES];
-    Trigger triggers[BATCH_LANES];
+    Trigger *triggers[BATCH_LANES];
     AdvanceRequest requests[BATCH_LANES] = {0};
-    for (size_t i = 0; i < BATCH_LANES; i++)
+    for (size_t i = 0; i < BATCH_LANES; i++) {
         sims[i] = new_sim((Stepping){.dt = MAP_DT});
+        triggers[i] = trigger_parse(sims[i], "abs(theta2) > pi", CONDITION_HOLDS, &error);
+        need(triggers[i]);
+    }
     Setup *setup = setup_new(model->model);
     Batch *batch = batch_new(sims[0]);
-    Condition *flip = condition_parse(sims[0], "abs(theta2) > pi", CONDITION_HOLDS, &error);
-    need(setup && batch && flip);
+    need(setup && batch);
     *flips = 0;
     for (int point = 0, under_way = 1; under_way > 0;) {
         under_way = 0;
@@ -191,18 +193,19 @@ static void own_map(void *context)
                 map_start(point++, angles);
                 set_start(setup, angles);
                 need(sim_restart(sims[i], setup, &error));
-                triggers[i] = trigger_on_condition(flip);
-                requests[i] = (AdvanceRequest){sims[i], MAP_TIME, &triggers[i], SIM_BUSY};
+                trigger_reset(triggers[i]);
+                requests[i] = (AdvanceRequest){sims[i], MAP_TIME, triggers[i], SIM_BUSY};
             }
             under_way += requests[i].sim != NULL;
         }
         batch_advance(batch, requests, BATCH_LANES, NULL);
     }
-    condition_free(flip);
     batch_free(batch);
     setup_free(setup);
-    for (size_t i = 0; i < BATCH_LANES; i++)
+    for (size_t i = 0; i < BATCH_LANES; i++) {
+        trigger_free(triggers[i]);
         sim_free(sims[i]);
+    }
 }
 
 static void compare_steps(void)

@@ -7,6 +7,7 @@ static struct {
     LIST(System *) systems;
     LIST(Setup *) setups;
     LIST(Sim *) sims;
+    LIST(Trigger *) triggers;
     Arena strings;
 } owned;
 
@@ -88,6 +89,24 @@ const char *warnings_of(const char *text)
     for (size_t i = 0; i < warnings->count; i++)
         error_describe(&warnings->items[i], "pendula", "", &all);
     return keep(&all);
+}
+
+Trigger *trigger_of(const Sim *sim, const char *condition, ConditionKind kind)
+{
+    Error error;
+    Trigger *trigger = trigger_parse(sim, condition, kind, &error);
+    ck_assert_msg(trigger, "%s", described(&error));
+    ck_assert(LIST_ADD(owned.triggers, trigger));
+    return trigger;
+}
+
+Trigger *trigger_at(const Sim *sim, size_t column, double level, double direction)
+{
+    Error error;
+    Trigger *trigger = trigger_on_column(sim, column, &error);
+    ck_assert(trigger && LIST_ADD(owned.triggers, trigger));
+    trigger_await_level(trigger, level, direction);
+    return trigger;
 }
 
 void run_to(Sim *sim, double t)

@@ -1,7 +1,7 @@
 /* Loads and runs a model's text through the core alone. */
 #pragma once
 
-#include "core/sim/sim.h"
+#include "core/sim/trigger.h"
 #include "support/suite.h"
 
 /* What these return lasts until the test ends. `settings` is NAME=VALUE with ';' between. */
@@ -14,6 +14,10 @@ Sim *sim_of(const char *text);
 const char *refusal_of(const char *text);
 const char *warnings_of(const char *text);
 const char *described(const Error *error);
+
+/* A trigger on a condition, or on a column's passing a level. */
+Trigger *trigger_of(const Sim *sim, const char *condition, ConditionKind kind);
+Trigger *trigger_at(const Sim *sim, size_t column, double level, double direction);
 
 void run_to(Sim *sim, double t);
 double column(const Sim *sim, const char *name);

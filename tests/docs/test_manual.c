@@ -105,7 +105,10 @@ static const char *run_command(const char *line)
     /* The lab needs a terminal, but a recording runs the same lab. */
     Result result = pendula("%s%.*s", opens_the_lab(arguments) ? "record --time 1 -o - " : "",
                             length, arguments);
-    ck_assert_msg(result.status == 0 && *result.out && !strstr(result.err, "warning"),
+    const char *euler = strstr(arguments, "--method euler");
+    bool should_warn = euler && euler < end;
+    ck_assert_msg(result.status == 0 && *result.out &&
+                      (strstr(result.err, "warning") != NULL) == should_warn,
                   "pendula %.*s%s", length, arguments, result.err);
 
     Text shown = {0};

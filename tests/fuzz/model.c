@@ -26,17 +26,16 @@ static void check_message(const Error *error)
 static void move(Sim *sim, const char *phrase, ConditionKind kind)
 {
     Error error;
-    Condition *condition = condition_parse(sim, phrase, kind, &error);
-    Trigger trigger = trigger_on_condition(condition);
+    Trigger *trigger = trigger_parse(sim, phrase, kind, &error);
     size_t budget = 20000;
-    if (sim_advance(sim, 1, condition ? &trigger : NULL, &budget) >= SIM_STOPPED)
+    if (sim_advance(sim, 1, trigger, &budget) >= SIM_STOPPED)
         check_message(sim_ending(sim));
     for (size_t i = 0; i < sim_column_count(sim); i++)
         require(sim_columns(sim)[i].role == COLUMN_WATCH || isfinite(sim_values(sim)[i]));
     Scene scene = {0};
     sim_draw(sim, &scene);
     scene_destroy(&scene);
-    condition_free(condition);
+    trigger_free(trigger);
 }
 
 static void start(const System *system, const char *phrase, size_t variety)

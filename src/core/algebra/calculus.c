@@ -74,6 +74,7 @@ static Expr local_partial(Graph *graph, Expr f, bool second)
     }
     case OP_MIN: return step(graph, graph_sub(graph, other, own));
     case OP_MAX: return step(graph, graph_sub(graph, own, other));
+    case OP_WHERE: return second ? graph_where(graph, node.a, EXPR_ONE) : EXPR_ZERO;
     default: return slope(graph, f);
     }
 }
@@ -200,6 +201,31 @@ void calculus_substitute(Graph *graph, const Expr *exprs, size_t count, const Ex
         }
     rewrite(graph, substitution, &memo, exprs, count, results);
     free(memo.items);
+}
+
+static Expr size_leaf(Graph *graph, Expr expr)
+{
+    return graph_unary(graph, OP_ABS, expr);
+}
+
+static Expr add_rounding(Graph *graph, Expr f, Expr in_a, Expr in_b)
+{
+    Expr sum = size_leaf(graph, f);
+    for (size_t side = 0; side < op_arity(graph->nodes[f].op); side++) {
+        Node node = graph->nodes[f];
+        if (graph_uses(graph, side ? node.b : node.a, USES_MOTION))
+            sum = graph_add(graph, sum,
+                            size_leaf(graph, chain_rule(graph, f, side, side ? in_b : in_a)));
+    }
+    return sum;
+}
+
+Expr calculus_rounding(Graph *graph, Expr expr)
+{
+    ExprList memo = {0};
+    rewrite(graph, (Rewriting){USES_MOTION, size_leaf, add_rounding}, &memo, &expr, 1, &expr);
+    free(memo.items);
+    return expr;
 }
 
 /* Backwards from the result: each node hands d expr / d node on to its operands. */

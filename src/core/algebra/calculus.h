@@ -16,3 +16,7 @@ void calculus_gradient(Graph *graph, Expr expr, const Expr *variables, size_t co
 /* The expressions with each of `from` replaced by the matching one of `to`. */
 void calculus_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *from,
                          const Expr *to, size_t pair_count, Expr *results);
+
+/* A bound on what rounding does to an expression, over the machine's epsilon: each operation adds
+ * its own size to what its operands bring (running error analysis). */
+Expr calculus_rounding(Graph *graph, Expr expr);

@@ -219,6 +219,13 @@ Expr graph_unary(Graph *graph, Op op, Expr a)
     return odd ? graph_neg(graph, mirrored) : mirrored;
 }
 
+Expr graph_where(Graph *graph, Expr a, Expr b)
+{
+    if (is(graph, a, OP_NUMBER))
+        return graph->nodes[a].number > 0 ? b : EXPR_ZERO;
+    return b == EXPR_ZERO ? b : make(graph, OP_WHERE, a, b);
+}
+
 Expr graph_binary(Graph *graph, Op op, Expr a, Expr b)
 {
     if (is(graph, a, OP_NUMBER) && is(graph, b, OP_NUMBER))
@@ -229,6 +236,7 @@ Expr graph_binary(Graph *graph, Op op, Expr a, Expr b)
     case OP_MUL: return graph_mul(graph, a, b);
     case OP_DIV: return graph_div(graph, a, b);
     case OP_POW: return power(graph, a, b);
+    case OP_WHERE: return graph_where(graph, a, b);
     case OP_MIN:
     case OP_MAX: return a == b ? a : make_ordered(graph, op, a, b);
     default: return make(graph, op, a, b);

@@ -34,6 +34,8 @@ double op_apply(Op op, double a, double b)
     case OP_MIN: return a < b || isnan(a) ? a : b;
     case OP_MAX: return a > b || isnan(a) ? a : b;
     case OP_PIVOT: return cholesky_pivot_is_sound(a, b) ? 1 / a : NAN;
+    case OP_WHERE: return a > 0 ? b : a <= 0 ? 0 : a;
+    case OP_HELD: return isunordered(a, b) ? op_apply(OP_SIGN, b, 0) : a;
     }
     return a;
 }

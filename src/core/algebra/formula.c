@@ -2,19 +2,6 @@
 
 #include <stdlib.h>
 
-static Expr position_in(const ExprList *order, Expr expr)
-{
-    size_t low = 0;
-    for (size_t high = order->count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        if (order->items[middle] <= expr)
-            low = middle;
-        else
-            high = middle;
-    }
-    return (Expr)low;
-}
-
 bool formula_extract(const Graph *graph, Expr expr, Arena *arena, Formula *formula)
 {
     if (graph->nodes[expr].op == OP_NUMBER) {
@@ -25,13 +12,8 @@ bool formula_extract(const Graph *graph, Expr expr, Arena *arena, Formula *formu
     Node *nodes = NULL;
     if (graph_reach(graph, &expr, 1, &order))
         nodes = arena_alloc(arena, order.count * sizeof *nodes);
-    for (size_t i = 0; nodes && i < order.count; i++) {
-        nodes[i] = graph->nodes[order.items[i]];
-        if (op_arity(nodes[i].op) > 0)
-            nodes[i].a = position_in(&order, nodes[i].a);
-        if (op_arity(nodes[i].op) > 1)
-            nodes[i].b = position_in(&order, nodes[i].b);
-    }
+    for (size_t i = 0; nodes && i < order.count; i++)
+        nodes[i] = graph_renumber(graph, &order, i);
     *formula = (Formula){.nodes = nodes, .count = nodes ? order.count : 0};
     free(order.items);
     return nodes != NULL;

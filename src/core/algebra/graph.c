@@ -61,9 +61,9 @@ Expr graph_intern(Graph *graph, Node node)
         return EXPR_ZERO;
     }
     size_t arity = op_arity(node.op);
-    node.uses = (uint8_t)((node.op == OP_VARIABLE ? 1U << node.kind : 0U) |
-                          (arity > 0 ? graph->nodes[node.a].uses : 0U) |
-                          (arity > 1 ? graph->nodes[node.b].uses : 0U));
+    node.uses = (uint16_t)((node.op == OP_VARIABLE ? 1U << node.kind : 0U) |
+                           (arity > 0 ? graph->nodes[node.a].uses : 0U) |
+                           (arity > 1 ? graph->nodes[node.b].uses : 0U));
     graph->nodes[graph->count++] = node;
     *place = (Expr)graph->count;
     if (2 * graph->count > graph->table_size && !resize_table(graph, 2 * graph->table_size))
@@ -158,4 +158,34 @@ bool graph_reach(const Graph *graph, const Expr *roots, size_t root_count, ExprL
         *mirror = kept;
     }
     return fits;
+}
+
+Expr order_position(const ExprList *order, Expr expr)
+{
+    size_t low = 0;
+    for (size_t high = order->count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (order->items[middle] <= expr)
+            low = middle;
+        else
+            high = middle;
+    }
+    return (Expr)low;
+}
+
+Node graph_renumber(const Graph *graph, const ExprList *order, size_t i)
+{
+    Node node = graph->nodes[order->items[i]];
+    if (op_arity(node.op) > 0)
+        node.a = order_position(order, node.a);
+    if (op_arity(node.op) > 1)
+        node.b = order_position(order, node.b);
+    return node;
+}
+
+void graph_list_add(Graph *graph, ExprList *list, const Expr *exprs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!LIST_ADD(*list, exprs[i]))
+            graph->health = GRAPH_NO_MEMORY;
 }

@@ -42,7 +42,9 @@ typedef enum {
     OP_ATAN2,
     OP_MIN,
     OP_MAX,
-    OP_PIVOT /* 1/a if a is a sound Cholesky pivot of the diagonal entry b, else nan */
+    OP_PIVOT, /* 1/a if a is a sound Cholesky pivot of the diagonal entry b, else nan */
+    OP_WHERE, /* b where a > 0, and elsewhere 0 even if b has no value */
+    OP_HELD   /* the mode a, in place of sign(b); see switches.h */
 } Op;
 
 typedef enum {
@@ -52,6 +54,7 @@ typedef enum {
     VARIABLE_RATE,
     VARIABLE_MULTIPLIER,
     VARIABLE_COLUMN,
+    VARIABLE_MODE, /* discrete: it holds still during a step */
     VARIABLE_KIND_COUNT
 } VariableKind;
 
@@ -63,12 +66,13 @@ enum {
     USES_RATE = 1 << VARIABLE_RATE,
     USES_MULTIPLIER = 1 << VARIABLE_MULTIPLIER,
     USES_COLUMN = 1 << VARIABLE_COLUMN,
-    USES_MOTION = USES_TIME | USES_COORDINATE | USES_RATE | USES_MULTIPLIER | USES_COLUMN
+    USES_MODE = 1 << VARIABLE_MODE,
+    USES_MOTION = (1 << VARIABLE_KIND_COUNT) - 1 - USES_SETTING
 };
 
 typedef struct {
-    uint8_t op;   /* an Op */
-    uint8_t uses; /* the kinds of variable that it depends on */
+    uint8_t op;    /* an Op */
+    uint16_t uses; /* the kinds of variable that it depends on */
     union {
         double number;
         struct {
@@ -112,6 +116,10 @@ Expr graph_add(Graph *graph, Expr a, Expr b);
 Expr graph_sub(Graph *graph, Expr a, Expr b);
 Expr graph_mul(Graph *graph, Expr a, Expr b);
 Expr graph_div(Graph *graph, Expr a, Expr b);
+Expr graph_where(Graph *graph, Expr a, Expr b);
+
+/* Appends to a list. If memory runs out the graph becomes unsound. */
+void graph_list_add(Graph *graph, ExprList *list, const Expr *exprs, size_t count);
 
 static inline size_t op_arity(Op op)
 {
@@ -129,6 +137,10 @@ double op_apply(Op op, double a, double b);
 /* Fills `order` with every node that the roots depend on, themselves included, in rising order.
  * False if memory ran out. */
 bool graph_reach(const Graph *graph, const Expr *roots, size_t root_count, ExprList *order);
+
+/* Where a node is in such an order; and the i-th node with its operands numbered likewise. */
+Expr order_position(const ExprList *order, Expr expr);
+Node graph_renumber(const Graph *graph, const ExprList *order, size_t i);
 
 /* The values of the variables, by kind and index. Kinds that are not used may be NULL. */
 typedef struct {

@@ -168,6 +168,8 @@ static Code plain_code(Op op)
     case OP_NEG: return CODE_NEG;
     case OP_ABS: return CODE_ABS;
     case OP_SQRT: return CODE_SQRT;
+    case OP_WHERE: return CODE_WHERE;
+    case OP_HELD: return CODE_HELD;
     default: return CODE_APPLY;
     }
 }

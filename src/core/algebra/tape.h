@@ -25,6 +25,8 @@ typedef enum {
     CODE_COPY,
     CODE_ABS,
     CODE_SQRT,
+    CODE_WHERE,
+    CODE_HELD,
     CODE_APPLY /* any other Op, on a and b */
 } Code;
 

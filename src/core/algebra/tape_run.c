@@ -55,6 +55,8 @@ const double *tape_run(const Tape *tape, double *slots)
         case CODE_COPY: *out = a; break;
         case CODE_ABS: *out = fabs(a); break;
         case CODE_SQRT: *out = sqrt(a); break;
+        case CODE_WHERE: *out = a > 0 ? b : a <= 0 ? 0 : a; break;
+        case CODE_HELD: *out = isunordered(a, b) ? op_apply(OP_SIGN, b, 0) : a; break;
         case CODE_APPLY: *out = op_apply(step->op, a, b); break;
         }
     }

@@ -19,6 +19,17 @@ static inline Wide invert_pivot(Wide pivot, Wide diagonal)
     return wide_select(pivot > CHOLESKY_LEAST_PIVOT * wide_abs(diagonal), 1 / pivot, wide_all(NAN));
 }
 
+static inline Wide where(Wide a, Wide b)
+{
+    return wide_select(a > 0, b, wide_select(a <= 0, wide_all(0), a));
+}
+
+static inline Wide held(Wide mode, Wide b)
+{
+    Wide sign = wide_select(b > 0, wide_all(1), wide_select(b < 0, wide_all(-1), b));
+    return wide_select(mode + sign < INFINITY, mode, sign);
+}
+
 /* `width` counts the vectors in a slot. */
 static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width)
 {
@@ -44,6 +55,8 @@ static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width)
         case CODE_COPY: EACH_VECTOR out[k] = a[k]; break;
         case CODE_ABS: EACH_VECTOR out[k] = wide_abs(a[k]); break;
         case CODE_SQRT: EACH_VECTOR out[k] = wide_sqrt(a[k]); break;
+        case CODE_WHERE: EACH_VECTOR out[k] = where(a[k], b[k]); break;
+        case CODE_HELD: EACH_VECTOR out[k] = held(a[k], b[k]); break;
         case CODE_APPLY:
             apply_by_lane(step.op, width * WIDE_COUNT, (const double *)a, (const double *)b,
                           (double *)out);

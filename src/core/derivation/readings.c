@@ -97,13 +97,10 @@ void readings_take(Readings *readings, const Sim *sim)
     for (size_t i = 0; i < derivation->model->settings.count; i++)
         readings->settings[i] = setup_is_hidden(setup, i) ? NAN : setup_values(setup)[i];
     const double *values = sim_values(sim);
-    size_t multipliers = 0;
-    while (derivation->m && sim_columns(sim)[multipliers].role != COLUMN_MULTIPLIER)
-        multipliers++;
     Variables variables = {{[VARIABLE_SETTING] = readings->settings,
                             [VARIABLE_TIME] = values,
-                            [VARIABLE_COORDINATE] = values + 1,
-                            [VARIABLE_RATE] = values + 1 + derivation->n}};
+                            [VARIABLE_COORDINATE] = sim_phase(sim),
+                            [VARIABLE_RATE] = sim_rates(sim)}};
     graph_evaluate(&derivation->free.graph, &readings->order, &variables, readings->nodes);
 
     *readings->lagrangian = readings->nodes[derivation->model->lagrangian];
@@ -112,6 +109,6 @@ void readings_take(Readings *readings, const Sim *sim)
     for (size_t i = 0; i < derivation->laws.count; i++)
         readings->law[i] = readings->nodes[derivation->laws.items[i].value];
     for (size_t k = 0; k < derivation->m; k++)
-        readings->multiplier[k] = values[multipliers + k];
+        readings->multiplier[k] = values[sim_places(sim)->multipliers.first + k];
     solve_accelerations(readings);
 }

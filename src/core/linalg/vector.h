@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 static inline double vector_dot(size_t n, const double *a, const double *b)
@@ -37,4 +38,12 @@ static inline void vector_scale(size_t n, double *a, double factor)
 {
     for (size_t i = 0; i < n; i++)
         a[i] *= factor;
+}
+
+static inline bool vector_is_finite(size_t n, const double *a)
+{
+    double poison = 0;
+    for (size_t i = 0; i < n; i++)
+        poison += 0 * a[i];
+    return poison == 0;
 }

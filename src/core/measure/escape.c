@@ -7,14 +7,12 @@ static bool create(Task *task, const Sim *sim, Error *error)
 {
     if (!task->instrument.condition)
         return error_set(error, "an escape needs a condition, such as 'x > 1'");
-    task->condition = condition_parse(sim, task->instrument.condition, CONDITION_HOLDS, error);
-    return task->condition &&
-           task_add_heading(task, (Heading){.column = sim_columns(sim)[0]}, error);
+    task->trigger = trigger_parse(sim, task->instrument.condition, CONDITION_HOLDS, error);
+    return task->trigger && task_add_heading(task, (Heading){.column = sim_columns(sim)[0]}, error);
 }
 
 static void begin(Task *task)
 {
-    task->trigger = trigger_on_condition(task->condition);
     task_ask(task, task->until, true);
 }
 

@@ -203,7 +203,7 @@ static bool take_modes(Modes *modes, Reduction *reduction, Error *error)
     modes->modes = arena_alloc(&modes->arena, reduction->r * sizeof *modes->modes);
     if (!modes->equilibrium || !modes->modes)
         return error_no_memory(error);
-    const double *start = sim_values(reduction->sim) + 1;
+    const double *start = sim_phase(reduction->sim);
     double size =
         reduction_length(reduction, start) + reduction_length(reduction, reduction->position);
     for (size_t i = 0; i < n; i++)
@@ -261,7 +261,7 @@ bool modes_is_balanced(Sim *sim)
 {
     enum { MOST_COORDINATES = 12 };
     size_t n = sim_degrees(sim);
-    if (n > MOST_COORDINATES || vector_largest(n, sim_values(sim) + 1 + n) > 0)
+    if (n > MOST_COORDINATES || vector_largest(n, sim_rates(sim)) > 0)
         return false;
     Reduction reduction = {0};
     bool balanced = reduce_here(&reduction, sim) &&

@@ -16,7 +16,7 @@ typedef struct {
 static bool add_shape_columns(Task *task, const Sim *sim, size_t first, Error *error)
 {
     for (size_t i = first; i < first + sim_degrees(sim); i++) {
-        Column column = {sim_columns(sim)[i].name, sim_columns(sim)[i].role, {"", 1}, false};
+        Column column = {sim_columns(sim)[i].name, sim_columns(sim)[i].role, .unit = {"", 1}};
         if (!task_add_heading(task, (Heading){.column = column}, error))
             return false;
     }
@@ -39,7 +39,7 @@ static bool create(Task *task, const Sim *sim, Error *error)
 
 static void name_equilibrium(Task *task, const Modes *modes)
 {
-    const double *start = sim_values(task->sim) + 1;
+    const double *start = sim_phase(task->sim);
     const Column *coordinates = sim_columns(task->sim) + 1;
     bool moved = false;
     bool unstable = false;

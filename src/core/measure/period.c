@@ -1,6 +1,6 @@
-/* Collects the marks that cycle_detector.c judges. A coordinate turns where its rate passes 0,
- * which a trigger locates. Any other column has no rate, so its turning points are interpolated
- * between samples. An angle that goes round without turning is marked once a turn instead. */
+/* Collects the marks that cycle_detector.c judges. A column turns where its rate passes 0,
+ * which a trigger locates. If the rate has no formula, the turning points are interpolated between
+ * samples. An angle that goes round without turning is marked once a turn instead. */
 #include <math.h>
 #include <string.h>
 
@@ -21,6 +21,8 @@ enum {
 static const double FOREVER = 1e18, RUNAWAY = 1e100;
 /* A swing is nothing if it is this share of the largest so far, or of the signal itself. */
 static const double DIED_AWAY = 1e-7, ROUNDING = 1e-11;
+/* In steady rotation the steps are long, so samples also come this often, in radians. */
+static const double SAMPLED_ANGLE = 0.05;
 
 const char *const motion_names[] = {"none", "swing", "rotation", "irregular"};
 
@@ -30,7 +32,8 @@ typedef struct {
 
     /* All that follows starts from zero. */
     CycleDetector detector;
-    size_t rate;      /* its column, or 0 if there is none */
+    bool has_rate;
+    double height;    /* the signal now; an atan2 has its whole turns added */
     double direction; /* of the signal: 1 or -1, or 0 until it moves */
     Mark anchor;      /* the last turning point, or the start */
     bool anchor_is_mark, open_ended;
@@ -48,7 +51,8 @@ static bool create(Task *task, const Sim *sim, Error *error)
     Timer *timer = (Timer *)task;
     timer->storage = timer->detector.marks = arena_alloc(&task->arena, MARK_LIMIT * sizeof(Mark));
     Heading motion = {{.name = "motion", .role = COLUMN_WATCH, .unit = {"", 1}}, motion_names};
-    return (timer->storage || error_no_memory(error)) &&
+    task->trigger = trigger_on_column(sim, task->of, error);
+    return task->trigger && (timer->storage || error_no_memory(error)) &&
            task_add_column(task, "period", (Unit){"s", 1}, error) &&
            task_add_column(task, "amplitude", sim_columns(sim)[task->of].unit, error) &&
            task_add_heading(task, motion, error);
@@ -56,12 +60,27 @@ static bool create(Task *task, const Sim *sim, Error *error)
 
 static Mark present(const Timer *timer)
 {
-    return (Mark){sim_time(timer->task.sim), task_value(&timer->task)};
+    return (Mark){sim_time(timer->task.sim), timer->height};
 }
 
 static double present_rate(const Timer *timer)
 {
-    return sim_values(timer->task.sim)[timer->rate];
+    return trigger_rate(timer->task.trigger, timer->task.sim);
+}
+
+static bool has_tripped(const Timer *timer)
+{
+    return timer->task.request.outcome == SIM_TRIPPED &&
+           !trigger_was_quarter_turn(timer->task.trigger);
+}
+
+static void read_height(Timer *timer)
+{
+    const Column *column = task_column(&timer->task);
+    double value = task_value(&timer->task);
+    if (column->wraps && column->role == COLUMN_WATCH)
+        value += 2 * M_PI * round((timer->height - value) / (2 * M_PI));
+    timer->height = value;
 }
 
 static void record(Timer *timer, Mark mark)
@@ -92,7 +111,7 @@ static void record_turning_point(Timer *timer, Mark mark)
 static void await_turning_point(Timer *timer, double direction)
 {
     timer->direction = copysign(1, direction);
-    timer->task.trigger = trigger_on_column(timer->task.sim, timer->rate, 0, -timer->direction);
+    trigger_await_turning(timer->task.trigger, timer->direction);
 }
 
 static void switch_marks(Timer *timer, bool turns)
@@ -111,12 +130,12 @@ static void follow_rotation(Timer *timer)
         timer->anchor = now;
         timer->anchor_is_mark = false;
         await_turning_point(timer, -timer->direction);
-    } else if (timer->task.request.outcome == SIM_TRIPPED) {
+    } else if (has_tripped(timer)) {
         record(timer, now);
     }
 }
 
-static void follow_coordinate(Timer *timer)
+static void follow_swings(Timer *timer)
 {
     Task *task = &timer->task;
     Mark now = present(timer);
@@ -125,14 +144,14 @@ static void follow_coordinate(Timer *timer)
             return;
         record_turning_point(timer, timer->anchor); /* it started from rest */
         await_turning_point(timer, present_rate(timer));
-    } else if (task->request.outcome == SIM_TRIPPED) {
+    } else if (has_tripped(timer)) {
         record_turning_point(timer, now);
         await_turning_point(timer, -timer->direction);
     } else if (timer->detector.wraps &&
                fabs(now.height - timer->anchor.height) > timer->longest_run) {
         switch_marks(timer, true);
         record(timer, now);
-        task->trigger = trigger_on_column(task->sim, task->of, now.height, timer->direction);
+        trigger_await_level(task->trigger, task_value(task), timer->direction);
     }
 }
 
@@ -177,18 +196,29 @@ static void follow_samples(Timer *timer)
     timer->direction = copysign(1, rise);
 }
 
+static double quickest_turning(const Sim *sim)
+{
+    double quickest = 0;
+    for (size_t i = 0; i < sim_degrees(sim); i++)
+        if (sim_columns(sim)[sim_places(sim)->q.first + i].wraps)
+            quickest = fmax(quickest, fabs(sim_rates(sim)[i]));
+    return quickest;
+}
+
 static void ask_for_more(Timer *timer)
 {
     Task *task = &timer->task;
     double now = sim_time(task->sim);
-    bool triggered = timer->rate && timer->direction != 0;
+    bool triggered = timer->has_rate && timer->direction != 0;
     bool long_steps = sim_stepping(task->sim).method == METHOD_GAUSS;
     double steps = triggered ? REQUEST_STEPS : long_steps ? 1.0 / 32 : 1;
     double until = time_after_steps(task->sim, steps);
-    if (!timer->rate && timer->last_gap > 0 && sim_degrees(task->sim) > 0)
+    if (!timer->has_rate && timer->last_gap > 0 && sim_degrees(task->sim) > 0)
         until = fmin(until, time_after_steps(task->sim, steps / 16) + timer->last_gap / 64);
-    if (timer->rate && timer->detector.wraps) /* a quarter of a turn at most */
+    if (timer->has_rate && timer->detector.wraps) /* a quarter of a turn at most */
         until = fmin(until, nextafter(now + M_PI / 2 / fabs(present_rate(timer)), INFINITY));
+    if (!timer->has_rate)
+        until = fmin(until, nextafter(now + SAMPLED_ANGLE / quickest_turning(task->sim), INFINITY));
     timer->quiet_steps += now >= task->from ? fmax(steps, 1) : 0;
     task_ask(task, until, triggered);
 }
@@ -209,15 +239,15 @@ static void begin(Task *task)
     *timer = (Timer){*task,
                      timer->storage,
                      .detector = {timer->storage, .wraps = column->wraps},
-                     .anchor = present(timer),
+                     .has_rate = trigger_has_rate(task->trigger),
+                     .height = task_value(task),
+                     .anchor = {sim_time(task->sim), task_value(task)},
                      .open_ended = isinf(task->until),
                      .scale = largest_in_unit(task->sim, column->unit.name),
                      .longest_run = 2 * M_PI,
                      .patience = FIRST_PATIENCE};
     task->until = fmin(task->until, FOREVER);
-    if (column->role == COLUMN_COORDINATE && sim_degrees(task->sim) > 0)
-        timer->rate = task->of + sim_degrees(task->sim);
-    if (timer->rate && present_rate(timer) != 0)
+    if (timer->has_rate && present_rate(timer) != 0)
         await_turning_point(timer, present_rate(timer));
     if (modes_is_balanced(task->sim)) /* at the top of a swing, rounding alone would topple it */
         task_finish(task);
@@ -251,12 +281,13 @@ static void resume(Task *task)
         return;
     }
     size_t count = detector->count;
-    if (!timer->rate)
+    read_height(timer);
+    if (!timer->has_rate)
         follow_samples(timer);
     else if (detector->turns)
         follow_rotation(timer);
     else
-        follow_coordinate(timer);
+        follow_swings(timer);
 
     bool marked = detector->count > count;
     if (task_is_over(task) || detector->died || detector->count == MARK_LIMIT ||
@@ -284,8 +315,8 @@ PeriodReading period_reading(const Task *task)
 static bool may_be_an_angle(const Timer *timer)
 {
     const Column *column = task_column(&timer->task);
-    return timer->rate && !column->wraps && !column->unit.name[0] && timer->direction != 0 &&
-           timer->detector.count <= 1 &&
+    return column->role == COLUMN_COORDINATE && !column->wraps && !column->unit.name[0] &&
+           timer->direction != 0 && timer->detector.count <= 1 &&
            fabs(task_value(&timer->task) - timer->anchor.height) > 2 * M_PI;
 }
 

@@ -32,7 +32,7 @@ bool reduction_init(Reduction *reduction, Sim *sim, Error *error)
         *vectors[i] = numbers + i * n;
     for (size_t i = 0; i < COUNT(matrices); i++)
         *matrices[i] = numbers + COUNT(vectors) * n + i * n * n;
-    memcpy(reduction->position, sim_values(sim) + 1, n * sizeof *numbers);
+    memcpy(reduction->position, sim_phase(sim), n * sizeof *numbers);
     full->position = reduction->position;
     full->multipliers = reduction->multipliers;
     return true;

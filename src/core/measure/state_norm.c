@@ -42,7 +42,7 @@ void norm_forget(StateNorm *norm)
 
 void norm_observe(StateNorm *norm, const Sim *sim)
 {
-    const double *position = sim_values(sim) + 1;
+    const double *position = sim_phase(sim);
     const Column *coordinates = sim_columns(sim) + 1;
     norm->time = sim_time(sim);
     for (size_t i = 0; i < norm->n; i++) {
@@ -68,7 +68,7 @@ void norm_pick_direction(StateNorm *norm, const Sim *sim)
     norm_observe(norm, sim);
     for (size_t i = 0; i < n; i++) {
         norm->difference[i] = scattered(i) * norm->sizes[i] / sqrt((double)n);
-        norm->difference[n + i] = scattered(n + i) * sim_values(sim)[1 + n + i] / sqrt((double)n);
+        norm->difference[n + i] = scattered(n + i) * sim_rates(sim)[i] / sqrt((double)n);
     }
 }
 
@@ -94,7 +94,7 @@ double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
     norm_observe(norm, sim);
     const Column *columns = sim_columns(sim) + 1;
     for (size_t i = 0; i < 2 * norm->n; i++) {
-        double gap = sim_values(twin)[1 + i] - sim_values(sim)[1 + i];
+        double gap = sim_phase(twin)[i] - sim_phase(sim)[i];
         norm->difference[i] = columns[i].wraps && fabs(gap) > M_PI ? remainder(gap, 2 * M_PI) : gap;
     }
     double length = norm_length(norm, norm->difference);
@@ -108,6 +108,6 @@ double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
 bool norm_displace(StateNorm *norm, const Sim *sim, double factor, Sim *twin, Error *error)
 {
     for (size_t i = 0; i < 2 * norm->n; i++)
-        norm->phase[i] = sim_values(sim)[1 + i] + factor * norm->difference[i];
+        norm->phase[i] = sim_phase(sim)[i] + factor * norm->difference[i];
     return sim_place(twin, norm->phase, error);
 }

@@ -93,8 +93,7 @@ void task_free(Task *task)
         return;
     if (task->instrument.kind->destroy)
         task->instrument.kind->destroy(task);
-    if (task->condition)
-        condition_free(task->condition);
+    trigger_free(task->trigger);
     free(task->headings.items);
     arena_destroy(&task->arena);
     free(task);
@@ -106,6 +105,8 @@ void task_begin(Task *task, Sim *sim)
     task->state = TASK_RUNNING;
     task->row_count = 0;
     task->note = (Error){0};
+    if (task->trigger)
+        trigger_reset(task->trigger);
     if (set_times(task, sim, &task->note))
         task->instrument.kind->begin(task);
     else
@@ -178,7 +179,7 @@ bool task_add_column(Task *task, const char *name, Unit unit, Error *error)
 void task_ask(Task *task, double until, bool triggered)
 {
     task->request = (AdvanceRequest){task->sim, fmin(until, task->until),
-                                     triggered ? &task->trigger : NULL, SIM_BUSY};
+                                     triggered ? task->trigger : NULL, SIM_BUSY};
 }
 
 bool task_is_over(const Task *task)

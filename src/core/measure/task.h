@@ -56,12 +56,11 @@ typedef struct Task {
     LIST(Heading) headings;
     Arena arena; /* for whatever lives as long as the task */
     size_t of;
-    Condition *condition;
+    Trigger *trigger; /* may be NULL; it is reset at each start */
 
     Sim *sim;
     double from, until, every; /* the instrument's times, worked out */
     AdvanceRequest request;    /* the one that it asks for while it runs */
-    Trigger trigger;
     TaskState state;
     size_t row_count;
     Error note; /* why it stopped or failed, or a remark; the message is empty if there is none */

@@ -113,13 +113,13 @@ static bool create_section(Task *task, const Sim *sim, Error *error)
     if (!crossing && task->every == 0)
         return error_set(error, "a section needs a crossing or a strobe's period");
     if (crossing)
-        task->condition = condition_parse(sim, crossing, CONDITION_CROSSING, error);
-    return (!crossing || task->condition) && create_sampler(task, sim, error);
+        task->trigger = trigger_parse(sim, crossing, CONDITION_CROSSING, error);
+    return (!crossing || task->trigger) && create_sampler(task, sim, error);
 }
 
 static void go_on_with_section(Task *task)
 {
-    if (task->condition)
+    if (task->trigger)
         task_ask(task, task->until, true);
     else if (next_time((Sampler *)task) <= task->until)
         task_ask(task, next_time((Sampler *)task), false);
@@ -129,16 +129,14 @@ static void go_on_with_section(Task *task)
 
 static void begin_section(Task *task)
 {
-    if (task->condition)
-        task->trigger = trigger_on_condition(task->condition);
-    else
+    if (!task->trigger)
         set_interval((Sampler *)task, task->every);
     go_on_with_section(task);
 }
 
 static void resume_section(Task *task)
 {
-    bool on_section = !task->condition || task->request.outcome == SIM_TRIPPED;
+    bool on_section = !task->trigger || task->request.outcome == SIM_TRIPPED;
     if (on_section && sim_time(task->sim) >= task->from)
         add_state(task);
     ((Sampler *)task)->next++;
@@ -153,7 +151,7 @@ static void conclude_section(Task *task)
     remark_on_gap(task);
     if (task->row_count > 0 || task->state != TASK_DONE)
         return;
-    if (task->condition)
+    if (task->trigger)
         error_set(&task->note, "the motion never rose through '%s'", task->instrument.condition);
     else
         error_set(&task->note, "the strobe never flashed");

@@ -1,394 +1,352 @@
-#include "core/ode/integrator.h"
+#include "core/ode/stepper.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/memory.h"
-#include "core/ode/gauss.h"
+#include "core/linalg/vector.h"
+#include "core/ode/real.h"
 
-typedef double Real;
-enum { REAL_WIDTH = 1 };
+#include "core/ode/step_kernel.h"
 
-static inline Real real_abs(Real x)
-{
-    return fabs(x);
-}
-
-static inline Real real_max(Real a, Real b)
-{
-    return a > b ? a : b;
-}
-
-static inline Real real_min(Real a, Real b)
-{
-    return a < b ? a : b;
-}
-
-#include "core/ode/rk4_kernel.h"
-
-/* RK4 loses about its tolerance in energy for each radian of the fastest oscillation. */
-#define RK4_TOLERANCE 5e-14
-#define GAUSS_TOLERANCE 1e-15
+/* Half the spacing of the doubles: no step can do better. */
 #define LEAST_TOLERANCE 1e-16
 
-#define EULER_STEP 0.01
+/* The first step, as a share of the time in which the start changes by its own size. */
+#define FIRST_STEP_SHARE 3e-3
 
-/* Stands in for the error of a Gauss step that did not settle: it cuts the step to a sixth. */
-#define UNSETTLED_RATIO 1e12
-
-/* A jump in a force may call for a step shorter than t can show, which is then forced through with
+/* A cusp in a force may call for a step shorter than t can show, which is then forced through with
  * a small error. A singularity would need many such steps, and large errors. */
 enum { MOST_FORCED_STEPS = 8 };
 #define LARGEST_FORCED_ERROR 1e-7
 
-struct Integrator {
-    Ode ode;
-    Rk4 rk4;
-    GaussRule rule;
-    bool has_rule;
-    double stage_time;
-    double *next, *next_slope, *next_carry, *error, *size, *stages, *gauss_scratch;
-    double *memory;
-    bool faulted; /* for integrator_find_fault */
-    double fault_time;
-};
+/* A divisor that passes right through 0 is never resolved. So features shorten a step only to this
+ * many times the shortest. */
+#define FEATURE_LEAST_STEP 64
+
+/* The parts of a divided fixed step have no error estimate to refine them, so they start fine. */
+#define DIVIDED_FINENESS (1.0 / 16)
+
+static const Stepper *stepper_of(Method method)
+{
+    switch (method) {
+    case METHOD_GAUSS: return &gauss_stepper;
+    case METHOD_EULER: return &euler_stepper;
+    case METHOD_RK4:
+    case METHOD_COUNT: break;
+    }
+    return &rk4_stepper;
+}
 
 const char *method_name(Method method)
 {
-    static const char *const names[METHOD_COUNT] = {"rk4", "gauss", "euler"};
-    return names[method];
+    return stepper_of(method)->name;
 }
 
-static Row *rows(double *numbers)
-{
-    return (Row *)numbers;
-}
+typedef struct {
+    size_t state, scratch;
+} Needs;
 
-static void copy(double *to, const double *from, size_t count)
+static Needs greatest_needs(const Layout *layout)
 {
-    for (size_t i = 0; i < count; i++)
-        to[i] = from[i];
-}
-
-static bool all_finite(const double *numbers, size_t count)
-{
-    double poison = 0;
-    for (size_t i = 0; i < count; i++)
-        poison += 0 * numbers[i];
-    return poison == 0;
-}
-
-static void evaluate_stage(void *context)
-{
-    Integrator *integrator = context;
-    const Ode *ode = &integrator->ode;
-    ode->accelerate(ode->context, integrator->stage_time, *integrator->rk4.stage,
-                    *integrator->rk4.slope);
-}
-
-Integrator *integrator_new(Ode ode)
-{
-    size_t state = 2 * ode.n + 1;
-    size_t slope = ode.n + 1;
-    Integrator *integrator = calloc(1, sizeof *integrator);
-    double *memory =
-        calloc(6 * state + (4 + GAUSS_STAGES) * slope + gauss_scratch_size(ode.n), sizeof(double));
-    if (!integrator || !memory) {
-        free(integrator);
-        free(memory);
-        return NULL;
+    Needs needs = {0};
+    for (Method method = 0; method < METHOD_COUNT; method++) {
+        size_t state = stepper_of(method)->state_size(layout);
+        size_t scratch = stepper_of(method)->scratch_size(layout);
+        needs.state = state > needs.state ? state : needs.state;
+        needs.scratch = scratch > needs.scratch ? scratch : needs.scratch;
     }
-    integrator->ode = ode;
-    integrator->memory = memory;
-    Rk4 *rk4 = &integrator->rk4;
-    *rk4 = (Rk4){ode.n, evaluate_stage, integrator, .time = rows(&integrator->stage_time)};
-    rk4->stage = rows(carve(&memory, state));
-    rk4->slope = rows(carve(&memory, slope));
-    rk4->sum = rows(carve(&memory, slope));
-    rk4->middle = rows(carve(&memory, state));
-    rk4->middle_slope = rows(carve(&memory, slope));
-    integrator->next = carve(&memory, state);
-    integrator->next_slope = carve(&memory, slope);
-    integrator->next_carry = carve(&memory, state);
-    integrator->error = carve(&memory, state);
-    integrator->size = carve(&memory, state);
-    integrator->stages = carve(&memory, GAUSS_STAGES * slope);
-    integrator->gauss_scratch = memory;
+    return needs;
+}
+
+size_t integrator_state_size(const Layout *layout)
+{
+    return sizeof(StepController) / sizeof(double) + 3 * layout->size +
+           2 * layout->derivative_size + layout->modes.count + 2 * layout->q.count +
+           greatest_needs(layout).state;
+}
+
+static IntegratorState view_state(const Layout *layout, double *memory)
+{
+    IntegratorState state = {
+        .controller = (StepController *)carve(&memory, sizeof(StepController) / sizeof(double))};
+    for (size_t end = 0; end < 2; end++) {
+        state.y[end] = carve(&memory, layout->size);
+        state.derivative[end] = carve(&memory, layout->derivative_size);
+    }
+    state.modes = carve(&memory, layout->modes.count);
+    state.largest = carve(&memory, layout->size);
+    state.weight = carve(&memory, layout->q.count);
+    state.noise = carve(&memory, layout->q.count);
+    state.method = memory;
+    return state;
+}
+
+Integrator *integrator_new(const Dynamics *dynamics, double *state)
+{
+    const Layout *layout = &dynamics->layout;
+    size_t scratch = greatest_needs(layout).scratch;
+    size_t count = (3 + MOST_DEGREE + 1) * layout->size + scratch;
+    Integrator *integrator = calloc(1, sizeof *integrator + count * sizeof(double));
+    if (!integrator)
+        return NULL;
+    integrator->dynamics = dynamics;
+    integrator->layout = layout;
+    integrator->state = view_state(layout, state);
+    double *memory = integrator->memory;
+    integrator->error = carve(&memory, layout->size);
+    integrator->size = carve(&memory, layout->size);
+    integrator->fault.y = carve(&memory, layout->size);
+    integrator->scratch = carve(&memory, scratch);
+    integrator->interpolant.terms = memory;
     return integrator;
 }
 
-void integrator_free(Integrator *integrator)
+void integrator_choose(Integrator *integrator, Stepping stepping)
 {
-    if (integrator)
-        free(integrator->memory);
-    free(integrator);
+    const Stepper *stepper = integrator->stepper = stepper_of(stepping.method);
+    integrator->stepping = stepping;
+    integrator->tolerance =
+        stepping.tolerance > 0 ? fmax(stepping.tolerance, LEAST_TOLERANCE) : stepper->tolerance;
+    integrator->dt = stepping.dt > 0 ? stepping.dt : stepper->dt;
+    integrator->has_interpolant = false;
 }
 
-double integrator_tolerance(const Integrator *integrator, const Stepping *stepping)
+/* A state and its derivative follow each other in memory. */
+static void copy_end(Integrator *integrator, size_t to)
 {
-    if (stepping->tolerance > 0)
-        return fmax(stepping->tolerance, LEAST_TOLERANCE);
-    if (stepping->method == METHOD_GAUSS)
-        return GAUSS_TOLERANCE;
-    return integrator->ode.tolerance > 0 ? integrator->ode.tolerance : RK4_TOLERANCE;
+    const Layout *layout = integrator->layout;
+    memcpy(integrator->state.y[to], integrator->state.y[1 - to],
+           (layout->size + layout->derivative_size) * sizeof(double));
 }
 
-/* Euler's method has no error estimate: it is there to go wrong. */
-static double fixed_step(const Stepping *stepping)
+bool integrator_complete(Integrator *integrator)
 {
-    return stepping->dt == 0 && stepping->method == METHOD_EULER ? EULER_STEP : stepping->dt;
+    const Dynamics *dynamics = integrator->dynamics;
+    const IntegratorState *state = &integrator->state;
+    double t = state->controller->to;
+    if (dynamics->project)
+        dynamics->project(dynamics->context, t, state->y[1]);
+    dynamics->derivative(dynamics->context, t, state->y[1], state->derivative[1]);
+    return vector_is_finite(dynamics->layout.size + dynamics->layout.derivative_size, state->y[1]);
 }
 
-static void note_sizes(size_t n, const IntegratorState *track)
+void integrator_find_sizes(Integrator *integrator, double *y)
 {
-    for (size_t i = 0; i <= 2 * n; i++)
-        track->largest[i] = real_max(fabs(track->y[1][i]), track->largest[i]);
+    error_sizes(integrator->layout, rows(y), rows(integrator->state.largest),
+                rows(integrator->state.weight), rows(integrator->size));
 }
 
-void integrator_start(Integrator *integrator, const IntegratorState *track, const double *phase,
-                      const double *inertia)
+double integrator_error_ratio(Integrator *integrator, double h, double damping)
 {
-    size_t n = integrator->ode.n;
-    copy(track->y[1], phase, 2 * n);
-    for (size_t i = 0; i < n; i++)
-        track->weight[i] = inertia[i] > 0 ? sqrt(inertia[i]) : 0;
-    track->pace->next = PACE_FIRST_STEP;
-}
-
-static GaussStep gauss_prepare(Integrator *integrator, const Stepping *stepping,
-                               const IntegratorState *track, size_t end, double h)
-{
-    size_t n = integrator->ode.n;
-    if (!integrator->has_rule)
-        gauss_rule_init(&integrator->rule);
-    integrator->has_rule = true;
-    if (*track->solved > 0)
-        WIDE_PICK(gauss_extrapolate, stepping->isa)
-    (&integrator->rule, n, track->stages, (double)end, h / *track->solved, integrator->stages);
-    else for (size_t i = 0; i < (n + 1) * GAUSS_STAGES; i++) integrator->stages[i] =
-        track->slope[end][i / GAUSS_STAGES];
-    euler_step(n, h, track->y[end], track->slope[end], integrator->next);
-    error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
-                rows(integrator->size));
-    return (GaussStep){.rule = &integrator->rule,
-                       .ode = &integrator->ode,
-                       .t = end ? track->pace->to : track->pace->from,
-                       .h = h,
-                       .y = track->y[end],
-                       .carry = track->carry[end],
-                       .size = integrator->size,
-                       .tolerance = integrator_tolerance(integrator, stepping),
-                       .slopes = integrator->stages,
-                       .scratch = integrator->gauss_scratch};
-}
-
-/* Goes h on from one end of the latest step, into `next`. False if Gauss did not settle. */
-static bool go(Integrator *integrator, const Stepping *stepping, const IntegratorState *track,
-               size_t end, double h, GaussStep *gauss)
-{
-    const Ode *ode = &integrator->ode;
-    double t = end ? track->pace->to : track->pace->from;
-    Row *y = rows(track->y[end]);
-    Row *slope = rows(track->slope[end]);
-    bool settled = true;
-    if (stepping->method == METHOD_GAUSS) {
-        *gauss = gauss_prepare(integrator, stepping, track, end, h);
-        settled = WIDE_PICK(gauss_solve, stepping->isa)(gauss);
-        gauss_finish(gauss, integrator->next, integrator->next_carry);
-    } else if (stepping->method == METHOD_EULER) {
-        euler_step(ode->n, h, *y, *slope, integrator->next);
-    } else if (stepping->dt > 0) {
-        rk4_step(&integrator->rk4, &t, &h, y, slope, rows(integrator->next));
-    } else {
-        rk4_doubled_step(&integrator->rk4, &t, &h, y, slope, rows(integrator->next),
-                         rows(integrator->error));
-    }
-    return settled;
-}
-
-/* Puts `next` on its constraints and finds its slope. */
-static bool arrive(Integrator *integrator, double t)
-{
-    const Ode *ode = &integrator->ode;
-    if (ode->project)
-        ode->project(ode->context, t, integrator->next);
-    ode->accelerate(ode->context, t, integrator->next, integrator->next_slope);
-    return all_finite(integrator->next, 2 * ode->n + 1) &&
-           all_finite(integrator->next_slope, ode->n + 1);
-}
-
-static void commit(Integrator *integrator, const Stepping *stepping, const IntegratorState *track,
-                   double h, double end)
-{
-    size_t n = integrator->ode.n;
-    copy(track->y[0], track->y[1], 2 * n + 1);
-    copy(track->slope[0], track->slope[1], n + 1);
-    copy(track->y[1], integrator->next, 2 * n + 1);
-    copy(track->slope[1], integrator->next_slope, n + 1);
-    if (stepping->method == METHOD_GAUSS) {
-        copy(track->carry[0], track->carry[1], 2 * n + 1);
-        copy(track->carry[1], integrator->next_carry, 2 * n + 1);
-        copy(track->stages, integrator->stages, GAUSS_STAGES * (n + 1));
-        *track->solved = h;
-    }
-    if (stepping->method == METHOD_GAUSS || stepping->dt == 0)
-        note_sizes(n, track);
-    pace_accept(track->pace, end);
-}
-
-/* Tries a step, and returns its error over what is allowed; nan if it met no finite slope. */
-static double attempt(Integrator *integrator, const Stepping *stepping,
-                      const IntegratorState *track, double end)
-{
-    size_t n = integrator->ode.n;
-    double h = end - track->pace->to;
-    double tolerance = integrator_tolerance(integrator, stepping);
-    GaussStep gauss;
-    if (!go(integrator, stepping, track, 1, h, &gauss))
-        return all_finite(integrator->next, 2 * n + 1) ? UNSETTLED_RATIO : NAN;
-    if (!arrive(integrator, end))
-        return NAN;
-    double longest = real_max(h, track->pace->longest);
-    if (stepping->method == METHOD_GAUSS) {
-        gauss_error(&gauss, track->slope[1], integrator->next_slope, integrator->error);
-        longest *= 10; /* this estimate feels rounding that much less, so it gets less leeway */
-    }
-
+    const IntegratorState *state = &integrator->state;
+    double longest = damping * real_max(h, state->controller->longest);
     double ratio;
-    error_sizes(n, rows(integrator->next), rows(track->largest), rows(track->weight),
-                rows(integrator->size));
-    error_ratio(n, tolerance, &h, &longest, rows(track->noise), rows(integrator->error),
-                rows(integrator->size), &ratio);
+    integrator_find_sizes(integrator, state->y[1]);
+    error_ratio(integrator->layout, integrator->tolerance, &h, &longest, rows(state->noise),
+                rows(integrator->error), rows(integrator->size), &ratio);
     return ratio;
 }
 
-/* A force that sets in while all is at rest has nothing to be measured against but itself. */
-static void wake(Integrator *integrator, const IntegratorState *track, double end)
+/* Only now is it known that the motion goes on from there: an event may cut a step. */
+static void accept_end(Integrator *integrator)
 {
-    const Ode *ode = &integrator->ode;
-    for (size_t i = 0; i < ode->n; i++)
-        if (track->largest[ode->n + i] > 0)
-            return;
-    ode->accelerate(ode->context, end, track->y[1], integrator->next_slope);
-    if (track->pace->to == 0 || !all_finite(integrator->next_slope, ode->n))
+    const Dynamics *dynamics = integrator->dynamics;
+    const IntegratorState *state = &integrator->state;
+    for (size_t i = 0; i < dynamics->layout.size; i++)
+        state->largest[i] = real_max(fabs(state->y[1][i]), state->largest[i]);
+    if (dynamics->accept)
+        dynamics->accept(dynamics->context, state->controller->to, state->y[1]);
+}
+
+void integrator_truncate(Integrator *integrator, double t)
+{
+    const IntegratorState *state = &integrator->state;
+    integrator_sample(integrator, t, integrator->size);
+    memcpy(state->y[1], integrator->size, integrator->layout->size * sizeof(double));
+    state->controller->from = state->controller->to = t;
+}
+
+bool integrator_restart(Integrator *integrator)
+{
+    integrator->has_interpolant = false;
+    if (integrator->stepper->restart)
+        integrator->stepper->restart(integrator);
+    if (!integrator_complete(integrator))
+        return false;
+    copy_end(integrator, 0);
+    return true;
+}
+
+void integrator_forget(Integrator *integrator)
+{
+    StepController *controller = integrator->state.controller;
+    controller->origin = controller->reviewed = controller->to;
+    controller->count = controller->part = controller->steps = controller->rejections = 0;
+    controller->crawling = controller->forced = controller->unresolved = 0;
+    memset(integrator->state.noise, 0, integrator->layout->q.count * sizeof(double));
+}
+
+static double weighed_size(const IntegratorState *state, size_t n, const double *numbers)
+{
+    double size = 0;
+    for (size_t i = 0; i < n; i++)
+        size = fmax(size, fabs(numbers[i]) * state->weight[i]);
+    return size;
+}
+
+/* A first step that is too long costs a few rejections, and one too short a few steps. */
+void integrator_take_scales(Integrator *integrator, const double *inertia)
+{
+    const Layout *layout = integrator->layout;
+    const IntegratorState *state = &integrator->state;
+    size_t n = layout->q.count;
+    for (size_t i = 0; i < n; i++)
+        state->weight[i] = inertia[i] > 0 ? sqrt(inertia[i]) : 0;
+    double q = weighed_size(state, n, state->y[1]);
+    double v = weighed_size(state, n, state->y[1] + layout->v.first);
+    double a = weighed_size(state, n, state->derivative[1]);
+    const double times[] = {fmax(v / a, sqrt(q / a)), q / v};
+    state->controller->next = PLAIN_FIRST_STEP;
+    for (size_t i = COUNT(times); i-- > 0;)
+        if (times[i] > 0 && isfinite(times[i]))
+            state->controller->next = FIRST_STEP_SHARE * times[i];
+}
+
+/* A force that sets in while all is at rest has nothing to be measured against but itself. */
+static void take_scales_from_force(Integrator *integrator, StepSpan span)
+{
+    const Dynamics *dynamics = integrator->dynamics;
+    const IntegratorState *state = &integrator->state;
+    size_t n = dynamics->layout.q.count;
+    double *largest_rate = state->largest + dynamics->layout.v.first;
+    double *acceleration = state->derivative[1];
+    if (vector_largest(n, largest_rate) > 0)
         return;
-    double h = end - track->pace->to;
-    for (size_t i = 0; i < ode->n; i++) {
-        track->largest[ode->n + i] = 1e-3 * h * fabs(integrator->next_slope[i]);
-        track->largest[i] = fmax(track->largest[i], h * track->largest[ode->n + i]);
+    dynamics->derivative(dynamics->context, span.end, state->y[0], acceleration);
+    if (state->controller->from == 0 || !vector_is_finite(n, acceleration))
+        return;
+    for (size_t i = 0; i < n; i++) {
+        largest_rate[i] = BORROWED_SHARE * span.length * fabs(acceleration[i]);
+        state->largest[i] = fmax(state->largest[i], span.length * largest_rate[i]);
     }
 }
 
-StepResult integrator_step(Integrator *integrator, const Stepping *stepping,
-                           const IntegratorState *track)
+/* Whether a step that cannot be made shorter is to be taken despite its error. */
+static bool may_force(Integrator *integrator, double ratio)
 {
-    StepController *pace = track->pace;
-    double dt = fixed_step(stepping);
-    if (dt > 0) {
-        double end = pace_end(pace, dt);
-        GaussStep gauss;
-        if (!(end > pace->to))
-            return STEP_TOO_SHORT;
-        bool settled = go(integrator, stepping, track, 1, dt, &gauss);
-        if (!arrive(integrator, end) || !settled)
-            return settled ? STEP_NOT_FINITE : STEP_TOO_LONG;
-        commit(integrator, stepping, track, dt, end);
-        return STEP_TAKEN;
-    }
-    for (;;) {
-        bool shortest = pace->next <= pace_shortest(pace);
-        double end = pace_end(pace, 0);
-        double h = end - pace->to;
-        double ratio = attempt(integrator, stepping, track, end);
-        if (shortest && !(ratio <= 1)) {
-            bool slight = ratio * integrator_tolerance(integrator, stepping) < LARGEST_FORCED_ERROR;
-            if (isnan(ratio) || !(slight || pace->to == 0) || ++pace->forced > MOST_FORCED_STEPS)
-                return isnan(ratio) ? STEP_NOT_FINITE : STEP_TOO_SHORT;
+    StepController *controller = integrator->state.controller;
+    bool slight = ratio * integrator->tolerance < LARGEST_FORCED_ERROR;
+    return !isnan(ratio) && (slight || controller->from == 0) &&
+           ++controller->forced <= MOST_FORCED_STEPS;
+}
+
+static bool passes_over_a_feature(Integrator *integrator, FeatureTest features, bool is_least)
+{
+    StepController *controller = integrator->state.controller;
+    if (!features.passes || controller->unresolved >= MOST_UNRESOLVED_STEPS ||
+        features.passes(features.context, controller->part > 0 ? DIVIDED_FINENESS : 1))
+        return false;
+    controller->unresolved += is_least;
+    return !is_least;
+}
+
+static StepResult give_up(Integrator *integrator, StepSpan span, StepResult result)
+{
+    if (result == STEP_NOT_FINITE)
+        rk4_find_fault(integrator, span.length);
+    integrator->state.controller->to = integrator->state.controller->from;
+    copy_end(integrator, 1);
+    return result;
+}
+
+StepResult integrator_step(Integrator *integrator, FeatureTest features)
+{
+    StepController *controller = integrator->state.controller;
+    double dt = integrator->dt;
+    accept_end(integrator);
+    controller_begin(controller, dt);
+    copy_end(integrator, 0);
+    double shortest = controller_shortest(controller);
+    StepSpan span = controller_propose(controller, dt);
+    double least = FEATURE_LEAST_STEP * shortest;
+
+    for (;; span = controller_propose(controller, dt)) {
+        if (!(span.end > controller->from))
+            return give_up(integrator, span, STEP_TOO_SHORT);
+        controller->to = span.end;
+        integrator->has_interpolant = false;
+        double ratio = integrator->stepper->attempt(integrator, span.length);
+
+        if (!(ratio <= 1) && (dt > 0 || controller->next <= shortest)) {
+            if (isnan(ratio))
+                return give_up(integrator, span, STEP_NOT_FINITE);
+            if (dt > 0 || !may_force(integrator, ratio))
+                return give_up(integrator, span, dt > 0 ? STEP_TOO_LONG : STEP_TOO_SHORT);
             ratio = 0;
         }
-        double excess = stepping->method == METHOD_GAUSS ? gauss_excess(ratio) : rk4_excess(ratio);
-        pace_adapt(pace, h, excess);
-        if (excess <= 1) {
-            commit(integrator, stepping, track, h, end);
+        double excess = dt > 0 ? 0 : integrator->stepper->excess(ratio);
+        if (!(excess <= 1)) {
+            controller_reject(controller, span, excess);
+            take_scales_from_force(integrator, span);
+        } else if (passes_over_a_feature(integrator, features, span.length <= least)) {
+            controller_halve(controller, span, dt);
+        } else {
+            controller_accept(controller, span, excess);
             return STEP_TAKEN;
         }
-        wake(integrator, track, end);
     }
 }
 
-void integrator_measure_noise(Integrator *integrator, const Stepping *stepping,
-                              const IntegratorState *track)
+static const Interpolant *interpolant_of(Integrator *integrator)
 {
-    track_measure_noise(track, &integrator->ode, stepping->method, integrator->gauss_scratch);
+    const StepController *controller = integrator->state.controller;
+    if (!integrator->has_interpolant)
+        integrator->stepper->interpolate(integrator, controller->to - controller->from);
+    integrator->has_interpolant = true;
+    return &integrator->interpolant;
 }
 
-static void evaluate_and_watch(void *context)
+double integrator_value(Integrator *integrator, size_t index, double t)
 {
-    Integrator *integrator = context;
-    size_t n = integrator->ode.n;
-    evaluate_stage(context);
-    if (integrator->faulted || all_finite(*integrator->rk4.slope, n + 1))
-        return;
-    integrator->faulted = true;
-    integrator->fault_time = integrator->stage_time;
-    copy(integrator->size, *integrator->rk4.stage, 2 * n + 1);
+    const StepController *controller = integrator->state.controller;
+    if (t >= controller->to || t <= controller->from)
+        return integrator->state.y[t >= controller->to][index];
+    return interpolant_value(interpolant_of(integrator), index,
+                             (t - controller->from) / (controller->to - controller->from));
 }
 
-const double *integrator_find_fault(Integrator *integrator, const Stepping *stepping,
-                                    const IntegratorState *track, double *t)
+void integrator_sample(Integrator *integrator, double t, double *y)
 {
-    double end = pace_end(track->pace, fixed_step(stepping));
-    double h = end - track->pace->to;
-    Rk4 watched = integrator->rk4;
-    watched.evaluate = evaluate_and_watch;
-    integrator->faulted = false;
-    rk4_doubled_step(&watched, &track->pace->to, &h, rows(track->y[1]), rows(track->slope[1]),
-                     rows(integrator->next_carry), rows(integrator->error));
-    rk4_evaluate_at(&watched, &end, rows(integrator->next));
-    *t = integrator->fault_time;
-    return integrator->faulted ? integrator->size : NULL;
+    const Dynamics *dynamics = integrator->dynamics;
+    const StepController *controller = integrator->state.controller;
+    for (size_t i = 0; i < dynamics->layout.size; i++)
+        y[i] = integrator_value(integrator, i, t);
+    if (dynamics->project && t > controller->from && t < controller->to)
+        dynamics->project(dynamics->context, t, y);
 }
 
-const double *integrator_sample(Integrator *integrator, const Stepping *stepping,
-                                const IntegratorState *track, double t)
+Interval integrator_derivative_range(const Integrator *integrator, size_t row)
 {
-    const Ode *ode = &integrator->ode;
-    if (t >= track->pace->to || t <= track->pace->from)
-        return track->y[t >= track->pace->to];
-    GaussStep gauss;
-    go(integrator, stepping, track, 0, t - track->pace->from, &gauss);
-    if (ode->project)
-        ode->project(ode->context, t, integrator->next);
-    return integrator->next;
+    return interval_of(integrator->state.derivative[0][row], integrator->state.derivative[1][row]);
 }
 
-void integrator_settle(Integrator *integrator, const Stepping *stepping,
-                       const IntegratorState *track, double t)
+Interval integrator_range(const Integrator *integrator, size_t index)
 {
-    size_t n = integrator->ode.n;
-    memmove(track->y[1], integrator_sample(integrator, stepping, track, t),
-            (2 * n + 1) * sizeof(double));
-    memset(track->carry[1], 0, (2 * n + 1) * sizeof(double));
-    memset(track->noise, 0, n * sizeof(double));
-    *track->solved = 0;
-    StepController *pace = track->pace;
-    *pace = (StepController){.from = t,
-                             .to = t,
-                             .next = pace->next,
-                             .longest = pace->longest,
-                             .origin = t,
-                             .reviewed = t};
+    const Layout *layout = integrator->layout;
+    const IntegratorState *state = &integrator->state;
+    Interval row = integrator->stepper->derivative_range(integrator, layout_row(layout, index));
+    RealRange range =
+        step_range(layout, index, state->controller->to - state->controller->from,
+                   state->y[0][index], state->y[1][index], (RealRange){row.low, row.high});
+    return (Interval){range.low, range.high};
 }
 
-bool integrator_resume(Integrator *integrator, const IntegratorState *track)
+Interval integrator_slope(Integrator *integrator, size_t index, Interval times)
 {
-    size_t n = integrator->ode.n;
-    copy(integrator->next, track->y[1], 2 * n + 1);
-    bool sound = arrive(integrator, track->pace->to);
-    for (size_t end = 0; sound && end < 2; end++) {
-        copy(track->y[end], integrator->next, 2 * n + 1);
-        copy(track->slope[end], integrator->next_slope, n + 1);
-    }
-    note_sizes(n, track);
-    return sound;
+    const StepController *controller = integrator->state.controller;
+    double h = controller->to - controller->from;
+    Interval shares = {(times.low - controller->from) / h, (times.high - controller->from) / h};
+    Interval slope = interpolant_slope(interpolant_of(integrator), index, shares);
+    return (Interval){slope.low / h, slope.high / h};
 }

@@ -1,47 +1,93 @@
-/* Steps an Ode by any of the methods. All that it remembers is in an IntegratorState. */
+/* Steps a Dynamics by any of the methods, and reads the motion within the latest step. */
 #pragma once
 
-#include "core/ode/state.h"
+#include "core/base/interval.h"
+#include "core/ode/collocation.h"
+#include "core/ode/interpolant.h"
+#include "core/ode/step_control.h"
+#include "core/ode/stepping.h"
 
-typedef struct Integrator Integrator;
+/* All that an integrator remembers: a view of integrator_state_size doubles, which belong to the
+ * caller and can be copied as they are. Index 0 is the start of the latest step and 1 its end. */
+typedef struct {
+    StepController *controller;
+    double *y[2], *derivative[2];
+    double *modes;
+    double *largest; /* by variable: the largest size that it has had */
+    double *weight;  /* by coordinate: the root of its inertia */
+    double *noise;   /* by coordinate: how much its acceleration jitters from rounding */
+    double *method;  /* the stepper's own */
+} IntegratorState;
 
-Integrator *integrator_new(Ode ode); /* NULL if memory ran out */
-void integrator_free(Integrator *integrator);
+typedef struct {
+    const Dynamics *dynamics;
+    const Layout *layout;
+    IntegratorState state;
 
-/* The tolerance in force. */
-double integrator_tolerance(const Integrator *integrator, const Stepping *stepping);
+    /* From integrator_choose. */
+    Stepping stepping;
+    const struct Stepper *stepper;
+    double tolerance;
+    double dt; /* 0 unless the steps are fixed */
 
-/* Starts a zeroed track at t = 0; integrator_resume must follow. */
-void integrator_start(Integrator *integrator, const IntegratorState *track, const double *phase,
-                      const double *inertia);
+    /* After STEP_NOT_FINITE: the first state ahead with no finite derivative. If none was found,
+     * `t` is nan. */
+    struct {
+        double t, *y;
+    } fault;
 
-/* Makes the instant t, within the latest step, both of its ends. */
-void integrator_settle(Integrator *integrator, const Stepping *stepping,
-                       const IntegratorState *track, double t);
+    Interpolant interpolant;
+    bool has_interpolant;
+    double *error, *size, *scratch;
+    GaussRule gauss_rules[MOST_BLOCKS];
+    double memory[];
+} Integrator;
 
-/* Prepares to go on from a settled track whose state or equations may have changed. False if the
- * equations have no answer there. */
-bool integrator_resume(Integrator *integrator, const IntegratorState *track);
+size_t integrator_state_size(const Layout *layout);
+
+/* The dynamics and the state must outlive it. NULL if memory ran out. Release with free. */
+Integrator *integrator_new(const Dynamics *dynamics, double *state);
+
+/* Call it before all else, and whenever the state has been overwritten. Changing the method or the
+ * step also calls for integrator_restart. */
+void integrator_choose(Integrator *integrator, Stepping stepping);
+
+/* Makes the instant t, within the latest step, both of its ends. The state is then in y[1], where
+ * it may be changed; integrator_restart must follow. */
+void integrator_truncate(Integrator *integrator, double t);
+
+/* Prepares to go on from y[1]. False if the equations have no answer there. */
+bool integrator_restart(Integrator *integrator);
+
+/* After an edit: fixed steps count from here, and what was learnt of the motion is dropped. */
+void integrator_forget(Integrator *integrator);
+
+/* Follows the first integrator_restart of a zeroed state. `inertia` is the diagonal of the mass
+ * matrix, which tells how the coordinates compare in size. */
+void integrator_take_scales(Integrator *integrator, const double *inertia);
+
+/* Whether the attempt, which is for now the latest step, is short enough to see every feature of
+ * the forces. At a `fineness` below 1 it must be shorter still, by that factor. May be NULL. */
+typedef struct {
+    bool (*passes)(void *context, double fineness);
+    void *context;
+} FeatureTest;
 
 typedef enum {
     STEP_TAKEN,
-    STEP_NOT_FINITE, /* the equations have no answer just ahead; see integrator_find_fault */
+    STEP_NOT_FINITE, /* the equations have no answer just ahead; see `fault` */
     STEP_TOO_SHORT,  /* the error cannot be met */
-    STEP_TOO_LONG    /* a fixed step on which Gauss's iteration does not settle */
+    STEP_TOO_LONG    /* a fixed step on which an iteration does not settle */
 } StepResult;
 
-/* Unless a step was taken, the latest one stays as it was. */
-StepResult integrator_step(Integrator *integrator, const Stepping *stepping,
-                           const IntegratorState *track);
+/* Unless a step was taken, the end of the last one becomes both ends. */
+StepResult integrator_step(Integrator *integrator, FeatureTest features);
 
-/* See track_measure_noise. */
-void integrator_measure_noise(Integrator *integrator, const Stepping *stepping,
-                              const IntegratorState *track);
+/* The dense output of the latest step, at a time within it. Only a whole state is projected. */
+double integrator_value(Integrator *integrator, size_t index, double t);
+void integrator_sample(Integrator *integrator, double t, double *y);
 
-/* After STEP_NOT_FINITE: the first state ahead that has no finite slope, and its time; or NULL. */
-const double *integrator_find_fault(Integrator *integrator, const Stepping *stepping,
-                                    const IntegratorState *track, double *t);
-
-/* The state at a time within the latest step, good until the next call. */
-const double *integrator_sample(Integrator *integrator, const Stepping *stepping,
-                                const IntegratorState *track, double t);
+/* Bounds: a quick one on y[index] over the latest step, which needs no dense output, and one on its
+ * derivative over a part of that step. */
+Interval integrator_range(const Integrator *integrator, size_t index);
+Interval integrator_slope(Integrator *integrator, size_t index, Interval times);

@@ -3,70 +3,135 @@
 
 #include <float.h>
 #include <math.h>
-
-#include "core/ode/ode.h"
+#include <stdbool.h>
 
 /* Doubles only, so that it can live in a system's state. */
 typedef struct {
-    double from, to;      /* the latest accepted step */
-    double next;          /* the length to try */
-    double longest;       /* accepted so far */
-    double origin, count; /* a fixed step ends at origin + count dt, with no rounding piled up */
+    double from, to; /* the latest step */
+    double last;     /* the length of the latest one that was accepted */
+    double next;     /* the length to try */
+    double longest;  /* of those that their error held back */
+    double longest_of_all;
+    double total; /* how many have been accepted */
+
+    /* A fixed step ends at origin + (count + 1) dt, with no rounding piled up. While it is being
+     * divided, to resolve a narrow feature, `part` is the length to try. */
+    double origin, count, part;
+
     double reviewed, steps, rejections; /* when progress was last reviewed, and what came since */
-    double forced;   /* steps that missed the tolerance, since the last of a decent length */
-    double crawling; /* how many reviews in a row have found the steps minute */
+    double crawling;                    /* the work since they became minute, in reviews */
+
+    /* Since the last step of a decent length: how many missed the tolerance, and how many passed a
+     * feature that no step resolves. */
+    double forced, unresolved;
 } StepController;
 
-enum { PACE_REVIEW_INTERVAL = 1024 };
+enum { REVIEW_INTERVAL = 1024 };
 
-#define PACE_FIRST_STEP 1e-3
+/* So many unresolved steps in a row are no narrow feature but rounding noise, which is then let be
+ * until the next review. */
+enum { MOST_UNRESOLVED_STEPS = 16 };
+
+/* In seconds, for a start that shows no scale of time. */
+#define PLAIN_FIRST_STEP 1e-3
+
+/* In seconds: a ten-thousandth of the Planck time, for t = 0, which has no rounding. */
+#define LEAST_STEP 1e-48
+
+/* A step that is this many times the shortest is of a decent length. */
+#define DECENT_STEP 1e4
+
+/* The next step aims at this share of what the error allows, within these factors of the last. */
+#define STEP_SAFETY 0.9
+#define MOST_GROWTH 4.0
+#define MOST_SHRINKAGE 0.1
 
 /* A shorter step would be lost in the rounding of t. */
-static inline double pace_shortest(const StepController *pace)
+static inline double controller_shortest(const StepController *controller)
 {
-    double shortest = 8 * DBL_EPSILON * pace->to;
-    return shortest > 1e-40 ? shortest : 1e-40;
+    double shortest = 8 * DBL_EPSILON * controller->from;
+    return shortest > LEAST_STEP ? shortest : LEAST_STEP;
 }
 
-/* Where the next step is to end. Free flight shows no error at all, so the step is also held to a
- * share of the time so far: else it would leap over whatever lies ahead. */
-static inline double pace_end(const StepController *pace, double dt)
+static inline double controller_grid(const StepController *controller, double dt, double ahead)
 {
-    if (dt > 0)
-        return pace->origin + (pace->count + 1) * dt;
-    double limit = pace->to > 3.2 ? pace->to / 32 : 0.1;
-    double h = pace->next < limit ? pace->next : limit;
-    return pace->to + (h > pace_shortest(pace) ? h : pace_shortest(pace));
+    return controller->origin + (controller->count + ahead) * dt;
 }
 
-/* Sets the next length after a step of h. `excess` is the factor by which h was too long. */
-static inline void pace_adapt(StepController *pace, double h, double excess)
+/* Starts a step where the last ended. `dt` is 0 unless the steps are fixed. */
+static inline void controller_begin(StepController *controller, double dt)
 {
-    pace->rejections += !(excess <= 1);
-    pace->next = excess < 0.225 ? 4 * h : excess < 9 ? 0.9 * h / excess : 0.1 * h;
+    controller->from = controller->to;
+    if (dt > 0 && controller->to >= controller_grid(controller, dt, 1)) {
+        controller->count++;
+        controller->part = 0;
+    }
 }
 
-static inline void pace_accept(StepController *pace, double end)
+typedef struct {
+    double end, length;
+} StepSpan;
+
+static inline StepSpan controller_propose(const StepController *controller, double dt)
 {
-    pace->from = pace->to;
-    pace->to = end;
-    pace->count++;
-    pace->steps++;
-    if (end - pace->from > 1e4 * pace_shortest(pace))
-        pace->forced = 0;
-    if (end - pace->from > pace->longest)
-        pace->longest = end - pace->from;
+    double from = controller->from;
+    if (dt == 0) {
+        double shortest = controller_shortest(controller);
+        double end = from + (controller->next > shortest ? controller->next : shortest);
+        return (StepSpan){end, end - from};
+    }
+    double end = controller_grid(controller, dt, 1);
+    if (controller->part > 0 && from + controller->part < end)
+        end = from + controller->part;
+    bool whole = controller->part == 0 && from == controller_grid(controller, dt, 0);
+    return (StepSpan){end, whole ? dt : end - from};
 }
 
-/* RK4's error goes as h^5. The power 3/16 is near enough to 1/5, and needs only square roots. */
-static inline double rk4_excess(double error_ratio)
+/* Whether an attempt needs more than controller_reject or controller_accept. */
+static inline bool controller_needs_care(const StepController *controller, double dt)
 {
-    double eighth_root = sqrt(sqrt(sqrt(error_ratio)));
-    return eighth_root * sqrt(eighth_root);
+    return controller->steps >= REVIEW_INTERVAL ||
+           (dt > 0 ? controller->part > 0 : controller->next <= controller_shortest(controller));
 }
 
-/* Gauss's goes as h^17. */
-static inline double gauss_excess(double error_ratio)
+/* `excess` is the factor by which the step was too long for its error; it may be nan. */
+static inline void controller_reject(StepController *controller, StepSpan span, double excess)
 {
-    return sqrt(sqrt(sqrt(sqrt(error_ratio))));
+    double factor = STEP_SAFETY / excess;
+    controller->rejections++;
+    controller->next = span.length * (factor > MOST_SHRINKAGE ? factor : MOST_SHRINKAGE);
+}
+
+static inline void controller_halve(StepController *controller, StepSpan span, double dt)
+{
+    *(dt > 0 ? &controller->part : &controller->next) = span.length / 2;
+}
+
+/* The latest step is to end at t after all. Only what was used of it may let the next one grow. */
+static inline void controller_cut(StepController *controller, double t)
+{
+    controller->rejections++;
+    controller->next =
+        fmin(controller->next, fmax(controller->last, MOST_GROWTH * (t - controller->from)));
+}
+
+/* A fixed step has an excess of 0. */
+static inline void controller_accept(StepController *controller, StepSpan span, double excess)
+{
+    bool held_back = excess > STEP_SAFETY / MOST_GROWTH;
+    controller->next = held_back ? STEP_SAFETY * span.length / excess : MOST_GROWTH * span.length;
+    if (held_back && span.length > controller->longest)
+        controller->longest = span.length;
+    if (span.length > controller->longest_of_all)
+        controller->longest_of_all = span.length;
+    if (span.length > DECENT_STEP * controller_shortest(controller)) {
+        controller->forced = 0;
+        if (controller->unresolved < MOST_UNRESOLVED_STEPS)
+            controller->unresolved = 0;
+    }
+    controller->part *= 2;
+    controller->to = span.end;
+    controller->last = span.length;
+    controller->steps++;
+    controller->total++;
 }

@@ -24,6 +24,9 @@ void batch_free(Batch *batch);
 /* How many requests it pays to have under way: BATCH_LANES, or 1 without lanes. */
 size_t batch_width(const Batch *batch);
 
+/* How many steps have been tried on lanes so far. */
+size_t batch_lane_steps(const Batch *batch);
+
 /* Advances the requests that are under way, at most BATCH_LANES, until one or more has ended or the
  * optional budget has run out. Deal with those that ended, start new requests in their places, and
  * call again with the same array. Until its request ends a sim must be left alone. */

@@ -1,8 +1,13 @@
 #include "core/sim/driver.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "core/ode/integrator.h"
+#include "core/algebra/features.h"
+#include "core/ode/noise.h"
+#include "core/sim/crossing.h"
+#include "core/sim/events.h"
+#include "core/sim/ledger.h"
 
 /* An adaptive RK4 step takes 11 evaluations; this also covers the sums between them. */
 enum { EVALUATIONS_PER_STEP = 12, STEP_OVERHEAD = 100 };
@@ -10,132 +15,250 @@ enum { EVALUATIONS_PER_STEP = 12, STEP_OVERHEAD = 100 };
 /* A close pass needs minute steps too, but only some thousands. */
 enum { MOST_CRAWLING_REVIEWS = 200 };
 
-static IntegratorState track_of(const Sim *sim)
+/* In steps: roughly the work of a cut, with its search and its restart. */
+enum { FAILURE_COST = 8 };
+
+/* A motion is lively if a step changes some part of it by this share of its size. */
+#define LIVELY_SHARE 1e-4
+
+/* Steps crawl if they are this share of the longest so far; or the second, if more than the third
+ * share of them fail or are cut. Short steps alone may be a quick oscillation; with many failures
+ * among them they are kinks that come ever faster. */
+#define CRAWL_SHARE 1e-6
+#define STRUGGLING_CRAWL_SHARE 1e-4
+#define STRUGGLING_FAILURES 0.2
+
+/* Steps of this share of t leave it only three digits to change in. */
+#define HOPELESS_SHARE 1e-13
+
+/* Its cube is still finite. */
+#define RUNAWAY 1e100
+
+void driver_measure(Sim *sim)
 {
-    return track_view(sim->degrees, sim->state);
+    const Dynamics *dynamics = &sim->instance.dynamics;
+    sim->state_size = integrator_state_size(&dynamics->layout);
+    sim->step_cost = EVALUATIONS_PER_STEP * dynamics->cost + STEP_OVERHEAD;
 }
 
-bool driver_create(Sim *sim, Ode ode, size_t evaluation_cost, Error *error)
+bool driver_create(Sim *sim)
 {
-    sim->degrees = ode.n;
-    sim->state_size = track_size(ode.n);
-    sim->step_cost = EVALUATIONS_PER_STEP * evaluation_cost + STEP_OVERHEAD;
-    sim->integrator = integrator_new(ode);
-    return sim->integrator || error_no_memory(error);
+    const Dynamics *dynamics = &sim->instance.dynamics;
+    sim->integrator = integrator_new(dynamics, sim->state);
+    sim->y = array_new(dynamics->layout.size, sizeof *sim->y);
+    sim->new_modes = array_new(dynamics->layout.modes.count, sizeof *sim->new_modes);
+    sim->is_near = array_new(dynamics->guards ? dynamics->guards->guards.count : 0, sizeof(bool));
+    sim->features =
+        array_new(dynamics->features ? dynamics->features->tape.nodes.count : 0, sizeof(Enclosure));
+    if (!sim->integrator || !sim->y || !sim->new_modes || !sim->is_near || !sim->features)
+        return false;
+    sim->instance.modes = sim->integrator->state.modes;
+    return !dynamics->guards || monitor_init(&sim->guards, dynamics->guards);
+}
+
+void driver_destroy(Sim *sim)
+{
+    free(sim->integrator);
+    free(sim->y);
+    free(sim->new_modes);
+    free(sim->is_near);
+    free(sim->features);
+    free(sim->guards.nodes);
+}
+
+bool driver_heeds_feature(const Sim *sim, size_t feature)
+{
+    const FeatureSet *set = sim->instance.dynamics.features;
+    return sim->features[set->tape.roots.items[set->features.count + feature]].ends[0] != 0 &&
+           (sim->integrator->dt == 0 || set->features.items[feature].narrow);
+}
+
+void driver_prepare(Sim *sim)
+{
+    const FeatureSet *set = sim->instance.dynamics.features;
+    integrator_choose(sim->integrator, sim->instance.stepping);
+    if (sim->guards.set)
+        monitor_prepare(&sim->guards, sim, NULL);
+    sim->has_features = false;
+    if (!set)
+        return;
+    Variables constants = {.of[VARIABLE_SETTING] = setup_values(sim->instance.setup)};
+    interval_tape_prepare(&set->tape, &constants, sim->features);
+    for (size_t i = 0; i < set->features.count; i++)
+        sim->has_features |= driver_heeds_feature(sim, i);
+}
+
+static bool resolves_features(void *context, double fineness)
+{
+    const Sim *sim = context;
+    const FeatureSet *set = sim->instance.dynamics.features;
+    bound_over_step(sim, &set->tape, sim->features);
+    for (size_t i = 0; i < set->features.count; i++)
+        if (feature_is_swept(set->features.items[i].rule,
+                             sim->features[set->tape.roots.items[i]].range, fineness) &&
+            driver_heeds_feature(sim, i))
+            return false;
+    return true;
+}
+
+bool driver_step_is_short(Sim *sim, double fineness)
+{
+    return sim->instance.stepping.method != METHOD_GAUSS &&
+           (!sim->has_features || resolves_features(sim, fineness));
+}
+
+static const char *name_of(const Sim *sim, size_t phase_index)
+{
+    return sim->instance.columns.items[sim->instance.places.q.first + phase_index].name;
 }
 
 static bool explain_fault(Sim *sim, double t, const double *y, Error *error)
 {
-    const Engine *engine = sim->system->engine;
-    for (size_t i = 0; y && i < 2 * sim->degrees; i++)
-        if (!(fabs(y[i]) < 1e100))
+    const Engine *engine = sim_engine(sim);
+    for (size_t i = 0; !isnan(t) && i < slice_end(sim->integrator->layout->v); i++)
+        if (!(fabs(y[i]) < RUNAWAY))
             return error_set(error, "%s has grown without bound, and is no longer finite%s",
-                             sim->columns.items[1 + i].name,
-                             sim->stepping.dt > 0 ? ": a shorter --dt may help" : "");
-    if (y && engine->diagnose && !engine->diagnose(sim, t, y, error))
+                             name_of(sim, i),
+                             sim->instance.stepping.dt > 0 ? ": a shorter --dt may help" : "");
+    if (!isnan(t) && engine->diagnose && !engine->diagnose(&sim->instance, t, y, error))
         return false;
     return error_set(error, "the accelerations are no longer finite");
 }
 
+bool driver_restart(Sim *sim, Error *error)
+{
+    const IntegratorState *state = &sim->integrator->state;
+    sim->sampled = NAN;
+    return integrator_restart(sim->integrator) ||
+           explain_fault(sim, state->controller->to, state->y[1], error);
+}
+
 bool driver_resume(Sim *sim, Error *error)
 {
-    const Engine *engine = sim->system->engine;
-    IntegratorState track = track_of(sim);
-    double t = track.pace->to;
-    if (engine->constrain && !engine->constrain(sim, t, track.y[1], error))
+    const Engine *engine = sim_engine(sim);
+    const IntegratorState *state = &sim->integrator->state;
+    integrator_forget(sim->integrator);
+    events_release_modes(sim);
+    if (engine->constrain &&
+        !engine->constrain(&sim->instance, state->controller->to, state->y[1], error))
         return false;
-    if (!integrator_resume(sim->integrator, &track))
-        return explain_fault(sim, t, track.y[1], error);
+    events_hold_modes(sim);
+    return driver_restart(sim, error);
+}
+
+bool driver_start(Sim *sim, Error *error)
+{
+    double *inertia = sim->integrator->state.weight;
+    events_release_modes(sim);
+    sim_engine(sim)->start(&sim->instance, sim->integrator->state.y[1], inertia);
+    if (!driver_resume(sim, error))
+        return error_at_time(error, ERROR_MOTION, 0);
+    integrator_take_scales(sim->integrator, inertia);
     return true;
 }
 
-bool driver_start(Sim *sim, const double *phase, const double *inertia, Error *error)
+static bool explain_crawl(Sim *sim, double h, Error *error)
 {
-    IntegratorState track = track_of(sim);
-    integrator_start(sim->integrator, &track, phase, inertia);
-    return driver_resume(sim, error) || error_at_time(error, ERROR_MOTION, 0);
-}
-
-static bool explain_crawl(Sim *sim, const IntegratorState *track, Error *error)
-{
-    const Engine *engine = sim->system->engine;
-    const StepController *pace = track->pace;
+    const Engine *engine = sim_engine(sim);
+    const IntegratorState *state = &sim->integrator->state;
     return !engine->explain_crawl ||
-           engine->explain_crawl(sim, pace->to, track->y[1], pace->to - pace->from, error);
+           engine->explain_crawl(&sim->instance, state->controller->to, state->y[1], h, error);
 }
 
-static bool refuse_short_step(Sim *sim, const IntegratorState *track, Error *error)
+bool driver_refuse_chatter(Sim *sim, Error *error)
 {
-    if (!explain_crawl(sim, track, error))
+    return explain_crawl(sim, sim->status.step, error) &&
+           error_set(error, "some force chatters, flipping back and forth with no end: smooth it, "
+                            "with tanh for sign");
+}
+
+static bool refuse_short_step(Sim *sim, Error *error)
+{
+    const IntegratorState *state = &sim->integrator->state;
+    if (!explain_crawl(sim, state->controller->last, error))
         return false;
-    size_t n = sim->degrees;
+    const Layout *layout = sim->integrator->layout;
     size_t fastest = 0;
-    for (size_t i = 0; i < n; i++)
-        if (fabs(track->slope[1][i]) * track->weight[i] >
-            fabs(track->slope[1][fastest]) * track->weight[fastest])
+    for (size_t i = 0; i < layout->q.count; i++)
+        if (fabs(state->derivative[1][i]) * state->weight[i] >
+            fabs(state->derivative[1][fastest]) * state->weight[fastest])
             fastest = i;
+    size_t rate = layout->v.first + fastest;
     return error_set(error,
                      "the step has shrunk to nothing: the motion is singular here, with %s = %.6g "
                      "and %s = %.6g",
-                     sim->columns.items[1 + fastest].name, track->y[1][fastest],
-                     sim->columns.items[1 + n + fastest].name, track->y[1][n + fastest]);
+                     name_of(sim, fastest), state->y[1][fastest], name_of(sim, rate),
+                     state->y[1][rate]);
 }
 
-/* Now and then, makes sure that the steps are getting somewhere. Short steps alone may be a quick
- * oscillation; with many rejections among them they are kinks that come ever faster. */
-static bool review(Sim *sim, const IntegratorState *track, Error *error)
+/* A long free flight says nothing against the short steps of a lively motion that follows it. */
+static double usual_step(const Sim *sim, double mean_step)
 {
-    StepController *pace = track->pace;
-    double mean_step = (pace->to - pace->reviewed) / pace->steps;
-    bool struggling = pace->rejections > pace->steps / 5;
-    pace->reviewed = pace->to;
-    pace->steps = pace->rejections = 0;
-    if (sim->stepping.dt > 0 || sim->stepping.method == METHOD_EULER)
+    const Layout *layout = sim->integrator->layout;
+    const IntegratorState *state = &sim->integrator->state;
+    for (size_t i = 0; i < layout->ledger.first; i++) {
+        double slope = i < layout->v.first ? state->y[1][layout->v.first + i]
+                                           : state->derivative[1][layout_row(layout, i)];
+        if (mean_step * fabs(slope) > LIVELY_SHARE * state->largest[i])
+            return state->controller->longest;
+    }
+    return state->controller->longest_of_all;
+}
+
+/* Now and then, checks the ledger and makes sure that the steps are getting somewhere. */
+static bool review(Sim *sim, Error *error)
+{
+    StepController *controller = sim->integrator->state.controller;
+    double mean_step = (controller->to - controller->reviewed) / controller->steps;
+    double failures = controller->rejections / controller->steps;
+    controller->reviewed = controller->to;
+    controller->steps = controller->rejections = controller->unresolved = 0;
+    sim_sample(sim, controller->to);
+    ledger_check(sim, false);
+    if (sim->integrator->dt > 0)
         return true;
-    if (!(mean_step > 1e-13 * pace->to))
-        return refuse_short_step(sim, track, error);
-    pace->crawling =
-        mean_step < (struggling ? 1e-4 : 1e-6) * pace->longest ? pace->crawling + 1 : 0;
-    if (pace->crawling > MOST_CRAWLING_REVIEWS)
+    if (!(mean_step > HOPELESS_SHARE * controller->to))
+        return refuse_short_step(sim, error);
+    double crawl = (failures > STRUGGLING_FAILURES ? STRUGGLING_CRAWL_SHARE : CRAWL_SHARE) *
+                   usual_step(sim, mean_step);
+    double effort = 1 + FAILURE_COST * failures;
+    controller->crawling = mean_step < effort * crawl ? controller->crawling + effort : 0;
+    if (controller->crawling > MOST_CRAWLING_REVIEWS)
         return error_set(error,
                          "the step has shrunk to %.1g s and stays there: some force is far too "
                          "stiff, or chatters; soften it, or fix the step with --dt",
                          mean_step);
-    integrator_measure_noise(sim->integrator, &sim->stepping, track);
-    return explain_crawl(sim, track, error);
+    noise_measure(sim->integrator);
+    return explain_crawl(sim, controller->last, error);
 }
 
 bool driver_step(Sim *sim, double *end, Error *error)
 {
-    IntegratorState track = track_of(sim);
-    if (track.pace->steps >= PACE_REVIEW_INTERVAL && !review(sim, &track, error))
+    Integrator *integrator = sim->integrator;
+    if (integrator->state.controller->steps >= REVIEW_INTERVAL && !review(sim, error))
         return false;
-    StepResult result = integrator_step(sim->integrator, &sim->stepping, &track);
-    *end = track.pace->to;
-    if (result == STEP_TOO_SHORT)
-        return refuse_short_step(sim, &track, error);
-    if (result == STEP_TOO_LONG)
+    StepResult result = integrator_step(
+        integrator, (FeatureTest){sim->has_features ? resolves_features : NULL, sim});
+    *end = integrator->state.controller->to;
+    switch (result) {
+    case STEP_TAKEN: break;
+    case STEP_TOO_SHORT: return refuse_short_step(sim, error);
+    case STEP_TOO_LONG:
         return error_set(error, "the stages of gauss do not settle: choose a shorter --dt");
-    if (result == STEP_NOT_FINITE) {
-        double t;
-        const double *y = integrator_find_fault(sim->integrator, &sim->stepping, &track, &t);
-        return explain_fault(sim, t, y, error);
+    case STEP_NOT_FINITE:
+        return explain_fault(sim, integrator->fault.t, integrator->fault.y, error);
     }
     return true;
 }
 
 void driver_sample(Sim *sim, double t)
 {
-    IntegratorState track = track_of(sim);
-    const double *y = integrator_sample(sim->integrator, &sim->stepping, &track, t);
-    sim->values[0] = t;
-    memcpy(sim->values + 1, y, 2 * sim->degrees * sizeof *y);
-    sim->values[sim->work_value] = y[2 * sim->degrees];
-    sim->system->engine->observe(sim, t, y);
-}
-
-void driver_settle(Sim *sim, double t)
-{
-    IntegratorState track = track_of(sim);
-    integrator_settle(sim->integrator, &sim->stepping, &track, t);
+    Instance *instance = &sim->instance;
+    const Dynamics *dynamics = &instance->dynamics;
+    const double *accounts = sim->y + dynamics->layout.ledger.first;
+    integrator_sample(sim->integrator, t, sim->y);
+    memcpy(instance->values + instance->places.q.first, sim->y,
+           slice_end(dynamics->layout.v) * sizeof *sim->y);
+    instance->values[instance->places.work] = accounts[ACCOUNT_DRIVING] - accounts[ACCOUNT_HEAT];
+    dynamics->outputs(dynamics->context, t, sim->y, instance->values);
 }

@@ -1,21 +1,32 @@
-/* Stepping for the engines whose state is coordinates and rates: the typed models and the chain.
- * Such an engine puts driver_step, driver_sample and driver_settle in its table, and has `observe`.
- */
+/* Runs the integrator for an engine with Dynamics, and says why when it cannot. For sim/ only. */
 #pragma once
 
-#include "core/system/engine.h"
+#include "core/sim/running.h"
 
-/* For Engine.create: sets the degrees, state_size and step_cost, and makes the integrator, which
- * Sim frees. `evaluation_cost` is that of Ode.accelerate, in nanoseconds. */
-bool driver_create(Sim *sim, Ode ode, size_t evaluation_cost, Error *error);
+/* After Engine.create: sets the sizes. Then, once there is a state, makes the rest. */
+void driver_measure(Sim *sim);
+bool driver_create(Sim *sim);
+void driver_destroy(Sim *sim);
 
-/* For Engine.start. `phase` is the coordinates and then the rates; `inertia` is the diagonal of the
- * mass matrix, which tells the step control how the coordinates compare in size. */
-bool driver_start(Sim *sim, const double *phase, const double *inertia, Error *error);
+/* Takes in the present settings and stepping. */
+void driver_prepare(Sim *sim);
 
+/* Whether a feature limits the steps at those. */
+bool driver_heeds_feature(const Sim *sim, size_t feature);
+
+/* These do for Dynamics what a Scheme does. */
+bool driver_start(Sim *sim, Error *error);
 bool driver_step(Sim *sim, double *end, Error *error);
 void driver_sample(Sim *sim, double t);
-void driver_settle(Sim *sim, double t);
-
-/* Moves a settled state onto its constraints and checks that it can go on; for Engine.resume. */
 bool driver_resume(Sim *sim, Error *error);
+
+/* Goes on from a truncated step. */
+bool driver_restart(Sim *sim, Error *error);
+
+/* Whether the latest step is so short beside the motion's changes that a parabola follows it: its
+ * method is of low order, and the forces' features would allow a step 1/`fineness` times as long.
+ */
+bool driver_step_is_short(Sim *sim, double fineness);
+
+/* Returns false. */
+bool driver_refuse_chatter(Sim *sim, Error *error);

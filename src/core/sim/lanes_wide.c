@@ -1,7 +1,7 @@
 #include "core/sim/lanes.h"
 
 #include "core/base/wide.h"
-#include "core/sim/condition.h"
+#include "core/system/engine.h"
 
 typedef Wide Real;
 enum { REAL_WIDTH = LANE_COUNT / WIDE_COUNT };
@@ -10,11 +10,6 @@ enum { REAL_WIDTH = LANE_COUNT / WIDE_COUNT };
 #define real_min wide_min
 
 #include "core/ode/rk4_kernel.h"
-
-static Row *rows(double *numbers)
-{
-    return (Row *)numbers;
-}
 
 static void evaluate(void *context)
 {
@@ -27,133 +22,159 @@ typedef struct {
     _Alignas(Wide) double t[LANE_COUNT], h[LANE_COUNT], end[LANE_COUNT], longest[LANE_COUNT];
     _Alignas(Wide) double ratio[LANE_COUNT]; /* the error over what is allowed; nan if not finite */
     _Alignas(Wide) int64_t accepted[LANE_COUNT];
-    const double *next, *margins;
+    Row *next;
+    Rk4 rk;
 } Attempts;
 
 static void attempt(LaneBlock *block, Attempts *attempts)
 {
-    size_t n = block->n;
-    size_t size = 2 * n + 1;
+    const Layout *layout = &block->layout;
     Row *inputs = rows(block->motion_slots);
-    Row *next = rows(block->scratch);
-    Row *error = next + size;
-    Row *sizes = error + size;
-    Row *middle = sizes + size;
-    Rk4 rk = {n,
-              evaluate,
-              block,
-              inputs,
-              inputs + 1,
-              inputs + block->motion->first_output,
-              middle + size,
-              middle,
-              middle + size + n + 1};
+    Row *next = attempts->next = rows(block->scratch);
+    Row *error = next + layout->size;
+    Row *sizes = error + layout->size;
+    Row *middle = sizes + layout->size;
+    Rk4 rk = attempts->rk = (Rk4){.layout = layout,
+                                  .evaluate = evaluate,
+                                  .context = block,
+                                  .time = inputs,
+                                  .stage = inputs + 1,
+                                  .slope = inputs + block->motion->first_output,
+                                  .sum = middle + layout->size,
+                                  .middle = middle,
+                                  .middle_slope = middle + layout->size + layout->derivative_size};
     const Real *t = *rows(attempts->t);
     const Real *h = *rows(attempts->h);
     Real *ratio = *rows(attempts->ratio);
     if (block->dt > 0) {
-        rk4_step(&rk, t, h, rows(block->y), rows(block->slope), next);
+        rk4_step(&rk, t, h, rows(block->y), rows(block->derivative), next);
         EACH_REAL ratio[k] = wide_all(0);
     } else {
-        rk4_doubled_step(&rk, t, h, rows(block->y), rows(block->slope), next, error);
-        error_sizes(n, next, rows(block->largest), rows(block->weight), sizes);
-        error_ratio(n, block->tolerance, h, *rows(attempts->longest), rows(block->noise), error,
-                    sizes, ratio);
+        rk4_doubled_step(&rk, t, h, rows(block->y), rows(block->derivative), next, error);
+        error_sizes(layout, next, rows(block->largest), rows(block->weight), sizes);
+        error_ratio(layout, block->tolerance, h, *rows(attempts->longest), rows(block->noise),
+                    error, sizes, ratio);
     }
     rk4_evaluate_at(&rk, *rows(attempts->end), next);
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; i < layout->size; i++)
         EACH_REAL ratio[k] += 0 * next[i][k];
-    for (size_t i = 0; i <= n; i++)
+    for (size_t i = 0; i < layout->derivative_size; i++)
         EACH_REAL ratio[k] += 0 * rk.slope[i][k];
-
-    if (block->guards->output_count > 0) {
-        memcpy(block->guard_slots, inputs, size * sizeof(Row));
-        WIDE_NAME(tape_run_many)(block->guards, block->guard_slots);
-    }
-    attempts->next = block->scratch;
-    attempts->margins = block->guard_slots + block->guards->first_output * LANE_COUNT;
 }
 
-/* Moves the lane's wires on to the end of the step, unless one of them has something to look into.
- */
-static bool pass_guards(const LaneBlock *block, Lane *lane, const Attempts *attempts, size_t k)
+/* As integrator_range does. */
+static void bound_input(const LaneBlock *block, Attempts *attempts, Node input, Row *range)
 {
-    double end = attempts->end[k];
-    const double *margins = attempts->margins + k;
-    for (size_t i = 0; i < block->stop_count; i++)
-        if (tripwire_is_near(lane->stops[i], end, margins[i * LANE_COUNT]))
-            return false;
-    if (lane->has_trigger) {
-        Trigger *trigger = &lane->trigger;
-        double distance =
-            trigger->condition
-                ? margins[block->stop_count * LANE_COUNT]
-                : trigger->direction *
-                      (attempts->next[(trigger->column - 1) * LANE_COUNT + k] - trigger->level);
-        double margin = trigger_shape(trigger, distance);
-        if (trigger_wrapped(trigger, margin) || tripwire_is_near(trigger->wire, end, margin))
-            return false;
-        trigger->wire = tripwire_moved(trigger->wire, end, margin);
+    const Real *t = *rows(attempts->t);
+    const Real *end = *rows(attempts->end);
+    if (input.kind == VARIABLE_TIME) {
+        EACH_REAL range[0][k] = t[k], range[1][k] = end[k];
+        return;
     }
-    for (size_t i = 0; i < block->stop_count; i++)
-        lane->stops[i] = tripwire_moved(lane->stops[i], end, margins[i * LANE_COUNT]);
-    return true;
+    size_t index = state_index(&block->layout, input);
+    size_t row = layout_row(&block->layout, index);
+    Row *first = rows(block->derivative);
+    Row *middle = block->dt > 0 ? first : attempts->rk.middle_slope;
+    for (size_t k = 0; k < REAL_WIDTH; k++) {
+        RealRange seen =
+            range_with(range_of(first[row][k], attempts->rk.slope[row][k]), middle[row][k]);
+        RealRange bound = step_range(&block->layout, index, end[k] - t[k], rows(block->y)[index][k],
+                                     attempts->next[index][k], seen);
+        range[0][k] = bound.low;
+        range[1][k] = bound.high;
+    }
+}
+
+/* As feature_is_swept does. */
+static inline WideMask sweeps(const FeatureRule *rule, RealRange argument, RealRange window)
+{
+    Wide nearest = wide_max(wide_max(argument.low, -argument.high), wide_all(0));
+    return (argument.high >= window.low) & (argument.low <= window.high) &
+           (argument.high - argument.low > rule->absolute + rule->relative * nearest);
+}
+
+/* A bit for each lane whose step may hold an event, or pass over a feature. */
+static uint32_t find_alarms(const LaneBlock *block, const LaneWatch *watch, Attempts *attempts)
+{
+    const IntervalTape *tape = watch->tape;
+    Row *ranges = rows(watch->ranges);
+    Row poison = {{0}};
+    for (size_t i = 0; i < tape->whole.inputs.count; i++) {
+        size_t node = tape->whole.inputs.items[i];
+        bound_input(block, attempts, tape->nodes.items[node], ranges + 2 * node);
+    }
+    WIDE_NAME(interval_tape_bound_many)(tape, watch->ranges, (double *)poison);
+    uint32_t alarms = 0;
+    for (size_t k = 0; k < REAL_WIDTH; k++) {
+        WideMask alarm = poison[k] != 0;
+        for (size_t i = 0; i < watch->count; i++) {
+            Row *own = ranges + 2 * (size_t)tape->roots.items[i];
+            RealRange range = {own[0][k], own[1][k]};
+            RealRange band = {rows(watch->bands)[2 * i][k], rows(watch->bands)[2 * i + 1][k]};
+            alarm |= watch->features ? sweeps(watch->features[i].rule, range, band)
+                                     : (range.low < band.low) | (range.high > band.high);
+        }
+        alarms |= (uint32_t)wide_bits(alarm) << k * WIDE_COUNT;
+    }
+    return alarms & watch->lanes;
 }
 
 /* Does what integrator_step would. False if the lane must leave. */
-static bool judge(LaneBlock *block, Attempts *attempts, size_t k)
+static bool judge(LaneBlock *block, Attempts *attempts, size_t k, bool alarmed)
 {
-    Lane *lane = &block->lanes[k];
-    StepController *pace = &lane->pace;
-    bool adaptive = block->dt == 0;
-    if (isnan(attempts->ratio[k]) || !(attempts->end[k] < lane->until) ||
-        !(attempts->end[k] > pace->to))
+    StepController *controller = &block->controllers[k];
+    StepSpan span = {attempts->end[k], attempts->h[k]};
+    if (isnan(attempts->ratio[k]) || !(span.end < block->until[k] && span.end > controller->from) ||
+        controller_needs_care(controller, block->dt))
         return false;
-    if (adaptive && (pace->steps >= PACE_REVIEW_INTERVAL || pace->next <= pace_shortest(pace)))
-        return false;
-    double excess = adaptive ? rk4_excess(attempts->ratio[k]) : 0;
-    if (excess <= 1 && !pass_guards(block, lane, attempts, k))
-        return false;
-    if (adaptive)
-        pace_adapt(pace, attempts->h[k], excess);
-    if (excess <= 1) {
-        pace_accept(pace, attempts->end[k]);
+    double excess = block->dt > 0 ? 0 : rk4_excess(attempts->ratio[k]);
+    if (excess > 1) {
+        controller_reject(controller, span, excess);
+    } else if (!alarmed) {
+        controller_accept(controller, span, excess);
         attempts->accepted[k] = -1;
     }
-    return true;
+    return excess > 1 || !alarmed;
 }
 
 static void commit(LaneBlock *block, const Attempts *attempts)
 {
     const WideMask *accepted = (const WideMask *)attempts->accepted;
     Row *y = rows(block->y);
-    Row *next = rows(block->scratch);
-    Row *slope = rows(block->slope);
-    Row *next_slope = rows(block->motion_slots) + block->motion->first_output;
+    Row *derivative = rows(block->derivative);
     Row *largest = rows(block->largest);
-    for (size_t i = 0; i <= 2 * block->n; i++)
-        EACH_REAL y[i][k] = wide_select(accepted[k], next[i][k], y[i][k]);
-    for (size_t i = 0; i <= block->n; i++)
-        EACH_REAL slope[i][k] = wide_select(accepted[k], next_slope[i][k], slope[i][k]);
-    for (size_t i = 0; block->dt == 0 && i <= 2 * block->n; i++)
-        EACH_REAL largest[i][k] = wide_max(wide_abs(y[i][k]), largest[i][k]);
+    for (size_t i = 0; i < block->layout.size; i++)
+        EACH_REAL
+        {
+            y[i][k] = wide_select(accepted[k], attempts->next[i][k], y[i][k]);
+            largest[i][k] = wide_max(wide_abs(y[i][k]), largest[i][k]);
+        }
+    for (size_t i = 0; i < block->layout.derivative_size; i++)
+        EACH_REAL derivative[i][k] =
+            wide_select(accepted[k], attempts->rk.slope[i][k], derivative[i][k]);
 }
 
 uint32_t WIDE_NAME(lanes_step)(LaneBlock *block)
 {
     Attempts attempts;
     for (size_t k = 0; k < LANE_COUNT; k++) {
-        const StepController *pace = &block->lanes[k].pace;
-        attempts.t[k] = pace->to;
-        attempts.end[k] = pace_end(pace, block->dt);
-        attempts.h[k] = block->dt > 0 ? block->dt : attempts.end[k] - pace->to;
-        attempts.longest[k] = attempts.h[k] > pace->longest ? attempts.h[k] : pace->longest;
+        StepController *controller = &block->controllers[k];
+        controller_begin(controller, block->dt);
+        StepSpan span = controller_propose(controller, block->dt);
+        attempts.t[k] = controller->from;
+        attempts.end[k] = span.end;
+        attempts.h[k] = span.length;
+        attempts.longest[k] = span.length > controller->longest ? span.length : controller->longest;
         attempts.accepted[k] = 0;
     }
     attempt(block, &attempts);
+    uint32_t alarms = 0;
+    for (size_t i = 0; i < WATCH_COUNT; i++)
+        if (block->watches[i].lanes)
+            alarms |= find_alarms(block, &block->watches[i], &attempts);
     uint32_t leaving = 0;
     for (size_t k = 0; k < LANE_COUNT; k++)
-        if (block->loaded >> k & 1 && !judge(block, &attempts, k))
+        if (block->loaded >> k & 1 && !judge(block, &attempts, k, alarms >> k & 1))
             leaving |= (uint32_t)1 << k;
     commit(block, &attempts);
     return leaving;

@@ -1,37 +1,36 @@
 /* What can be asked of a running copy without moving it. */
-#include "core/system/engine.h"
+#include "core/sim/running.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/base/spelling.h"
 #include "core/language/inline_expression.h"
-#include "core/ode/step_control.h"
 
 const System *sim_system(const Sim *sim)
 {
-    return sim->system;
+    return sim->instance.system;
 }
 
 const Setup *sim_setup(const Sim *sim)
 {
-    return sim->setup;
+    return sim->instance.setup;
 }
 
 Stepping sim_stepping(const Sim *sim)
 {
-    return sim->stepping;
+    return sim->instance.stepping;
 }
 
 const char *sim_method_name(const Sim *sim)
 {
-    const char *own = sim->system->engine->own_method;
-    return own ? own : method_name(sim->stepping.method);
+    const Scheme *own = sim_engine(sim)->scheme;
+    return own ? own->name : method_name(sim->instance.stepping.method);
 }
 
 bool sim_has_choice_of_method(const Sim *sim)
 {
-    return !sim->system->engine->own_method;
+    return !sim_engine(sim)->scheme;
 }
 
 double sim_time(const Sim *sim)
@@ -43,7 +42,9 @@ double sim_step_size(const Sim *sim)
 {
     if (sim->status.step > 0)
         return sim->status.step;
-    return sim->stepping.dt > 0 ? sim->stepping.dt : PACE_FIRST_STEP;
+    if (sim->instance.stepping.dt > 0)
+        return sim->instance.stepping.dt;
+    return sim->integrator ? sim->integrator->state.controller->next : PLAIN_FIRST_STEP;
 }
 
 const Error *sim_ending(const Sim *sim)
@@ -53,23 +54,23 @@ const Error *sim_ending(const Sim *sim)
 
 const Error *sim_note(const Sim *sim)
 {
-    return sim->note.message[0] ? &sim->note : NULL;
+    return sim->instance.note.message[0] ? &sim->instance.note : NULL;
 }
 
 size_t sim_column_count(const Sim *sim)
 {
-    return sim->columns.count;
+    return sim->instance.columns.count;
 }
 
 const Column *sim_columns(const Sim *sim)
 {
-    return sim->columns.items;
+    return sim->instance.columns.items;
 }
 
 size_t sim_find_column(const Sim *sim, const char *name, Error *error)
 {
-    for (size_t i = 0; i < sim->columns.count; i++)
-        if (strcmp(sim->columns.items[i].name, name) == 0)
+    for (size_t i = 0; i < sim->instance.columns.count; i++)
+        if (strcmp(sim->instance.columns.items[i].name, name) == 0)
             return i;
 
     /* Another spelling, such as theta' or a Greek letter. */
@@ -77,16 +78,17 @@ size_t sim_find_column(const Sim *sim, const char *name, Error *error)
     inline_plain_name(name, &plain);
     Guess guess = {.word = plain.length ? plain.bytes : name};
     size_t found = NOT_FOUND;
-    for (size_t i = 0; i < sim->columns.count; i++) {
-        if (strcmp(sim->columns.items[i].name, guess.word) == 0)
+    for (size_t i = 0; i < sim->instance.columns.count; i++) {
+        if (strcmp(sim->instance.columns.items[i].name, guess.word) == 0)
             found = i;
-        guess_consider(&guess, sim->columns.items[i].name);
+        guess_consider(&guess, sim->instance.columns.items[i].name);
     }
     if (found == NOT_FOUND && error) {
         error_set(error, "there is no column '%s'", name);
         guess_offer(&guess, error);
-        for (size_t i = 0; !guess.best && i < sim->columns.count && i < 30; i++)
-            error_append(error, "%s%s", i ? ", " : "; there are ", sim->columns.items[i].name);
+        for (size_t i = 0; !guess.best && i < sim->instance.columns.count && i < 30; i++)
+            error_append(error, "%s%s", i ? ", " : "; there are ",
+                         sim->instance.columns.items[i].name);
     }
     text_destroy(&plain);
     return found;
@@ -94,55 +96,56 @@ size_t sim_find_column(const Sim *sim, const char *name, Error *error)
 
 const double *sim_values(const Sim *sim)
 {
-    return sim->values;
+    return sim->instance.values;
 }
 
-Ledger sim_ledger(const Sim *sim)
+const ColumnLayout *sim_places(const Sim *sim)
 {
-    const RunStatus *status = &sim->status;
-    Ledger ledger = {.kinetic = sim->values[sim->kinetic_value],
-                     .energy = sim->values[sim->energy_value],
-                     .work = sim->values[sim->work_value],
-                     .jacobi = status->jacobi};
-    ledger.potential = sim->potential_value == NOT_FOUND ? ledger.energy - ledger.kinetic
-                                                         : sim->values[sim->potential_value];
-    double error = fabs(ledger.energy - ledger.work - status->first_balance) / status->peak_kinetic;
-    ledger.error = isfinite(error) ? error : 0;
-    return ledger;
+    return &sim->instance.places;
+}
+
+const double *sim_phase(const Sim *sim)
+{
+    return sim->instance.values + sim->instance.places.q.first;
+}
+
+const double *sim_rates(const Sim *sim)
+{
+    return sim->instance.values + sim->instance.places.v.first;
 }
 
 void sim_draw(Sim *sim, Scene *scene)
 {
     scene_clear(scene);
     sim_sample(sim, sim->status.now);
-    sim->system->engine->draw(sim, scene);
+    sim_engine(sim)->draw(&sim->instance, scene);
 }
 
 size_t sim_degrees(const Sim *sim)
 {
-    return sim->degrees;
+    return sim->instance.places.q.count;
 }
 
 bool sim_depends_on_time(const Sim *sim)
 {
-    const Engine *engine = sim->system->engine;
-    return engine->depends_on_time && engine->depends_on_time(sim);
+    const Engine *engine = sim_engine(sim);
+    return engine->depends_on_time && engine->depends_on_time(&sim->instance);
 }
 
 SettingKey sim_start_key(const Sim *sim, size_t column)
 {
-    return sim->system->engine->start_key(sim, column);
+    return sim_engine(sim)->start_key(&sim->instance, column - sim->instance.places.q.first);
 }
 
 size_t sim_constraint_count(const Sim *sim)
 {
-    return sim->constraint_count;
+    return sim->instance.places.multipliers.count;
 }
 
 bool sim_linearise(Sim *sim, Linearisation *linearisation, Error *error)
 {
-    const Engine *engine = sim->system->engine;
+    const Engine *engine = sim_engine(sim);
     if (!engine->linearise)
         return error_set(error, "the %s has no coordinates to linearise in", engine->name);
-    return engine->linearise(sim, linearisation, error);
+    return engine->linearise(&sim->instance, sim->status.now, linearisation, error);
 }

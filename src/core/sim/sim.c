@@ -1,12 +1,10 @@
 /* Making, changing and saving a running copy. Moving it is in advance.c. */
-#include "core/system/engine.h"
-
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/ode/integrator.h"
-#include "core/ode/roots.h"
+#include "core/sim/driver.h"
+#include "core/sim/events.h"
+#include "core/sim/ledger.h"
 
 struct Snapshot {
     Setup *setup;
@@ -19,96 +17,85 @@ struct Snapshot {
 
 static size_t state_bytes(const Sim *sim)
 {
-    return sim->state_size * sizeof(double) + sim->system->model->stops.count * sizeof(Tripwire);
-}
-
-bool sim_add_column(Sim *sim, Column column, Error *error)
-{
-    column.name = arena_string(&sim->names, column.name, strlen(column.name));
-    if (!column.unit.name)
-        column.unit = (Unit){"", 1};
-    return (column.name && LIST_ADD(sim->columns, column)) || error_no_memory(error);
-}
-
-bool sim_add_energy_columns(Sim *sim, bool with_parts, Unit unit, Error *error)
-{
-    const Column columns[] = {{"kinetic", COLUMN_KINETIC, unit, false},
-                              {"potential", COLUMN_POTENTIAL, unit, false},
-                              {"energy", COLUMN_ENERGY, unit, false},
-                              {"work", COLUMN_WORK, unit, false}};
-    size_t *indices[] = {&sim->kinetic_value, &sim->potential_value, &sim->energy_value,
-                         &sim->work_value};
-    sim->potential_value = NOT_FOUND;
-    for (size_t i = with_parts ? 0 : 2; i < COUNT(columns); i++) {
-        *indices[i] = sim->columns.count;
-        if (!sim_add_column(sim, columns[i], error))
-            return false;
-    }
-    return true;
+    return sim->state_size * sizeof(double);
 }
 
 /* Frees what depends on the structural settings. */
 static void dismantle(Sim *sim)
 {
-    if (sim->body)
-        sim->system->engine->destroy(sim->body);
-    integrator_free(sim->integrator);
-    free(sim->columns.items);
-    arena_destroy(&sim->names);
+    if (sim->instance.data)
+        sim_engine(sim)->destroy(sim->instance.data);
+    driver_destroy(sim);
+    free(sim->instance.columns.items);
+    arena_destroy(&sim->instance.names);
+    free(sim->instance.values);
     free(sim->state);
     free(sim->spare_state);
-    free(sim->values);
 }
 
 static bool assemble(Sim *sim, Error *error)
 {
-    if (!sim_add_column(sim, (Column){"t", COLUMN_TIME, {"s", 1}, false}, error) ||
-        !sim->system->engine->create(sim, error))
+    Instance *instance = &sim->instance;
+    const Engine *engine = sim_engine(sim);
+    Column time = {.name = "t", .role = COLUMN_TIME, .unit = {"s", 1}};
+    if (!instance_add_column(instance, time, error) || !engine->create(instance, error))
         return false;
-    size_t value_count = sim->columns.count + sim->system->model->stops.count + 1;
-    if (sim->potential_value == NOT_FOUND)
-        sim->kinetic_value = value_count - 1;
-    sim->values = array_new(value_count, sizeof(double));
-    sim->state = array_new(state_bytes(sim), 1);
+    sim->state_size = instance->state_size;
+    sim->step_cost = instance->step_cost;
+    if (!engine->scheme)
+        driver_measure(sim);
+    instance->values = array_new(instance->columns.count + 1, sizeof(double));
+    instance->state = sim->state = array_new(state_bytes(sim), 1);
     sim->spare_state = malloc(state_bytes(sim));
-    if (!sim->values || !sim->state || !sim->spare_state)
-        return error_no_memory(error);
-    sim->stop_wires = (Tripwire *)(sim->state + sim->state_size);
-    return true;
+    return (instance->values && sim->state && sim->spare_state &&
+            (engine->scheme || driver_create(sim))) ||
+           error_no_memory(error);
 }
 
 static bool check_stepping(const Sim *sim, Stepping stepping, Error *error)
 {
-    const Engine *engine = sim->system->engine;
+    const Engine *engine = sim_engine(sim);
     bool chosen = stepping.method_chosen || stepping.method != METHOD_RK4;
-    if (engine->own_method && (chosen || stepping.tolerance > 0))
+    if (engine->scheme && (chosen || stepping.tolerance > 0))
         return error_set(error, "%s does not apply to the %s, which steps by its own %s",
-                         chosen ? "--method" : "--tol", engine->name, engine->own_method);
+                         chosen ? "--method" : "--tol", engine->name, engine->scheme->name);
     return true;
 }
 
-/* After the state has jumped. Returns the balance, energy - work, through `balance`. */
-static bool take_stock(Sim *sim, double *balance, Error *error)
+static bool load_parameters(Sim *sim, Error *error)
+{
+    sim->sampled = NAN;
+    if (sim->integrator)
+        driver_prepare(sim);
+    return sim_engine(sim)->load_parameters(&sim->instance, error);
+}
+
+/* After the state has jumped. */
+static bool take_stock(Sim *sim, Error *error)
 {
     RunStatus *status = &sim->status;
     status->from = status->to = status->now;
     status->ending = SIM_BUSY;
+    status->cut.pending = false;
+    status->instant_transitions = 0;
     sim->sampled = NAN;
     sim_sample(sim, status->now);
-    *balance = sim->values[sim->energy_value] - sim->values[sim->work_value];
     return sim_check_values(sim, error);
 }
 
 static bool start(Sim *sim, Error *error)
 {
-    const Engine *engine = sim->system->engine;
+    const Scheme *scheme = sim_engine(sim)->scheme;
     memset(sim->state, 0, state_bytes(sim));
     sim->status = (RunStatus){0};
-    sim->note.message[0] = '\0';
-    if (!engine->load_parameters(sim, error) || !engine->start(sim, error) ||
-        !take_stock(sim, &sim->status.first_balance, error))
+    sim->instance.note.message[0] = '\0';
+    if (!load_parameters(sim, error) ||
+        !(scheme ? scheme->start(&sim->instance, error) : driver_start(sim, error)) ||
+        !take_stock(sim, error))
         return false;
-    sim_arm_stops(sim);
+    sim->status.first_balance = ledger_balance(sim);
+    sim_observe(sim, 0);
+    events_check_stops(sim);
     return true;
 }
 
@@ -116,14 +103,14 @@ static Sim *allocate(const System *system, const Setup *setup, Stepping stepping
 {
     Sim *sim = calloc(1, sizeof *sim);
     if (sim) {
-        sim->system = system;
-        sim->stepping = stepping;
-        sim->setup = setup_clone(setup);
+        sim->instance.system = system;
+        sim->instance.stepping = stepping;
+        sim->instance.setup = setup_clone(setup);
         sim->spare_setup = setup_clone(setup);
     }
-    bool made = sim && sim->setup && sim->spare_setup
-                    ? check_stepping(sim, stepping, error) && setup_resolve(sim->setup, error) &&
-                          assemble(sim, error)
+    bool made = sim && sim->instance.setup && sim->spare_setup
+                    ? check_stepping(sim, stepping, error) &&
+                          setup_resolve(sim->instance.setup, error) && assemble(sim, error)
                     : error_no_memory(error);
     if (made)
         return sim;
@@ -143,7 +130,8 @@ Sim *sim_new(const System *system, const Setup *setup, Stepping stepping, Error 
 Sim *sim_clone(const Sim *sim)
 {
     Error ignored;
-    Sim *clone = allocate(sim->system, sim->setup, sim->stepping, &ignored);
+    Sim *clone =
+        allocate(sim->instance.system, sim->instance.setup, sim->instance.stepping, &ignored);
     Snapshot *snapshot = clone ? sim_save(sim) : NULL;
     bool cloned = snapshot && sim_restore(clone, snapshot, &ignored);
     snapshot_free(snapshot);
@@ -158,7 +146,7 @@ void sim_free(Sim *sim)
     if (!sim)
         return;
     dismantle(sim);
-    setup_free(sim->setup);
+    setup_free(sim->instance.setup);
     setup_free(sim->spare_setup);
     free(sim);
 }
@@ -173,20 +161,19 @@ typedef struct {
 static Undo begin_change(Sim *sim)
 {
     memcpy(sim->spare_state, sim->state, state_bytes(sim));
-    return (Undo){sim->status, sim->stepping, false};
+    return (Undo){sim->status, sim->instance.stepping, false};
 }
 
 static void swap_setups(Sim *sim)
 {
     Setup *other = sim->spare_setup;
-    sim->spare_setup = sim->setup;
-    sim->setup = other;
+    sim->spare_setup = sim->instance.setup;
+    sim->instance.setup = other;
 }
 
 static bool resample(Sim *sim, Error *error)
 {
-    sim->sampled = NAN;
-    if (!sim->system->engine->load_parameters(sim, error))
+    if (!load_parameters(sim, error))
         return false;
     sim_sample(sim, sim->status.now);
     return true;
@@ -198,7 +185,7 @@ static bool undo_change(Sim *sim, Undo undo)
     Error ignored;
     memcpy(sim->state, sim->spare_state, state_bytes(sim));
     sim->status = undo.status;
-    sim->stepping = undo.stepping;
+    sim->instance.stepping = undo.stepping;
     if (undo.swapped_setup)
         swap_setups(sim);
     resample(sim, &ignored);
@@ -213,22 +200,20 @@ static bool prepare_setup(Sim *sim, const Setup *setup, Error *error)
 
 static const char *changed_structure(const Sim *sim)
 {
-    const Model *model = sim->system->model;
+    const Model *model = sim->instance.system->model;
     for (size_t i = 0; i < model->settings.count; i++)
         if (model->settings.items[i].traits.structural &&
-            setup_values(sim->setup)[i] != setup_values(sim->spare_setup)[i])
+            setup_values(sim->instance.setup)[i] != setup_values(sim->spare_setup)[i])
             return model->settings.items[i].name;
     return NULL;
 }
 
-/* In place, since an engine's body may point at its Sim. */
+/* In place, since the integrator and the engine's data point into the Sim. */
 static bool rebuild(Sim *sim, Error *error)
 {
     Sim old = *sim;
-    *sim = (Sim){.system = old.system,
-                 .setup = old.spare_setup,
-                 .spare_setup = old.setup,
-                 .stepping = old.stepping};
+    *sim = (Sim){.instance = {old.instance.system, old.spare_setup, old.instance.stepping},
+                 .spare_setup = old.instance.setup};
     bool built = assemble(sim, error) && start(sim, error);
     dismantle(built ? &old : sim);
     if (!built)
@@ -238,7 +223,7 @@ static bool rebuild(Sim *sim, Error *error)
 
 bool sim_restart(Sim *sim, const Setup *setup, Error *error)
 {
-    if (!prepare_setup(sim, setup ? setup : sim->setup, error))
+    if (!prepare_setup(sim, setup ? setup : sim->instance.setup, error))
         return false;
     if (changed_structure(sim))
         return rebuild(sim, error);
@@ -253,19 +238,24 @@ static double begin_edit(Sim *sim, Undo *undo)
 {
     *undo = begin_change(sim);
     sim_sample(sim, sim->status.now);
-    sim->system->engine->truncate_step(sim, sim->status.now);
-    return sim->values[sim->energy_value] - sim->values[sim->work_value];
+    if (sim->integrator)
+        integrator_truncate(sim->integrator, sim->status.now);
+    else
+        sim_engine(sim)->scheme->truncate_step(&sim->instance, sim->status.now);
+    return ledger_balance(sim);
 }
 
 static bool finish_edit(Sim *sim, double old_balance, Undo undo, Error *error)
 {
-    const Engine *engine = sim->system->engine;
-    double balance = 0;
-    if ((engine->resume && !engine->resume(sim, error)) || !take_stock(sim, &balance, error))
+    const Scheme *scheme = sim_engine(sim)->scheme;
+    if (!(scheme ? scheme->resume(&sim->instance, error) : driver_resume(sim, error)) ||
+        !take_stock(sim, error))
         return undo_change(sim, undo);
-    sim->status.edit_work += balance - old_balance;
-    sim->values[sim->work_value] += balance - old_balance;
-    sim_arm_stops(sim);
+    double jump = ledger_balance(sim) - old_balance;
+    sim->status.edits += jump;
+    sim->instance.values[sim->instance.places.work] += jump;
+    sim_observe(sim, sim->status.now);
+    events_check_stops(sim);
     return true;
 }
 
@@ -279,8 +269,8 @@ bool sim_retune(Sim *sim, const Setup *setup, Error *error)
     double balance = begin_edit(sim, &undo);
     swap_setups(sim);
     undo.swapped_setup = true;
-    return sim->system->engine->load_parameters(sim, error) ? finish_edit(sim, balance, undo, error)
-                                                            : undo_change(sim, undo);
+    return load_parameters(sim, error) ? finish_edit(sim, balance, undo, error)
+                                       : undo_change(sim, undo);
 }
 
 bool sim_set_stepping(Sim *sim, Stepping stepping, Error *error)
@@ -289,19 +279,19 @@ bool sim_set_stepping(Sim *sim, Stepping stepping, Error *error)
         return false;
     Undo undo;
     double balance = begin_edit(sim, &undo);
-    sim->stepping = stepping;
-    return sim->system->engine->load_parameters(sim, error) ? finish_edit(sim, balance, undo, error)
-                                                            : undo_change(sim, undo);
+    sim->instance.stepping = stepping;
+    return load_parameters(sim, error) ? finish_edit(sim, balance, undo, error)
+                                       : undo_change(sim, undo);
 }
 
 bool sim_place(Sim *sim, const double *phase, Error *error)
 {
-    if (sim->degrees == 0)
+    if (sim_degrees(sim) == 0)
         return error_set(error, "this system has no coordinates to set");
     Undo undo;
     /* Sampling leaves `phase` as it is, even if it points into the values. */
     double balance = begin_edit(sim, &undo);
-    memcpy(track_view(sim->degrees, sim->state).y[1], phase, 2 * sim->degrees * sizeof *phase);
+    memcpy(sim->integrator->state.y[1], phase, 2 * sim_degrees(sim) * sizeof *phase);
     return finish_edit(sim, balance, undo, error);
 }
 
@@ -311,7 +301,7 @@ Snapshot *sim_save(const Sim *sim)
     if (!snapshot)
         return NULL;
     bool has_ending = sim->status.ending != SIM_BUSY;
-    *snapshot = (Snapshot){setup_clone(sim->setup), sim->stepping, sim->status,
+    *snapshot = (Snapshot){setup_clone(sim->instance.setup), sim->instance.stepping, sim->status,
                            has_ending ? malloc(sizeof(Error)) : NULL, state_bytes(sim)};
     memcpy(snapshot->state, sim->state, snapshot->state_bytes);
     if (snapshot->ending)
@@ -332,7 +322,7 @@ bool sim_restore(Sim *sim, const Snapshot *snapshot, Error *error)
     swap_setups(sim);
     undo.swapped_setup = true;
     memcpy(sim->state, snapshot->state, snapshot->state_bytes);
-    sim->stepping = snapshot->stepping;
+    sim->instance.stepping = snapshot->stepping;
     sim->status = snapshot->status;
     if (!resample(sim, error))
         return undo_change(sim, undo);

@@ -1,31 +1,14 @@
-/* A running copy of a system. Steps never bend to the output: a sample is a throw-away partial
- * step from the last accepted state, so the motion is the same however it is watched. */
+/* A running copy of a system. Steps never bend to the output: a sample is read from the dense
+ * output of a step, so the motion is the same however it is watched. */
 #pragma once
 
 #include "core/base/budget.h"
-#include "core/ode/ode.h"
+#include "core/ode/stepping.h"
+#include "core/system/columns.h"
+#include "core/system/linearisation.h"
 #include "core/system/scene.h"
 #include "core/system/setup.h"
 #include "core/system/system.h"
-
-typedef enum {
-    COLUMN_TIME,
-    COLUMN_COORDINATE,
-    COLUMN_RATE,
-    COLUMN_KINETIC,
-    COLUMN_POTENTIAL,
-    COLUMN_ENERGY,
-    COLUMN_WORK,
-    COLUMN_MULTIPLIER,
-    COLUMN_WATCH
-} ColumnRole;
-
-typedef struct {
-    const char *name;
-    ColumnRole role;
-    Unit unit;
-    bool wraps; /* a coordinate, not a length, whose equations repeat when it grows by 2 pi */
-} Column;
 
 typedef enum {
     SIM_BUSY,    /* the budget ran out first */
@@ -38,8 +21,9 @@ typedef enum {
 typedef struct {
     double kinetic, potential; /* without T and V: q' A q' / 2, and the rest of the energy */
     double energy, work;
-    double error; /* the change of energy - work, over the largest kinetic energy sampled */
-    bool jacobi;  /* the model has T and V, and `energy` is not their sum */
+    double heat, edits; /* work = driving - heat + edits */
+    double error;       /* the change of energy - work, over the largest kinetic energy sampled */
+    bool jacobi;        /* the model has T and V, and `energy` is not their sum */
 } Ledger;
 
 typedef struct Sim Sim;
@@ -83,7 +67,11 @@ const Error *sim_ending(const Sim *sim);
 /* What the last start had to do, such as moving onto a constraint, or NULL. */
 const Error *sim_note(const Sim *sim);
 
-/* Column 0 is t. With n degrees, columns 1 to n are the coordinates and the next n their rates. */
+/* Whether energy - work has left the accuracy that was asked for; if so, when and the likely cause.
+ */
+bool sim_drift(const Sim *sim, Error *warning);
+
+const ColumnLayout *sim_places(const Sim *sim);
 size_t sim_column_count(const Sim *sim);
 const Column *sim_columns(const Sim *sim);
 size_t sim_find_column(const Sim *sim, const char *name, Error *error); /* or NOT_FOUND */
@@ -109,6 +97,10 @@ void snapshot_free(Snapshot *snapshot);
 /* The number of generalized coordinates; 0 if they and their rates are not the whole state. */
 size_t sim_degrees(const Sim *sim);
 
+/* Their present values, followed by their rates; and the rates alone. */
+const double *sim_phase(const Sim *sim);
+const double *sim_rates(const Sim *sim);
+
 /* Whether the equations of motion, at the present parameters, change with t. */
 bool sim_depends_on_time(const Sim *sim);
 
@@ -119,16 +111,6 @@ SettingKey sim_start_key(const Sim *sim, size_t column);
  * then the rates), and books the energy's jump as work. Needs degrees. Allocates nothing. On
  * failure the sim is as it was. */
 bool sim_place(Sim *sim, const double *phase, Error *error);
-
-/* M x'' + C x' + K x = force + J^T (change of the multipliers), with J x + violation = 0, for
- * small x from rest at `position`. The caller provides the arrays; matrices are row-major. */
-typedef struct {
-    const double *position, *multipliers; /* given: n, and m */
-    double *force;                        /* n, with that of the given multipliers */
-    double *mass, *damping, *stiffness;   /* n by n; C also holds the gyroscopic terms */
-    double *jacobian, *violation;         /* m by n, and m */
-    bool *rolling;                        /* m: it binds only the rates, so J x' + violation = 0 */
-} Linearisation;
 
 size_t sim_constraint_count(const Sim *sim);
 bool sim_linearise(Sim *sim, Linearisation *linearisation, Error *error);

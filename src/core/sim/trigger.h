@@ -1,7 +1,6 @@
-/* Events for sim_advance to locate in time. */
+/* Events for sim_advance to locate in time: guards that report, and never change the motion. */
 #pragma once
 
-#include "core/ode/roots.h"
 #include "core/sim/sim.h"
 
 typedef enum {
@@ -9,25 +8,29 @@ typedef enum {
     CONDITION_CROSSING /* "theta1 = 0": trips each time the left side rises through the right */
 } ConditionKind;
 
-/* Compiled against a sim's column names and parameters. Immutable, so threads may share it; it
- * serves every sim with the same columns. */
-typedef struct Condition Condition;
+/* It serves any sim with the columns of the one that it was made for, but one at a time. A crossing
+ * of an angle that wraps comes once a turn. A start on the crossing does not count, and nor does a
+ * leap across it at a pole or at the cut of atan2. */
+typedef struct Trigger Trigger;
 
-Condition *condition_parse(const Sim *sim, const char *text, ConditionKind kind, Error *error);
-void condition_free(Condition *condition);
+/* Both give NULL on failure. */
+Trigger *trigger_parse(const Sim *sim, const char *text, ConditionKind kind, Error *error);
+Trigger *trigger_on_column(const Sim *sim, size_t column, Error *error);
+void trigger_free(Trigger *trigger);
 
-/* Owns nothing, and belongs to one sim. Make it anew when the sim's state jumps (a restart, an
- * edit, a restore), or when the sim has advanced without it. A crossing of a coordinate that wraps
- * comes once a turn, and a start on the crossing does not count. */
-typedef struct Trigger {
-    const Condition *condition; /* or else: */
-    size_t column;
-    double level, direction;
-    bool wraps, primed;
-    Tripwire wire;
-} Trigger;
+/* Call it for another sim, when the sim's state has jumped (a restart, an edit, a restore), or when
+ * the sim has advanced without the trigger. */
+void trigger_reset(Trigger *trigger);
 
-Trigger trigger_on_condition(const Condition *condition);
+/* The rest is for a trigger on a column. These two say what it awaits, and reset it: that the
+ * column passes a level, or stops moving, while it rises (a `direction` of 1) or falls (-1). */
+void trigger_await_level(Trigger *trigger, double level, double direction);
+void trigger_await_turning(Trigger *trigger, double direction);
 
-/* Trips each time the column passes `level`, rising if `direction` is 1 and falling if it is -1. */
-Trigger trigger_on_column(const Sim *sim, size_t column, double level, double direction);
+/* Whether the column's rate has a formula, which a turning point needs; and its present value. */
+bool trigger_has_rate(const Trigger *trigger);
+double trigger_rate(Trigger *trigger, Sim *sim);
+
+/* A watch that is an atan2 also trips at each quarter of a turn, so that its turns can be counted.
+ * This is whether the latest trip was only that. */
+bool trigger_was_quarter_turn(const Trigger *trigger);

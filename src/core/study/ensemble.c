@@ -120,6 +120,9 @@ static bool start_point(EnsembleLane *lane, Error *error)
 static void vacate(EnsembleLane *lane, TaskState state, const Error *note)
 {
     const Feed *feed = &lane->ensemble->feed;
+    Error warning;
+    if (lane->occupied && feed->drift && sim_drift(lane->sim, &warning))
+        feed->drift(feed->context, index_of(lane), &warning);
     lane->occupied = false;
     if (feed->finish)
         feed->finish(feed->context, index_of(lane), state, note->message[0] ? note : NULL);

@@ -18,6 +18,9 @@ typedef struct {
     /* Optional. `note` is NULL if there is nothing to say. A point that failed may have no row. */
     void (*finish)(void *context, size_t lane, TaskState state, const Error *note);
 
+    /* Optional: comes before `finish`, for a point whose ledger did not hold. */
+    void (*drift)(void *context, size_t lane, const Error *warning);
+
     /* Optional: whether the lane should wait before it makes more rows. */
     bool (*is_held)(void *context, size_t lane);
 } Feed;

@@ -17,15 +17,18 @@ enum {
     THREAD_BYTES = 1 << 24 /* that may wait in all, for each thread, before new points do */
 };
 
+typedef struct Remark {
+    Error note;
+    double swept[SWEEP_RANGE_LIMIT];
+    struct Remark *next;
+} Remark;
+
 /* What a point has to show. */
 typedef struct {
     Text bytes;
     bool finished;
     TaskState state;
-    struct Remark {
-        Error note;
-        double swept[SWEEP_RANGE_LIMIT];
-    } * remark;
+    Remark *remarks;
 } Slot;
 
 /* A point under way in a lane. */
@@ -33,6 +36,7 @@ typedef struct {
     size_t point, row_count;
     double swept[SWEEP_RANGE_LIMIT];
     Text bytes; /* not yet handed over */
+    Remark *remarks;
     bool occupied, held;
 } LaneOutput;
 
@@ -112,6 +116,26 @@ static void hand_over(Sweep *sweep, LaneOutput *output)
     text_clear(&output->bytes);
 }
 
+static void add_remark(void *context, size_t lane, const Error *note)
+{
+    LaneOutput *output = &((Worker *)context)->outputs[lane];
+    Remark *remark = malloc(sizeof *remark);
+    output->bytes.failed |= !remark;
+    if (!remark)
+        return;
+    *remark = (Remark){*note, .next = output->remarks};
+    memcpy(remark->swept, output->swept, sizeof remark->swept);
+    output->remarks = remark;
+}
+
+static void free_remarks(Remark *remark)
+{
+    for (Remark *next; remark; remark = next) {
+        next = remark->next;
+        free(remark);
+    }
+}
+
 static void finish_point(void *context, size_t lane, TaskState state, const Error *note)
 {
     Worker *worker = context;
@@ -119,18 +143,15 @@ static void finish_point(void *context, size_t lane, TaskState state, const Erro
     LaneOutput *output = &worker->outputs[lane];
     if (state == TASK_FAILED && output->row_count == 0)
         take_row(worker, lane, NULL);
-    struct Remark *remark = note && state != TASK_DONE ? malloc(sizeof *remark) : NULL;
-    if (remark) {
-        remark->note = *note;
-        memcpy(remark->swept, output->swept, sizeof remark->swept);
-    }
+    if (note && (state != TASK_DONE || note->kind == ERROR_DOUBT))
+        add_remark(worker, lane, note);
     output->occupied = false;
 
     pthread_mutex_lock(&sweep->lock);
     hand_over(sweep, output);
     Slot *slot = slot_of(sweep, output->point);
-    *slot = (Slot){slot->bytes, true, state, remark};
-    sweep->out_of_memory |= note && state != TASK_DONE && !remark;
+    *slot = (Slot){slot->bytes, true, state, output->remarks};
+    output->remarks = NULL;
     sweep->finished++;
     pthread_mutex_unlock(&sweep->lock);
 }
@@ -194,10 +215,10 @@ static bool drain(Sweep *sweep)
         pthread_mutex_unlock(&sweep->lock);
         if (slot.bytes.length > 0)
             client->write(client->context, slot.bytes.bytes, slot.bytes.length);
-        if (slot.remark)
-            client->note(client->context, slot.remark->swept, slot.state, &slot.remark->note);
+        for (const Remark *remark = slot.remarks; remark; remark = remark->next)
+            client->note(client->context, remark->swept, slot.state, &remark->note);
         text_destroy(&slot.bytes);
-        free(slot.remark);
+        free_remarks(slot.remarks);
         pthread_mutex_lock(&sweep->lock);
     }
     if (any) {
@@ -259,7 +280,7 @@ static bool start_workers(Sweep *sweep, const Sim *prototype, const Instrument *
     size_t lanes = (sweep->point_count + sweep->worker_count - 1) / sweep->worker_count;
     for (size_t i = 0; i < sweep->worker_count; i++) {
         Worker *worker = &sweep->workers[i];
-        Feed feed = {worker, next_point, take_row, finish_point, is_held};
+        Feed feed = {worker, next_point, take_row, finish_point, add_remark, is_held};
         worker->sweep = sweep;
         worker->ensemble = ensemble_new(prototype, instrument, lanes, feed, error);
         if (!worker->ensemble)
@@ -277,7 +298,7 @@ static void sweep_destroy(Sweep *sweep)
     }
     for (size_t point = sweep->head; point < sweep->claimed; point++) {
         text_destroy(&slot_of(sweep, point)->bytes);
-        free(slot_of(sweep, point)->remark);
+        free_remarks(slot_of(sweep, point)->remarks);
     }
     free(sweep->workers);
     free(sweep->slots);

@@ -36,8 +36,8 @@ typedef struct {
     void (*format)(const void *context, const double *swept, const double *row, Text *out);
 
     /* The rest are called from the caller's thread. `write` gets whole rows. `note` follows the
-     * rows of a point that stopped or failed. `go_on` comes many times a second, with the share
-     * that is done, and returns false to give up. */
+     * rows of a point that stopped or failed, or has an ERROR_DOUBT or ERROR_LEDGER. `go_on` comes
+     * many times a second, with the share that is done, and returns false to give up. */
     void (*write)(void *context, const char *bytes, size_t length);
     void (*note)(void *context, const double *swept, TaskState state, const Error *note);
     bool (*go_on)(void *context, double progress);

@@ -1,11 +1,63 @@
-/* What a kind of system provides, and the inside of a Sim. For systems/ only.
+/* What a kind of system provides. An engine sees only an Instance, never the Sim that runs it.
  *
  * An engine other than the Lagrangian one has a built-in .mech file of its name, which holds its
  * title, parameters, requirements and presets and nothing else. */
 #pragma once
 
 #include "core/algebra/tape.h"
-#include "core/sim/sim.h"
+#include "core/ode/dynamics.h"
+#include "core/ode/stepping.h"
+#include "core/system/columns.h"
+#include "core/system/linearisation.h"
+#include "core/system/scene.h"
+#include "core/system/setup.h"
+#include "core/system/system.h"
+
+/* The engine's side of one running copy. */
+typedef struct {
+    const System *system;
+    Setup *setup;
+    Stepping stepping;
+
+    /* Set by Engine.create: `dynamics` or, if the engine has a Scheme, the next two. */
+    Dynamics dynamics;
+    size_t state_size; /* in doubles */
+    size_t step_cost;  /* roughly, in nanoseconds */
+    void *data;
+    LIST(Column) columns;
+    ColumnLayout places;
+    Arena names;        /* of the columns */
+    const Graph *graph; /* of Column.expr */
+
+    /* Allocated for it after that. */
+    double *state;  /* a Scheme's: all that changes as it moves, and free of pointers */
+    double *modes;  /* as Layout counts them */
+    double *values; /* by column, at the latest sample */
+
+    Error note; /* what the last start had to do; the message is empty if nothing */
+} Instance;
+
+/* The stepping of an engine that has no Dynamics. Its state spans one step. */
+typedef struct {
+    const char *name;
+    double accuracy; /* how well it keeps the energy, as a share */
+
+    /* Fills the zeroed state for t = 0. */
+    bool (*start)(Instance *instance, Error *error);
+
+    /* Takes the next step, and gives the time of its end. After a failure the old end must still be
+     * there to sample. */
+    bool (*step)(Instance *instance, double *end, Error *error);
+
+    /* Fills the values for a time within the step, without changing the state. */
+    void (*sample)(Instance *instance, double t);
+
+    /* Makes the instant t both ends of the step, before an edit. */
+    void (*truncate_step)(Instance *instance, double t);
+
+    /* After the edit, mends whatever in the state came from the old parameters. */
+    bool (*resume)(Instance *instance, Error *error);
+} Scheme;
 
 typedef struct Engine {
     const char *name;
@@ -13,132 +65,80 @@ typedef struct Engine {
     size_t trait_count;
     const Shortcut *shortcuts;
     size_t shortcut_count;
-    const char *own_method; /* the name of its stepping, if it refuses --method and --tol */
+    const Scheme *scheme; /* NULL unless it steps itself, and so refuses --method and --tol */
 
     /* Optional: makes and frees system->compiled. */
     bool (*compile)(System *system, Error *error);
     void (*discard)(void *compiled);
 
-    /* From the structural settings: checks the limits, makes sim->body, adds the columns after t,
-     * and sets state_size and step_cost. `destroy` also gets a body that was left half made. */
-    bool (*create)(Sim *sim, Error *error);
-    void (*destroy)(void *body);
+    /* From the structural settings: checks the limits, makes the data, and adds the columns after
+     * t. `destroy` also gets data that was left half made. */
+    bool (*create)(Instance *instance, Error *error);
+    void (*destroy)(void *data);
 
-    /* Reads the parameters and the stepping into the body. It leaves the state alone, for it is
-     * also called before `start` and around a restore. */
-    bool (*load_parameters)(Sim *sim, Error *error);
+    /* Reads the parameters and the stepping into the data. It leaves the state alone, for it is
+     * also called before a start and around a restore. */
+    bool (*load_parameters)(Instance *instance, Error *error);
 
-    /* Fills the zeroed state for t = 0. */
-    bool (*start)(Sim *sim, Error *error);
+    /* Adds the shapes of the latest sample. */
+    void (*draw)(Instance *instance, Scene *scene);
 
-    /* The state spans one step. This takes the next: its end becomes its start, and the new end's
-     * time is returned in `end`. After a failure the old end must still be there to sample. */
-    bool (*step)(Sim *sim, double *end, Error *error);
+    /* The rest is for an engine with Dynamics; only the first two are required. */
 
-    /* Fills sim->values for a time within the step, without changing the state. */
-    void (*sample)(Sim *sim, double t);
+    /* Fills the zeroed y for t = 0, and `inertia` with the diagonal of the mass matrix. */
+    void (*start)(Instance *instance, double *y, double *inertia);
 
-    /* Makes the instant t both ends of the step, before an edit. */
-    void (*truncate_step)(Sim *sim, double t);
+    /* The setting that starts y[index]. */
+    SettingKey (*start_key)(const Instance *instance, size_t index);
 
-    /* Optional: after an edit's `tune`, mends whatever in the state came from the old parameters.
-     */
-    bool (*resume)(Sim *sim, Error *error);
+    /* Moves a state that may be far from its constraints onto them. */
+    bool (*constrain)(Instance *instance, double t, double *y, Error *error);
 
-    /* Adds the shapes of the last sample. */
-    void (*draw)(Sim *sim, Scene *scene);
+    /* Says why the derivative has no answer at a state; returns true if it has one. */
+    bool (*diagnose)(Instance *instance, double t, const double *y, Error *error);
 
-    /* For an engine that steps by driver.h: fills the values after the rates, from a state of Ode.
-     */
-    void (*observe)(Sim *sim, double t, const double *y);
+    /* Says why steps of h have become too short, returning false if it knows. */
+    bool (*explain_crawl)(Instance *instance, double t, const double *y, double h, Error *error);
 
-    /* Optional, likewise: moves a state that may be far from its constraints onto them. */
-    bool (*constrain)(Sim *sim, double t, double *y, Error *error);
+    /* What rounding can do to the energy of the latest sample, over the machine's epsilon. */
+    double (*energy_rounding)(Instance *instance);
 
-    /* Optional: says why Ode.accelerate has no answer at a state; returns true if it has one. */
-    bool (*diagnose)(Sim *sim, double t, const double *y, Error *error);
+    /* Capabilities; see sim/sim.h. */
+    bool (*depends_on_time)(const Instance *instance);
+    bool (*linearise)(Instance *instance, double t, Linearisation *linearisation, Error *error);
 
-    /* Optional: says why steps of h have become too short, returning false if it knows. */
-    bool (*explain_crawl)(Sim *sim, double t, const double *y, double h, Error *error);
-
-    /* Capabilities; see sim.h. The first is needed by any engine with degrees. */
-    SettingKey (*start_key)(const Sim *sim, size_t column);
-    bool (*depends_on_time)(const Sim *sim);
-    bool (*linearise)(Sim *sim, Linearisation *linearisation, Error *error);
-
-    /* A tape from t, q and q' to what Ode.accelerate gives, and slots that are prepared for this
-     * sim's parameters; or NULL. Other parameters may give another tape. */
-    const Tape *(*lanes)(const Sim *sim, const double **prepared);
+    /* A tape from state_inputs to the derivative, and slots that are prepared for the present
+     * parameters; or NULL. Other parameters may give another tape. */
+    const Tape *(*lanes)(const Instance *instance, const double **prepared);
 } Engine;
 
-/* What Sim keeps of the motion itself, beside the engine's state. */
-typedef struct {
-    double now, from, to; /* from <= now <= to, the ends of the step */
-    Outcome ending;       /* what awaits at `to`; SIM_BUSY if nothing */
-    bool jacobi;          /* the energy has been seen to differ from T + V */
-    size_t stop;          /* which `stop when` that is */
-    double step;          /* the length of the latest one */
-    double edit_work, first_balance, peak_kinetic;
-} RunStatus;
-
-struct Sim {
-    const System *system;
-    Setup *setup;
-    Stepping stepping;
-
-    /* Set by Engine.create. */
-    void *body;
-    size_t state_size; /* in doubles */
-    size_t step_cost;  /* roughly, in nanoseconds */
-    size_t degrees, constraint_count;
-    LIST(Column) columns;
-    Arena names; /* for the columns */
-
-    /* All that changes as it moves, and free of pointers. Sim allocates and copies it. */
-    double *state;
-
-    /* By column, then the margin of each of the model's stops, then q' A q' / 2 if there is no
-     * kinetic column. The engine's `work` leaves out edits, which Sim adds. */
-    double *values;
-
-    struct Integrator *integrator; /* see driver.h */
-    RunStatus status;
-    struct Tripwire *stop_wires; /* after the engine's part of `state` */
-    double sampled;              /* the time of `values`, or nan */
-    size_t kinetic_value, potential_value, energy_value, work_value;
-    Error ending, note;
-    Setup *spare_setup; /* to go back to when a change fails */
-    double *spare_state;
-};
-
-/* The inputs of a tape on a state: t, the coordinates, their rates, the multipliers, one spare. */
-static inline TapeInputs state_inputs(size_t n, size_t m)
+/* The inputs of a tape on a state: t, and then all that the layout has. */
+static inline TapeInputs state_inputs(const Layout *layout)
 {
     return (TapeInputs){{[VARIABLE_TIME] = 0,
-                         [VARIABLE_COORDINATE] = 1,
-                         [VARIABLE_RATE] = 1 + n,
-                         [VARIABLE_MULTIPLIER] = 1 + 2 * n,
-                         [VARIABLE_COLUMN] = 1 + 2 * n + m},
-                        2 + 2 * n + m};
+                         [VARIABLE_COORDINATE] = 1 + layout->q.first,
+                         [VARIABLE_RATE] = 1 + layout->v.first,
+                         [VARIABLE_MULTIPLIER] = 1 + layout->multipliers.first,
+                         [VARIABLE_COLUMN] = 1 + layout->spare.first,
+                         [VARIABLE_MODE] = 1 + layout->modes.first},
+                        1 + slice_end(layout->modes)};
 }
 
-/* For Engine.create; copies the name. */
-bool sim_add_column(Sim *sim, Column column, Error *error);
+/* Where in y a variable lies, or NOT_FOUND if it is no part of the state. */
+static inline size_t state_index(const Layout *layout, Node variable)
+{
+    switch ((VariableKind)variable.kind) {
+    case VARIABLE_COORDINATE: return layout->q.first + variable.index;
+    case VARIABLE_RATE: return layout->v.first + variable.index;
+    default: return NOT_FOUND;
+    }
+}
+
+/* For Engine.create; copies the name, and notes the column's place. */
+bool instance_add_column(Instance *instance, Column column, Error *error);
 
 /* Adds `kinetic` and `potential` if they are wanted, then `energy` and `work`. */
-bool sim_add_energy_columns(Sim *sim, bool with_parts, Unit unit, Error *error);
-
-/* For the rest of systems/: fills sim->values for a time within the latest step. */
-void sim_sample(Sim *sim, double t);
-
-/* Whether the sampled values, watches aside, are finite. */
-bool sim_check_values(Sim *sim, Error *error);
-
-/* Takes in a sample that is to be shown. */
-void sim_observe(Sim *sim, double t);
-
-/* Checks the model's stops afresh, after the state has jumped. */
-void sim_arm_stops(Sim *sim);
+bool instance_add_energy_columns(Instance *instance, bool with_parts, Unit unit, Error *error);
 
 /* The engines with a file of their own, NULL-ended. */
 extern const Engine *const special_engines[];

@@ -57,6 +57,7 @@ static void draw_about(const Lab *lab, const Canvas *bar)
 
 void lab_render_status(const Lab *lab, const Canvas *bar)
 {
+    Error drift;
     if (lab->focus != FOCUS_RUN || bar->area.height == 0 || lab->caption.length > 0 ||
         lab->notice.length > 0 || lab->prompt.answer || experiment_has_ended(lab->experiment))
         return;
@@ -68,6 +69,8 @@ void lab_render_status(const Lab *lab, const Canvas *bar)
                      number_brief(100 * lab->kept_up, 2).text);
     else if (choosing || lab->readout.chosen)
         draw_choice(lab, bar);
+    else if (sim_drift(lab_sim(lab), &drift))
+        print_prose(bar, 0, INK_WARNING, drift.message);
     else if (!lab->about_shown)
         draw_about(lab, bar);
 }

@@ -29,7 +29,7 @@ static void find_scales(ModeList *view, const Sim *sim)
     for (size_t i = 0; i < view->modes.degrees; i++) {
         const Column *column = &sim_columns(sim)[1 + i];
         bool angle = column->wraps || (column->unit.name && strcmp(column->unit.name, "deg") == 0);
-        double size = fabs(sim_values(sim)[1 + i]);
+        double size = fabs(sim_phase(sim)[i]);
         size = fmax(size, fabs(view->modes.equilibrium[i]));
         view->scales[i] = angle ? 1 : size;
     }

@@ -176,10 +176,10 @@ static void zoom(void *target, int which)
 static bool take_event(void *target, const char *text, Error *error)
 {
     Map *view = target;
-    Condition *trial = condition_parse(lab_sim(view->lab), text, CONDITION_HOLDS, error);
+    Trigger *trial = trigger_parse(lab_sim(view->lab), text, CONDITION_HOLDS, error);
     if (!trial)
         return false;
-    condition_free(trial);
+    trigger_free(trial);
     text_clear(&view->event);
     text_add(&view->event, text);
     view->timing = view->typed = true;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/sim/trigger.h"
+#include "core/models.h"
 
 enum { SAMPLES = 1000, LONGEST_WAIT = 1000 };
 
@@ -108,15 +108,15 @@ double rig_run_to_stop(Rig rig)
 
 double rig_run_to_crossing(Rig rig, const char *column, double level, double direction)
 {
-    Trigger trigger = trigger_on_column(rig.sim, column_of(rig, column), level, direction);
-    return run(rig, LONGEST_WAIT, &trigger, SIM_TRIPPED);
+    Trigger *trigger = trigger_at(rig.sim, column_of(rig, column), level, direction);
+    return run(rig, LONGEST_WAIT, trigger, SIM_TRIPPED);
 }
 
 double rig_period(Rig rig, const char *column, double level)
 {
-    Trigger trigger = trigger_on_column(rig.sim, column_of(rig, column), level, 1);
-    double first = run(rig, LONGEST_WAIT, &trigger, SIM_TRIPPED);
-    return run(rig, LONGEST_WAIT, &trigger, SIM_TRIPPED) - first;
+    Trigger *trigger = trigger_at(rig.sim, column_of(rig, column), level, 1);
+    double first = run(rig, LONGEST_WAIT, trigger, SIM_TRIPPED);
+    return run(rig, LONGEST_WAIT, trigger, SIM_TRIPPED) - first;
 }
 
 Extent rig_extent(Rig rig, const char *column, double duration)

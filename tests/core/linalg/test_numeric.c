@@ -102,16 +102,14 @@ static double bump(void *height, double t)
     return *(double *)height - (t - 1.4) * (t - 1.4);
 }
 
-START_TEST(a_tripwire_finds_a_peak_between_samples)
+START_TEST(a_root_is_bracketed_to_rounding)
 {
     double height = 1e-6;
-    double when = 0;
-    Margin margin = {bump, &height};
-    Tripwire wire = tripwire_moved((Tripwire){0, bump(&height, 0), 0}, 1, bump(&height, 1));
-    ck_assert(tripwire_locate(wire, 2, bump(&height, 2), margin, &when));
-    assert_near(when, 1.399, 1e-12);
-    height = -1e-6;
-    ck_assert(!tripwire_locate(wire, 2, bump(&height, 2), margin, &when));
+    RootBracket bracket = {{0, bump(&height, 0)}, {1.4, height}};
+    bracket = root_refine((RootFunction){bump, &height}, bracket, 0);
+    assert_near(bracket.after.at, 1.399, 1e-15);
+    ck_assert(bracket.before.value <= 0 && bracket.after.value > 0);
+    ck_assert(bracket.after.at - bracket.before.at < 1e-15);
 }
 END_TEST
 
@@ -120,5 +118,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, cholesky_solves_random_systems_at_every_width, 1, LARGEST + 1);
     tcase_add_test(tests, cholesky_names_the_row_that_fails);
     tcase_add_test(tests, sine_and_cosine_are_within_two_ulp);
-    tcase_add_test(tests, a_tripwire_finds_a_peak_between_samples);
+    tcase_add_test(tests, a_root_is_bracketed_to_rounding);
 }

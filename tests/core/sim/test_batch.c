@@ -23,33 +23,44 @@ static const struct {
      NULL,
      CONDITION_HOLDS,
      {.tolerance = 1e-8}},
+    {"param k = 1\ncoord x = 1\nL = x'^2/2 - k |x| - max(x, 0)^2\nforce x = -0.1 |x'| x'",
+     "k",
+     "sin(9 x) = 0",
+     CONDITION_CROSSING,
+     {.tolerance = 1e-11}},
+    {"param d = 1\ncoord x = 0, x' = 1\nL = x'^2/2 - exp(-((x - d)/1e-4)^2)\nstop when x < -1",
+     "d",
+     "x'^2 < 0.1",
+     CONDITION_HOLDS,
+     {.dt = 0.01}},
+    {"param d = 1\ncoord x = 0, x' = 1\nL = x'^2/2 - 1e-8/(1e-8 + (x - d)^2)",
+     "d",
+     NULL,
+     CONDITION_HOLDS,
+     {.tolerance = 1e-10}},
 };
 
 START_TEST(lanes_equal_the_scalar_path_to_the_bit)
 {
-    Error error;
     Stepping stepping = cases[_i / 2].stepping;
     Stepping wide = stepping;
     wide.isa = _i % 2 ? ISA_BASELINE : ISA_BEST;
     System *system = system_of(cases[_i / 2].text);
     Sim *twins[BATCH_LANES];
-    Trigger triggers[BATCH_LANES][2];
+    Trigger *triggers[BATCH_LANES][2];
     AdvanceRequest requests[BATCH_LANES];
-    Condition *condition = NULL;
+    const char *condition = cases[_i / 2].condition;
     for (int i = 0; i < BATCH_LANES; i++) {
         char setting[64];
         snprintf(setting, sizeof setting, "%s=%g", cases[_i / 2].swept,
                  cases[_i / 2].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
         twins[i] = sim_with(system, setting, stepping);
-        if (i == 0 && cases[_i / 2].condition)
-            condition =
-                condition_parse(twins[0], cases[_i / 2].condition, cases[_i / 2].kind, &error);
-        triggers[i][0] = triggers[i][1] =
-            condition ? trigger_on_condition(condition) : trigger_on_column(twins[i], 2, 0.1, -1);
+        for (int copy = 0; copy < 2; copy++)
+            triggers[i][copy] = condition ? trigger_of(twins[i], condition, cases[_i / 2].kind)
+                                          : trigger_at(twins[i], 2, 0.1, -1);
         requests[i] = (AdvanceRequest){sim_with(system, setting, wide), 5,
-                                       i % 5 ? &triggers[i][0] : NULL, SIM_BUSY};
+                                       i % 5 ? triggers[i][0] : NULL, SIM_BUSY};
     }
-    ck_assert((condition != NULL) == (cases[_i / 2].condition != NULL));
 
     Batch *batch = batch_new(requests[0].sim);
     ck_assert_uint_eq(batch_width(batch), stepping.method == METHOD_RK4 ? BATCH_LANES : 1);
@@ -62,7 +73,7 @@ START_TEST(lanes_equal_the_scalar_path_to_the_bit)
             if (!requests[i].sim || requests[i].outcome == SIM_BUSY)
                 continue;
             ck_assert_int_eq(requests[i].outcome,
-                             sim_advance(twins[i], 5, i % 5 ? &triggers[i][1] : NULL, NULL));
+                             sim_advance(twins[i], 5, i % 5 ? triggers[i][1] : NULL, NULL));
             ck_assert_mem_eq(sim_values(requests[i].sim), sim_values(twins[i]),
                              sim_column_count(twins[i]) * sizeof(double));
             if (requests[i].outcome != SIM_TRIPPED) {
@@ -72,8 +83,9 @@ START_TEST(lanes_equal_the_scalar_path_to_the_bit)
             requests[i].outcome = SIM_BUSY;
         }
     }
+    if (stepping.method == METHOD_RK4)
+        ck_assert_uint_gt(batch_lane_steps(batch), (size_t)10 * BATCH_LANES);
     batch_free(batch);
-    condition_free(condition);
 }
 END_TEST
 

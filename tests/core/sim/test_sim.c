@@ -20,10 +20,10 @@ START_TEST(watching_never_changes_the_motion)
     Sim *watched = sim_with(system, "", steppings[_i]);
     uint64_t seed = 3;
     Scene scene = {0};
-    Trigger trigger = trigger_on_column(watched, 1, 0, 1);
+    Trigger *trigger = trigger_at(watched, 1, 0, 1);
     while (sim_time(watched) < 20) {
         size_t budget = (size_t)random_between(&seed, 0, 20000);
-        sim_advance(watched, fmin(20, sim_time(watched) + random_between(&seed, 0, 0.05)), &trigger,
+        sim_advance(watched, fmin(20, sim_time(watched) + random_between(&seed, 0, 0.05)), trigger,
                     &budget);
         sim_draw(watched, &scene);
     }
@@ -137,14 +137,12 @@ START_TEST(a_winding_angle_crosses_once_a_turn)
 {
     Error error;
     Sim *sim = sim_of("use pendulum\nset g = 0, theta = 0, theta' = 2");
-    Condition *condition = condition_parse(sim, "θ = 0", CONDITION_CROSSING, &error);
-    Trigger trigger = trigger_on_condition(condition);
+    Trigger *trigger = trigger_of(sim, "θ = 0", CONDITION_CROSSING);
     for (int turn = 1; turn <= 5; turn++) {
-        ck_assert_int_eq(sim_advance(sim, 100, &trigger, NULL), SIM_TRIPPED);
+        ck_assert_int_eq(sim_advance(sim, 100, trigger, NULL), SIM_TRIPPED);
         assert_near(sim_time(sim), turn * M_PI, 1e-12);
     }
-    condition_free(condition);
-    ck_assert_ptr_null(condition_parse(sim, "enrgy > 0", CONDITION_HOLDS, &error));
+    ck_assert_ptr_null(trigger_parse(sim, "enrgy > 0", CONDITION_HOLDS, &error));
     assert_contains(error.message, "did you mean 'energy'?");
 }
 END_TEST

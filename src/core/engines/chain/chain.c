@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "core/engines/chain/links.h"
-#include "core/sim/driver.h"
 
 enum { SOLVER_LINEAR, SOLVER_DENSE };
 
@@ -25,48 +24,71 @@ static const SettingTraits traits[] = {
 
 typedef struct {
     Links links;
-    double *phase;   /* scratch for 2 n numbers */
-    double *by_link; /* and for n + 1 */
+    const ColumnLayout *places;
+    double *by_link; /* scratch for a derivative */
 } Chain;
+
+/* The links give the power of the drag after the accelerations. */
+static void book_drag(const Links *links, double *out)
+{
+    double *accounts = out + links->n;
+    double power = accounts[0];
+    accounts[ACCOUNT_DRIVING] = 0;
+    accounts[ACCOUNT_HEAT] = -power;
+}
 
 static void accelerate_linear(void *context, double t, const double *y, double *out)
 {
     (void)t;
-    Links *links = context;
-    WIDE_PICK(links_by_tensions, links->isa)(links, y, out);
+    Chain *chain = context;
+    WIDE_PICK(links_by_tensions, chain->links.isa)(&chain->links, y, out);
+    book_drag(&chain->links, out);
 }
 
 static void accelerate_dense(void *context, double t, const double *y, double *out)
 {
     (void)t;
-    links_by_matrix(context, y, out);
+    Chain *chain = context;
+    links_by_matrix(&chain->links, y, out);
+    book_drag(&chain->links, out);
 }
 
-static bool add_link_columns(Sim *sim, size_t n, const char *suffix, Column column, Error *error)
+static void find_energies(void *context, double t, const double *y, double *columns)
+{
+    (void)t;
+    Chain *chain = context;
+    LinkEnergies energies = links_energies(&chain->links, y);
+    columns[chain->places->kinetic] = energies.kinetic;
+    columns[chain->places->potential] = energies.potential;
+    columns[chain->places->energy] = energies.kinetic + energies.potential;
+}
+
+static bool add_link_columns(Instance *instance, size_t n, const char *suffix, Column column,
+                             Error *error)
 {
     char name[40];
     column.name = name;
     for (size_t i = 1; i <= n; i++) {
         snprintf(name, sizeof name, "theta%zu%s", i, suffix);
-        if (!sim_add_column(sim, column, error))
+        if (!instance_add_column(instance, column, error))
             return false;
     }
     return true;
 }
 
-static bool add_columns(Sim *sim, size_t n, Error *error)
+static bool add_columns(Instance *instance, size_t n, Error *error)
 {
     Column angle = {.role = COLUMN_COORDINATE, .unit = {"deg", M_PI / 180}, .wraps = true};
     Column rate = {.role = COLUMN_RATE, .unit = {"rad/s", 1}};
-    return add_link_columns(sim, n, "", angle, error) &&
-           add_link_columns(sim, n, "_dot", rate, error) &&
-           sim_add_energy_columns(sim, true, (Unit){"J", 1}, error);
+    return add_link_columns(instance, n, "", angle, error) &&
+           add_link_columns(instance, n, "_dot", rate, error) &&
+           instance_add_energy_columns(instance, true, (Unit){"J", 1}, error);
 }
 
-static bool create(Sim *sim, Error *error)
+static bool create(Instance *instance, Error *error)
 {
-    double count = setup_named(sim->setup, "n");
-    bool dense = setup_named(sim->setup, "solver") == SOLVER_DENSE;
+    double count = setup_named(instance->setup, "n");
+    bool dense = setup_named(instance->setup, "solver") == SOLVER_DENSE;
     if (count > CHAIN_LINK_LIMIT)
         return error_set(error, "n = %.15g is past the limit of %d links", count, CHAIN_LINK_LIMIT);
     if (dense && count > CHAIN_DENSE_LIMIT)
@@ -76,80 +98,66 @@ static bool create(Sim *sim, Error *error)
                          count, CHAIN_DENSE_LIMIT, CHAIN_LINK_LIMIT);
 
     size_t n = (size_t)count;
-    Chain *chain = sim->body = calloc(1, sizeof *chain);
+    Chain *chain = instance->data = calloc(1, sizeof *chain);
     if (!chain || !links_init(&chain->links, n))
         return error_no_memory(error);
-    chain->phase = array_new(2 * n, sizeof(double));
-    chain->by_link = array_new(n + 1, sizeof(double));
+    chain->by_link = array_new(n + ACCOUNT_COUNT, sizeof(double));
     chain->links.matrix = array_new(dense ? n * n : 0, sizeof(double));
-    if (!chain->phase || !chain->by_link || !chain->links.matrix)
+    if (!chain->by_link || !chain->links.matrix)
         return error_no_memory(error);
 
-    Ode ode = {.n = n,
-               .context = &chain->links,
-               .accelerate = dense ? accelerate_dense : accelerate_linear};
-    size_t cost = 40 + 12 * n + (dense ? n * n * (n + 40) / 25 : 0);
-    return add_columns(sim, n, error) && driver_create(sim, ode, cost, error);
+    chain->places = &instance->places;
+    instance->dynamics = (Dynamics){.layout = layout_make(n, 0, 0, 0),
+                                    .context = chain,
+                                    .cost = 40 + 12 * n + (dense ? n * n * (n + 40) / 25 : 0),
+                                    .derivative = dense ? accelerate_dense : accelerate_linear,
+                                    .outputs = find_energies};
+    return add_columns(instance, n, error);
 }
 
-static void destroy(void *body)
+static void destroy(void *data)
 {
-    Chain *chain = body;
+    Chain *chain = data;
     if (!chain)
         return;
     free(chain->links.matrix);
     links_destroy(&chain->links);
-    free(chain->phase);
     free(chain->by_link);
     free(chain);
 }
 
-static Links *links_of(const Sim *sim)
+static Links *links_of(const Instance *instance)
 {
-    return &((Chain *)sim->body)->links;
+    return &((Chain *)instance->data)->links;
 }
 
-static bool load_parameters(Sim *sim, Error *error)
+static bool load_parameters(Instance *instance, Error *error)
 {
     (void)error;
-    Links *links = links_of(sim);
-    links->isa = sim->stepping.isa;
-    links->gravity = setup_named(sim->setup, "g");
-    links->drag = setup_named(sim->setup, "b");
-    setup_parts(sim->setup, "m", links->n, links->mass);
-    setup_parts(sim->setup, "l", links->n, links->length);
+    Links *links = links_of(instance);
+    links->isa = instance->stepping.isa;
+    links->gravity = setup_named(instance->setup, "g");
+    links->drag = setup_named(instance->setup, "b");
+    setup_parts(instance->setup, "m", links->n, links->mass);
+    setup_parts(instance->setup, "l", links->n, links->length);
     links_prepare(links);
     return true;
 }
 
-static bool start(Sim *sim, Error *error)
+static void start(Instance *instance, double *y, double *inertia)
 {
-    Chain *chain = sim->body;
-    const Links *links = &chain->links;
-    setup_parts(sim->setup, "theta", links->n, chain->phase);
-    setup_parts(sim->setup, "theta_dot", links->n, chain->phase + links->n);
-    double *inertia = chain->by_link;
+    const Links *links = links_of(instance);
+    setup_parts(instance->setup, "theta", links->n, y);
+    setup_parts(instance->setup, "theta_dot", links->n, y + instance->dynamics.layout.v.first);
     for (size_t i = 0; i < links->n; i++)
         inertia[i] = links->carried[i] * links->length[i] * links->length[i];
-    return driver_start(sim, chain->phase, inertia, error);
 }
 
-static void observe(Sim *sim, double t, const double *y)
+static bool diagnose(Instance *instance, double t, const double *y, Error *error)
 {
     (void)t;
-    Links *links = links_of(sim);
-    LinkEnergies energies = links_energies(links, y);
-    sim->values[sim->kinetic_value] = energies.kinetic;
-    sim->values[sim->potential_value] = energies.potential;
-    sim->values[sim->energy_value] = energies.kinetic + energies.potential;
-    sim->values[sim->work_value] = y[2 * links->n];
-}
-
-static bool diagnose(Sim *sim, double t, const double *y, Error *error)
-{
-    (void)t;
-    Chain *chain = sim->body;
-    if (setup_named(sim->setup, "solver") != SOLVER_DENSE)
+    Chain *chain = instance->data;
+    if (setup_named(instance->setup, "solver") != SOLVER_DENSE)
         return true;
     size_t link = links_by_matrix(&chain->links, y, chain->by_link);
     return link == NOT_FOUND ||
@@ -180,13 +188,14 @@ static Point next_joint(const Links *links, size_t i, Point joint)
                    joint.y - links->length[i] * links->cosine[i], 0};
 }
 
-static void draw(Sim *sim, Scene *scene)
+static void draw(Instance *instance, Scene *scene)
 {
-    Chain *chain = sim->body;
+    Chain *chain = instance->data;
     Links *links = &chain->links;
     size_t n = links->n, links_to_a_rod = (n + MOST_RODS_DRAWN - 1) / MOST_RODS_DRAWN;
-    accelerate_linear(links, 0, sim->values + 1, chain->by_link);
-    links_aim(links, sim->values + 1);
+    const double *phase = instance->values + instance->places.q.first;
+    accelerate_linear(chain, 0, phase, chain->by_link);
+    links_aim(links, phase);
 
     double full = full_tension(links);
     Point from = {0}, joint = {0};
@@ -212,16 +221,16 @@ static void draw(Sim *sim, Scene *scene)
     draw_at(scene, SHAPE_TRAIL, joint, 0);
 }
 
-static SettingKey start_key(const Sim *sim, size_t column)
+static SettingKey start_key(const Instance *instance, size_t index)
 {
-    size_t n = links_of(sim)->n;
-    const char *name = column <= n ? "theta" : "theta_dot";
-    return (SettingKey){model_find_setting(sim->system->model, name), (column - 1) % n + 1};
+    size_t n = links_of(instance)->n;
+    const char *name = index < n ? "theta" : "theta_dot";
+    return (SettingKey){model_find_setting(instance->system->model, name), index % n + 1};
 }
 
-static bool depends_on_time(const Sim *sim)
+static bool depends_on_time(const Instance *instance)
 {
-    (void)sim;
+    (void)instance;
     return false;
 }
 
@@ -235,10 +244,11 @@ static void fill_symmetric(Links *links, const double *weights, double *matrix)
 }
 
 /* The drag's matrix is the mass matrix of a chain whose masses are all b. */
-static bool linearise(Sim *sim, Linearisation *linearisation, Error *error)
+static bool linearise(Instance *instance, double t, Linearisation *linearisation, Error *error)
 {
+    (void)t;
     (void)error;
-    Chain *chain = sim->body;
+    Chain *chain = instance->data;
     Links *links = &chain->links;
     size_t n = links->n;
     links_aim(links, linearisation->position);
@@ -262,12 +272,7 @@ const Engine chain_engine = {
     .destroy = destroy,
     .load_parameters = load_parameters,
     .start = start,
-    .step = driver_step,
-    .sample = driver_sample,
-    .truncate_step = driver_settle,
-    .resume = driver_resume,
     .draw = draw,
-    .observe = observe,
     .diagnose = diagnose,
     .start_key = start_key,
     .depends_on_time = depends_on_time,

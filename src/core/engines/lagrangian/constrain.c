@@ -180,19 +180,20 @@ bool constrain_refuse(Workspace *work, size_t k, const double *y, Error *error)
 
 static void note_move(Workspace *work, const double *y, const double *wanted, const bool *broken)
 {
-    Sim *sim = work->sim;
+    Instance *instance = work->instance;
     size_t n = work->n;
     const char *gap = "the start breaks the constraint ";
-    sim->note = (Error){0};
+    instance->note = (Error){0};
     for (size_t k = 0; k < work->m; k++)
         if (broken[k]) {
-            error_append(&sim->note, "%s%s", gap, constraint_at(work, k)->name);
+            error_append(&instance->note, "%s%s", gap, constraint_at(work, k)->name);
             gap = " and ";
         }
     gap = ", so it was moved to the nearest that does not: ";
-    for (size_t i = 0; sim->note.message[0] && i < 2 * n; i++)
+    for (size_t i = 0; instance->note.message[0] && i < 2 * n; i++)
         if (fabs(y[i] - wanted[i]) > 1e-9 * largest(n, i < n ? y : y + n)) {
-            error_append(&sim->note, "%s%s = %.6g", gap, sim->columns.items[1 + i].name, y[i]);
+            error_append(&instance->note, "%s%s = %.6g", gap,
+                         instance->columns.items[instance->places.q.first + i].name, y[i]);
             gap = ", ";
         }
 }
@@ -213,15 +214,15 @@ static bool project_in_turn(Workspace *work, double t, double *y, double *kept, 
     return true;
 }
 
-bool constrain_from_afar(Sim *sim, double t, double *y, Error *error)
+bool constrain_from_afar(Instance *instance, double t, double *y, Error *error)
 {
-    Workspace *work = sim->body;
+    Workspace *work = instance->data;
     size_t n = work->n;
     if (work->m == 0)
         return diagnose_terms(work, t, y, error);
 
-    double *wanted = work->scratch + (2 * n + 1);
-    double *trial = wanted + (2 * n + 1);
+    double *wanted = work->scratch + work->program->state.size;
+    double *trial = wanted + work->program->state.size;
     memcpy(wanted, y, 2 * n * sizeof *y);
     work->terms = workspace_run(work, TAPE_TERMS, t, y);
     bool broken[MODEL_CONSTRAINT_LIMIT] = {0};

@@ -58,7 +58,7 @@ static bool diagnose_operations(const Workspace *work, double t, const double *y
     bool *used = array_new(graph->count, sizeof *used);
     bool sound = (values && used && mark_physics(model, used)) || error_no_memory(error);
     Variables variables = {
-        {setup_values(work->sim->setup), &t, y, y + work->n, work->multipliers, &t}};
+        {setup_values(work->instance->setup), &t, y, y + work->n, work->multipliers, &t}};
     for (size_t i = 0; sound && i < graph->count; i++)
         values[i] = node_evaluate(graph->nodes[i], &variables, values);
 
@@ -82,7 +82,7 @@ static void append_inputs(const Workspace *work, Expr expr, const double *y, boo
                           Error *error)
 {
     const Graph *graph = &work->program->equations.graph;
-    const Sim *sim = work->sim;
+    const Instance *instance = work->instance;
     ExprList order = {0};
     size_t shown = 0;
     if (!graph_reach(graph, &expr, 1, &order))
@@ -93,12 +93,12 @@ static void append_inputs(const Workspace *work, Expr expr, const double *y, boo
             continue;
         bool setting = node.kind == VARIABLE_SETTING;
         size_t index = node.index + (node.kind == VARIABLE_RATE ? work->n : 0);
-        double value = setting ? setup_values(sim->setup)[index] : y[index];
-        if (setting ? setup_is_hidden(sim->setup, index) || value > 0 : negative_only)
+        double value = setting ? setup_values(instance->setup)[index] : y[index];
+        if (setting ? setup_is_hidden(instance->setup, index) || value > 0 : negative_only)
             continue;
         error_append(error, "%s%s = %.6g", shown++ ? ", " : " at ",
-                     setting ? sim->system->model->settings.items[index].name
-                             : sim->columns.items[1 + index].name,
+                     setting ? instance->system->model->settings.items[index].name
+                             : instance->columns.items[instance->places.q.first + index].name,
                      value);
     }
     free(order.items);
@@ -141,9 +141,9 @@ bool diagnose_terms(Workspace *work, double t, const double *y, Error *error)
     return failed == NOT_FOUND || refuse_mass_matrix(work, failed, y, error);
 }
 
-bool diagnose_state(Sim *sim, double t, const double *y, Error *error)
+bool diagnose_state(Instance *instance, double t, const double *y, Error *error)
 {
-    Workspace *work = sim->body;
+    Workspace *work = instance->data;
     if (!diagnose_terms(work, t, y, error))
         return false;
     size_t failed = solve_factor_schur(work, work->m, false);
@@ -151,9 +151,9 @@ bool diagnose_state(Sim *sim, double t, const double *y, Error *error)
                                : constrain_refuse(work, failed, y, error);
 }
 
-static bool refuse_chatter(const Sim *sim, const char *name, Error *error)
+static bool refuse_chatter(const Instance *instance, const char *name, Error *error)
 {
-    const Model *model = sim->system->model;
+    const Model *model = instance->system->model;
     SourceSpan place = {0};
     for (size_t i = model->origins.count; i-- > 0;) {
         const Origin *origin = &model->origins.items[i];
@@ -169,25 +169,28 @@ static bool refuse_chatter(const Sim *sim, const char *name, Error *error)
 
 /* Follows the motion in minute Euler steps. A force that chatters throws the state back across its
  * jump at once: the acceleration leaps and leaps back by as much, again and again. */
-bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Error *error)
+bool diagnose_chatter(Instance *instance, double t, const double *y, double h, Error *error)
 {
     enum { ROUNDS = 1024, ROUNDS_PER_STEP = 32, ENOUGH_REBOUNDS = 6 };
-    Workspace *work = sim->body;
+    Workspace *work = instance->data;
     size_t n = work->n;
     double *state = work->scratch;
-    double *now = state + (2 * n + 1);
-    double *before = now + (2 * n + 1);
+    double *now = state + work->program->state.size;
+    double *before = now + work->program->state.size;
     memcpy(state, y, 2 * n * sizeof *y);
     double last_leap[MODEL_COORDINATE_LIMIT] = {0};
     int rebounds[MODEL_COORDINATE_LIMIT] = {0};
     for (int round = 0; work->program->can_jump && round < ROUNDS; round++) {
+        work->released = true;
         solve_accelerations(work, t, state, now);
+        work->released = false;
         for (size_t i = 0; i < n; i++) {
             double leap = round > 0 ? now[i] - before[i] : 0;
             rebounds[i] +=
                 fabs(leap) > 1e-3 * fabs(now[i]) && fabs(leap + last_leap[i]) < 0.01 * fabs(leap);
             if (rebounds[i] == ENOUGH_REBOUNDS)
-                return refuse_chatter(sim, sim->columns.items[1 + i].name, error);
+                return refuse_chatter(
+                    instance, instance->columns.items[instance->places.q.first + i].name, error);
             last_leap[i] = leap;
             before[i] = now[i];
             state[i] += h / ROUNDS_PER_STEP * state[n + i];

@@ -23,7 +23,7 @@ static void derive_lagrangian(Equations *equations, const Unknowns *unknowns)
 
     equations->explicit_rate = slopes[2 * n];
     equations->energy = graph_neg(graph, model->lagrangian);
-    equations->power = graph_neg(graph, equations->explicit_rate);
+    equations->driving = graph_neg(graph, equations->explicit_rate);
     for (size_t i = 0; i < n; i++) {
         Expr applied = graph_sub(graph, model->coordinates.items[i].force, friction[i]);
         equations->gradient[i] = slopes[i];
@@ -34,7 +34,10 @@ static void derive_lagrangian(Equations *equations, const Unknowns *unknowns)
         Expr rate = unknowns->rates[i];
         equations->energy =
             graph_add(graph, equations->energy, graph_mul(graph, rate, slopes[n + i]));
-        equations->power = graph_add(graph, equations->power, graph_mul(graph, rate, applied));
+        equations->driving = graph_add(graph, equations->driving,
+                                       graph_mul(graph, rate, model->coordinates.items[i].force));
+        equations->heating =
+            graph_add(graph, equations->heating, graph_mul(graph, rate, friction[i]));
     }
 
     /* A is symmetric, so each row is needed only from the diagonal on. */

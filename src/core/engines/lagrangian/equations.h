@@ -23,7 +23,10 @@ typedef struct Equations {
 
     Expr energy;        /* sum(q' dL/dq') - L */
     Expr explicit_rate; /* the partial of L by t */
-    Expr power;         /* Q . q' - explicit_rate; with multipliers . J q' it is d energy / dt */
+
+    /* With multipliers . J q', driving - heating is d energy / dt. */
+    Expr driving; /* the model's forces . q' - explicit_rate */
+    Expr heating; /* dD/dq' . q' */
 } Equations;
 
 /* Destroy it even after a failure. The model must outlive it. */

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/sim/driver.h"
-
-_Static_assert((int)TAPE_FEW_LANES == (int)ODE_STAGE_LANES, "Gauss's stages run as a tape's lanes");
+_Static_assert((int)TAPE_FEW_LANES == (int)STAGE_LANES, "Gauss's stages run as a tape's lanes");
 
 static bool compile(System *system, Error *error)
 {
@@ -25,7 +23,7 @@ const Equations *system_equations(const System *system)
 static double *prepared_slots(Workspace *work, TapeName name)
 {
     if (!work->prepared[name])
-        tape_prepare(&work->program->tapes[name], setup_values(work->sim->setup),
+        tape_prepare(&work->program->tapes[name], setup_values(work->instance->setup),
                      work->slots[name]);
     work->prepared[name] = true;
     return work->slots[name];
@@ -33,12 +31,16 @@ static double *prepared_slots(Workspace *work, TapeName name)
 
 const double *workspace_run(Workspace *work, TapeName name, double t, const double *y)
 {
+    const Layout *layout = &work->program->state;
     double *slots = prepared_slots(work, name);
+    double *inputs = slots + 1;
     slots[0] = t;
-    for (size_t i = 0; i < 2 * work->n; i++)
-        slots[1 + i] = y[i];
-    for (size_t k = 0; k < work->m; k++)
-        slots[1 + 2 * work->n + k] = work->multipliers[k];
+    for (size_t i = 0; i < layout->ledger.first; i++)
+        inputs[i] = y[i];
+    for (size_t k = 0; k < layout->multipliers.count; k++)
+        inputs[layout->multipliers.first + k] = work->multipliers[k];
+    for (size_t i = 0; i < work->program->switch_count; i++)
+        inputs[layout->modes.first + i] = work->released ? NAN : work->instance->modes[i];
     return tape_run(&work->program->tapes[name], slots);
 }
 
@@ -46,47 +48,106 @@ static void accelerate_unrolled(void *context, double t, const double *y, double
 {
     Workspace *work = context;
     const double *outputs = workspace_run(work, work->motion, t, y);
-    for (size_t i = 0; i <= work->n; i++)
+    for (size_t i = 0; i < work->program->state.derivative_size; i++)
         out[i] = outputs[i];
 }
 
 static void accelerate_stages(void *context, const double *t, const double *y, double *out)
 {
     Workspace *work = context;
+    const Layout *layout = &work->program->state;
     const Tape *tape = &work->program->tapes[work->motion];
     double *slots = work->stage_slots;
-    for (size_t lane = 0; !work->stages_prepared && lane < ODE_STAGE_LANES; lane++)
-        tape_prepare_lane(tape, prepared_slots(work, work->motion), slots, ODE_STAGE_LANES, lane);
+    double *inputs = slots + STAGE_LANES;
+    for (size_t lane = 0; !work->stages_prepared && lane < STAGE_LANES; lane++)
+        tape_prepare_lane(tape, prepared_slots(work, work->motion), slots, STAGE_LANES, lane);
     work->stages_prepared = true;
-    size_t row = ODE_STAGE_LANES * sizeof *slots;
+    size_t row = STAGE_LANES * sizeof *slots;
     memcpy(slots, t, row);
-    memcpy(slots + ODE_STAGE_LANES, y, 2 * work->n * row);
-    WIDE_PICK(tape_run_few, work->sim->stepping.isa)(tape, slots);
-    memcpy(out, slots + tape->first_output * ODE_STAGE_LANES, (work->n + 1) * row);
+    memcpy(inputs, y, layout->ledger.first * row);
+    for (size_t i = 0; i < layout->modes.count * STAGE_LANES; i++)
+        inputs[layout->modes.first * STAGE_LANES + i] = work->instance->modes[i / STAGE_LANES];
+    WIDE_PICK(tape_run_few, work->instance->stepping.isa)(tape, slots);
+    memcpy(out, slots + tape->first_output * STAGE_LANES, layout->derivative_size * row);
 }
 
-static bool add_columns(Sim *sim, Error *error)
+static void find_outputs(void *context, double t, const double *y, double *columns)
 {
-    const Model *model = sim->system->model;
+    Workspace *work = context;
+    const ColumnLayout *places = &work->instance->places;
+    if (work->m > 0) {
+        solve_accelerations(work, t, y, work->scratch);
+        memcpy(columns + places->multipliers.first, work->multipliers, work->m * sizeof *y);
+    }
+    const double *energies = workspace_run(work, TAPE_ENERGIES, t, y);
+    columns[places->kinetic] = energies[ENERGY_KINETIC];
+    if (places->potential != NOT_FOUND)
+        columns[places->potential] = energies[ENERGY_POTENTIAL];
+    columns[places->energy] = energies[ENERGY_TOTAL];
+    if (places->watches.count > 0)
+        memcpy(columns + places->watches.first, workspace_run(work, TAPE_WATCHES, t, y),
+               places->watches.count * sizeof *y);
+}
+
+/* A potential that is switched at a set time does work. Any other jump is left to the ledger. */
+static void switch_modes(void *context, double t, double *y, const double *modes)
+{
+    Workspace *work = context;
+    const Program *program = work->program;
+    double before[ENERGY_COUNT];
+    memcpy(before, workspace_run(work, TAPE_ENERGIES, t, y), sizeof before);
+    bool timed = true;
+    for (size_t i = 0; i < program->guards.guards.count; i++) {
+        const Guard *guard = &program->guards.guards.items[i];
+        if (guard->action != GUARD_TRANSITION)
+            continue;
+        double *mode = &work->instance->modes[guard->index];
+        if (islessgreater(*mode, modes[guard->index]))
+            timed &= !graph_uses(&program->equations.graph, guard->expr, USES_MOTION & ~USES_TIME);
+        *mode = modes[guard->index];
+    }
+    const double *after = workspace_run(work, TAPE_ENERGIES, t, y);
+    if (timed && after[ENERGY_KINETIC] == before[ENERGY_KINETIC])
+        y[program->state.ledger.first + ACCOUNT_DRIVING] +=
+            after[ENERGY_TOTAL] - before[ENERGY_TOTAL];
+}
+
+static bool is_atan2(const Graph *graph, Expr expr)
+{
+    Node node = graph->nodes[expr];
+    return (node.op == OP_NEG ? graph->nodes[node.a] : node).op == OP_ATAN2;
+}
+
+static bool add_columns(Instance *instance, Error *error)
+{
+    const Program *program = instance->system->compiled;
+    const Model *model = instance->system->model;
     size_t n = model->coordinates.count;
     bool added = true;
+    instance->graph = &program->equations.graph;
     for (size_t i = 0; added && i < 2 * n; i++) {
         const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
         const Setting *start =
             &model->settings.items[i < n ? coordinate->start : coordinate->rate_start];
-        added = sim_add_column(
-            sim, (Column){start->name, i < n ? COLUMN_COORDINATE : COLUMN_RATE, start->unit, false},
-            error);
+        Column column = {start->name, i < n ? COLUMN_COORDINATE : COLUMN_RATE, .unit = start->unit};
+        added = instance_add_column(instance, column, error);
     }
-    added = added && sim_add_energy_columns(sim, model->has_energies, model->energy_unit, error);
+    size_t first_energy = instance->columns.count;
+    added = added &&
+            instance_add_energy_columns(instance, model->has_energies, model->energy_unit, error);
+    for (size_t i = first_energy; added && i <= instance->places.energy; i++)
+        instance->columns.items[i].expr =
+            program->energies[ENERGY_TOTAL + i - instance->places.energy];
     for (size_t k = 0; added && k < model->constraints.count; k++) {
         const Constraint *constraint = &model->constraints.items[k];
-        added = sim_add_column(
-            sim, (Column){constraint->name, COLUMN_MULTIPLIER, constraint->unit, false}, error);
+        Column column = {constraint->name, COLUMN_MULTIPLIER, .unit = constraint->unit};
+        added = instance_add_column(instance, column, error);
     }
     for (size_t i = 0; added && i < model->watches.count; i++) {
         const Quantity *watch = &model->watches.items[i];
-        added = sim_add_column(sim, (Column){watch->name, COLUMN_WATCH, watch->unit, false}, error);
+        Column column = {watch->name, COLUMN_WATCH, watch->unit,
+                         is_atan2(instance->graph, watch->expr), watch->expr};
+        added = instance_add_column(instance, column, error);
     }
     return added;
 }
@@ -100,9 +161,10 @@ static bool allocate(Workspace *work)
         if (!(work->slots[i] = tape_new_slots(&tapes[i])))
             return false;
     size_t motion_slots = tapes[TAPE_MOTION].slot_count + tapes[TAPE_LEAN].slot_count;
-    work->stage_slots = array_new(motion_slots * ODE_STAGE_LANES, sizeof(double));
-    work->inertia = array_new(
-        n * n + m * (n + m + 3) + 3 * (2 * n + 1) + tapes[TAPE_TURNS].output_count, sizeof(double));
+    work->stage_slots = array_new(motion_slots * STAGE_LANES, sizeof(double));
+    work->inertia = array_new(n * n + m * (n + m + 3) + 3 * work->program->state.size +
+                                  tapes[TAPE_TURNS].output_count,
+                              sizeof(double));
     if (!work->stage_slots || !work->inertia)
         return false;
     work->mobility = work->inertia + n * n;
@@ -111,31 +173,38 @@ static bool allocate(Workspace *work)
     work->multipliers = work->penalty + m;
     work->residual = work->multipliers + m;
     work->scratch = work->residual + m;
-    work->turn_outputs = work->scratch + 3 * (2 * n + 1);
+    work->turn_outputs = work->scratch + 3 * work->program->state.size;
     return true;
 }
 
-static bool create(Sim *sim, Error *error)
+static bool create(Instance *instance, Error *error)
 {
-    const Program *program = sim->system->compiled;
+    const Program *program = instance->system->compiled;
     size_t n = program->equations.n;
-    size_t m = sim->constraint_count = program->equations.m;
-    Workspace *work = sim->body = calloc(1, sizeof *work);
+    size_t m = program->equations.m;
+    Workspace *work = instance->data = calloc(1, sizeof *work);
     if (work)
-        *work = (Workspace){.sim = sim, .program = program, .n = n, .m = m};
+        *work = (Workspace){.instance = instance, .program = program, .n = n, .m = m};
     if (!work || !allocate(work))
         return error_no_memory(error);
 
-    Ode ode = {.n = n, .context = work, .accelerate = solve_accelerations};
-    size_t cost = program->tapes[TAPE_TERMS].cost + 60 + n * n * (n / 12 + 2 * m + 2);
-    if (m > 0)
-        ode.project = constrain_after_step;
+    Dynamics *dynamics = &instance->dynamics;
+    *dynamics =
+        (Dynamics){.layout = program->state,
+                   .context = work,
+                   .cost = program->tapes[TAPE_TERMS].cost + 60 + n * n * (n / 12 + 2 * m + 2),
+                   .derivative = solve_accelerations,
+                   .outputs = find_outputs,
+                   .project = m > 0 ? constrain_after_step : NULL,
+                   .guards = &program->guards,
+                   .features = &program->features,
+                   .transition = switch_modes};
     if (program->unrolled) {
-        ode.accelerate = accelerate_unrolled;
-        ode.accelerate_stages = accelerate_stages;
-        cost = program->tapes[TAPE_MOTION].cost + 10;
+        dynamics->derivative = accelerate_unrolled;
+        dynamics->derivative_stages = accelerate_stages;
+        dynamics->cost = program->tapes[TAPE_MOTION].cost + 10;
     }
-    return add_columns(sim, error) && driver_create(sim, ode, cost, error);
+    return add_columns(instance, error);
 }
 
 static void destroy(void *context)
@@ -150,62 +219,48 @@ static void destroy(void *context)
     free(work);
 }
 
-static bool load_parameters(Sim *sim, Error *error)
+static bool load_parameters(Instance *instance, Error *error)
 {
     (void)error;
-    Workspace *work = sim->body;
+    Workspace *work = instance->data;
     memset(work->prepared, 0, sizeof work->prepared);
     work->stages_prepared = false;
     work->explicit_time = TIME_UNKNOWN;
     work->motion = work->program->idle.count > 0 ? TAPE_LEAN : TAPE_MOTION;
     for (size_t i = 0; i < work->program->idle.count; i++)
-        if (setup_values(sim->setup)[work->program->idle.items[i]] != 0)
+        if (setup_values(instance->setup)[work->program->idle.items[i]] != 0)
             work->motion = TAPE_MOTION;
     symmetry_find_wraps(work);
     return true;
 }
 
-static SettingKey start_key(const Sim *sim, size_t column)
+static SettingKey start_key(const Instance *instance, size_t index)
 {
+    const Layout *layout = &instance->dynamics.layout;
     const Coordinate *coordinate =
-        &sim->system->model->coordinates.items[(column - 1) % sim->degrees];
-    return (SettingKey){column <= sim->degrees ? coordinate->start : coordinate->rate_start, 0};
+        &instance->system->model->coordinates.items[layout_row(layout, index)];
+    return (SettingKey){index < layout->v.first ? coordinate->start : coordinate->rate_start, 0};
 }
 
-static bool start(Sim *sim, Error *error)
+static void start(Instance *instance, double *y, double *inertia)
 {
-    Workspace *work = sim->body;
-    double phase[2 * MODEL_COORDINATE_LIMIT];
-    double inertia[MODEL_COORDINATE_LIMIT];
-    for (size_t i = 0; i < 2 * work->n; i++)
-        phase[i] = setup_value(sim->setup, start_key(sim, 1 + i));
-    const double *terms = workspace_run(work, TAPE_TERMS, 0, phase);
+    Workspace *work = instance->data;
+    for (size_t i = 0; i < instance->dynamics.layout.ledger.first; i++)
+        y[i] = setup_value(instance->setup, start_key(instance, i));
+    const double *terms = workspace_run(work, TAPE_TERMS, 0, y);
     for (size_t i = 0; i < work->n; i++)
         inertia[i] = terms[lower_index(i, i)];
-    return driver_start(sim, phase, inertia, error);
 }
 
-static void observe(Sim *sim, double t, const double *y)
+static double energy_rounding(Instance *instance)
 {
-    Workspace *work = sim->body;
-    const Model *model = sim->system->model;
-    double *after_work = sim->values + sim->work_value + 1;
-    if (work->m > 0) {
-        solve_accelerations(work, t, y, work->scratch);
-        memcpy(after_work, work->multipliers, work->m * sizeof *y);
-    }
-    const double *readings = workspace_run(work, TAPE_READINGS, t, y);
-    sim->values[sim->kinetic_value] = readings[0];
-    if (model->has_energies)
-        sim->values[sim->potential_value] = readings[1];
-    sim->values[sim->energy_value] = readings[2];
-    memcpy(after_work + work->m, readings + 3,
-           (model->watches.count + model->stops.count) * sizeof *y);
+    return *workspace_run(instance->data, TAPE_ROUNDING, instance->values[0],
+                          instance->values + instance->places.q.first);
 }
 
-static const Tape *lanes(const Sim *sim, const double **prepared)
+static const Tape *lanes(const Instance *instance, const double **prepared)
 {
-    Workspace *work = sim->body;
+    Workspace *work = instance->data;
     if (!work->program->unrolled)
         return NULL;
     *prepared = prepared_slots(work, work->motion);
@@ -220,12 +275,8 @@ const Engine lagrangian_engine = {
     .destroy = destroy,
     .load_parameters = load_parameters,
     .start = start,
-    .step = driver_step,
-    .sample = driver_sample,
-    .truncate_step = driver_settle,
-    .resume = driver_resume,
     .draw = shapes_draw,
-    .observe = observe,
+    .energy_rounding = energy_rounding,
     .constrain = constrain_from_afar,
     .diagnose = diagnose_state,
     .explain_crawl = diagnose_chatter,

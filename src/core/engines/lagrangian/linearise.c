@@ -29,8 +29,8 @@ static bool compile(Workspace *work, Error *error)
         calculus_partial(&graph, outputs, n, variable, outputs + (j + 1) * n);
     }
     bool compiled = graph_check(&graph, error);
-    if (compiled &&
-        tape_compile(&work->linear, &graph, state_inputs(n, work->m), outputs, (2 * n + 1) * n))
+    if (compiled && tape_compile(&work->linear, &graph, state_inputs(&program->state), outputs,
+                                 (2 * n + 1) * n))
         work->linear_slots = tape_new_slots(&work->linear);
     if (!work->linear_slots)
         tape_destroy(&work->linear);
@@ -39,17 +39,18 @@ static bool compile(Workspace *work, Error *error)
     return work->linear_slots || (compiled && error_no_memory(error));
 }
 
-static const double *evaluate(Workspace *work, const Linearisation *linearisation, double speed)
+static const double *evaluate(Workspace *work, double t, const Linearisation *linearisation,
+                              double speed)
 {
-    size_t n = work->n;
+    TapeInputs inputs = state_inputs(&work->program->state);
     double *slots = work->linear_slots;
-    slots[0] = sim_time(work->sim);
-    for (size_t i = 0; i < n; i++) {
-        slots[1 + i] = linearisation->position[i];
-        slots[1 + n + i] = speed;
+    slots[inputs.first[VARIABLE_TIME]] = t;
+    for (size_t i = 0; i < work->n; i++) {
+        slots[inputs.first[VARIABLE_COORDINATE] + i] = linearisation->position[i];
+        slots[inputs.first[VARIABLE_RATE] + i] = speed;
     }
     for (size_t k = 0; k < work->m; k++)
-        slots[1 + 2 * n + k] = linearisation->multipliers[k];
+        slots[inputs.first[VARIABLE_MULTIPLIER] + k] = linearisation->multipliers[k];
     const double *outputs = tape_run(&work->linear, slots);
     for (size_t i = 0; i < work->linear.output_count; i++)
         if (!isfinite(outputs[i]))
@@ -57,24 +58,24 @@ static const double *evaluate(Workspace *work, const Linearisation *linearisatio
     return outputs;
 }
 
-bool linearise_at_rest(Sim *sim, Linearisation *linearisation, Error *error)
+static bool linearise(Instance *instance, double t, Linearisation *linearisation, Error *error)
 {
-    Workspace *work = sim->body;
+    Workspace *work = instance->data;
     size_t n = work->n;
     if (!work->linear_slots && !compile(work, error))
         return false;
-    tape_prepare(&work->linear, setup_values(sim->setup), work->linear_slots);
-    const double *outputs = evaluate(work, linearisation, 0);
+    tape_prepare(&work->linear, setup_values(instance->setup), work->linear_slots);
+    const double *outputs = evaluate(work, t, linearisation, 0);
     /* A drag -c |v| v has a slope at rest, but its formula there is 0/0. */
     if (!outputs)
-        outputs = evaluate(work, linearisation, 1e-100);
+        outputs = evaluate(work, t, linearisation, 1e-100);
     const double *y = work->linear_slots + 1;
     if (!outputs)
-        return diagnose_state(sim, sim_time(sim), y, error) &&
+        return diagnose_state(instance, t, y, error) &&
                error_set(error, "the forces have no finite slope here");
 
     const TermLayout *layout = &work->program->layout;
-    const double *terms = workspace_run(work, TAPE_TERMS, sim_time(sim), y);
+    const double *terms = workspace_run(work, TAPE_TERMS, t, y);
     for (size_t i = 0; i < n; i++) {
         linearisation->force[i] = outputs[i];
         for (size_t j = 0; j < n; j++) {
@@ -87,7 +88,16 @@ bool linearise_at_rest(Sim *sim, Linearisation *linearisation, Error *error)
         memcpy(linearisation->jacobian + k * n, terms + layout->jacobian + k * n,
                n * sizeof *terms);
         linearisation->violation[k] = terms[layout->residual + k];
-        linearisation->rolling[k] = sim->system->model->constraints.items[k].rolling;
+        linearisation->rolling[k] = instance->system->model->constraints.items[k].rolling;
     }
     return true;
+}
+
+bool linearise_at_rest(Instance *instance, double t, Linearisation *linearisation, Error *error)
+{
+    Workspace *work = instance->data;
+    work->released = true;
+    bool done = linearise(instance, t, linearisation, error);
+    work->released = false;
+    return done;
 }

@@ -4,30 +4,26 @@
 #include <string.h>
 
 #include "core/algebra/calculus.h"
+#include "core/algebra/switches.h"
 #include "core/algebra/textbook/simplify.h"
 
-enum { MOST_IDLE = 32 };
+enum { MOST_IDLE = 32, HELD_TAPES = TAPE_ENERGIES + 1 };
+
+/* The outputs of the tapes in which switches are to be held. */
+typedef struct {
+    ExprList of[HELD_TAPES];
+} Drafts;
 
 /* Enough for a chain of a few links, and a matter of milliseconds. */
 enum { SIMPLIFYING_EFFORT = 30000 };
 
-static void add(Graph *graph, ExprList *list, const Expr *exprs, size_t count)
+static void compile(Program *program, Tape *tape, const ExprList *outputs)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!LIST_ADD(*list, exprs[i]))
-            graph->health = GRAPH_NO_MEMORY;
-}
-
-/* Compiles the list and frees it. */
-static void compile(Program *program, Tape *tape, ExprList *outputs)
-{
-    Equations *equations = &program->equations;
-    Graph *graph = &equations->graph;
+    Graph *graph = &program->equations.graph;
+    tape_destroy(tape);
     if (graph->health == GRAPH_SOUND &&
-        !tape_compile(tape, graph, state_inputs(equations->n, equations->m), outputs->items,
-                      outputs->count))
+        !tape_compile(tape, graph, state_inputs(&program->state), outputs->items, outputs->count))
         graph->health = GRAPH_NO_MEMORY;
-    free(outputs->items);
 }
 
 static Expr *gather_terms(Program *program)
@@ -39,20 +35,21 @@ static Expr *gather_terms(Program *program)
     TermLayout *layout = &program->layout;
     ExprList terms = {0};
     for (size_t i = 0; i < n; i++)
-        add(graph, &terms, equations->mass + i * n, i + 1);
+        graph_list_add(graph, &terms, equations->mass + i * n, i + 1);
     layout->force = terms.count;
-    add(graph, &terms, equations->force, n);
-    layout->power = terms.count;
-    add(graph, &terms, &equations->power, 1);
+    graph_list_add(graph, &terms, equations->force, n);
+    layout->accounts = terms.count;
+    Expr accounts[] = {[ACCOUNT_DRIVING] = equations->driving, [ACCOUNT_HEAT] = equations->heating};
+    graph_list_add(graph, &terms, accounts, ACCOUNT_COUNT);
     layout->jacobian = terms.count;
-    add(graph, &terms, equations->jacobian, m * n);
+    graph_list_add(graph, &terms, equations->jacobian, m * n);
     layout->bias = terms.count;
-    add(graph, &terms, equations->bias, m);
+    graph_list_add(graph, &terms, equations->bias, m);
     layout->slip = terms.count;
-    add(graph, &terms, equations->slip, m);
+    graph_list_add(graph, &terms, equations->slip, m);
     layout->residual = terms.count;
     for (size_t k = 0; k < m; k++)
-        add(graph, &terms, &equations->model->constraints.items[k].residual, 1);
+        graph_list_add(graph, &terms, &equations->model->constraints.items[k].residual, 1);
     layout->count = terms.count;
     return terms.items;
 }
@@ -103,15 +100,15 @@ static void unroll_cholesky(Graph *graph, size_t n, Expr *lower)
 }
 
 /* Compiles the terms into TAPE_TERMS or a tape of the motion, unless it holds a cheaper one. */
-static void offer(Program *program, TapeName name, const Expr *terms)
+static void offer(Program *program, Drafts *drafts, TapeName name, const Expr *terms)
 {
     Graph *graph = &program->equations.graph;
     size_t n = program->equations.n;
     ExprList outputs = {0};
-    add(graph, &outputs, terms, program->layout.count);
+    graph_list_add(graph, &outputs, terms, program->layout.count);
     if (name != TAPE_TERMS && graph->health == GRAPH_SOUND) {
         unroll_cholesky(graph, n, outputs.items);
-        outputs.count = n + 1; /* the power comes after b */
+        outputs.count = n + ACCOUNT_COUNT; /* the accounts come after b */
         memmove(outputs.items, outputs.items + program->layout.force, outputs.count * sizeof(Expr));
     }
     Tape rival = {0};
@@ -120,8 +117,11 @@ static void offer(Program *program, TapeName name, const Expr *terms)
     if (holder->output_count == 0 || rival.cost <= holder->cost) {
         tape_destroy(holder);
         *holder = rival;
+        free(drafts->of[name].items);
+        drafts->of[name] = outputs;
     } else {
         tape_destroy(&rival);
+        free(outputs.items);
     }
 }
 
@@ -133,18 +133,18 @@ static bool simplify_terms(Program *program, Expr *terms)
 }
 
 /* Tries the equations as they were derived, and then simplified. */
-static void compile_dynamics(Program *program)
+static void compile_dynamics(Program *program, Drafts *drafts)
 {
     for (int round = 0; round == 0 || (round == 1 && simplify_terms(program, program->terms));
          round++) {
-        offer(program, TAPE_TERMS, program->terms);
+        offer(program, drafts, TAPE_TERMS, program->terms);
         if (program->unrolled)
-            offer(program, TAPE_MOTION, program->terms);
+            offer(program, drafts, TAPE_MOTION, program->terms);
     }
 }
 
 /* A drag or a drive that is switched off can be half of the work. */
-static void compile_lean_motion(Program *program)
+static void compile_lean_motion(Program *program, Drafts *drafts)
 {
     Graph *graph = &program->equations.graph;
     const Model *model = program->equations.model;
@@ -162,9 +162,9 @@ static void compile_lean_motion(Program *program)
     if (terms && graph->health == GRAPH_SOUND) {
         calculus_substitute(graph, terms, program->layout.count, idle, zeros, program->idle.count,
                             terms);
-        offer(program, TAPE_LEAN, terms);
+        offer(program, drafts, TAPE_LEAN, terms);
         if (simplify_terms(program, terms))
-            offer(program, TAPE_LEAN, terms);
+            offer(program, drafts, TAPE_LEAN, terms);
     }
     if (program->tapes[TAPE_LEAN].cost >= program->tapes[TAPE_MOTION].cost)
         program->idle.count = 0;
@@ -189,27 +189,77 @@ static Expr quadratic_energy(Equations *equations)
     return sum;
 }
 
+static void compile_guards(Program *program, const Switches *switches)
+{
+    Graph *graph = &program->equations.graph;
+    const Model *model = program->equations.model;
+    for (size_t i = 0; i < model->stops.count; i++)
+        guards_add(&program->guards, graph,
+                   (Guard){GUARD_STOP, GUARD_POSITIVE, i, model->stops.items[i].margin, EXPR_ONE});
+    for (size_t i = 0; i < switches->arguments.count; i++)
+        guards_add(&program->guards, graph,
+                   (Guard){GUARD_TRANSITION, GUARD_EITHER, i, switches->arguments.items[i],
+                           switches->weights.items[i]});
+    guards_compile(&program->guards, graph);
+
+    ExprList physics = {0};
+    if (!model_list_physics(model, &physics))
+        graph->health = GRAPH_NO_MEMORY;
+    features_find(&program->features, graph, physics.items, physics.count);
+    free(physics.items);
+}
+
+/* The cheapest forms are chosen first, since the simplifier knows nothing of modes. */
+static void compile_motion(Program *program)
+{
+    Equations *equations = &program->equations;
+    Graph *graph = &equations->graph;
+    const Model *model = equations->model;
+    Drafts drafts = {0};
+    compile_dynamics(program, &drafts);
+    if (program->unrolled)
+        compile_lean_motion(program, &drafts);
+    program->energies[ENERGY_KINETIC] =
+        model->has_energies ? model->kinetic : quadratic_energy(equations);
+    program->energies[ENERGY_POTENTIAL] = model->potential;
+    program->energies[ENERGY_TOTAL] = equations->energy;
+    graph_list_add(graph, &drafts.of[TAPE_ENERGIES], program->energies, ENERGY_COUNT);
+
+    Switches switches = {0};
+    for (TapeName name = 0; name <= TAPE_ENERGIES; name++)
+        switches_hold(&switches, graph, drafts.of[name].items, drafts.of[name].count);
+    program->switch_count = switches.arguments.count;
+    program->state = layout_make(equations->n, 0, equations->m, program->switch_count);
+    for (TapeName name = 0; name <= TAPE_ENERGIES; name++) {
+        if (program->state.modes.count > 0 || name == TAPE_ENERGIES)
+            compile(program, &program->tapes[name], &drafts.of[name]);
+        free(drafts.of[name].items);
+    }
+    compile_guards(program, &switches);
+    free(switches.arguments.items);
+    free(switches.weights.items);
+}
+
 static void compile_readings(Program *program)
 {
     Equations *equations = &program->equations;
     Graph *graph = &equations->graph;
     const Model *model = equations->model;
-    Expr energies[] = {model->has_energies ? model->kinetic : quadratic_energy(equations),
-                       model->potential, equations->energy};
     ExprList outputs = {0};
-    add(graph, &outputs, energies, COUNT(energies));
     for (size_t i = 0; i < model->watches.count; i++)
-        add(graph, &outputs, &model->watches.items[i].expr, 1);
-    for (size_t i = 0; i < model->stops.count; i++)
-        add(graph, &outputs, &model->stops.items[i].margin, 1);
-    compile(program, &program->tapes[TAPE_READINGS], &outputs);
+        graph_list_add(graph, &outputs, &model->watches.items[i].expr, 1);
+    compile(program, &program->tapes[TAPE_WATCHES], &outputs);
 
-    outputs = (ExprList){0};
-    add(graph, &outputs, equations->momentum, equations->n);
-    add(graph, &outputs, equations->gradient, equations->n);
-    add(graph, &outputs, equations->applied, equations->n);
-    add(graph, &outputs, equations->jacobian, equations->m * equations->n);
+    Expr rounding = calculus_rounding(graph, equations->energy);
+    compile(program, &program->tapes[TAPE_ROUNDING], &(ExprList){&rounding, 1, 1});
+
+    outputs.count = 0;
+    graph_list_add(graph, &outputs, equations->momentum, equations->n);
+    graph_list_add(graph, &outputs, equations->gradient, equations->n);
+    graph_list_add(graph, &outputs, equations->applied, equations->n);
+    graph_list_add(graph, &outputs, equations->jacobian, equations->m * equations->n);
     compile(program, &program->tapes[TAPE_TURNS], &outputs);
+    free(outputs.items);
 }
 
 static void compile_pictures(Program *program)
@@ -222,7 +272,8 @@ static void compile_pictures(Program *program)
     for (size_t i = 0; i < model->drawings.count; i++) {
         const Drawing *drawing = &model->drawings.items[i];
         if (drawing->kind != SHAPE_CURVE) {
-            add(graph, &picture, drawing->exprs, 3 * drawing->point_count + drawing->number_count);
+            graph_list_add(graph, &picture, drawing->exprs,
+                           3 * drawing->point_count + drawing->number_count);
             continue;
         }
         Expr from = drawing->exprs[3];
@@ -230,10 +281,12 @@ static void compile_pictures(Program *program)
         Expr variable = graph_add(graph, from, graph_mul(graph, span, along));
         Expr point[3];
         calculus_substitute(graph, drawing->exprs, 3, &along, &variable, 1, point);
-        add(graph, &curves, point, 3);
+        graph_list_add(graph, &curves, point, 3);
     }
     compile(program, &program->tapes[TAPE_PICTURE], &picture);
     compile(program, &program->tapes[TAPE_CURVES], &curves);
+    free(picture.items);
+    free(curves.items);
 }
 
 /* A force can jump where it has a sign, or a rate over its own size. */
@@ -259,7 +312,7 @@ static void find_angles(Program *program)
     for (size_t i = 0; i < graph->count; i++) {
         Node node = graph->nodes[i];
         if (node.op == OP_SIN || node.op == OP_COS || node.op == OP_TAN)
-            add(graph, &arguments, &node.a, 1);
+            graph_list_add(graph, &arguments, &node.a, 1);
     }
     ExprList order = {0};
     if (!graph_reach(graph, arguments.items, arguments.count, &order))
@@ -300,10 +353,9 @@ bool program_compile(Program *program, const Model *model, Error *error)
     if (equations_derive(equations, model, error)) {
         program->unrolled = is_worth_unrolling(equations);
         program->terms = gather_terms(program);
+        program->state = layout_make(equations->n, 0, equations->m, 0);
         if (equations->graph.health == GRAPH_SOUND) {
-            compile_dynamics(program);
-            if (program->unrolled)
-                compile_lean_motion(program);
+            compile_motion(program);
             find_jumps(program);
         }
         compile_readings(program);
@@ -323,6 +375,8 @@ void program_free(void *compiled)
     equations_destroy(&program->equations);
     free(program->terms);
     free(program->idle.items);
+    guards_destroy(&program->guards);
+    features_destroy(&program->features);
     for (size_t i = 0; i < TAPE_COUNT; i++)
         tape_destroy(&program->tapes[i]);
     free(program);

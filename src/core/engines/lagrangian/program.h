@@ -2,24 +2,30 @@
  */
 #pragma once
 
+#include "core/algebra/features.h"
 #include "core/engines/lagrangian/equations.h"
 #include "core/system/engine.h"
+#include "core/system/guard.h"
 
-/* All take state_inputs. */
+/* All take state_inputs. In the first four the switches are held; see algebra/switches.h. */
 typedef enum {
     TAPE_TERMS,    /* laid out as TermLayout says */
-    TAPE_MOTION,   /* if `unrolled`: the accelerations and the power, Cholesky included */
+    TAPE_MOTION,   /* if `unrolled`: the derivative, Cholesky included */
     TAPE_LEAN,     /* the same, for while the `idle` parameters are all 0 */
-    TAPE_READINGS, /* kinetic, potential, energy, the watches, the stops' margins */
+    TAPE_ENERGIES, /* by Energy */
+    TAPE_WATCHES,
+    TAPE_ROUNDING, /* of the energy */
     TAPE_TURNS,    /* whatever must repeat for a coordinate to wrap */
     TAPE_PICTURE,  /* the expressions of each drawing but the curves */
     TAPE_CURVES,   /* a point of each curve, the spare input running from 0 to 1 */
     TAPE_COUNT
 } TapeName;
 
+typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_TOTAL, ENERGY_COUNT } Energy;
+
 /* Where each term starts. The lower triangle of A comes first, row by row. */
 typedef struct {
-    size_t force, power, jacobian, bias, slip, residual, count;
+    size_t force, accounts, jacobian, bias, slip, residual, count;
 } TermLayout;
 
 static inline size_t lower_index(size_t row, size_t column)
@@ -30,7 +36,12 @@ static inline size_t lower_index(size_t row, size_t column)
 typedef struct {
     Equations equations;
     TermLayout layout;
-    Expr *terms;
+    Layout state;
+    Expr *terms; /* with nothing held */
+    Expr energies[ENERGY_COUNT];
+    GuardSet guards; /* the stops, and then the switches */
+    FeatureSet features;
+    size_t switch_count; /* they are the first modes */
     Tape tapes[TAPE_COUNT];
     bool unrolled;
     LIST(size_t) idle; /* parameters, such as a drag, that are 0 by default; empty if no use */
@@ -44,10 +55,11 @@ bool program_compile(Program *program, const Model *model, Error *error);
 void program_free(void *compiled);
 
 typedef struct {
-    Sim *sim;
+    Instance *instance;
     const Program *program;
     size_t n, m;
     double *slots[TAPE_COUNT];
+    bool released;       /* the switches follow their arguments, for states away from the motion */
     TapeName motion;     /* TAPE_MOTION or TAPE_LEAN */
     double *stage_slots; /* of that tape, in lanes */
     bool prepared[TAPE_COUNT], stages_prepared;
@@ -63,7 +75,7 @@ typedef struct {
     double *linear_slots;
 } Workspace;
 
-/* Runs a tape at a state, with the latest multipliers. */
+/* Runs a tape at a state, with the latest multipliers and the modes. */
 const double *workspace_run(Workspace *work, TapeName name, double t, const double *y);
 
 /* solve.c */
@@ -73,7 +85,7 @@ const double *workspace_run(Workspace *work, TapeName name, double t, const doub
 size_t solve_factor_inertia(Workspace *work);
 size_t solve_factor_schur(Workspace *work, size_t count, bool holonomic_only);
 
-/* Adds to x the least change that adds body->shortfall to J x; the shortfall becomes its
+/* Adds to x the least change that adds work->residual to J x; the residual becomes its
  * multipliers. */
 void solve_correct(Workspace *work, double *x);
 
@@ -83,23 +95,23 @@ void solve_accelerations(void *context, double t, const double *y, double *out);
 /* constrain.c */
 
 void constrain_after_step(void *context, double t, double *y);
-bool constrain_from_afar(Sim *sim, double t, double *y, Error *error);
+bool constrain_from_afar(Instance *instance, double t, double *y, Error *error);
 
 /* Says why the k-th constraint cannot join those before it, from the latest terms. */
 bool constrain_refuse(Workspace *work, size_t k, const double *y, Error *error);
 
 /* diagnose.c */
 
-bool diagnose_state(Sim *sim, double t, const double *y, Error *error);
+bool diagnose_state(Instance *instance, double t, const double *y, Error *error);
 bool diagnose_terms(Workspace *work, double t, const double *y, Error *error);
-bool diagnose_chatter(Sim *sim, double t, const double *y, double h, Error *error);
+bool diagnose_chatter(Instance *instance, double t, const double *y, double h, Error *error);
 
 /* symmetry.c */
 
 void symmetry_find_wraps(Workspace *work);
-bool symmetry_depends_on_time(const Sim *sim);
+bool symmetry_depends_on_time(const Instance *instance);
 
-/* linearise.c and picture.c */
+/* linearise.c and shapes.c */
 
-bool linearise_at_rest(Sim *sim, Linearisation *linearisation, Error *error);
-void shapes_draw(Sim *sim, Scene *scene);
+bool linearise_at_rest(Instance *instance, double t, Linearisation *linearisation, Error *error);
+void shapes_draw(Instance *instance, Scene *scene);

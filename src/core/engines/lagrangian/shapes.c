@@ -27,13 +27,14 @@ static void add_drawing(Scene *scene, const Drawing *drawing, const double *valu
                                    .text = drawing->text});
 }
 
-static void trace_curves(Sim *sim, Scene *scene)
+static void trace_curves(Instance *instance, Scene *scene)
 {
-    Workspace *work = sim->body;
-    size_t along = state_inputs(work->n, work->m).first[VARIABLE_COLUMN];
+    Workspace *work = instance->data;
+    size_t along = state_inputs(&work->program->state).first[VARIABLE_COLUMN];
     for (size_t step = 0; step < CURVE_POINTS; step++) {
         work->slots[TAPE_CURVES][along] = (double)step / (CURVE_POINTS - 1);
-        const double *values = workspace_run(work, TAPE_CURVES, sim->values[0], sim->values + 1);
+        const double *values = workspace_run(work, TAPE_CURVES, instance->values[0],
+                                             instance->values + instance->places.q.first);
         for (size_t i = 0; i < scene->shapes.count; i++)
             if (scene->shapes.items[i].kind == SHAPE_CURVE) {
                 scene->points.items[scene->shapes.items[i].first + step] = point_at(values);
@@ -42,13 +43,14 @@ static void trace_curves(Sim *sim, Scene *scene)
     }
 }
 
-void shapes_draw(Sim *sim, Scene *scene)
+void shapes_draw(Instance *instance, Scene *scene)
 {
-    Workspace *work = sim->body;
-    const Model *model = sim->system->model;
+    Workspace *work = instance->data;
+    const Model *model = instance->system->model;
     for (size_t k = 0; k < work->m; k++)
-        work->multipliers[k] = sim->values[sim->work_value + 1 + k];
-    const double *values = workspace_run(work, TAPE_PICTURE, sim->values[0], sim->values + 1);
+        work->multipliers[k] = instance->values[instance->places.multipliers.first + k];
+    const double *values = workspace_run(work, TAPE_PICTURE, instance->values[0],
+                                         instance->values + instance->places.q.first);
     scene->three_dimensional = model->three_dimensional;
     for (size_t i = 0; i < model->drawings.count; i++) {
         const Drawing *drawing = &model->drawings.items[i];
@@ -62,5 +64,5 @@ void shapes_draw(Sim *sim, Scene *scene)
         scene_add_shape(scene, (Shape){.kind = SHAPE_CURVE, .count = CURVE_POINTS, .text = ""});
     }
     if (!scene->failed && work->program->tapes[TAPE_CURVES].output_count > 0)
-        trace_curves(sim, scene);
+        trace_curves(instance, scene);
 }

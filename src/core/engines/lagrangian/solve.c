@@ -98,18 +98,20 @@ void solve_accelerations(void *context, double t, const double *y, double *out)
     Workspace *work = context;
     size_t n = work->n;
     size_t m = work->m;
+    const Layout *state = &work->program->state;
     const TermLayout *layout = &work->program->layout;
     const double *terms = work->terms = workspace_run(work, TAPE_TERMS, t, y);
     if (solve_factor_inertia(work) != NOT_FOUND ||
         solve_factor_schur(work, m, false) != NOT_FOUND) {
-        for (size_t i = 0; i <= n; i++)
+        for (size_t i = 0; i < state->derivative_size; i++)
             out[i] = NAN;
         for (size_t k = 0; k < m; k++)
             work->multipliers[k] = NAN;
         return;
     }
 
-    memcpy(out, terms + layout->force, (n + 1) * sizeof *out); /* b, and the power after it */
+    memcpy(out, terms + layout->force,
+           state->derivative_size * sizeof *out); /* b, and the accounts */
     for (size_t k = 0; k < m; k++)
         for (size_t i = 0; i < n; i++)
             out[i] += work->penalty[k] * terms[layout->bias + k] * jacobian_row(work, k)[i];
@@ -122,6 +124,7 @@ void solve_accelerations(void *context, double t, const double *y, double *out)
     for (size_t k = 0; k < m; k++) {
         work->multipliers[k] = work->residual[k];
         if (work->program->driven[k])
-            out[n] += work->multipliers[k] * solve_along(work, k, y + n);
+            out[layout_account_row(state, ACCOUNT_DRIVING)] +=
+                work->multipliers[k] * solve_along(work, k, y + n);
     }
 }

@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define GENERIC_TIME 0.377
+
 /* Near the start, but with no zero or coincidence to hide a term. */
 static void choose_generic_state(const Workspace *work, double *y)
 {
     const Model *model = work->program->equations.model;
-    const double *settings = setup_values(work->sim->setup);
+    const double *settings = setup_values(work->instance->setup);
     size_t n = work->n;
     for (size_t i = 0; i < 2 * n; i++) {
         const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
@@ -21,7 +23,7 @@ static void choose_generic_state(const Workspace *work, double *y)
 
 void symmetry_find_wraps(Workspace *work)
 {
-    const double t = 0.377;
+    const double t = GENERIC_TIME;
     size_t count = work->program->tapes[TAPE_TURNS].output_count;
     double *y = work->scratch;
     double *before = work->turn_outputs;
@@ -42,8 +44,13 @@ void symmetry_find_wraps(Workspace *work)
         bool repeats = true;
         for (size_t k = 0; k < count; k++)
             repeats &= fabs(after[k] - before[k]) <= 1e-11 * size;
-        work->sim->columns.items[1 + i].wraps = repeats;
+        work->instance->columns.items[work->instance->places.q.first + i].wraps = repeats;
     }
+}
+
+static bool is_motion_term(const Program *program, size_t term)
+{
+    return term < program->layout.accounts || term >= program->layout.jacobian;
 }
 
 /* Evaluates the terms with t as nan, which only a factor of 0 can stop. */
@@ -54,14 +61,14 @@ static bool time_reaches_terms(Workspace *work)
     size_t count = program->layout.residual;
     bool reaches = false;
     for (size_t i = 0; i < count; i++)
-        reaches |= i != program->layout.power && graph_uses(graph, program->terms[i], USES_TIME);
+        reaches |= is_motion_term(program, i) && graph_uses(graph, program->terms[i], USES_TIME);
     ExprList order = {0};
     double *values = reaches ? array_new(graph->count, sizeof *values) : NULL;
     if (values && graph_reach(graph, program->terms, count, &order)) {
         const double t = NAN;
         double *y = work->scratch;
         choose_generic_state(work, y);
-        Variables variables = {{setup_values(work->sim->setup), &t, y, y + work->n}};
+        Variables variables = {{setup_values(work->instance->setup), &t, y, y + work->n}};
         for (size_t i = 0; i < order.count; i++) {
             Node node = graph->nodes[order.items[i]];
             bool vanishes = node.op == OP_MUL && (values[node.a] == 0 || values[node.b] == 0);
@@ -69,7 +76,7 @@ static bool time_reaches_terms(Workspace *work)
         }
         reaches = false;
         for (size_t i = 0; i < count; i++)
-            reaches |= i != program->layout.power && isnan(values[program->terms[i]]);
+            reaches |= is_motion_term(program, i) && isnan(values[program->terms[i]]);
     }
     free(values);
     free(order.items);
@@ -83,7 +90,9 @@ static bool has_moving_constraint(Workspace *work)
     double *y = work->scratch;
     choose_generic_state(work, y);
     memset(y + work->n, 0, work->n * sizeof *y);
-    const double *terms = workspace_run(work, TAPE_TERMS, 0.377, y);
+    work->released = true;
+    const double *terms = workspace_run(work, TAPE_TERMS, GENERIC_TIME, y);
+    work->released = false;
     for (size_t k = 0; k < work->m; k++)
         if (!program->equations.model->constraints.items[k].rolling &&
             terms[program->layout.slip + k] != 0)
@@ -91,9 +100,9 @@ static bool has_moving_constraint(Workspace *work)
     return false;
 }
 
-bool symmetry_depends_on_time(const Sim *sim)
+bool symmetry_depends_on_time(const Instance *instance)
 {
-    Workspace *work = sim->body;
+    Workspace *work = instance->data;
     if (work->explicit_time == TIME_UNKNOWN)
         work->explicit_time =
             time_reaches_terms(work) || has_moving_constraint(work) ? TIME_PRESENT : TIME_ABSENT;

@@ -73,24 +73,25 @@ typedef struct {
     double *sampled; /* the Kinematics of the last sample */
 } Solid;
 
-static double named(const Sim *sim, const char *name)
+static double named(const Instance *instance, const char *name)
 {
-    return setup_named(sim->setup, name);
+    return setup_named(instance->setup, name);
 }
 
-static ElasticBody *body_of(const Sim *sim)
+static ElasticBody *body_of(const Instance *instance)
 {
-    return &((Solid *)sim->body)->body;
+    return &((Solid *)instance->data)->body;
 }
 
-static Kinematics kinematics_of(const Sim *sim)
+static Kinematics kinematics_of(const Instance *instance)
 {
-    return body_kinematics(body_of(sim), sim->state + STATE_KINEMATICS);
+    return body_kinematics(body_of(instance), instance->state + STATE_KINEMATICS);
 }
 
-static bool create(Sim *sim, Error *error)
+static bool create(Instance *instance, Error *error)
 {
-    double sides = named(sim, "sides"), slices = named(sim, "slices"), rings = named(sim, "rings");
+    double sides = named(instance, "sides"), slices = named(instance, "slices"),
+           rings = named(instance, "rings");
     double zones = rod_zone_total(sides, slices, rings);
     if (zones > SOLID_ZONE_LIMIT)
         return error_set(error,
@@ -98,27 +99,28 @@ static bool create(Sim *sim, Error *error)
                          "%d tetrahedra; there are 3 sides slices rings^2 of them",
                          sides, slices, rings, SOLID_ZONE_LIMIT);
 
-    Solid *solid = sim->body = calloc(1, sizeof *solid);
+    Solid *solid = instance->data = calloc(1, sizeof *solid);
     if (!solid || !body_init(&solid->body, (size_t)sides, (size_t)slices, (size_t)rings))
         return error_no_memory(error);
     size_t motion_size = body_kinematics_size(&solid->body);
     solid->sampled = array_new(motion_size, sizeof(double));
     if (!solid->sampled)
         return error_no_memory(error);
-    sim->state_size = STATE_KINEMATICS + motion_size;
-    sim->step_cost = 100 + 10 * (size_t)zones;
+    instance->state_size = STATE_KINEMATICS + motion_size;
+    instance->step_cost = 100 + 10 * (size_t)zones;
 
-    bool added = sim_add_energy_columns(sim, true, (Unit){"J", 1}, error);
+    bool added = instance_add_energy_columns(instance, true, (Unit){"J", 1}, error);
     for (size_t i = 0; added && i < COUNT(watches); i++) {
-        Column column = {watches[i].name, COLUMN_WATCH, {watches[i].unit, 1}, false};
-        added = sim_add_column(sim, column, error);
+        Column column = {
+            .name = watches[i].name, .role = COLUMN_WATCH, .unit = {watches[i].unit, 1}};
+        added = instance_add_column(instance, column, error);
     }
     return added;
 }
 
-static void destroy(void *body)
+static void destroy(void *data)
 {
-    Solid *solid = body;
+    Solid *solid = data;
     if (!solid)
         return;
     body_destroy(&solid->body);
@@ -127,10 +129,10 @@ static void destroy(void *body)
 }
 
 /* The uniform strain that `strain` and the grips give it. */
-static double imposed_strain(const Sim *sim)
+static double imposed_strain(const Instance *instance)
 {
-    double squeeze = named(sim, "grip") == GRIP_BOTH ? named(sim, "squeeze") : 0;
-    return named(sim, "strain") - squeeze / named(sim, "length");
+    double squeeze = named(instance, "grip") == GRIP_BOTH ? named(instance, "squeeze") : 0;
+    return named(instance, "strain") - squeeze / named(instance, "length");
 }
 
 /* Rounds down to three digits, so that the step which a message names can be typed back. */
@@ -140,10 +142,10 @@ static double round_down(double number)
     return floor(number / unit) * unit;
 }
 
-static bool choose_step(Sim *sim, Error *error)
+static bool choose_step(Instance *instance, Error *error)
 {
-    Solid *solid = sim->body;
-    double elastic = body_elastic_step(&solid->body, imposed_strain(sim));
+    Solid *solid = instance->data;
+    double elastic = body_elastic_step(&solid->body, imposed_strain(instance));
     double viscous = body_viscous_step(&solid->body), stable = fmin(elastic, viscous);
     if (!(elastic >= LEAST_STEP && elastic < INFINITY))
         return error_set(error,
@@ -152,29 +154,29 @@ static bool choose_step(Sim *sim, Error *error)
                          LEAST_STEP);
     if (!(viscous >= LEAST_STEP))
         return error_set(error, "viscosity = %g needs a time step under %g s",
-                         named(sim, "viscosity"), LEAST_STEP);
-    if (sim->stepping.dt > stable)
+                         named(instance, "viscosity"), LEAST_STEP);
+    if (instance->stepping.dt > stable)
         return error_set(error,
                          "--dt %g would be unstable for this mesh and material: "
                          "the largest stable step is %.3g s",
-                         sim->stepping.dt, round_down(stable));
-    solid->dt = sim->stepping.dt > 0 ? sim->stepping.dt
-                                     : fmin(ELASTIC_SHARE * elastic, VISCOUS_SHARE * viscous);
+                         instance->stepping.dt, round_down(stable));
+    solid->dt = instance->stepping.dt > 0 ? instance->stepping.dt
+                                          : fmin(ELASTIC_SHARE * elastic, VISCOUS_SHARE * viscous);
     return true;
 }
 
 /* Roughly the strain that this experiment will see, so that steel shows its colours as rubber does.
  * A blow at a speed v strains a rod by v / c. */
-static double expected_strain(const Sim *sim)
+static double expected_strain(const Instance *instance)
 {
     const double most = 0.08;
-    double length = named(sim, "length"), speed = named(sim, "speed");
-    double slowness = named(sim, "density") / named(sim, "young"); /* 1 / c^2 */
-    double fall = 2 * fabs(named(sim, "g")) * (named(sim, "height") + length / 2);
-    double tip_speed = named(sim, "spin") * length / 2;
-    double strain = fabs(named(sim, "strain")) + sqrt((speed * speed + fall / 4) * slowness) +
+    double length = named(instance, "length"), speed = named(instance, "speed");
+    double slowness = named(instance, "density") / named(instance, "young"); /* 1 / c^2 */
+    double fall = 2 * fabs(named(instance, "g")) * (named(instance, "height") + length / 2);
+    double tip_speed = named(instance, "spin") * length / 2;
+    double strain = fabs(named(instance, "strain")) + sqrt((speed * speed + fall / 4) * slowness) +
                     tip_speed * tip_speed * slowness / 2;
-    return strain > 0 && strain < most && named(sim, "grip") != GRIP_BOTH ? strain : most;
+    return strain > 0 && strain < most && named(instance, "grip") != GRIP_BOTH ? strain : most;
 }
 
 static size_t useful_threads(const Rod *rod, size_t allowed)
@@ -183,29 +185,29 @@ static size_t useful_threads(const Rod *rod, size_t allowed)
     return threads < allowed ? threads : allowed;
 }
 
-static bool load_parameters(Sim *sim, Error *error)
+static bool load_parameters(Instance *instance, Error *error)
 {
-    Solid *solid = sim->body;
+    Solid *solid = instance->data;
     ElasticBody *body = &solid->body;
-    body->isa = sim->stepping.isa;
-    if (!body_use_threads(body, useful_threads(&body->rod, sim->stepping.threads)))
+    body->isa = instance->stepping.isa;
+    if (!body_use_threads(body, useful_threads(&body->rod, instance->stepping.threads)))
         return error_no_memory(error);
-    rod_resize(&body->rod, named(sim, "length"), named(sim, "radius"));
+    rod_resize(&body->rod, named(instance, "length"), named(instance, "radius"));
     body_make(body, (MaterialLayout){
-                        .materials = {{named(sim, "young"), named(sim, "density")},
-                                      {named(sim, "young2"), named(sim, "density2")}},
-                        .joint = (size_t)round(named(sim, "joint") * (double)body->rod.slices),
-                        .poisson = named(sim, "poisson"),
-                        .viscosity = named(sim, "viscosity"),
-                        .gravity = named(sim, "g"),
-                        .grip = (Grip)named(sim, "grip")});
-    solid->full_strain = expected_strain(sim);
-    return choose_step(sim, error);
+                        .materials = {{named(instance, "young"), named(instance, "density")},
+                                      {named(instance, "young2"), named(instance, "density2")}},
+                        .joint = (size_t)round(named(instance, "joint") * (double)body->rod.slices),
+                        .poisson = named(instance, "poisson"),
+                        .viscosity = named(instance, "viscosity"),
+                        .gravity = named(instance, "g"),
+                        .grip = (Grip)named(instance, "grip")});
+    solid->full_strain = expected_strain(instance);
+    return choose_step(instance, error);
 }
 
-static bool check_zones(const Sim *sim, Error *error)
+static bool check_zones(const Instance *instance, Error *error)
 {
-    const ElasticBody *body = body_of(sim);
+    const ElasticBody *body = body_of(instance);
     size_t slice = body_inverted_slice(body);
     if (slice == NOT_FOUND)
         return true;
@@ -213,86 +215,96 @@ static bool check_zones(const Sim *sim, Error *error)
               "a zone in slice %zu of %zu has turned inside out: the material gives way when it "
               "is crushed; try a larger young or a gentler blow",
               slice + 1, body->rod.slices);
-    return sim->stepping.dt > 0 && error_append(error, ", or a smaller --dt");
+    return instance->stepping.dt > 0 && error_append(error, ", or a smaller --dt");
 }
 
-static bool resume(Sim *sim, Error *error)
+static bool resume(Instance *instance, Error *error)
 {
-    ElasticBody *body = body_of(sim);
-    Kinematics kinematics = kinematics_of(sim);
-    double closing = named(sim, "squeeze") - sim->state[STATE_SQUEEZE];
+    ElasticBody *body = body_of(instance);
+    Kinematics kinematics = kinematics_of(instance);
+    double closing = named(instance, "squeeze") - instance->state[STATE_SQUEEZE];
     if (body->layout.grip == GRIP_BOTH && closing != 0)
         body_squeeze(body, kinematics, closing);
-    sim->state[STATE_SQUEEZE] = named(sim, "squeeze");
+    instance->state[STATE_SQUEEZE] = named(instance, "squeeze");
     body_hold(body, kinematics);
     body_accelerate(body, kinematics);
-    return check_zones(sim, error);
+    return check_zones(instance, error);
 }
 
-static bool start(Sim *sim, Error *error)
+static bool start(Instance *instance, Error *error)
 {
-    body_pose(body_of(sim), kinematics_of(sim),
-              (Pose){.stretch = 1 + imposed_strain(sim),
-                     .tilt = named(sim, "tilt"),
-                     .height = named(sim, "height"),
-                     .speed = named(sim, "speed"),
-                     .spin = named(sim, "spin")});
-    sim->state[STATE_SQUEEZE] = named(sim, "squeeze");
-    return resume(sim, error);
+    body_pose(body_of(instance), kinematics_of(instance),
+              (Pose){.stretch = 1 + imposed_strain(instance),
+                     .tilt = named(instance, "tilt"),
+                     .height = named(instance, "height"),
+                     .speed = named(instance, "speed"),
+                     .spin = named(instance, "spin")});
+    instance->state[STATE_SQUEEZE] = named(instance, "squeeze");
+    return resume(instance, error);
 }
 
-static void leap(Sim *sim, double dt)
+static void leap(Instance *instance, double dt)
 {
-    Kinematics kinematics = kinematics_of(sim);
-    sim->state[STATE_WORK] += body_leap(body_of(sim), kinematics, kinematics, dt);
-    sim->state[STATE_TIME] += dt;
-    sim->state[STATE_STEP] = 0;
+    Kinematics kinematics = kinematics_of(instance);
+    instance->state[STATE_WORK] += body_leap(body_of(instance), kinematics, kinematics, dt);
+    instance->state[STATE_TIME] += dt;
+    instance->state[STATE_STEP] = 0;
 }
 
-static bool step(Sim *sim, double *end, Error *error)
+static bool step(Instance *instance, double *end, Error *error)
 {
-    const Solid *solid = sim->body;
-    if (sim->state[STATE_STEP] > 0) {
-        leap(sim, sim->state[STATE_STEP]);
-        if (!check_zones(sim, error))
+    const Solid *solid = instance->data;
+    if (instance->state[STATE_STEP] > 0) {
+        leap(instance, instance->state[STATE_STEP]);
+        if (!check_zones(instance, error))
             return false;
     }
-    sim->state[STATE_STEP] = solid->dt;
-    *end = sim->state[STATE_TIME] + solid->dt;
+    instance->state[STATE_STEP] = solid->dt;
+    *end = instance->state[STATE_TIME] + solid->dt;
     return true;
 }
 
-static void truncate_step(Sim *sim, double t)
+static void truncate_step(Instance *instance, double t)
 {
-    leap(sim, t - sim->state[STATE_TIME]);
-    sim->state[STATE_TIME] = t;
+    leap(instance, t - instance->state[STATE_TIME]);
+    instance->state[STATE_TIME] = t;
 }
 
-static void sample(Sim *sim, double t)
+static void sample(Instance *instance, double t)
 {
-    Solid *solid = sim->body;
+    Solid *solid = instance->data;
     Kinematics kinematics = body_kinematics(&solid->body, solid->sampled);
-    double work =
-        body_leap(&solid->body, kinematics_of(sim), kinematics, t - sim->state[STATE_TIME]);
+    double work = body_leap(&solid->body, kinematics_of(instance), kinematics,
+                            t - instance->state[STATE_TIME]);
     Totals totals = body_totals(&solid->body, kinematics);
 
-    double *values = sim->values;
+    double *values = instance->values;
     values[0] = t;
-    values[sim->kinetic_value] = totals.kinetic;
-    values[sim->potential_value] = totals.potential;
-    values[sim->energy_value] = totals.kinetic + totals.potential;
-    values[sim->work_value] = sim->state[STATE_WORK] + work;
+    values[instance->places.kinetic] = totals.kinetic;
+    values[instance->places.potential] = totals.potential;
+    values[instance->places.energy] = totals.kinetic + totals.potential;
+    values[instance->places.work] = instance->state[STATE_WORK] + work;
     for (size_t i = 0; i < COUNT(watches); i++)
-        memcpy(&values[sim->work_value + 1 + i], (const char *)&totals + watches[i].offset,
-               sizeof *values);
+        memcpy(&values[instance->places.watches.first + i],
+               (const char *)&totals + watches[i].offset, sizeof *values);
 }
 
-static void draw(Sim *sim, Scene *scene)
+static void draw(Instance *instance, Scene *scene)
 {
-    const Solid *solid = sim->body;
+    const Solid *solid = instance->data;
     skin_draw(&solid->body, body_kinematics(&solid->body, solid->sampled).position,
               solid->full_strain, scene);
 }
+
+static const Scheme leapfrog = {
+    .name = "leapfrog",
+    .accuracy = 1e-2,
+    .start = start,
+    .step = step,
+    .sample = sample,
+    .truncate_step = truncate_step,
+    .resume = resume,
+};
 
 const Engine solid_engine = {
     .name = "solid",
@@ -300,14 +312,9 @@ const Engine solid_engine = {
     .trait_count = COUNT(traits),
     .shortcuts = shortcuts,
     .shortcut_count = COUNT(shortcuts),
-    .own_method = "leapfrog",
+    .scheme = &leapfrog,
     .create = create,
     .destroy = destroy,
     .load_parameters = load_parameters,
-    .start = start,
-    .step = step,
-    .sample = sample,
-    .truncate_step = truncate_step,
-    .resume = resume,
     .draw = draw,
 };

@@ -1,0 +1,19 @@
+/* Makes expressions smooth by holding each switch on one side: discontinuity locking (Park and
+ * Barton, 1996).
+ *
+ * sign, abs, min, max and atan2 each turn on the sign of an argument. A mode, -1, 0 or 1, stands in
+ * for that sign, so the piece in force carries on smoothly past the switch, and no method meets a
+ * kink. Whoever steps must watch the arguments and change the modes. A mode of nan is not held: it
+ * gives the true function. */
+#pragma once
+
+#include "core/algebra/graph.h"
+
+/* By mode. Zeroed it is empty; its owner frees both lists. */
+typedef struct {
+    ExprList arguments; /* in which nothing is held */
+    ExprList weights;   /* see relevance.h */
+} Switches;
+
+/* Rewrites the expressions in place. If memory runs out the graph becomes unsound. */
+void switches_hold(Switches *switches, Graph *graph, Expr *exprs, size_t count);

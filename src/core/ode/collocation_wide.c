@@ -1,0 +1,159 @@
+#include "core/ode/collocation.h"
+
+#include "core/base/wide.h"
+
+enum { S = STAGE_LANES, MOST_ROUNDS = 60, MOST_SETBACKS = 5 };
+
+/* A change that no longer shrinks is rounding if it is less than this; else the step is too long.
+ */
+#define LARGEST_ROUNDING 1e-10
+
+#define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t k = 0; k < S; k += WIDE_COUNT)
+
+/* Part of the sum of stages[j] * matrix[j], added as a tree to keep the chain of additions short.
+ */
+static ALWAYS_INLINE Wide combine_block(const double (*matrix)[MOST_STAGES], const double *stages,
+                                        size_t column)
+{
+    Wide terms[S];
+#pragma GCC unroll 8
+    for (size_t j = 0; j < S; j++)
+        terms[j] = stages[j] * wide_load(matrix[j] + column);
+    return ((terms[0] + terms[1]) + (terms[2] + terms[3])) +
+           ((terms[4] + terms[5]) + (terms[6] + terms[7]));
+}
+
+/* The same over all blocks; a row's second block is `stride` further on. */
+static ALWAYS_INLINE Wide combine(const double (*matrix)[MOST_STAGES], const double *stages,
+                                  size_t blocks, size_t stride, size_t column)
+{
+    Wide sum = combine_block(matrix, stages, column);
+    return blocks == 1 ? sum : sum + combine_block(matrix + S, stages + stride, column);
+}
+
+void WIDE_NAME(collocation_guess)(const GaussRule *rule, size_t row_count, const double *solved,
+                                  double offset, double stretch, const double *nodes, double *guess)
+{
+    for (size_t i = 0; i < row_count; i++) {
+        double powers[S];
+        EACH_VECTOR wide_store(powers + k, combine_block(rule->powers, solved + i * S, k));
+        EACH_VECTOR
+        {
+            Wide x = (offset - 0.5) + stretch * wide_load(nodes + k);
+            Wide sum = wide_all(powers[S - 1]);
+            for (size_t p = S - 1; p-- > 0;)
+                sum = sum * x + powers[p];
+            wide_store(guess + i * S + k, sum);
+        }
+    }
+}
+
+/* q' = q'0 + h once q'',  and  q = q0 + h node q'0 + h^2 twice q''. */
+static ALWAYS_INLINE void place_stages(const Collocation *step, size_t blocks, size_t block,
+                                       double *states)
+{
+    const GaussRule *rule = step->rule;
+    const Layout *layout = &step->dynamics->layout;
+    size_t n = layout->q.count;
+    size_t stride = collocation_block_size(layout);
+    size_t first = block * S;
+    double h = step->h;
+    for (size_t i = 0; n + i < layout->ledger.first; i++) {
+        const double *stages = step->stages + i * S;
+        double rate = step->y[n + i];
+        EACH_VECTOR
+        {
+            Wide gain = h * combine(rule->once, stages, blocks, stride, first + k);
+            wide_store(states + (n + i) * S + k, rate + (gain + step->carry[n + i]));
+        }
+        if (i >= n)
+            continue;
+        EACH_VECTOR
+        {
+            Wide drift = rate * wide_load(rule->node + first + k) +
+                         h * combine(rule->twice, stages, blocks, stride, first + k);
+            wide_store(states + i * S + k, step->y[i] + (h * drift + step->carry[i]));
+        }
+    }
+}
+
+static void evaluate_block(const Dynamics *dynamics, const double *times, const double *states,
+                           double *stages, double *scratch)
+{
+    const Layout *layout = &dynamics->layout;
+    if (dynamics->derivative_stages) {
+        dynamics->derivative_stages(dynamics->context, times, states, stages);
+        return;
+    }
+    double *derivative = scratch + layout->size;
+    for (size_t k = 0; k < S; k++) {
+        for (size_t i = 0; i < layout->ledger.first; i++)
+            scratch[i] = states[i * S + k];
+        dynamics->derivative(dynamics->context, times[k], scratch, derivative);
+        for (size_t i = 0; i < layout->derivative_size; i++)
+            stages[i * S + k] = derivative[i];
+    }
+}
+
+/* Takes the new stages. Returns the largest change that they make to a rate or a variable, relative
+ * to its size; nan if one is not finite. */
+static ALWAYS_INLINE double take_stages(const Collocation *step, size_t blocks, const double *fresh)
+{
+    const Layout *layout = &step->dynamics->layout;
+    size_t n = layout->q.count;
+    Wide worst = wide_all(0);
+    Wide poison = wide_all(0);
+    for (size_t block = 0, at = 0; block < blocks; block++)
+        for (size_t i = n; i < layout->size; i++, at += S)
+            EACH_VECTOR
+            {
+                Wide stage = wide_load(fresh + at + k);
+                Wide change = wide_abs(stage - wide_load(step->stages + at + k));
+                wide_store(step->stages + at + k, stage);
+                poison += 0 * stage;
+                if (i < layout->ledger.first)
+                    worst = wide_max(change / (step->size[i] / step->h + wide_abs(stage)), worst);
+            }
+    double largest = 0;
+    double sum = 0;
+    for (int k = 0; k < WIDE_COUNT; k++) {
+        largest = worst[k] > largest ? worst[k] : largest;
+        sum += poison[k];
+    }
+    return largest + sum;
+}
+
+static ALWAYS_INLINE bool solve(const Collocation *step, size_t blocks)
+{
+    const Layout *layout = &step->dynamics->layout;
+    size_t stride = collocation_block_size(layout);
+    double *states = step->scratch;
+    double *fresh = states + layout->size * S;
+    double times[MOST_STAGES];
+    for (size_t k = 0; k < blocks * S; k++)
+        times[k] = step->t + step->h * step->rule->node[k];
+
+    double least = INFINITY;
+    for (int round = 0, setbacks = 0; round < MOST_ROUNDS; round++) {
+        for (size_t block = 0; block < blocks; block++) {
+            place_stages(step, blocks, block, states);
+            evaluate_block(step->dynamics, times + block * S, states, fresh + block * stride,
+                           fresh + blocks * stride);
+        }
+        double change = take_stages(step, blocks, fresh);
+        if (!(change > step->tolerance))
+            return !isnan(change);
+        if (change >= least && least < LARGEST_ROUNDING)
+            return true;
+        setbacks = change < least ? 0 : setbacks + 1;
+        if (setbacks == MOST_SETBACKS)
+            break;
+        least = fmin(least, change);
+    }
+    return least * least < step->tolerance;
+}
+
+bool WIDE_NAME(collocation_solve)(const Collocation *step)
+{
+    return step->rule->blocks == 1 ? solve(step, 1) : solve(step, MOST_BLOCKS);
+}

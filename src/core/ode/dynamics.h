@@ -1,0 +1,39 @@
+/* A motion that is smooth between events, as an engine gives it to the core. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/ode/layout.h"
+
+enum { STAGE_LANES = 8 };
+
+typedef struct {
+    Layout layout;
+    void *context;
+    size_t cost; /* of one derivative, roughly, in nanoseconds */
+
+    /* Where the equations have no answer, at least one number of `out` is not finite. */
+    void (*derivative)(void *context, double t, const double *y, double *out);
+
+    /* Fills in the columns that are not in y: the energies, the multipliers and the watches. */
+    void (*outputs)(void *context, double t, const double *y, double *columns);
+
+    /* The rest may be NULL. */
+
+    /* The derivatives of STAGE_LANES states at once. Number i of state k is at
+     * [i * STAGE_LANES + k], in `y` and in `out`. */
+    void (*derivative_stages)(void *context, const double *t, const double *y, double *out);
+
+    /* Moves a state back onto its constraints. */
+    void (*project)(void *context, double t, double *y);
+
+    /* Sees each state that the motion goes on from, and may note something of it in the modes. */
+    void (*accept)(void *context, double t, const double *y);
+
+    /* What ends a step (system/guard.h), and what shortens one (algebra/features.h). */
+    const struct GuardSet *guards;
+    const struct FeatureSet *features;
+
+    /* Takes new modes once a TRANSITION guard has fired, and changes the state as they demand. */
+    void (*transition)(void *context, double t, double *y, const double *modes);
+} Dynamics;

@@ -1,0 +1,117 @@
+/* What is asked of every step, written once for one state and for lanes: its error, and its range.
+ *
+ * Before including this, define the type Real (double or Wide), REAL_WIDTH (how many of them a
+ * variable's row has), and real_abs, real_max and real_min. */
+#pragma once
+
+#include <float.h>
+
+#include "core/ode/layout.h"
+
+#define EACH_REAL _Pragma("GCC unroll 8") for (size_t k = 0; k < REAL_WIDTH; k++)
+
+typedef Real Row[REAL_WIDTH];
+
+static inline Row *rows(double *numbers)
+{
+    return (Row *)numbers;
+}
+
+/* A variable that has barely stirred is given this share of the size of its kin. */
+#define BORROWED_SHARE 1e-3
+
+/* Keeps a size of 0 out of a division, with room to multiply by any tolerance. */
+#define LEAST_SIZE 1e-280
+
+/* The size against which each variable's error counts: the largest that it has had, now included.
+ *
+ * One that has barely stirred would demand the impossible, so it borrows from the largest of its
+ * kind. Kinds mix lengths and angles, hence that size must be large both as a plain number and
+ * weighed by `weight`, the root of the inertia. The accounts borrow the kinetic energy. */
+static inline void error_sizes(const Layout *layout, Row *y, Row *largest, Row *weight, Row *size)
+{
+    const Real zero = {0};
+    size_t n = layout->q.count;
+    for (size_t k = 0; k < REAL_WIDTH; k++) {
+        Real weighed = zero;
+        for (size_t kind = 0; kind < slice_end(layout->v); kind += n) {
+            Real plain = weighed = zero;
+            for (size_t i = 0; i < n; i++) {
+                Real own = size[kind + i][k] =
+                    real_max(real_abs(y[kind + i][k]), largest[kind + i][k]);
+                plain = real_max(own, plain);
+                weighed = real_max(own * weight[i][k], weighed);
+            }
+            for (size_t i = 0; i < n; i++) {
+                Real borrowed = BORROWED_SHARE * real_min(weighed / weight[i][k], plain);
+                size[kind + i][k] = real_max(borrowed, size[kind + i][k]) + LEAST_SIZE;
+            }
+        }
+        for (size_t i = layout->variables.first; i < layout->size; i++) {
+            Real borrowed = i < layout->ledger.first ? zero : weighed * weighed;
+            size[i][k] =
+                real_max(borrowed, real_max(real_abs(y[i][k]), largest[i][k])) + LEAST_SIZE;
+        }
+    }
+}
+
+/* (h omega)^2 of a step that its error holds back, roughly. */
+#define STEP_PHASE_SQUARED 1e-3
+
+/* The largest error over what is allowed, or nan if any is not finite. A rate may also be wrong by
+ * about what one rounding error in its coordinate does to it in a step: eps q (h omega)^2 / h;
+ * and by what the measured noise in its acceleration does. */
+static inline void error_ratio(const Layout *layout, double tolerance, const Real *h,
+                               const Real *longest, Row *noise, Row *error, Row *size, Real *ratio)
+{
+    const Real zero = {0};
+    size_t n = layout->q.count;
+    for (size_t k = 0; k < REAL_WIDTH; k++) {
+        Real rounding = STEP_PHASE_SQUARED * DBL_EPSILON / longest[k];
+        Real worst = zero;
+        Real poison = zero;
+        for (size_t i = 0; i < layout->size; i++) {
+            Real allowed = tolerance * size[i][k];
+            if (i < n)
+                allowed += h[k] * h[k] * noise[i][k];
+            else if (i < slice_end(layout->v))
+                allowed += rounding * size[i - n][k] + h[k] * noise[i - n][k];
+            worst = real_max(real_abs(error[i][k]) / allowed, worst);
+            poison += 0 * error[i][k];
+        }
+        ratio[k] = worst + poison;
+    }
+}
+
+typedef struct {
+    Real low, high;
+} RealRange;
+
+static inline RealRange range_of(Real a, Real b)
+{
+    return (RealRange){real_min(a, b), real_max(a, b)};
+}
+
+static inline RealRange range_with(RealRange range, Real x)
+{
+    return (RealRange){real_min(x, range.low), real_max(x, range.high)};
+}
+
+/* Bounds y[index] over a step from its ends and from the range of its row of the derivative, as the
+ * method sampled that. A coordinate sags from its chord by at most h^2 q''/8, and anything else by
+ * h/4 times the spread of its derivative. Both are widened for what lies between the samples. */
+static inline RealRange step_range(const Layout *layout, size_t index, Real h, Real start, Real end,
+                                   RealRange derivative)
+{
+    const Real zero = {0};
+    RealRange chord = range_of(start, end);
+    if (index < layout->v.first) {
+        Real reach = 0.2 * h * h;
+        return (RealRange){chord.low - reach * real_max(derivative.high, zero),
+                           chord.high - reach * real_min(derivative.low, zero)};
+    }
+    RealRange change =
+        range_with((RealRange){h * derivative.low, h * derivative.high}, end - start);
+    Real sag = 0.5 * (change.high - change.low);
+    return (RealRange){chord.low - sag, chord.high + sag};
+}

@@ -1,0 +1,63 @@
+/* What a method provides, and what it may ask of its integrator. For ode/ only. */
+#pragma once
+
+#include "core/ode/integrator.h"
+
+/* Stands in for the error of a step whose iteration did not settle. */
+#define UNSETTLED_RATIO 1e12
+
+typedef struct Stepper {
+    const char *name;
+    double tolerance; /* the default */
+    double dt;        /* the default of a method that has no error estimate, or 0 */
+
+    /* In doubles: what it remembers, at IntegratorState.method, and what it works in. */
+    size_t (*state_size)(const Layout *layout);
+    size_t (*scratch_size)(const Layout *layout);
+
+    /* Steps from y[0] to y[1], and calls integrator_complete. Returns the error over what is
+     * allowed: 0 for a fixed step that went well, and nan if it met no finite derivative. */
+    double (*attempt)(Integrator *integrator, double h);
+
+    /* The factor by which a step with that error was too long. */
+    double (*excess)(double error_ratio);
+
+    /* The least and the greatest that the latest attempt saw of a row of the derivative. */
+    Interval (*derivative_range)(const Integrator *integrator, size_t row);
+
+    /* Fills the interpolant for the latest attempt. */
+    void (*interpolate)(Integrator *integrator, double h);
+
+    /* Optional: forgets the steps so far, since the state or the equations have jumped. */
+    void (*restart)(Integrator *integrator);
+} Stepper;
+
+extern const Stepper rk4_stepper, gauss_stepper, euler_stepper;
+
+/* Puts y[1] on its constraints and finds its derivative. False if either is not finite. */
+bool integrator_complete(Integrator *integrator);
+
+/* Fills integrator->size for a step that ends near y. */
+void integrator_find_sizes(Integrator *integrator, double *y);
+
+/* Of integrator->error. An estimate that feels rounding `damping` times less gets that much less
+ * leeway for it. */
+double integrator_error_ratio(Integrator *integrator, double h, double damping);
+
+/* Over the two ends of the step. */
+Interval integrator_derivative_range(const Integrator *integrator, size_t row);
+
+/* h times the derivative of y[index], given a state and its derivative. */
+static inline double scaled_slope(const Layout *layout, double h, const double *y,
+                                  const double *derivative, size_t index)
+{
+    size_t n = layout->q.count;
+    return h * (index < n ? y[n + index] : derivative[index - n]);
+}
+
+void euler_step(const Layout *layout, double h, const double *y, const double *derivative,
+                double *out);
+
+/* Takes the latest attempt again by RK4, and keeps in integrator->fault the first state on the way
+ * whose derivative is not finite. */
+void rk4_find_fault(Integrator *integrator, double h);

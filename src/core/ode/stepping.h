@@ -1,0 +1,21 @@
+/* The user's choice of how to step. */
+#pragma once
+
+#include <stddef.h>
+
+#include "core/base/isa.h"
+
+typedef enum { METHOD_RK4, METHOD_GAUSS, METHOD_EULER, METHOD_COUNT } Method;
+
+/* "rk4", "gauss" or "euler". */
+const char *method_name(Method method);
+
+/* Zeroed it means the defaults. */
+typedef struct {
+    Method method;
+    bool method_chosen; /* the user named one, which a system with its own stepping refuses */
+    double tolerance;   /* on each step's error; 0 for the method's default */
+    double dt;          /* a fixed step; 0 to follow the error estimate */
+    size_t threads;     /* the most that one running copy may use; 0 counts as 1 */
+    Isa isa;
+} Stepping;

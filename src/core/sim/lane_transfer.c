@@ -1,0 +1,224 @@
+#include "core/sim/lane_transfer.h"
+
+#include <stdlib.h>
+
+#include "core/sim/driver.h"
+#include "core/sim/events.h"
+#include "core/sim/trigger_search.h"
+
+bool block_init(LaneBlock *block, const Sim *prototype)
+{
+    const Integrator *integrator = prototype->integrator;
+    const Layout *layout = integrator->layout;
+    size_t row_count = 2 * layout->size + layout->derivative_size + 2 * layout->q.count +
+                       lanes_scratch_rows(layout);
+    double *memory = array_new(row_count * LANE_COUNT, sizeof(double));
+    *block =
+        (LaneBlock){.layout = *layout, .dt = integrator->dt, .tolerance = integrator->tolerance};
+    if (!memory)
+        return false;
+    block->y = carve(&memory, layout->size * LANE_COUNT);
+    block->largest = carve(&memory, layout->size * LANE_COUNT);
+    block->derivative = carve(&memory, layout->derivative_size * LANE_COUNT);
+    block->weight = carve(&memory, layout->q.count * LANE_COUNT);
+    block->noise = carve(&memory, layout->q.count * LANE_COUNT);
+    block->scratch = memory;
+    return true;
+}
+
+void block_destroy(LaneBlock *block)
+{
+    free(block->y);
+    free(block->motion_slots);
+    for (size_t i = 0; i < WATCH_COUNT; i++) {
+        free(block->watches[i].ranges);
+        free(block->watches[i].bands);
+    }
+}
+
+const Tape *lane_motion(const Sim *sim)
+{
+    const double *prepared;
+    return sim_engine(sim)->lanes ? sim_engine(sim)->lanes(&sim->instance, &prepared) : NULL;
+}
+
+bool block_adopt_motion(LaneBlock *block, const Tape *motion)
+{
+    free(block->motion_slots);
+    block->motion = motion;
+    block->motion_slots = array_new(motion->slot_count * LANE_COUNT, sizeof(double));
+    return block->motion_slots != NULL;
+}
+
+static bool reads_only_state(const Layout *layout, const IntervalTape *tape)
+{
+    for (size_t i = 0; i < tape->whole.inputs.count; i++) {
+        Node input = tape->nodes.items[tape->whole.inputs.items[i]];
+        if (input.kind != VARIABLE_TIME && state_index(layout, input) == NOT_FOUND)
+            return false;
+    }
+    return true;
+}
+
+bool block_suits(const LaneBlock *block, const AdvanceRequest *request)
+{
+    const Sim *sim = request->sim;
+    if (lane_motion(sim) != block->motion || sim->instance.stepping.method != METHOD_RK4 ||
+        sim->integrator->dt != block->dt || sim->integrator->tolerance != block->tolerance ||
+        (sim->guards.set && !reads_only_state(&block->layout, &sim->guards.set->tape)))
+        return false;
+    if (!request->trigger)
+        return true;
+    const LaneWatch *watch = &block->watches[WATCH_TRIGGER];
+    const IntervalTape *tape = &request->trigger->set.tape;
+    return watch->lanes ? interval_tape_equals(watch->tape, tape)
+                        : reads_only_state(&block->layout, tape);
+}
+
+bool lane_is_ready(const AdvanceRequest *request)
+{
+    const Sim *sim = request->sim;
+    const Trigger *trigger = request->trigger;
+    const Integrator *integrator = sim->integrator;
+    bool stirred = integrator->dt > 0;
+    for (size_t i = integrator->layout->v.first; i < slice_end(integrator->layout->v); i++)
+        stirred |= integrator->state.largest[i] > 0 || integrator->state.y[1][i] != 0;
+    return stirred && !sim->status.cut.pending && sim->status.ending == SIM_BUSY &&
+           request->until - sim->status.to > 2 * sim->status.step &&
+           (!trigger || (trigger->armed && trigger->searched == sim->status.to &&
+                         trigger->next.kind == CROSSING_NONE));
+}
+
+static void scatter(double *rows, size_t lane, const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        rows[i * LANE_COUNT + lane] = numbers[i];
+}
+
+static void gather(double *numbers, const double *rows, size_t lane, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = rows[i * LANE_COUNT + lane];
+}
+
+static void set_pair(double *pairs, size_t index, size_t lane, Interval interval)
+{
+    scatter(pairs + 2 * index * LANE_COUNT, lane, (double[]){interval.low, interval.high}, 2);
+}
+
+static bool reserve_pairs(double **pairs, size_t *capacity, size_t count)
+{
+    if (count <= *capacity && *pairs)
+        return true;
+    free(*pairs);
+    *pairs = array_new(2 * count * LANE_COUNT, sizeof(double));
+    *capacity = count;
+    return *pairs != NULL;
+}
+
+/* The caller sets the bands. A watch that is in use has room already, as all its tapes are alike.
+ */
+static bool join_watch(LaneWatch *watch, size_t lane, const IntervalTape *tape, size_t count,
+                       const Enclosure *nodes)
+{
+    if (!reserve_pairs(&watch->ranges, &watch->node_capacity, tape->nodes.count) ||
+        !reserve_pairs(&watch->bands, &watch->root_capacity, count))
+        return false;
+    watch->tape = tape;
+    watch->count = count;
+    watch->lanes |= (uint32_t)1 << lane;
+    for (size_t i = 0; i < tape->constants.count; i++)
+        set_pair(watch->ranges, tape->constants.items[i], lane,
+                 nodes[tape->constants.items[i]].range);
+    return true;
+}
+
+static bool join_watches(LaneBlock *block, size_t lane, const AdvanceRequest *request)
+{
+    const Sim *sim = request->sim;
+    const FeatureSet *features = sim->instance.dynamics.features;
+    LaneWatch *watch = &block->watches[WATCH_FEATURES];
+    if (sim->has_features) {
+        if (!join_watch(watch, lane, &features->tape, features->features.count, sim->features))
+            return false;
+        watch->features = features->features.items;
+        for (size_t i = 0; i < watch->count; i++)
+            set_pair(watch->bands, i, lane,
+                     driver_heeds_feature(sim, i) ? watch->features[i].rule->window
+                                                  : (Interval){INFINITY, -INFINITY});
+    }
+    const GuardSet *guards = sim->guards.set;
+    watch = &block->watches[WATCH_GUARDS];
+    if (guards && guards->guards.count > 0) {
+        if (!join_watch(watch, lane, &guards->tape, guards->guards.count, sim->guards.nodes))
+            return false;
+        for (size_t i = 0; i < watch->count; i++)
+            set_pair(watch->bands, i, lane, events_band(sim, i));
+    }
+    const Trigger *trigger = request->trigger;
+    watch = &block->watches[WATCH_TRIGGER];
+    if (trigger) {
+        if (!join_watch(watch, lane, &trigger->set.tape, trigger->set.guards.count,
+                        trigger->monitor.nodes))
+            return false;
+        for (size_t i = 0; i < watch->count; i++)
+            set_pair(watch->bands, i, lane, trigger->bands[i]);
+    }
+    return true;
+}
+
+static void clear_lane(LaneBlock *block, size_t lane)
+{
+    block->loaded &= ~((uint32_t)1 << lane);
+    for (size_t i = 0; i < WATCH_COUNT; i++)
+        block->watches[i].lanes &= block->loaded;
+}
+
+bool load_lane(LaneBlock *block, size_t lane, const AdvanceRequest *request)
+{
+    const Sim *sim = request->sim;
+    const Layout *layout = &block->layout;
+    const IntegratorState *state = &sim->integrator->state;
+    if (!join_watches(block, lane, request)) {
+        clear_lane(block, lane);
+        return false;
+    }
+    const double *prepared;
+    sim_engine(sim)->lanes(&sim->instance, &prepared);
+    tape_prepare_lane(block->motion, prepared, block->motion_slots, LANE_COUNT, lane);
+    scatter(block->motion_slots + state_inputs(layout).first[VARIABLE_MODE] * LANE_COUNT, lane,
+            state->modes, layout->modes.count);
+    for (size_t i = 0; i < layout->size; i++)
+        block->largest[i * LANE_COUNT + lane] = fmax(state->largest[i], fabs(state->y[1][i]));
+    scatter(block->y, lane, state->y[1], layout->size);
+    scatter(block->derivative, lane, state->derivative[1], layout->derivative_size);
+    scatter(block->weight, lane, state->weight, layout->q.count);
+    scatter(block->noise, lane, state->noise, layout->q.count);
+    block->controllers[lane] = *state->controller;
+    block->until[lane] = request->until;
+    block->loaded |= (uint32_t)1 << lane;
+    return true;
+}
+
+void store_lane(LaneBlock *block, size_t lane, const AdvanceRequest *requests)
+{
+    Sim *sim = requests[lane].sim;
+    const Layout *layout = &block->layout;
+    const IntegratorState *state = &sim->integrator->state;
+    gather(state->y[1], block->y, lane, layout->size);
+    gather(state->largest, block->largest, lane, layout->size);
+    gather(state->derivative[1], block->derivative, lane, layout->derivative_size);
+    *state->controller = block->controllers[lane];
+    double t = state->controller->from = state->controller->to;
+    sim->status.now = sim->status.from = sim->status.to = t;
+    sim->status.step = state->controller->last;
+    sim->sampled = NAN;
+    if (requests[lane].trigger)
+        requests[lane].trigger->searched = t;
+    clear_lane(block, lane);
+
+    /* The tape must be that of a trigger which is still in use. */
+    LaneWatch *watch = &block->watches[WATCH_TRIGGER];
+    if (watch->lanes)
+        watch->tape = &requests[__builtin_ctz(watch->lanes)].trigger->set.tape;
+}

@@ -1,0 +1,10 @@
+/* The books: energy - work must stay what it was. The work is the sum of three accounts: driving,
+ * less heat, and edits. For sim/ only; each function reads the latest sample. */
+#pragma once
+
+#include "core/sim/running.h"
+
+double ledger_balance(const Sim *sim);
+
+/* Takes the sample in, and notes a drift beyond the accuracy that was asked for. */
+void ledger_check(Sim *sim, bool after_jump);
