@@ -19,6 +19,7 @@ typedef struct {
 
 static const Page pages[] = {{"README", 4},
                              {"man/pendula.1", 4},
+                             {"man/pendula-lab.1", 1},
                              {"man/pendula-model.5", 3},
                              {"man/pendula-physics.7", 0},
                              {"man/pendula-labs.7", 30}};

@@ -337,11 +337,11 @@ START_TEST(the_manual_lists_the_same_keys)
     }
     text_add(&expected, ".\\\" The action tables end.\n");
     Error error;
-    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula.1", &page, &error), "%s", error.message);
+    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula-lab.1", &page, &error), "%s", error.message);
     if (!strstr(text_string(&page), text_string(&expected))) {
         FILE *file = fopen(BUILD_DIR "/keys.roff", "w");
         ck_assert(file && fputs(text_string(&expected), file) >= 0 && fclose(file) == 0);
-        ck_abort_msg("KEYS in man/pendula.1 should hold " BUILD_DIR "/keys.roff");
+        ck_abort_msg("KEYS in man/pendula-lab.1 should hold " BUILD_DIR "/keys.roff");
     }
     text_destroy(&expected);
     text_destroy(&page);
