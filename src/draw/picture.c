@@ -16,7 +16,8 @@ static const Layer layers[] = {
     [SHAPE_ROD] = LAYER_LINKS,      [SHAPE_SPRING] = LAYER_LINKS,  [SHAPE_ROPE] = LAYER_LINKS,
     [SHAPE_DISK] = LAYER_LINKS,     [SHAPE_RING] = LAYER_LINKS,    [SHAPE_PIVOT] = LAYER_BODIES,
     [SHAPE_BOB] = LAYER_BODIES,     [SHAPE_BOX] = LAYER_BODIES,    [SHAPE_ARROW] = LAYER_NOTES,
-    [SHAPE_LABEL] = LAYER_NOTES,    [SHAPE_TRAIL] = LAYER_NONE};
+    [SHAPE_LABEL] = LAYER_NOTES,    [SHAPE_BALL] = LAYER_LINKS,    [SHAPE_POLYGON] = LAYER_LINKS,
+    [SHAPE_SWEEP] = LAYER_NONE};
 
 bool shape_is_body(const Shape *shape)
 {
@@ -216,15 +217,17 @@ static void draw_shape(const Picture *picture, const Shape *shape, const Point *
         break;
     case SHAPE_GROUND: part_ground(canvas, first, last, size); break;
     case SHAPE_ROPE:
+    case SHAPE_POLYGON:
     case SHAPE_CURVE: draw_path(picture, points, shape->count, ink); break;
     case SHAPE_DISK:
+    case SHAPE_BALL:
     case SHAPE_RING: draw_wheel(picture, shape, points[0], ink); break;
     case SHAPE_ARC:
         draw_rim(picture, points[0], shape->size, shape->turn, shape->end - shape->turn, ink);
         break;
     case SHAPE_ARROW: part_arrow(canvas, first, last, size, ink); break;
     case SHAPE_LABEL: draw_label(canvas, first, shape->text); break;
-    case SHAPE_TRAIL: break;
+    default: break;
     }
 }
 

@@ -12,19 +12,29 @@ typedef struct {
 
 static const ShapeForm forms[] = {
     [SHAPE_PIVOT] = {"pivot", 1, 1, 0, 0, "a point"},
-    [SHAPE_TRAIL] = {"trail", 1, 1, 0, 0, "a point"},
+    [SHAPE_TRAIL] = {"trail", 1, 1, 0, 1, "a point, and perhaps how long it lasts"},
     [SHAPE_BOB] = {"bob", 1, 1, 0, 1, "a point, and perhaps a mass"},
-    [SHAPE_BOX] = {"box", 1, 1, 0, 1, "a point, and perhaps a mass"},
-    [SHAPE_ROD] = {"rod", 2, 2, 0, 0, "two points"},
+    [SHAPE_BOX] = {"box", 1, 1, 0, 2, "a point, and perhaps a mass and a turn"},
+    [SHAPE_ROD] = {"rod", 2, 2, 0, 1, "two points, and perhaps a width"},
     [SHAPE_SPRING] = {"spring", 2, 2, 0, 0, "two points"},
     [SHAPE_GROUND] = {"ground", 2, 2, 0, 0, "two points"},
     [SHAPE_ROPE] = {"rope", 2, SIZE_MAX, 0, 0, "two points or more"},
     [SHAPE_DISK] = {"disk", 1, 1, 1, 2, "a centre, a radius, and perhaps a turn"},
     [SHAPE_RING] = {"ring", 1, 1, 1, 2, "a centre, a radius, and perhaps a turn"},
-    [SHAPE_ARC] = {"arc", 1, 1, 3, 3, "a centre, a radius, and the angles from and to"},
+    [SHAPE_ARC] = {"arc", 1, 1, 3, 4,
+                   "a centre, a radius, the angles from and to, and perhaps a width"},
     [SHAPE_CURVE] = {"curve", 1, 1, 2, 2, "POINT for s = FROM to TO"},
-    [SHAPE_ARROW] = {"arrow", 2, 2, 0, 0, "a point and a vector"},
+    [SHAPE_ARROW] = {"arrow", 2, 2, 0, 0, "a point, a vector, and perhaps a quoted label"},
     [SHAPE_LABEL] = {"label", 1, 1, 0, 0, "a point and a quoted text"},
+    [SHAPE_BALL] = {"ball", 1, 1, 1, 2, "a centre, a radius, and perhaps a turn"},
+    [SHAPE_POLYGON] = {"polygon", 3, SIZE_MAX, 0, 0, "three points or more"},
+    [SHAPE_FORCE] = {"force", 2, 2, 0, 0, "a point, a vector, and perhaps a quoted label"},
+    [SHAPE_WHEEL] = {"wheel", 3, 3, 0, 0, "a centre, and vectors to a face and to the rim"},
+    [SHAPE_FLOOR] = {"floor", 1, 1, 1, 1, "a centre, and the distance to its edges"},
+    [SHAPE_LINE] = {"line", 2, SIZE_MAX, 0, 0, "two points or more"},
+    [SHAPE_CONTOUR] = {"contour", 1, 1, 2, 2, "POINT for s = FROM to TO"},
+    [SHAPE_AREA] = {"area", 1, 1, 2, 2, "POINT for s = FROM to TO"},
+    [SHAPE_SWEEP] = {"sweep", 2, 2, 1, 1, "a centre, a point, and the time for one sector"},
 };
 
 typedef struct {
@@ -120,7 +130,7 @@ void parse_draw(Parser *parser)
     if (!parse_shape_name(parser, &drawing->kind))
         return;
     parser->in_drawing = true;
-    if (drawing->kind == SHAPE_CURVE)
+    if (shape_is_traced(drawing->kind))
         parse_curve(parser, &sketch);
     else
         do
@@ -130,9 +140,10 @@ void parse_draw(Parser *parser)
 
     const ShapeForm *form = &forms[drawing->kind];
     bool has_text = parser->token->kind == TOKEN_STRING;
+    bool may_have_text = drawing->kind == SHAPE_ARROW || drawing->kind == SHAPE_FORCE;
     drawing->text = parse_description(parser);
     if (drawing->point_count < form->least_points || drawing->number_count < form->least_numbers ||
-        has_text != (drawing->kind == SHAPE_LABEL))
+        (!may_have_text && has_text != (drawing->kind == SHAPE_LABEL)))
         refuse_arguments(parser, &sketch, place_since(parser, first));
     drawing->exprs = keep_array(parser, sketch.exprs.items, sketch.exprs.count, sizeof(Expr));
     need_memory(parser, LIST_ADD(parser->building->drawings, *drawing));

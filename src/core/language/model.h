@@ -113,11 +113,26 @@ typedef enum {
     SHAPE_ARC,
     SHAPE_CURVE,
     SHAPE_ARROW,
-    SHAPE_LABEL
+    SHAPE_LABEL,
+    SHAPE_BALL,
+    SHAPE_POLYGON,
+    SHAPE_FORCE,
+    SHAPE_WHEEL,
+    SHAPE_FLOOR,
+    SHAPE_LINE,
+    SHAPE_CONTOUR,
+    SHAPE_AREA,
+    SHAPE_SWEEP
 } ShapeKind;
 
+/* Whether it is written POINT for s = FROM to TO. */
+static inline bool shape_is_traced(ShapeKind kind)
+{
+    return kind == SHAPE_CURVE || kind == SHAPE_CONTOUR || kind == SHAPE_AREA;
+}
+
 /* A `draw` statement. `exprs` holds x, y and z of each point, then the numbers that follow. A
- * curve has one point, in the variable (VARIABLE_COLUMN, 0), and its two numbers are the range. */
+ * traced shape has one point, in the variable (VARIABLE_COLUMN, 0), and its range as numbers. */
 typedef struct {
     ShapeKind kind;
     size_t point_count, number_count;

@@ -7,16 +7,20 @@ typedef struct {
     double x, y, z;
 } Point;
 
-/* An arrow's two points are its tail and its head; a curve comes as a line of points. */
+/* An arrow's two points are its tail and its head. A wheel's three are its centre, the middle of a
+ * face and a point of the rim. A traced shape comes as a line of points. */
 typedef struct {
     ShapeKind kind;
     size_t first, count; /* in Scene.points */
-    double size;         /* the mass of a bob or box (0 if not given), or a radius */
-    bool has_turn;       /* a disk or ring shows a spoke */
-    double turn, end;    /* the spoke's angle; or an arc's from and to */
+    bool moves;
+    double size; /* the first number, or 0: a mass, a radius, a rod's width or a time */
+    bool has_turn;
+    double turn, end; /* a body's angle; or an arc's from and to */
+    double width;     /* of an arc */
+    Point force;      /* of a force, which acts at its one point */
     bool has_load;
     double load;      /* to colour it by: -1 is the most compressed, 1 the most stretched */
-    const char *text; /* of a label */
+    const char *text; /* of a label, an arrow or a force */
 } Shape;
 
 /* A flat piece of a solid's skin, with its corners counter-clockwise from outside. */

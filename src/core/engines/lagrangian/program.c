@@ -271,7 +271,7 @@ static void compile_pictures(Program *program)
     ExprList curves = {0};
     for (size_t i = 0; i < model->drawings.count; i++) {
         const Drawing *drawing = &model->drawings.items[i];
-        if (drawing->kind != SHAPE_CURVE) {
+        if (!shape_is_traced(drawing->kind)) {
             graph_list_add(graph, &picture, drawing->exprs,
                            3 * drawing->point_count + drawing->number_count);
             continue;

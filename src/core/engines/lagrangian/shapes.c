@@ -1,5 +1,6 @@
 /* From a model's `draw` statements to the shapes of a scene. */
 #include "core/engines/lagrangian/program.h"
+#include "core/system/point.h"
 
 enum { CURVE_POINTS = 161 };
 
@@ -8,23 +9,39 @@ static Point point_at(const double *numbers)
     return (Point){numbers[0], numbers[1], numbers[2]};
 }
 
-static void add_drawing(Scene *scene, const Drawing *drawing, const double *values)
+static bool is_moving(const Model *model, const Drawing *drawing)
 {
+    unsigned uses = 0;
+    for (size_t i = 0; i < 3 * drawing->point_count + drawing->number_count; i++)
+        uses |= model->graph.nodes[drawing->exprs[i]].uses;
+    return uses & USES_MOTION & ~(unsigned)USES_COLUMN;
+}
+
+static void add_drawing(Scene *scene, const Drawing *drawing, bool moves, const double *values)
+{
+    bool has_vectors = drawing->kind == SHAPE_ARROW || drawing->kind == SHAPE_WHEEL;
     for (size_t i = 0; i < drawing->point_count; i++) {
         Point point = point_at(values + 3 * i);
-        if (drawing->kind == SHAPE_ARROW && i == 1)
-            point = (Point){values[0] + point.x, values[1] + point.y, values[2] + point.z};
-        scene_add_point(scene, point);
+        if (i == 0 || drawing->kind != SHAPE_FORCE)
+            scene_add_point(scene,
+                            has_vectors && i > 0 ? point_add(point_at(values), point) : point);
     }
     const double *numbers = values + 3 * drawing->point_count;
     size_t count = drawing->number_count;
-    scene_add_shape(scene, (Shape){.kind = drawing->kind,
-                                   .count = drawing->point_count,
-                                   .size = count > 0 ? numbers[0] : 0,
-                                   .has_turn = count == 2,
-                                   .turn = count > 1 ? numbers[1] : 0,
-                                   .end = count > 2 ? numbers[2] : 0,
-                                   .text = drawing->text});
+    Shape shape = {.kind = drawing->kind,
+                   .count = drawing->point_count,
+                   .moves = moves,
+                   .size = count > 0 ? numbers[0] : 0,
+                   .has_turn = count == 2,
+                   .turn = count > 1 ? numbers[1] : 0,
+                   .end = count > 2 ? numbers[2] : 0,
+                   .width = count > 3 ? numbers[3] : 0,
+                   .text = drawing->text};
+    if (drawing->kind == SHAPE_FORCE) {
+        shape.count = 1;
+        shape.force = point_at(values + 3);
+    }
+    scene_add_shape(scene, shape);
 }
 
 static void trace_curves(Instance *instance, Scene *scene)
@@ -36,7 +53,7 @@ static void trace_curves(Instance *instance, Scene *scene)
         const double *values = workspace_run(work, TAPE_CURVES, instance->values[0],
                                              instance->values + instance->places.q.first);
         for (size_t i = 0; i < scene->shapes.count; i++)
-            if (scene->shapes.items[i].kind == SHAPE_CURVE) {
+            if (shape_is_traced(scene->shapes.items[i].kind)) {
                 scene->points.items[scene->shapes.items[i].first + step] = point_at(values);
                 values += 3;
             }
@@ -54,14 +71,17 @@ void shapes_draw(Instance *instance, Scene *scene)
     scene->three_dimensional = model->three_dimensional;
     for (size_t i = 0; i < model->drawings.count; i++) {
         const Drawing *drawing = &model->drawings.items[i];
-        if (drawing->kind != SHAPE_CURVE) {
-            add_drawing(scene, drawing, values);
+        bool moves = is_moving(model, drawing);
+        if (!shape_is_traced(drawing->kind)) {
+            add_drawing(scene, drawing, moves, values);
             values += 3 * drawing->point_count + drawing->number_count;
             continue;
         }
         for (size_t step = 0; step < CURVE_POINTS; step++)
             scene_add_point(scene, (Point){0});
-        scene_add_shape(scene, (Shape){.kind = SHAPE_CURVE, .count = CURVE_POINTS, .text = ""});
+        scene_add_shape(
+            scene,
+            (Shape){.kind = drawing->kind, .count = CURVE_POINTS, .moves = moves, .text = ""});
     }
     if (!scene->failed && work->program->tapes[TAPE_CURVES].output_count > 0)
         trace_curves(instance, scene);
