@@ -16,6 +16,7 @@ PKG_PROG_PKG_CONFIG
 
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are needed])])
+AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is needed])])
 AC_CHECK_FUNCS([memfd_create sched_getaffinity])
 
 PKG_CHECK_MODULES([CURSES], [ncursesw], [],

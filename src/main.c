@@ -1,7 +1,9 @@
 #include "cli/command.h"
+#include "core/base/utf8.h"
 
 int main(int argc, char **argv)
 {
+    utf8_adopt_locale();
     Options options;
     Error error;
     Status status;

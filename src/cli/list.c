@@ -27,7 +27,7 @@ static void add_line(Listing *listing, const char *name, const char *detail, con
 
 static int width_of(const char *field)
 {
-    size_t width = utf8_count(field, strlen(field));
+    size_t width = utf8_columns(field, strlen(field));
     return width < WIDEST_FIELD ? (int)width : WIDEST_FIELD;
 }
 

@@ -6,7 +6,7 @@
 enum { BRAILLE = 0x2800, ALL_DOTS = 0xFF };
 
 static const uint8_t dot_bits[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
-static const Cell blank = {' ', COLOR_DEFAULT, 0};
+static const Cell blank = {.character = ' ', .color = COLOR_DEFAULT};
 
 static int clamp(int value, int low, int high)
 {
@@ -76,6 +76,18 @@ void canvas_put(const Canvas *canvas, int x, int y, uint32_t character, Ink ink)
     release(canvas, cell, x);
     bool unseen = character == ' ' && ink != INK_REVERSED;
     *cell = unseen ? blank : ink_cell(canvas->look, ink, character);
+}
+
+void canvas_combine(const Canvas *canvas, int x, int y, uint32_t mark)
+{
+    Cell *cell = cell_at(canvas, x, y);
+    if (cell && cell->character == 0)
+        cell = cell_at(canvas, x - 1, y);
+    for (size_t i = 0; cell && cell->character != ' ' && i < CELL_MARKS; i++)
+        if (!cell->marks[i]) {
+            cell->marks[i] = mark;
+            return;
+        }
 }
 
 bool canvas_is_blank(const Canvas *canvas, int x, int y)

@@ -35,6 +35,9 @@ void canvas_clear(const Canvas *canvas);
 void canvas_put(const Canvas *canvas, int x, int y, uint32_t character, Ink ink);
 bool canvas_is_blank(const Canvas *canvas, int x, int y);
 
+/* Adds an accent or another mark of no width to the character that covers a cell. */
+void canvas_combine(const Canvas *canvas, int x, int y, uint32_t mark);
+
 /* `fancy` where the look allows it, else `plain`. */
 uint32_t canvas_glyph(const Canvas *canvas, uint32_t fancy, char plain);
 

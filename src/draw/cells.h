@@ -9,10 +9,14 @@ enum { COLOR_DEFAULT = -1 };
 
 enum { STYLE_BOLD = 1, STYLE_DIM = 2, STYLE_REVERSE = 4, STYLE_UNDERLINE = 8 };
 
+/* Enough for Hindi and Thai, which stack a vowel, a tone and one more sign on a letter. */
+enum { CELL_MARKS = 3 };
+
 typedef struct {
     uint32_t character; /* never a control; 0 in the second cell of a wide character */
     Color color;        /* the background is always the terminal's own */
     uint8_t style;
+    uint32_t marks[CELL_MARKS]; /* that combine with the character; the rest are 0 */
 } Cell;
 
 typedef struct {

@@ -111,7 +111,7 @@ static Color basic_color(Color color, Background background)
 Cell ink_cell(Look look, Ink ink, uint32_t character)
 {
     const Swatch *swatch = &palette[ink];
-    Cell cell = {character, COLOR_DEFAULT, swatch->style};
+    Cell cell = {.character = character, .color = COLOR_DEFAULT, .style = swatch->style};
     if (look.colors != COLORS_256)
         cell.style |= swatch->plain_style;
     if (look.colors == COLORS_8)

@@ -9,7 +9,10 @@
 #include "draw/glyphs.h"
 #include "draw/must.h"
 
-/* The cells that one character of a text fills. */
+/* Some terminals widen the character before this mark, which would shift the rest of the row. */
+enum { EMOJI_SELECTOR = 0xFE0F };
+
+/* The cells that one character of a text fills. A mark that combines has no width. */
 typedef struct {
     uint32_t cells[SPELLING_LONGEST];
     int width;
@@ -18,7 +21,7 @@ typedef struct {
 static Piece next_piece(Look look, const char **text)
 {
     uint32_t character = utf8_harmless(utf8_next(text));
-    Piece piece = {{character}, glyph_width(character)};
+    Piece piece = {{character}, utf8_width(character)};
     if (character >= 0x80 && look.glyphs == GLYPHS_ASCII && piece.width > 0) {
         char spelling[SPELLING_LONGEST];
         glyph_spell(character, spelling);
@@ -56,12 +59,17 @@ static int print_span(const Canvas *canvas, int x, int y, int limit, Ink ink, co
 {
     if (limit > canvas->area.width)
         limit = canvas->area.width;
-    while (text < end && x < limit) {
-        if (is_plain(*text)) {
+    for (int start = x; text < end;) {
+        if (is_plain(*text) && x < limit) {
             canvas_put(canvas, x++, y, (uint32_t)*text++, ink);
             continue;
         }
         Piece piece = next_piece(canvas->look, &text);
+        if (piece.width == 0 && x > start && canvas->look.glyphs != GLYPHS_ASCII &&
+            piece.cells[0] != EMOJI_SELECTOR)
+            canvas_combine(canvas, x - 1, y, piece.cells[0]);
+        if (piece.width > 0 && x >= limit)
+            break;
         bool wide = piece.width == 2 && piece.cells[1] == 0;
         if (wide && (x < 0 || x + 2 > limit))
             piece = (Piece){{' ', ' '}, 2};

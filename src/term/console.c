@@ -110,7 +110,7 @@ static bool is_blank(Cell cell)
 
 static void add_line(const Cell *cells, int length, bool styled, Text *out)
 {
-    const Cell plain = {' ', COLOR_DEFAULT, 0};
+    const Cell plain = {.character = ' ', .color = COLOR_DEFAULT};
     while (length > 0 &&
            (styled ? is_blank(cells[length - 1]) : cells[length - 1].character == ' '))
         length--;
@@ -121,10 +121,12 @@ static void add_line(const Cell *cells, int length, bool styled, Text *out)
             continue;
         bool same_pen = cell.color == pen.color && cell.style == pen.style;
         if (styled && !same_pen && !(is_blank(cell) && is_blank(pen))) {
-            pen = (Cell){' ', cell.color, cell.style};
+            pen = (Cell){.character = ' ', .color = cell.color, .style = cell.style};
             add_pen(pen, out);
         }
         text_add_character(out, cell.character);
+        for (size_t i = 0; i < CELL_MARKS && cell.marks[i]; i++)
+            text_add_character(out, cell.marks[i]);
     }
     if (pen.color != plain.color || pen.style != plain.style)
         add_pen(plain, out);

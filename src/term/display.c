@@ -1,8 +1,6 @@
 #include "term/display.h"
 
 #include <errno.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +8,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#include "core/base/utf8.h"
 #include "draw/must.h"
 
 #define NCURSES_WIDECHAR 1
@@ -18,7 +17,7 @@
 /* ncurses writes across a gap of up to about this many cells rather than jump it. */
 enum { SHORT_GAP = 6 };
 
-static const Cell blank = {' ', COLOR_DEFAULT, 0};
+static const Cell blank = {.character = ' ', .color = COLOR_DEFAULT};
 
 struct Display {
     FILE *memory;
@@ -31,17 +30,6 @@ struct Display {
     bool fresh;  /* nothing has been drawn since the last reset */
     Text bytes;
 };
-
-/* In any other locale ncurses draws braille as blanks, and repeats characters with a sequence that
- * some terminals drop. The other categories stay "C", so that numbers keep their points. */
-static bool adopt_utf8(void)
-{
-    static const char *const locales[] = {"C.UTF-8", "en_US.UTF-8", "UTF-8", ""};
-    for (size_t i = 0; i < COUNT(locales); i++)
-        if (setlocale(LC_CTYPE, locales[i]) && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
-            return true;
-    return false;
-}
 
 static FILE *open_memory_file(void)
 {
@@ -90,7 +78,9 @@ static int start_palette(void)
 Display *display_new(const Terminfo *type, Size size, Error *error)
 {
     Display *display = must(array_new(1, sizeof *display));
-    display->unicode = adopt_utf8();
+    /* In any other locale ncurses draws braille as blanks, and repeats characters with a sequence
+     * that some terminals drop. */
+    display->unicode = utf8_adopt_locale();
     display->ansi = type->ansi;
     display->memory = open_memory_file();
     if (!display->memory) {
@@ -183,7 +173,8 @@ static Cell printable(const Cell *row, int x, int columns)
 
 static bool is_same(Cell a, Cell b)
 {
-    return a.character == b.character && a.color == b.color && a.style == b.style;
+    return a.character == b.character && a.color == b.color && a.style == b.style &&
+           memcmp(a.marks, b.marks, sizeof a.marks) == 0;
 }
 
 static void put(const Display *display, int x, int y, Cell cell)
@@ -193,7 +184,9 @@ static void put(const Display *display, int x, int y, Cell cell)
                         (cell.style & STYLE_REVERSE ? A_REVERSE : 0) |
                         (cell.style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
     short pair = (short)(cell.color < display->palette ? pair_of(cell.color) : 0);
-    const wchar_t characters[] = {(wchar_t)cell.character, 0};
+    wchar_t characters[1 + CELL_MARKS + 1] = {(wchar_t)cell.character};
+    for (size_t i = 0; i < CELL_MARKS; i++)
+        characters[1 + i] = (wchar_t)cell.marks[i];
     cchar_t packed;
     setcchar(&packed, characters, attributes, pair, NULL);
     mvadd_wchnstr(y, x, &packed, 1);
@@ -203,7 +196,9 @@ static void put(const Display *display, int x, int y, Cell cell)
 static void put_blank(const Display *display, int x, int y)
 {
     put(display, x, y,
-        (Cell){' ', display->pen.color, display->pen.style & (STYLE_BOLD | STYLE_DIM)});
+        (Cell){.character = ' ',
+               .color = display->pen.color,
+               .style = display->pen.style & (STYLE_BOLD | STYLE_DIM)});
 }
 
 static bool update_row(Display *display, int y)

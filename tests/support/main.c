@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/utf8.h"
+
 /* Only there to end a hang: no test is about speed. */
 enum { TIMEOUT_SECONDS = 300 };
 
@@ -29,6 +31,7 @@ double random_between(uint64_t *seed, double low, double high)
 
 int main(int argc, char **argv)
 {
+    utf8_adopt_locale();
     const char *slash = argc > 0 ? strrchr(argv[0], '/') : NULL;
     Suite *suite = suite_create(slash ? slash + 1 : "pendula");
     TCase *tests = tcase_create("all");

@@ -100,8 +100,10 @@ Cell emulator_cell(const Emulator *emulator, int x, int y)
     VTermScreenCell found;
     vterm_screen_get_cell(vterm_obtain_screen(emulator->vterm), (VTermPos){y, x}, &found);
     if (found.chars[0] == UINT32_MAX)
-        return (Cell){0, COLOR_DEFAULT, 0};
-    Cell cell = {found.chars[0] ? found.chars[0] : ' ', COLOR_DEFAULT, 0};
+        return (Cell){.color = COLOR_DEFAULT};
+    Cell cell = {.character = found.chars[0] ? found.chars[0] : ' ', .color = COLOR_DEFAULT};
+    for (size_t i = 0; i < CELL_MARKS && found.chars[i]; i++)
+        cell.marks[i] = found.chars[i + 1];
     if (cell.character == ' ' && !found.attrs.reverse && !found.attrs.underline)
         return cell;
     if (!VTERM_COLOR_IS_DEFAULT_FG(&found.fg))
@@ -117,9 +119,11 @@ const char *emulator_text(Emulator *emulator)
     text_clear(&emulator->text);
     for (int y = 0; y < emulator->size.rows; y++) {
         for (int x = 0; x < emulator->size.columns; x++) {
-            uint32_t character = emulator_cell(emulator, x, y).character;
-            if (character)
-                text_add_character(&emulator->text, character);
+            Cell cell = emulator_cell(emulator, x, y);
+            if (cell.character)
+                text_add_character(&emulator->text, cell.character);
+            for (size_t i = 0; i < CELL_MARKS && cell.marks[i]; i++)
+                text_add_character(&emulator->text, cell.marks[i]);
         }
         text_add(&emulator->text, "\n");
     }

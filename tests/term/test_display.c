@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draw/print.h"
 #include "support/suite.h"
 #include "term/display.h"
 #include "term/emulator.h"
@@ -24,9 +25,9 @@ static void scribble(Screen *screen, uint64_t *seed, int colors, bool ascii)
         /* Where writing in the last corner would scroll, ncurses garbles wide characters near it.
          */
         bool narrow = ascii || y + 1 == (size_t)screen->rows;
-        Cell cell = {characters[pick(seed, ascii ? 6 : COUNT(characters) - narrow)],
-                     (Color)((int)pick(seed, (size_t)colors + 1) - 1),
-                     styles[pick(seed, COUNT(styles))]};
+        Cell cell = {.character = characters[pick(seed, ascii ? 6 : COUNT(characters) - narrow)],
+                     .color = (Color)((int)pick(seed, (size_t)colors + 1) - 1),
+                     .style = styles[pick(seed, COUNT(styles))]};
         int width = cell.character == 0x632F ? 2 : 1, x = (int)pick(seed, (size_t)screen->columns);
         int end = x + (int)pick(seed, 30);
         if (row[x].character == 0)
@@ -135,11 +136,43 @@ START_TEST(a_character_that_would_shift_the_row_is_replaced)
 }
 END_TEST
 
+/* Each fills its screen to the last column, where the last mark must still find its letter. */
+static const struct {
+    const char *text;
+    int columns;
+} scripts[] = {{"पेंडुलम है", 6},
+               {"ลูกตุ้มที่", 5},
+               {"He\u0301non, Vie\u0323\u0302t e\u0301", 13},
+               {"振り子か\u0323", 8},
+               {"🪐 בּ", 4}};
+
+START_TEST(any_script_is_shown_as_written)
+{
+    Size size = {scripts[_i].columns, 2};
+    Display *display = open_display("xterm-256color", size);
+    Look look = {.glyphs = GLYPHS_BRAILLE};
+    Canvas canvas = canvas_on(display_screen(display), look);
+    ck_assert_int_eq(print_width(look, scripts[_i].text), size.columns);
+    print(&canvas, 0, 0, INK_TEXT, scripts[_i].text);
+    Emulator *emulator = emulator_new(size);
+    const Text *bytes = display_update(display);
+    emulator_feed(emulator, bytes->bytes, bytes->length);
+    assert_contains(emulator_text(emulator), scripts[_i].text);
+
+    Text inline_text = {0};
+    console_format(display_screen(display), COLORS_NONE, &inline_text);
+    assert_contains(inline_text.bytes, scripts[_i].text);
+    text_destroy(&inline_text);
+    emulator_free(emulator);
+    display_free(display);
+}
+END_TEST
+
 START_TEST(a_screen_prints_inline)
 {
     Cell cells[6 * 40];
     for (size_t i = 0; i < COUNT(cells); i++)
-        cells[i] = (Cell){' ', COLOR_DEFAULT, 0};
+        cells[i] = (Cell){.character = ' ', .color = COLOR_DEFAULT};
     Screen screen = {40, 6, cells};
     uint64_t seed = 3;
     scribble(&screen, &seed, 256, false);
@@ -194,6 +227,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_run_is_spelt_out_and_a_frame_sets_no_modes);
     tcase_add_test(tests, a_character_that_would_shift_the_row_is_replaced);
     tcase_add_test(tests, numbers_keep_the_plain_locale);
+    ADD_TABLE_TEST(tests, any_script_is_shown_as_written, scripts);
     tcase_add_test(tests, a_screen_prints_inline);
     ADD_TABLE_TEST(tests, the_environment_may_state_the_background, backgrounds);
     tcase_add_test(tests, what_is_no_terminal_has_no_colour_unless_asked);

@@ -1,110 +1,106 @@
 #include "core/base/document.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
 
-typedef enum { ENCODING_UTF8, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
-
 enum { BYTE_ORDER_MARK = 0xFEFF, DOS_END_OF_FILE = 0x1A };
 
 typedef struct {
-    const unsigned char *at, *end;
-    Encoding encoding;
-} Reader;
+    const char *name;  /* for iconv */
+    size_t unit;       /* in bytes */
+    const char *stray; /* the encoding of a unit that is not valid in this one, if any */
+} Encoding;
+
+static const Encoding utf8 = {"UTF-8", 1, "WINDOWS-1252"};
+static const Encoding utf16_little = {"UTF-16LE", 2, NULL}, utf16_big = {"UTF-16BE", 2, NULL};
 
 /* Without a mark, UTF-16 shows as a zero in every other byte of mostly ASCII text. */
-static Encoding guess_encoding(const unsigned char *bytes, size_t length)
+static Encoding guess_encoding(const char *bytes, size_t length)
 {
-    if (length >= 2 && bytes[0] == 0xFF && bytes[1] == 0xFE)
-        return ENCODING_UTF16_LITTLE;
-    if (length >= 2 && bytes[0] == 0xFE && bytes[1] == 0xFF)
-        return ENCODING_UTF16_BIG;
+    if (length >= 2 && memcmp(bytes, "\xFF\xFE", 2) == 0)
+        return utf16_little;
+    if (length >= 2 && memcmp(bytes, "\xFE\xFF", 2) == 0)
+        return utf16_big;
     size_t zeros[2] = {0, 0};
     for (size_t i = 0; i < length; i++)
         zeros[i % 2] += bytes[i] == 0;
-    if (zeros[1] > length / 4)
-        return ENCODING_UTF16_LITTLE;
-    return zeros[0] > length / 4 ? ENCODING_UTF16_BIG : ENCODING_UTF8;
+    return zeros[1] > length / 4 ? utf16_little : zeros[0] > length / 4 ? utf16_big : utf8;
 }
 
-static uint32_t from_windows_1252(unsigned char byte)
+/* Adds as much as is valid, and returns how many bytes that was. */
+static size_t convert_valid(iconv_t converter, const char *bytes, size_t length, Text *out)
 {
-    switch (byte) {
-    case 0x80: return 0x20AC;
-    case 0x85: return 0x2026;
-    case 0x91: return 0x2018;
-    case 0x92: return 0x2019;
-    case 0x93: return 0x201C;
-    case 0x94: return 0x201D;
-    case 0x95: return 0x2022;
-    case 0x96: return 0x2013;
-    case 0x97: return 0x2014;
-    default: return byte;
+    char *from; /* iconv does not write to it, but its prototype has no const */
+    memcpy(&from, &bytes, sizeof from);
+    for (bool more = true; more;) {
+        char block[1024], *to = block;
+        size_t room = sizeof block;
+        more = iconv(converter, &from, &length, &to, &room) == (size_t)-1 && errno == E2BIG;
+        text_add_bytes(out, block, (size_t)(to - block));
     }
+    return (size_t)(from - bytes);
 }
 
-static uint32_t read_utf8(Reader *reader)
+static bool open_converter(const char *encoding, iconv_t *converter, Error *error)
 {
-    char window[UTF8_LONGEST + 1] = {0};
-    size_t left = (size_t)(reader->end - reader->at);
-    memcpy(window, reader->at, left < UTF8_LONGEST ? left : UTF8_LONGEST);
-    const char *next = window;
-    uint32_t character = utf8_next(&next);
-    if (character == UTF8_INVALID && next == window + 1)
-        character = from_windows_1252(*reader->at);
-    reader->at += next - window;
-    return character;
+    *converter = iconv_open("UTF-8", encoding);
+    return (intptr_t)*converter != -1 ||
+           error_set(error, "cannot read text in %s: %s", encoding, strerror(errno));
 }
 
-static uint32_t read_utf16_unit(Reader *reader)
+/* Half a unit at the end is dropped: it is a newline that some tool added. */
+static bool convert(Encoding encoding, const char *bytes, size_t length, Text *out, Error *error)
 {
-    if (reader->end - reader->at < 2) {
-        reader->at = reader->end;
-        return '\n';
+    iconv_t converter, for_strays = NULL;
+    if (!open_converter(encoding.name, &converter, error))
+        return false;
+    length -= length % encoding.unit;
+    size_t done = convert_valid(converter, bytes, length, out);
+    bool strays = done < length && encoding.stray;
+    bool opened = !strays || open_converter(encoding.stray, &for_strays, error);
+    while (opened && done < length) {
+        if (!strays || convert_valid(for_strays, bytes + done, encoding.unit, out) == 0)
+            text_add_character(out, UTF8_INVALID);
+        done += encoding.unit;
+        done += convert_valid(converter, bytes + done, length - done, out);
     }
-    uint32_t first = *reader->at++;
-    uint32_t second = *reader->at++;
-    return reader->encoding == ENCODING_UTF16_BIG ? first << 8 | second : second << 8 | first;
+    if (strays && opened)
+        iconv_close(for_strays);
+    iconv_close(converter);
+    return opened && (!out->failed || error_no_memory(error));
 }
 
-static uint32_t read_utf16(Reader *reader)
+static void add_with_plain_line_ends(const char *text, Text *out)
 {
-    uint32_t high = read_utf16_unit(reader);
-    if (high < 0xD800 || high >= 0xE000)
-        return high;
-    Reader ahead = *reader;
-    uint32_t low = read_utf16_unit(&ahead);
-    if (high >= 0xDC00 || low < 0xDC00 || low >= 0xE000)
-        return UTF8_INVALID;
-    *reader = ahead;
-    return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+    for (uint32_t previous = 0; *text;) {
+        uint32_t character = utf8_next(&text);
+        bool padding = character == BYTE_ORDER_MARK || (character == '\n' && previous == '\r') ||
+                       (character == DOS_END_OF_FILE && !*text);
+        bool ends_line = character == '\r' || character == 0x2028 || character == 0x2029;
+        if (!padding)
+            text_add_character(out, ends_line ? '\n' : character);
+        previous = character;
+    }
 }
 
 bool document_decode(const char *name, const char *bytes, size_t length, Text *out, Error *error)
 {
     if (length > DOCUMENT_SIZE_LIMIT)
         return error_set(error, "%s is larger than the limit of 1 MiB for a file", name);
-    const unsigned char *start = (const unsigned char *)bytes;
-    Reader reader = {start, start + length, guess_encoding(start, length)};
-    bool rich_text = length >= 5 && memcmp(bytes, "{\\rtf", 5) == 0;
-    uint32_t previous = 0;
-    while (reader.at < reader.end) {
-        uint32_t character =
-            reader.encoding == ENCODING_UTF8 ? read_utf8(&reader) : read_utf16(&reader);
-        if (character == 0 || rich_text)
-            return error_set(error, "%s is not a plain text file: save it as plain text", name);
-        bool padding = character == BYTE_ORDER_MARK || (character == '\n' && previous == '\r') ||
-                       (character == DOS_END_OF_FILE && reader.at == reader.end);
-        bool ends_line = character == '\r' || character == 0x2028 || character == 0x2029;
-        if (!padding)
-            text_add_character(out, ends_line ? '\n' : character);
-        previous = character;
-    }
-    return !out->failed || error_no_memory(error);
+    Text text = {0};
+    bool decoded = convert(guess_encoding(bytes, length), bytes, length, &text, error);
+    const char *string = text_string(&text);
+    if (decoded && (strlen(string) < text.length || strncmp(string, "{\\rtf", 5) == 0))
+        decoded = error_set(error, "%s is not a plain text file: save it as plain text", name);
+    if (decoded)
+        add_with_plain_line_ends(string, out);
+    text_destroy(&text);
+    return decoded && (!out->failed || error_no_memory(error));
 }
 
 bool document_read(const char *path, Text *out, Error *error)

@@ -99,13 +99,14 @@ void error_locate(Error *error, SourceSpan place)
         }
     size_t before = utf8_count(line, (size_t)(at - line));
     error->column = before + 1;
-    error->caret = before < EXCERPT_BEFORE ? before : EXCERPT_BEFORE;
 
-    const char *from = skip_characters(line, at, before - error->caret);
+    const char *from =
+        skip_characters(line, at, before > EXCERPT_BEFORE ? before - EXCERPT_BEFORE : 0);
+    error->caret = utf8_columns(from, (size_t)(at - from));
     const char *to = skip_characters(from, at + strcspn(at, "\n"), EXCERPT_LENGTH);
     append_harmless(error->excerpt, sizeof error->excerpt, from, to);
     size_t shown = to > at ? (size_t)(to - at) : 0;
-    error->width = utf8_count(at, place.length < shown ? place.length : shown);
+    error->width = utf8_columns(at, place.length < shown ? place.length : shown);
 }
 
 void error_describe(const Error *error, const char *program, const char *label, Text *out)

@@ -27,7 +27,7 @@ typedef struct {
     char file[256];      /* empty unless it is about a file */
     size_t line, column; /* from 1; 0 if it has no place */
     char excerpt[400];   /* the line, or the part of a long one around the place */
-    size_t caret, width; /* what to underline in the excerpt, in characters */
+    size_t caret, width; /* what to underline in the excerpt, in a terminal's cells */
 } Error;
 
 typedef LIST(Error) Warnings;

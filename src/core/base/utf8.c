@@ -1,6 +1,11 @@
 #include "core/base/utf8.h"
 
-#include <stdbool.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "core/base/memory.h"
 
 static bool continues(char byte)
 {
@@ -56,4 +61,27 @@ uint32_t utf8_harmless(uint32_t character)
     bool reorders = (character >= 0x2028 && character <= 0x202E) ||
                     (character >= 0x2066 && character <= 0x2069);
     return control || reorders ? '?' : character;
+}
+
+bool utf8_adopt_locale(void)
+{
+    static const char *const locales[] = {"C.UTF-8", "en_US.UTF-8", "UTF-8", ""};
+    for (size_t i = 0; i < COUNT(locales); i++)
+        if (setlocale(LC_CTYPE, locales[i]) && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
+            return true;
+    return false;
+}
+
+int utf8_width(uint32_t character)
+{
+    int width = wcwidth((wchar_t)character);
+    return width < 0 ? 1 : width; /* what the C library does not know is shown as one '?' */
+}
+
+size_t utf8_columns(const char *string, size_t length)
+{
+    size_t columns = 0;
+    for (const char *end = string + length; string < end;)
+        columns += (size_t)utf8_width(utf8_harmless(utf8_next(&string)));
+    return columns;
 }

@@ -1,6 +1,7 @@
-/* UTF-8, whatever the locale. */
+/* UTF-8, whatever the user's locale. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,3 +18,14 @@ size_t utf8_count(const char *string, size_t length);
 
 /* A tab becomes a space; other controls and marks that reorder text become '?'. */
 uint32_t utf8_harmless(uint32_t character);
+
+/* Sets the process's LC_CTYPE to UTF-8, which the widths below and ncurses depend on; a program
+ * calls it first. The other categories stay "C", so that numbers keep their points. False on a
+ * system that has no such locale. */
+bool utf8_adopt_locale(void);
+
+/* In a terminal's cells: 0 for a mark that combines, 2 for East Asian scripts and emoji. */
+int utf8_width(uint32_t character);
+
+/* The cells that the first `length` bytes fill once they are harmless. */
+size_t utf8_columns(const char *string, size_t length);

@@ -33,6 +33,39 @@ START_TEST(what_is_not_text_is_refused)
 }
 END_TEST
 
+#define BYTES(literal) literal, sizeof(literal) - 1
+
+static const struct {
+    const char *bytes;
+    size_t length;
+    const char *text;
+} encoded[] = {{BYTES("\xEF\xBB\xBFθ\r\ny\rz\x1A"), "θ\ny\nz"},
+               {BYTES("\xFF\xFE\xB8\x03\r\0\n\0\x3E\xD8\x90\xDE"), "θ\n🪐"},
+               {BYTES("\xFE\xFF\x03\xB8\0x"), "θx"},
+               {BYTES("x\0=\0y\0\n"), "x=y"},
+               {BYTES("\0x\0=\xDC\0\0y"), "x=\uFFFDy"},
+               {BYTES("\x93\x8Akoda\x94 90\xB0 θ \x81 \xE9"), "“Škoda” 90° θ \uFFFD é"},
+               {BYTES(""), ""}};
+
+START_TEST(text_is_read_as_people_save_it)
+{
+    Text text = {0};
+    Error error;
+    ck_assert(document_decode("a", encoded[_i].bytes, encoded[_i].length, &text, &error));
+    ck_assert_str_eq(text_string(&text), encoded[_i].text);
+    text_destroy(&text);
+}
+END_TEST
+
+START_TEST(the_caret_stands_under_its_word_in_any_script)
+{
+    const char *source = "振り子 e\u0301 振 x";
+    Error error;
+    error_at(&error, (SourceSpan){"a.mech", source, 14, 3}, "here");
+    ck_assert(error.column == 8 && error.caret == 9 && error.width == 2);
+}
+END_TEST
+
 START_TEST(only_a_close_name_is_suggested)
 {
     static const char *const names[] = {"theta", "theta1", "m", "length"};
@@ -51,5 +84,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_users_text_cannot_steer_a_terminal);
     tcase_add_test(tests, what_is_not_text_is_refused);
+    ADD_TABLE_TEST(tests, text_is_read_as_people_save_it, encoded);
+    tcase_add_test(tests, the_caret_stands_under_its_word_in_any_script);
     tcase_add_test(tests, only_a_close_name_is_suggested);
 }
