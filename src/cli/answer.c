@@ -13,6 +13,7 @@ typedef struct {
     Chart *chart;
     Output output;
     bool shares_terminal; /* with the line of progress */
+    bool answered;        /* with more than a header or empty cells */
     Progress progress;
     Text row, kept; /* `kept` holds the doubles of a chart's rows */
     size_t counts[TASK_FAILED + 1];
@@ -42,6 +43,7 @@ static void write_rows(void *context, const char *bytes, size_t length)
     if (writer->shares_terminal)
         progress_hide(&writer->progress);
     output_write(&writer->output, bytes, length);
+    writer->answered |= length > 0;
 }
 
 static bool go_on(void *context, double share)
@@ -96,9 +98,10 @@ static void write_chart(Writer *writer, const Options *options)
     chart->cells = (const double *)(const void *)writer->kept.bytes;
     chart->row_count = writer->kept.length / (writer->table->headings.count * sizeof(double));
     Text picture = {0};
-    chart_format(chart, options, fileno(writer->output.file), &picture);
+    chart_format(chart, options, writer->output.file.descriptor, &picture);
     progress_hide(&writer->progress);
     output_write(&writer->output, text_string(&picture), picture.length);
+    writer->answered = true;
     text_destroy(&picture);
 }
 
@@ -119,6 +122,7 @@ static Status run_sweep(Writer *writer, const Options *options, const Instrument
     if (writer->counts[TASK_STOPPED] > MOST_NOTES)
         report_text(STATUS_OK, "note: %zu of the %zu points stopped early",
                     writer->counts[TASK_STOPPED], points);
+    writer->answered &= failed < points;
     if (failed == points)
         return report_text(STATUS_FAILED, "every point of the sweep failed");
     if (failed > MOST_NOTES)
@@ -170,10 +174,10 @@ Status answer(const Options *options, const Instrument *instrument, Sim *sim, co
     if (status != STATUS_OK)
         return status;
     writer.progress = progress_begin();
-    writer.shares_terminal = console_is_terminal(fileno(writer.output.file));
+    writer.shares_terminal = console_is_terminal(writer.output.file.descriptor);
     if (!chart) {
         table_add_header(table, &writer.row);
-        write_rows(&writer, text_string(&writer.row), writer.row.length);
+        output_write(&writer.output, text_string(&writer.row), writer.row.length);
     }
     status = table->grid.count > 0 ? run_sweep(&writer, options, instrument, sim)
                                    : run_alone(&writer, options, instrument, sim);
@@ -184,7 +188,9 @@ Status answer(const Options *options, const Instrument *instrument, Sim *sim, co
         status = report_text(STATUS_FAILED, "out of memory");
     text_destroy(&writer.row);
     text_destroy(&writer.kept);
-    if (output_close(&writer.output) != STATUS_OK)
+    if (!writer.answered && (status != STATUS_OK || progress_interrupted()))
+        output_abandon(&writer.output);
+    else if (output_close(&writer.output) != STATUS_OK)
         status = STATUS_FAILED;
     progress_pass_on_interrupt();
     return status;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/options.h"
+#include "core/base/store.h"
 
 typedef enum {
     STATUS_OK,
@@ -59,19 +60,21 @@ Status blame_for_start(const System *system, const Error *error);
 
 /* Where a command's answer goes: the file of -o, or else standard output. */
 typedef struct {
-    FILE *file;
-    const char *name;
-    int error_number; /* errno of the first write that failed */
+    StoredFile file;
+    Text waiting;
 } Output;
 
-/* Replaces an existing file, as `>` would, but a model only with --force. "-" is standard output.
- */
+/* An existing file will be replaced, but a model or a cast only with --force. "-" is standard
+ * output. */
 Status output_open(Output *output, const Options *options);
 
-/* These are false once a write has failed; output_close reports it. */
+/* Write whole lines. These are false once a write has failed; output_close reports it. */
 bool output_write(Output *output, const char *bytes, size_t length);
 bool output_flush(Output *output);
+
+/* One of these ends it. The second is for a command with no answer, and leaves an old file be. */
 Status output_close(Output *output);
+void output_abandon(Output *output);
 
 /* Opens, writes the whole text, and closes. */
 Status output_text(const Options *options, const Text *text);

@@ -1,61 +1,98 @@
 /* Standard output or the file of -o, with every write checked. */
 #include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "cli/command.h"
 
-static bool is_model(const char *path, const char *system)
+/* Lines wait until there are this many bytes of them, or for output_flush. */
+enum { BATCH = 1 << 16 };
+
+static bool is_same_file(const struct stat *file, const char *path)
 {
-    struct stat target;
-    struct stat model;
-    if (stat(path, &target) != 0 || !S_ISREG(target.st_mode))
-        return false;
-    const char *dot = strrchr(path, '.');
-    return (dot && strcmp(dot, ".mech") == 0) ||
-           (system && stat(system, &model) == 0 && model.st_dev == target.st_dev &&
-            model.st_ino == target.st_ino);
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+/* What the file is, if it is something that the command could not make again; else NULL. */
+static const char *precious_kind(const char *path, const Options *options)
+{
+    static const char *const kinds[][2] = {{".mech", "a model"}, {".cast", "a cast"}};
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return NULL;
+    const char *kind = is_same_file(&file, options->system) ? "a model" : NULL;
+    char *target = realpath(path, NULL);
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        if (has_extension(path, kinds[i][0]) || has_extension(target, kinds[i][0]))
+            kind = kinds[i][1];
+    free(target);
+    return kind;
 }
 
 Status output_open(Output *output, const Options *options)
 {
-    const char *path = options->output;
-    *output = (Output){.file = stdout, .name = "standard output"};
-    if (!path || strcmp(path, "-") == 0)
-        return STATUS_OK;
-    if (is_model(path, options->system) && !options_have(options, WITH(FORCE)))
-        return report_text(STATUS_FAILED, "%s is a model: add --force to write over it", path);
-    *output = (Output){.file = fopen(path, "w"), .name = path};
-    if (!output->file)
-        return report_text(STATUS_FAILED, "cannot write %s: %s", path, strerror(errno));
-    return STATUS_OK;
+    const char *path = options->output && strcmp(options->output, "-") ? options->output : NULL;
+    const char *kind =
+        path && !options_have(options, WITH(FORCE)) ? precious_kind(path, options) : NULL;
+    *output = (Output){0};
+    if (kind)
+        return report_text(STATUS_FAILED, "%s is %s: add --force to write over it", path, kind);
+    signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is a write that fails */
+    Error error;
+    return store_begin(&output->file, path, (StoreOptions){.replace = true, .grows = true}, &error)
+               ? STATUS_OK
+               : report(STATUS_FAILED, &error);
 }
 
 bool output_write(Output *output, const char *bytes, size_t length)
 {
-    if (!output->error_number && fwrite(bytes, 1, length, output->file) < length)
-        output->error_number = errno;
-    return !output->error_number;
+    if (output->waiting.length + length > BATCH)
+        return output_flush(output) && store_add(&output->file, bytes, length);
+    text_add_bytes(&output->waiting, bytes, length);
+    return !output->file.error_number;
 }
 
 bool output_flush(Output *output)
 {
-    if (!output->error_number && fflush(output->file) != 0)
-        output->error_number = errno;
-    return !output->error_number;
+    if (output->waiting.failed && !output->file.error_number)
+        output->file.error_number = ENOMEM;
+    bool written = store_add(&output->file, output->waiting.bytes, output->waiting.length);
+    text_clear(&output->waiting);
+    return written;
 }
 
 Status output_close(Output *output)
 {
     output_flush(output);
-    if (output->file != stdout && fclose(output->file) != 0 && !output->error_number)
-        output->error_number = errno;
-    if (output->error_number == EPIPE) /* the reader has seen enough, which needs no message */
+    text_destroy(&output->waiting);
+    bool kept_old = output->file.kind == STORE_DRAFT;
+    Error error;
+    if (store_finish(&output->file, &error))
+        return STATUS_OK;
+    if (output->file.error_number == EPIPE) /* the reader has seen enough: that needs no message */
         return STATUS_FAILED;
-    if (output->error_number)
-        return report_text(STATUS_FAILED, "cannot write %s: %s", output->name,
-                           strerror(output->error_number));
-    return STATUS_OK;
+    if (output->file.error_number == EFBIG)
+        error_append(&error, " (see ulimit -f)");
+    if (kept_old)
+        error_append(&error, "; the old file is kept");
+    return report(STATUS_FAILED, &error);
+}
+
+void output_abandon(Output *output)
+{
+    output_flush(output);
+    text_destroy(&output->waiting);
+    store_abandon(&output->file);
 }
 
 Status output_text(const Options *options, const Text *text)

@@ -6,25 +6,28 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/base/memory.h"
 #include "term/clock.h"
 #include "term/console.h"
 
 enum { BAR_WIDTH = 24 };
 static const double FIRST_SHOWN_AFTER = 0.5, REDRAWN_AFTER = 0.2;
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted; /* by which signal */
 
 static void note_interrupt(int signal_number)
 {
-    (void)signal_number;
-    interrupted = 1;
+    interrupted = signal_number;
 }
 
 Progress progress_begin(void)
 {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU};
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, before;
     sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(endings[i], &action, NULL);
     return (Progress){.wanted = console_can_rewrite(STDERR_FILENO), .started = clock_seconds()};
 }
 
@@ -62,10 +65,15 @@ void progress_hide(Progress *progress)
     progress->visible = false;
 }
 
+bool progress_interrupted(void)
+{
+    return interrupted;
+}
+
 void progress_pass_on_interrupt(void)
 {
     if (interrupted) {
-        signal(SIGINT, SIG_DFL);
-        raise(SIGINT);
+        signal(interrupted, SIG_DFL);
+        raise(interrupted);
     }
 }

@@ -8,7 +8,7 @@ typedef struct {
     double started, drawn;
 } Progress;
 
-/* From here on Ctrl-C only asks for a stop. */
+/* From here on Ctrl-C, a hang-up and SIGTERM only ask for a stop, unless they are ignored. */
 Progress progress_begin(void);
 
 /* Shows the share that is done, once the work has lasted a moment. False after Ctrl-C. */
@@ -17,5 +17,7 @@ bool progress_update(Progress *progress, double share);
 /* Takes the line away, before anything else is written to the terminal. */
 void progress_hide(Progress *progress);
 
-/* If Ctrl-C was pressed, ends the program by that signal, so that a shell's loop ends too. */
+bool progress_interrupted(void);
+
+/* If it was interrupted, ends the program by that signal, so that a shell's loop ends too. */
 void progress_pass_on_interrupt(void);

@@ -24,7 +24,7 @@ static Status record(const Options *options, const Script *script)
     bool made = lab && recording_make(lab, script, recording, &error);
     lab_free(lab);
     honour_signals();
-    return made ? STATUS_OK : report(STATUS_FAILED, &error);
+    return made ? STATUS_OK : error.message[0] ? report(STATUS_FAILED, &error) : STATUS_FAILED;
 }
 
 Status command_record(const Options *options)

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "core/base/csv.h"
+#include "core/base/store.h"
 #include "draw/must.h"
 #include "lab/state.h"
-#include "lab/store.h"
 
 static const char *base_name(const char *path)
 {

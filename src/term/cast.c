@@ -1,25 +1,18 @@
 #include "term/cast.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/base/utf8.h"
 
-int cast_create(const char *path, bool replace, Error *error)
+bool cast_open(Cast *cast, const char *path, StoreOptions options, Error *error)
 {
-    struct stat status;
-    bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    int creation = special ? 0 : O_CREAT | (replace ? O_TRUNC : O_EXCL);
-    int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | creation, 0666);
-    if (descriptor < 0 && errno == EEXIST)
+    *cast = (Cast){0};
+    if (store_begin(&cast->file, path, options, error))
+        return true;
+    if (cast->file.error_number == EEXIST)
         error_set(error, "%s exists: give --force to record over it", path);
-    else if (descriptor < 0)
-        error_set(error, "cannot write %s: %s", path, strerror(errno));
-    return descriptor;
+    return false;
 }
 
 /* Adds the inside of a JSON string. `bytes` has a NUL after its `length`. */
@@ -49,18 +42,9 @@ static void add_words(Text *line, const char *words)
 
 static void write_line(Cast *cast)
 {
-    if (cast->line.failed && !cast->error_number)
-        cast->error_number = ENOMEM;
-    size_t done = 0;
-    while (done < cast->line.length && !cast->error_number) {
-        ssize_t count = write(cast->descriptor, cast->line.bytes + done, cast->line.length - done);
-        if (count > 0)
-            done += (size_t)count;
-        else
-            cast->error_number = count < 0 ? errno : ENOSPC;
-    }
-    if (!cast->error_number || (done > 0 && ftruncate(cast->descriptor, (off_t)cast->written) != 0))
-        cast->written += done;
+    if (cast->line.failed && !cast->file.error_number)
+        cast->file.error_number = ENOMEM;
+    store_add(&cast->file, cast->line.bytes, cast->line.length);
     text_clear(&cast->line);
 }
 
@@ -75,9 +59,10 @@ static void end_event(Cast *cast)
     write_line(cast);
 }
 
-void cast_begin(Cast *cast, int descriptor, CastHeader header)
+void cast_header(Cast *cast, CastHeader header)
 {
-    *cast = (Cast){.open = true, .descriptor = descriptor, .size = header.size};
+    cast->has_header = true;
+    cast->size = header.size;
     Text *line = &cast->line;
     text_printf(line, "{\"version\": 2, \"width\": %d, \"height\": %d, ", header.size.columns,
                 header.size.rows);
@@ -116,15 +101,17 @@ void cast_marker(Cast *cast, double time, const char *label)
     end_event(cast);
 }
 
-int cast_end(Cast *cast, double time)
+bool cast_finish(Cast *cast, double time, Error *error)
 {
     begin_event(cast, time, 'o');
     text_printf(&cast->line, "\\u001b[%dH\\u001b[?25h", cast->size.rows);
     end_event(cast);
-    int error_number = cast->error_number;
-    if (close(cast->descriptor) != 0 && !error_number)
-        error_number = errno;
     text_destroy(&cast->line);
-    *cast = (Cast){0};
-    return error_number;
+    return store_finish(&cast->file, error);
+}
+
+void cast_abandon(Cast *cast)
+{
+    text_destroy(&cast->line);
+    store_abandon(&cast->file);
 }

@@ -2,7 +2,7 @@
  * to its last frame. Times are seconds from its start. */
 #pragma once
 
-#include "core/base/error.h"
+#include "core/base/store.h"
 #include "term/console.h"
 
 typedef struct {
@@ -12,27 +12,24 @@ typedef struct {
     int64_t date;      /* 0 leaves it out */
 } CastHeader;
 
-/* Zeroed it is closed. After a failed write `error` is its errno, the file ends with its last
- * whole line, and nothing more is written. */
+/* After a failed write file.error_number is its errno, and nothing more is written. */
 typedef struct {
-    bool open;
-    int descriptor, error_number;
-    size_t written;
+    StoredFile file;
     Size size;
-    bool has_frames;
+    bool has_header, has_frames;
     Text line;
 } Cast;
 
-/* Opens a file for a cast. An existing regular file is refused unless it is to be replaced. -1 on
- * failure. */
-int cast_create(const char *path, bool replace, Error *error);
+/* An existing file is refused unless it is to be replaced. A NULL path is standard output. */
+bool cast_open(Cast *cast, const char *path, StoreOptions options, Error *error);
 
-/* Takes over the descriptor. The first frame must be a whole one. */
-void cast_begin(Cast *cast, int descriptor, CastHeader header);
+/* Comes first. The first frame after it must be a whole one. */
+void cast_header(Cast *cast, CastHeader header);
 
 /* Adds the bytes of a frame for a screen, after a resize if its size is new. */
 void cast_frame(Cast *cast, double time, const Screen *screen, const Text *bytes);
 void cast_marker(Cast *cast, double time, const char *label);
 
-/* Gives the viewer the cursor back and closes the file. Returns 0, or the errno of any failure. */
-int cast_end(Cast *cast, double time);
+/* One of these ends it, as for a StoredFile. The first gives the viewer the cursor back. */
+bool cast_finish(Cast *cast, double time, Error *error);
+void cast_abandon(Cast *cast);

@@ -7,11 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/system/catalogue.h"
-#include "draw/must.h"
 #include "term/display.h"
 #include "term/recorder.h"
 #include "term/signals.h"
@@ -122,14 +120,15 @@ double recording_usual_length(const Script *script)
     return fmax(usual_seconds, last ? last->time + closing_seconds : 0);
 }
 
-/* Takes over the descriptor. */
-static bool shoot(Take *take, Display *display, int descriptor, OfflineRecording recording,
-                  Error *error)
+static bool shoot(Take *take, Display *display, OfflineRecording recording, Error *error)
 {
-    cast_begin(&take->cast, descriptor,
-               (CastHeader){recording.size, recorder_title(take->lab), TERMINFO_USUAL, 0});
+    const char *path = strcmp(recording.path, "-") == 0 ? NULL : recording.path;
+    if (!cast_open(&take->cast, path, (StoreOptions){.replace = recording.replace}, error))
+        return false;
+    cast_header(&take->cast,
+                (CastHeader){recording.size, recorder_title(take->lab), TERMINFO_USUAL, 0});
     bool fine = true;
-    for (long frame = 0; !take->cast.error_number; frame++) {
+    for (long frame = 0; !take->cast.file.error_number; frame++) {
         if (signals_take(SIGTSTP))
             signals_obey(SIGTSTP);
         fine = signals_ending()
@@ -143,32 +142,15 @@ static bool shoot(Take *take, Display *display, int descriptor, OfflineRecording
         if (take->quit || take->time >= recording.seconds)
             break;
     }
-    int error_number = cast_end(&take->cast, take->time);
-    return fine && (!error_number || error_set(error, "cannot write %s: %s", recording.path,
-                                               strerror(error_number)));
-}
-
-/* A cast that replaces another is made beside it, and takes its place only when it is whole. */
-static bool shoot_to_file(Take *take, Display *display, OfflineRecording recording, Error *error)
-{
-    struct stat status;
-    bool exists = stat(recording.path, &status) == 0, special = exists && !S_ISREG(status.st_mode);
-    char *old = exists && !special && recording.replace ? realpath(recording.path, NULL) : NULL;
-    Text draft = {0};
-    text_add(&draft, old ? old : recording.path);
-    if (old)
-        text_printf(&draft, ".%ld.new", (long)getpid());
-    must_succeed(!draft.failed);
-
-    int descriptor = cast_create(text_string(&draft), false, error);
-    bool made = descriptor >= 0 && shoot(take, display, descriptor, recording, error);
-    if (made && old && (chmod(draft.bytes, status.st_mode & 0777) || rename(draft.bytes, old)))
-        made = error_set(error, "cannot replace %s: %s", recording.path, strerror(errno));
-    if (!made && descriptor >= 0 && !special)
-        unlink(draft.bytes);
-    text_destroy(&draft);
-    free(old);
-    return made;
+    if (!fine) {
+        cast_abandon(&take->cast);
+        return false;
+    }
+    if (cast_finish(&take->cast, take->time, error))
+        return true;
+    if (take->cast.file.error_number == EPIPE) /* the reader has seen enough */
+        error->message[0] = '\0';
+    return false;
 }
 
 bool recording_make(Lab *lab, const Script *script, OfflineRecording recording, Error *error)
@@ -178,9 +160,7 @@ bool recording_make(Lab *lab, const Script *script, OfflineRecording recording, 
     if (!display)
         return false;
     Take take = {.lab = lab, .script = script};
-    bool made = strcmp(recording.path, "-") == 0
-                    ? shoot(&take, display, dup(STDOUT_FILENO), recording, error)
-                    : shoot_to_file(&take, display, recording, error);
+    bool made = shoot(&take, display, recording, error);
     display_free(display);
     return made;
 }

@@ -18,5 +18,6 @@ double recording_usual_length(const Script *script);
 /* Braille in 256 colours, unless the wish says otherwise. */
 Look recording_look(LookWish wish);
 
-/* A failure, or a signal to end the program, leaves no new file behind. */
+/* A failure, or a signal to end the program, leaves no new file behind. If only the reader of a
+ * pipe has gone, the error has no message. */
 bool recording_make(Lab *lab, const Script *script, OfflineRecording recording, Error *error);

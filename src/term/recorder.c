@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "draw/must.h"
-#include "lab/store.h"
 #include "term/clock.h"
 
 const char *recorder_title(const Lab *lab)
@@ -16,8 +15,7 @@ const char *recorder_title(const Lab *lab)
 
 bool recorder_start(Recorder *recorder, const char *path, bool replace, Error *error)
 {
-    recorder->descriptor = cast_create(path, replace, error);
-    if (recorder->descriptor < 0)
+    if (!cast_open(&recorder->cast, path, (StoreOptions){.replace = replace, .grows = true}, error))
         return false;
     text_add(&recorder->path, path);
     must_succeed(!recorder->path.failed);
@@ -62,18 +60,18 @@ void recorder_toggle(Recorder *recorder, double now)
 static void begin(Recorder *recorder, double now, Size size)
 {
     recorder->start = now;
-    cast_begin(&recorder->cast, recorder->descriptor,
-               (CastHeader){size, recorder_title(recorder->lab), recorder->type, clock_date()});
+    cast_header(&recorder->cast,
+                (CastHeader){size, recorder_title(recorder->lab), recorder->type, clock_date()});
 }
 
 bool recorder_add_frame(Recorder *recorder, double now, const Screen *screen, const Text *bytes)
 {
     if (recorder->path.length == 0)
         return true;
-    if (!recorder->cast.open)
+    if (!recorder->cast.has_header)
         begin(recorder, now, (Size){screen->columns, screen->rows});
     cast_frame(&recorder->cast, now - recorder->start, screen, bytes);
-    if (!recorder->cast.error_number)
+    if (!recorder->cast.file.error_number)
         return true;
     recorder_stop(recorder, now);
     return false;
@@ -83,12 +81,12 @@ void recorder_stop(Recorder *recorder, double now)
 {
     if (recorder->path.length == 0)
         return;
-    if (!recorder->cast.open)
+    if (!recorder->cast.has_header)
         begin(recorder, now, console_size(STDOUT_FILENO));
     const char *path = text_string(&recorder->path);
-    int error_number = cast_end(&recorder->cast, now - recorder->start);
-    if (error_number)
-        error_set(&recorder->outcome, "Recording stopped: %s (%s)", strerror(error_number), path);
+    if (!cast_finish(&recorder->cast, now - recorder->start, &recorder->outcome))
+        error_set(&recorder->outcome, "Recording stopped: %s (%s)",
+                  strerror(recorder->cast.file.error_number), path);
     else
         error_set(&recorder->outcome, "Recorded %.1f s in %s", now - recorder->start, path);
     lab_set_recording(recorder->lab, false);

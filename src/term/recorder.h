@@ -9,8 +9,7 @@ typedef struct {
     Lab *lab;
     const char *type; /* of the terminal */
     Text path;        /* empty while nothing is being recorded */
-    int descriptor;
-    Cast cast; /* begun by the first frame */
+    Cast cast;        /* its header waits for the first frame */
     double start;
     Error outcome; /* how the last recording ended, if there was one */
 } Recorder;

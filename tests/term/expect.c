@@ -107,6 +107,19 @@ void await_rest(Session *session, double seconds)
     AWAIT(session, rests(session, seconds));
 }
 
+bool has_written(pid_t process)
+{
+    char path[64], line[128];
+    snprintf(path, sizeof path, "/proc/%ld/io", (long)process);
+    FILE *file = fopen(path, "r");
+    ck_assert_ptr_nonnull(file);
+    bool written = false;
+    while (fgets(line, sizeof line, file))
+        written |= strncmp(line, "wchar:", 6) == 0 && strtod(line + 6, NULL) > 2e5;
+    fclose(file);
+    return written;
+}
+
 int await_exit(Session *session)
 {
     AWAIT(session, session->ended && (session->master < 0 || session_is_idle(session)));

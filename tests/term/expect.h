@@ -33,6 +33,9 @@ void await_motion(Session *session);
 /* Waits until the program has neither run nor sent anything for that long. */
 void await_rest(Session *session, double seconds);
 
+/* Whether a process has written a good deal, to whatever file. */
+bool has_written(pid_t process);
+
 /* Waits for the end, and gives the exit status, or minus the signal. */
 int await_exit(Session *session);
 

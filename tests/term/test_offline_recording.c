@@ -110,7 +110,7 @@ START_TEST(an_interrupt_leaves_no_file)
 {
     Session *session =
         session_start("exec pendula record rig.mech -o a.cast --time 86400", (Link){0});
-    AWAIT(session, access("a.cast", F_OK) == 0);
+    AWAIT(session, has_written(session->process));
     session_type(session, "\003");
     ck_assert_int_eq(await_exit(session), -SIGINT);
     ck_assert_int_ne(access("a.cast", F_OK), 0);
