@@ -81,7 +81,7 @@ END_TEST
 START_TEST(a_curve_breaks_where_an_angle_wraps)
 {
     Canvas canvas = blank_canvas(GLYPHS_BRAILLE);
-    Plot plot = plot_begin(&canvas, (Axis){.low = 0, .high = 3},
+    Plot plot = plot_begin(&canvas, (Axis){.low = 0, .high = 3, .exact = true},
                            (Axis){.low = -M_PI, .high = M_PI, .wraps = true, .exact = true});
     plot_curve(&plot, (Series){(double[]){0, 1, 2, 3}, (double[]){3, 3.1, 3.2, 3.3}, 4, 1},
                INK_TEXT);
@@ -110,7 +110,7 @@ END_TEST
 static const char *const charts[][3] = {
     {"run double-pendulum", "theta2", "t (s)"},
     {"run elastic-pendulum", "r (m)", "theta (deg)"},
-    {"run pendulum --x theta --y theta_dot", "theta (deg)", "theta_dot"},
+    {"run pendulum --x theta --y theta_dot", "theta (deg)", "theta' (deg/s)"},
     {"run pendulum l=1:2:2", "l = 1 m", "2 m"},
     {"run solid --time 0.2", "kinetic", "potential"},
     {"period pendulum theta=10deg:170deg:9", "period (s)", "theta (deg)"},
@@ -118,7 +118,7 @@ static const char *const charts[][3] = {
     {"spectrum pendulum theta=0.01 g=4*pi^2", "frequency (Hz)", " 1 Hz"},
     {"modes chain n=3 g=1 theta=0", "shape", "0.6448 rad/s"},
     {"modes pendulum l=1:2:5", "omega (rad/s)", "l (m)"},
-    {"section double-pendulum --at theta1=0 --time 20", "theta2 (deg)", "theta2_dot"},
+    {"section double-pendulum --at theta1=0 --time 20", "theta2 (deg)", "theta2' (deg/s)"},
     {"section driven-pendulum gamma=1:1.1:5 --strobe 1 --time 9", "phi (deg)", "gamma"},
     {"lyapunov pendulum b=0:1:3 --time 9", "lyapunov (1/s)", "b (kg/s)"},
     {"escape pendulum theta=1:2:9 l=1:2:9 --when 'theta < 0'", "t (s)", "l (m)"},

@@ -172,9 +172,9 @@ Ticks axis_ticks(const Axis *axis, int intervals)
     return ticks;
 }
 
-void axis_title(const Axis *axis, Text *out)
+void axis_title(const Axis *axis, Look look, Text *out)
 {
-    text_add(out, axis->label ? axis->label : "");
+    text_add(out, axis->label ? symbols_of(look, axis->label).text : "");
     if (axis->unit.name && axis->unit.name[0])
-        text_printf(out, axis->label ? " (%s)" : "%s", axis->unit.name);
+        text_printf(out, axis->label ? " (%s)" : "%s", symbols_of(look, axis->unit.name).text);
 }

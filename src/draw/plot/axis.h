@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/sim/sim.h"
-#include "draw/number.h"
+#include "draw/symbols.h"
 
 /* Values and the range are in SI; ticks are in `unit`. A range that is empty or a single value is
  * widened when it is drawn. */
@@ -13,7 +13,7 @@ typedef struct {
     bool log;   /* what is not positive is left out */
     bool wraps; /* an angle, shown between -pi and pi */
     bool whole; /* it counts something, so its ticks are whole numbers */
-    bool exact; /* its range must not be widened to bring the ticks onto rows */
+    bool exact; /* to space the ticks evenly the plot shrinks, and the range stays */
 } Axis;
 
 /* Both start with an empty range. */
@@ -46,4 +46,4 @@ typedef struct {
 Ticks axis_ticks(const Axis *axis, int intervals);
 
 /* Adds "label (unit)". */
-void axis_title(const Axis *axis, Text *out);
+void axis_title(const Axis *axis, Look look, Text *out);

@@ -77,7 +77,7 @@ Plot plot_map(const Canvas *canvas, Axis x, Axis y, Axis z, Grid grid)
 {
     z = axis_proper(z);
     x.wraps = y.wraps = false;
-    y.exact = true;
+    x.exact = y.exact = true;
     Ticks ticks = axis_ticks(&z, canvas->area.height < 30 ? canvas->area.height / 3 : 10);
     int legend_width = canvas->area.width < LEGEND_NEEDS_WIDTH ? 0 : LEGEND_BAR + 4 + ticks.widest;
     int width = canvas->area.width - legend_width;
@@ -92,7 +92,7 @@ Plot plot_map(const Canvas *canvas, Axis x, Axis y, Axis z, Grid grid)
         canvas_part(canvas, (Rect){width + 2, top, legend_width, plot.inside.area.height});
     draw_legend(&legend, &z, &grid, &ticks);
     Text title = {0};
-    axis_title(&z, &title);
+    axis_title(&z, canvas->look, &title);
     int title_width = print_width(canvas->look, text_string(&title));
     if (top > 0 && title_width < plot.heading.area.width + legend_width) {
         int end = title_width < legend_width - 2 ? width + 2 + title_width : canvas->area.width;

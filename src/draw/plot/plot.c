@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "draw/plot/graduation.h"
 #include "draw/print.h"
 
 /* Labels take at least this width, so that live and stacked plots keep their left edge. */
 enum { GUTTER = 5, LEAST_WIDTH = 8, LEAST_HEIGHT = 6, ROOMY_HEIGHT = 14 };
-static const double MOST_WIDENING = 1.25;
 
 static int greater(int a, int b)
 {
@@ -26,44 +26,39 @@ Spot plot_spot(const Plot *plot, double x, double y)
 }
 
 /* `corner` is the cell of `canvas` where the two axes meet. */
-static void draw_y_axis(const Canvas *canvas, const Plot *plot, Rect corner, const Ticks *ticks)
+static void draw_y_axis(const Canvas *canvas, Rect corner, const Graduation *y)
 {
-    int top = corner.y - plot->inside.area.height;
-    print_upright_rule(canvas, corner.x, top, plot->inside.area.height, INK_MUTED);
-    int taken = -1;
-    for (size_t i = 0; i < ticks->count; i++) {
-        int row = top + (int)(plot_spot(plot, plot->x.low, ticks->values[i]).y / DOTS_DOWN);
-        if (row == taken)
+    print_upright_rule(canvas, corner.x, corner.y - y->length, y->length, INK_MUTED);
+    for (size_t i = 0; i < y->ticks.count; i++) {
+        if (i > 0 && y->cells[i] == y->cells[i - 1])
             continue;
-        taken = row;
+        int row = corner.y - 1 - y->cells[i];
         canvas_put(canvas, corner.x, row, canvas_glyph(canvas, U'┤', '+'), INK_MUTED);
-        print_right(canvas, corner.x - 1, row, INK_MUTED, ticks->labels[i].text);
+        print_right(canvas, corner.x - 1, row, INK_MUTED, y->ticks.labels[i].text);
     }
 }
 
-static Ticks ticks_across(const Axis *axis, int width)
+static Graduation graduate_across(Axis axis, int width)
 {
     int intervals = lesser(width / 8, 12);
-    Ticks ticks = axis_ticks(axis, intervals);
+    Ticks ticks = axis_ticks(&axis, intervals);
     while (intervals > 1 && (int)ticks.count * (ticks.widest + 3) > width + ticks.widest)
-        ticks = axis_ticks(axis, --intervals);
-    return ticks;
+        ticks = axis_ticks(&axis, --intervals);
+    return graduate(axis, intervals, width, DOTS_ACROSS);
 }
 
-static void draw_x_axis(const Canvas *canvas, const Plot *plot, Rect corner)
+static void draw_x_axis(const Canvas *canvas, Rect corner, const Graduation *x)
 {
     canvas_put(canvas, corner.x, corner.y, canvas_glyph(canvas, U'└', '+'), INK_MUTED);
-    print_rule(canvas, corner.x + 1, corner.y, plot->inside.area.width, INK_MUTED);
-    Ticks ticks = ticks_across(&plot->x, plot->inside.area.width);
+    print_rule(canvas, corner.x + 1, corner.y, x->length, INK_MUTED);
     int free_from = 0;
-    for (size_t i = 0; i < ticks.count; i++) {
-        Spot spot = plot_spot(plot, ticks.values[i], plot->y.low);
-        int column = corner.x + 1 + (int)(spot.x / DOTS_ACROSS);
-        int width = print_width(canvas->look, ticks.labels[i].text);
+    for (size_t i = 0; i < x->ticks.count; i++) {
+        const char *label = x->ticks.labels[i].text;
+        int column = corner.x + 1 + x->cells[i], width = print_width(canvas->look, label);
         int left = lesser(column - width / 2, canvas->area.width - width);
         canvas_put(canvas, column, corner.y, canvas_glyph(canvas, U'┬', '+'), INK_MUTED);
         if (left >= free_from)
-            free_from = 1 + print(canvas, left, corner.y + 1, INK_MUTED, ticks.labels[i].text);
+            free_from = 1 + print(canvas, left, corner.y + 1, INK_MUTED, label);
     }
 }
 
@@ -72,7 +67,7 @@ static void draw_x_title(const Canvas *canvas, const Plot *plot, Rect corner)
 {
     Text title = {0};
     text_add(&title, " ");
-    axis_title(&plot->x, &title);
+    axis_title(&plot->x, canvas->look, &title);
     Canvas below = canvas_part(canvas, (Rect){corner.x, corner.y + 2, canvas->area.width, 1});
     if (below.area.height > 0)
         print_centred(&below, 0, INK_TEXT, text_string(&title));
@@ -84,33 +79,10 @@ static void draw_x_title(const Canvas *canvas, const Plot *plot, Rect corner)
 static Canvas draw_y_title(const Canvas *canvas, const Axis *axis)
 {
     Text title = {0};
-    axis_title(axis, &title);
+    axis_title(axis, canvas->look, &title);
     int end = print_within(canvas, 1, 0, canvas->area.width - 1, INK_TEXT, text_string(&title));
     text_destroy(&title);
     return canvas_part(canvas, (Rect){end + 2, 0, canvas->area.width - end - 2, 1});
-}
-
-/* A tick is a whole cell. Where it costs little room, widens the range so that the ticks are a
- * whole number of rows apart and each lies level with its value. */
-static void align_with_rows(Axis *axis, const Ticks *ticks, int rows)
-{
-    if (axis->exact || axis->log || ticks->count < 2)
-        return;
-    double step = ticks->values[1] - ticks->values[0];
-    double dots = DOTS_DOWN * rows - 1;
-    double range = axis->high - axis->low;
-    for (int apart = (int)fmin(rows, rows * step / range); apart > 0; apart--) {
-        double dot = step / (DOTS_DOWN * apart);
-        if (dots * dot > MOST_WIDENING * range)
-            return;
-        double below = 1 + DOTS_DOWN * ceil(((ticks->values[0] - axis->low) / dot - 1) / DOTS_DOWN);
-        double spare = dots - below - (axis->high - ticks->values[0]) / dot;
-        if (spare < 0)
-            continue;
-        axis->low = ticks->values[0] - dot * (below + DOTS_DOWN * floor(spare / (2 * DOTS_DOWN)));
-        axis->high = axis->low + dots * dot;
-        return;
-    }
 }
 
 Plot plot_begin(const Canvas *canvas, Axis x, Axis y)
@@ -118,17 +90,22 @@ Plot plot_begin(const Canvas *canvas, Axis x, Axis y)
     Plot plot = {*canvas, canvas_part(canvas, (Rect){0}), axis_proper(x), axis_proper(y)};
     int below = canvas->area.height >= ROOMY_HEIGHT && x.label ? 3 : 2;
     int height = canvas->area.height - 1 - below;
-    Ticks ticks = axis_ticks(&plot.y, lesser(greater(height * 2 / 5, 2), 10));
-    Rect corner = {.x = greater(ticks.widest, GUTTER) + 1, .y = height + 1};
+    if (canvas->area.height < LEAST_HEIGHT)
+        return plot;
+    Graduation up = graduate(plot.y, lesser(greater(height * 2 / 5, 2), 10), height, DOTS_DOWN);
+    Rect corner = {.x = greater(up.ticks.widest, GUTTER) + 1, .y = height + 1};
     int width = canvas->area.width - corner.x - 1;
-    if (width < LEAST_WIDTH || canvas->area.height < LEAST_HEIGHT)
+    if (width < LEAST_WIDTH)
         return plot;
 
-    align_with_rows(&plot.y, &ticks, height);
-    plot.inside = canvas_part(canvas, (Rect){corner.x + 1, 1, width, height});
+    Graduation across = graduate_across(plot.x, width);
+    plot.x = across.axis;
+    plot.y = up.axis;
+    plot.inside =
+        canvas_part(canvas, (Rect){corner.x + 1, corner.y - up.length, across.length, up.length});
     plot.heading = draw_y_title(canvas, &plot.y);
-    draw_y_axis(canvas, &plot, corner, &ticks);
-    draw_x_axis(canvas, &plot, corner);
+    draw_y_axis(canvas, corner, &up);
+    draw_x_axis(canvas, corner, &across);
     draw_x_title(canvas, &plot, corner);
     return plot;
 }
@@ -240,10 +217,15 @@ void plot_legend(const Plot *plot, const char *const *names, size_t count)
     const Canvas *canvas = &plot->heading;
     int x = canvas->area.width;
     size_t shown = 0;
-    while (shown < count && print_width(canvas->look, names[shown]) + KEY_WIDTH <= x)
-        x -= print_width(canvas->look, names[shown++]) + KEY_WIDTH;
+    for (; shown < count; shown++) {
+        int width =
+            KEY_WIDTH + print_width(canvas->look, symbols_of(canvas->look, names[shown]).text);
+        if (width > x)
+            break;
+        x -= width;
+    }
     for (size_t i = 0; i < shown; i++) {
         canvas_put(canvas, x + 2, 0, canvas_glyph(canvas, U'━', '-'), ink_series(i));
-        x = print(canvas, x + KEY_WIDTH, 0, ink_series(i), names[i]);
+        x = print(canvas, x + KEY_WIDTH, 0, ink_series(i), symbols_of(canvas->look, names[i]).text);
     }
 }

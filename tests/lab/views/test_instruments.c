@@ -29,7 +29,7 @@ START_TEST(the_timer_tells_swings_from_rotations_and_chaos)
     driver = viewing_open(&period_view, "double-pendulum", "");
     viewing_settle(driver);
     assert_shows(driver, "theta1 is irregular");
-    assert_shows(driver, "theta1_dot (deg/s)"); /* the spectrum of an angle that winds */
+    assert_shows(driver, "θ₁′ (°/s)"); /* the spectrum of an angle that winds */
 }
 END_TEST
 
@@ -74,7 +74,7 @@ START_TEST(a_section_fills_in_or_says_that_it_is_never_crossed)
     lab_tick(driver->lab, 0.02, 5000000);
     assert_not_shown(driver, " 0 points");
     assert_not_shown(driver, "3000 points");
-    assert_shows(driver, "r_dot (m/s)");
+    assert_shows(driver, "r′ (m/s)");
 
     driver = viewing_open(&section_view, "pendulum", "");
     assert_shows(driver, "No section to take");

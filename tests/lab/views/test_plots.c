@@ -104,7 +104,7 @@ START_TEST(any_column_can_be_plotted)
 {
     Driver *driver = viewing_open(&time_view, spring, "");
     driver_press(driver, "y");
-    assert_shows(driver, "x_dot (m/s)");
+    assert_shows(driver, "x′ (m/s)");
     driver_press(driver, "y");
     assert_shows(driver, "━ kinetic  ━ potential  ━ energy");
     driver_press(driver, "n");
@@ -113,7 +113,7 @@ START_TEST(any_column_can_be_plotted)
     driver_press(driver, "Escape n");
     driver_enter(driver, "twice, x, x'");
     assert_shows(driver, "━ twice  ━ x");
-    assert_shows(driver, "x_dot (m/s)");
+    assert_shows(driver, "x′ (m/s)");
 }
 END_TEST
 
@@ -121,7 +121,7 @@ START_TEST(the_phase_portrait_of_a_spring_is_a_circle)
 {
     Driver *driver = viewing_open(&phase_view, spring, "");
     viewing_run(driver, 7);
-    assert_shows(driver, "x_dot (m/s)");
+    assert_shows(driver, "x′ (m/s)");
     assert_curve(driver, circle);
     driver_press(driver, "n");
     driver_enter(driver, "kinetic");
