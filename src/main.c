@@ -9,7 +9,7 @@ int main(int argc, char **argv)
     Status status;
     if (!options_parse(&options, argc, argv, &error))
         status = report(STATUS_USAGE, &error);
-    else if (options_have(&options, WITH(HELP) | WITH(VERSION)))
+    else if (options_have(&options, &option_help) || options_have(&options, &option_version))
         status = command_help(&options);
     else
         status = options.command->run(&options);

@@ -9,13 +9,15 @@
 enum { SLICE = 10000000, MOST_NOTES = 10 };
 
 typedef struct {
-    const Table *table;
+    const ParameterGrid *grid;
+    Table *table;
     Chart *chart;
     Output output;
     bool shares_terminal; /* with the line of progress */
     bool answered;        /* with more than a header or empty cells */
     Progress progress;
-    Text row, kept; /* `kept` holds the doubles of a chart's rows */
+    Text row;
+    bool too_many_rows; /* for a chart */
     size_t counts[TASK_FAILED + 1];
     struct {
         size_t count;
@@ -26,18 +28,24 @@ typedef struct {
 static void format_row(const void *context, const double *swept, const double *row, Text *out)
 {
     const Writer *writer = context;
-    if (writer->chart)
-        table_pack_row(writer->table, swept, row, out);
-    else
-        table_add_row(writer->table, swept, row, out);
+    size_t first = writer->grid->count;
+    for (size_t i = 0; i < table_width(writer->table); i++) {
+        double cell = i < first ? swept[i] : row ? row[i - first] : NAN;
+        if (writer->chart)
+            text_add_bytes(out, (const char *)&cell, sizeof cell);
+        else
+            table_write_cell(writer->table, i, cell, out);
+    }
 }
 
 static void write_rows(void *context, const char *bytes, size_t length)
 {
     Writer *writer = context;
     if (writer->chart) {
-        writer->kept.failed |= writer->kept.length + length > CHART_BYTE_LIMIT;
-        text_add_bytes(&writer->kept, bytes, length);
+        Table *table = writer->table;
+        writer->too_many_rows |=
+            table->cells.count * sizeof(double) + length > CHART_BYTE_LIMIT ||
+            !table_add_rows(table, bytes, length / (table_width(table) * sizeof(double)));
         return;
     }
     if (writer->shares_terminal)
@@ -49,7 +57,7 @@ static void write_rows(void *context, const char *bytes, size_t length)
 static bool go_on(void *context, double share)
 {
     Writer *writer = context;
-    return output_flush(&writer->output) && !writer->kept.failed && !writer->row.failed &&
+    return output_flush(&writer->output) && !writer->too_many_rows && !writer->row.failed &&
            progress_update(&writer->progress, share);
 }
 
@@ -68,8 +76,8 @@ static void note_point(void *context, const double *swept, TaskState state, cons
         return;
     Error placed;
     error_set(&placed, "at");
-    for (size_t i = 0; i < writer->table->grid.count; i++)
-        error_append(&placed, " %s=%s", writer->table->headings.items[i].column.name,
+    for (size_t i = 0; i < writer->grid->count; i++)
+        error_append(&placed, " %s=%s", table_column(writer->table, i)->name,
                      number_brief(swept[i], 10).text);
     error_append(&placed, ": %s", note->message);
     if (gathers) {
@@ -93,10 +101,8 @@ static void report_gathered(const Writer *writer, size_t points)
 static void write_chart(Writer *writer, const Options *options)
 {
     Chart *chart = writer->chart;
-    if (!chart || writer->kept.failed || writer->kept.length == 0)
+    if (!chart || writer->too_many_rows || table_row_count(writer->table) == 0)
         return;
-    chart->cells = (const double *)(const void *)writer->kept.bytes;
-    chart->row_count = writer->kept.length / (writer->table->headings.count * sizeof(double));
     Text picture = {0};
     chart_format(chart, options, writer->output.file.descriptor, &picture);
     progress_hide(&writer->progress);
@@ -108,10 +114,11 @@ static void write_chart(Writer *writer, const Options *options)
 static Status run_sweep(Writer *writer, const Options *options, const Instrument *instrument,
                         const Sim *prototype)
 {
-    const ParameterGrid *grid = &writer->table->grid;
+    const ParameterGrid *grid = writer->grid;
     SweepClient client = {writer, format_row, write_rows, note_point, go_on};
     Error error;
-    bool ran = sweep_run(prototype, instrument, grid, options->stepping.threads, client, &error);
+    bool ran =
+        sweep_run(prototype, instrument, grid, options_stepping(options).threads, client, &error);
     write_chart(writer, options);
     make_way(writer);
     if (!ran)
@@ -153,8 +160,8 @@ static Status run_alone(Writer *writer, const Options *options, const Instrument
     while (task_advance(task, INFINITY, &budget) == TASK_RUNNING &&
            go_on(writer, task_progress(task)));
 
-    if (writer->chart && instrument->kind == &instrument_spectrum && !options->x && !options->y)
-        writer->chart->spectrum = spectrum_reading(task);
+    if (writer->chart)
+        writer->chart->task = task;
     write_chart(writer, options);
     make_way(writer);
     Status status = task->state == TASK_FAILED ? report(STATUS_FAILED, &task->note) : STATUS_OK;
@@ -166,28 +173,27 @@ static Status run_alone(Writer *writer, const Options *options, const Instrument
     return status;
 }
 
-Status answer(const Options *options, const Instrument *instrument, Sim *sim, const Table *table,
-              Chart *chart)
+Status answer(const Options *options, const Instrument *instrument, const ParameterGrid *grid,
+              Sim *sim, Table *table, Chart *chart)
 {
-    Writer writer = {.table = table, .chart = chart};
+    Writer writer = {.grid = grid, .table = table, .chart = chart};
     Status status = output_open(&writer.output, options);
     if (status != STATUS_OK)
         return status;
     writer.progress = progress_begin();
     writer.shares_terminal = console_is_terminal(writer.output.file.descriptor);
     if (!chart) {
-        table_add_header(table, &writer.row);
+        table_write_header(table, &writer.row);
         output_write(&writer.output, text_string(&writer.row), writer.row.length);
     }
-    status = table->grid.count > 0 ? run_sweep(&writer, options, instrument, sim)
-                                   : run_alone(&writer, options, instrument, sim);
-    if (writer.kept.failed)
+    status = grid->count > 0 ? run_sweep(&writer, options, instrument, sim)
+                             : run_alone(&writer, options, instrument, sim);
+    if (writer.too_many_rows)
         status = report_text(STATUS_FAILED, "the rows are past the limit of %d MiB for a plot",
                              CHART_BYTE_LIMIT >> 20);
     if (writer.row.failed)
         status = report_text(STATUS_FAILED, "out of memory");
     text_destroy(&writer.row);
-    text_destroy(&writer.kept);
     if (!writer.answered && (status != STATUS_OK || progress_interrupted()))
         output_abandon(&writer.output);
     else if (output_close(&writer.output) != STATUS_OK)

@@ -4,7 +4,7 @@
 #include "cli/chart.h"
 #include "cli/command.h"
 
-/* `chart` is NULL for CSV. A lone run moves the sim on. After Ctrl-C it writes what there is and
- * does not return. */
-Status answer(const Options *options, const Instrument *instrument, Sim *sim, const Table *table,
-              Chart *chart);
+/* `table` has the headings, and keeps the rows for `chart`, which is NULL for CSV. A lone run moves
+ * the sim on. After Ctrl-C it writes what there is and does not return. */
+Status answer(const Options *options, const Instrument *instrument, const ParameterGrid *grid,
+              Sim *sim, Table *table, Chart *chart);

@@ -9,29 +9,28 @@
 #include "draw/must.h"
 #include "draw/plot/plot.h"
 
-enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 12, LABELLED_PEAKS = 6 };
-static const double PINNED = 1e-9;
+enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 12 };
 
 static const Column *column_of(const Chart *chart, size_t column)
 {
-    return &chart->table->headings.items[column].column;
+    return table_column(chart->table, column);
 }
 
 static const double *row_of(const Chart *chart, size_t row)
 {
-    return chart->cells + row * chart->table->headings.count;
+    return table_row(chart->table, row);
 }
 
 static Series series_of(const Chart *chart, size_t y, size_t first, size_t end)
 {
     const double *row = row_of(chart, first);
-    return (Series){row + chart->x, row + y, end - first, chart->table->headings.count};
+    return (Series){row + chart->x, row + y, end - first, table_width(chart->table)};
 }
 
 static Axis span_of(const Chart *chart, size_t column)
 {
     Axis axis = axis_of_column(column_of(chart, column));
-    for (size_t row = 0; row < chart->row_count; row++)
+    for (size_t row = 0; row < table_row_count(chart->table); row++)
         axis_include(&axis, row_of(chart, row)[column]);
     return axis;
 }
@@ -39,32 +38,34 @@ static Axis span_of(const Chart *chart, size_t column)
 /* The row after those of one point of the sweep. */
 static size_t end_of_point(const Chart *chart, size_t first)
 {
-    size_t bytes = chart->by_point ? chart->table->grid.count * sizeof(double) : 0;
+    size_t bytes = chart->by_point ? chart->grid->count * sizeof(double) : 0;
     size_t end = first + 1;
-    while (end < chart->row_count && memcmp(row_of(chart, first), row_of(chart, end), bytes) == 0)
+    while (end < table_row_count(chart->table) &&
+           memcmp(row_of(chart, first), row_of(chart, end), bytes) == 0)
         end++;
     return end;
 }
 
-static void draw_series(const Chart *chart, const Plot *plot, Series series, Ink ink)
+static void draw_series(const Chart *chart, const Plot *plot, Series series, bool joined, Ink ink)
 {
-    if (chart->kind == CHART_CURVES)
+    if (joined)
         plot_curve(plot, series, ink);
     else
         plot_dots(plot, series, ink);
-    for (size_t i = 0; chart->row_count <= FEW_POINTS && i < series.count; i++)
+    for (size_t i = 0; table_row_count(chart->table) <= FEW_POINTS && i < series.count; i++)
         plot_marker(plot, series.x[i * series.stride], series.y[i * series.stride], ink);
 }
 
 static void name_points(const Chart *chart, const Plot *plot)
 {
-    const ParameterGrid *grid = &chart->table->grid;
+    const ParameterGrid *grid = chart->grid;
     if (grid->count != 1 || grid->ranges[0].count > SERIES_INKS)
         return;
     char labels[SERIES_INKS][128];
     const char *names[SERIES_INKS];
     size_t count = 0;
-    for (size_t row = 0; row < chart->row_count; row = end_of_point(chart, row), count++) {
+    for (size_t row = 0; row < table_row_count(chart->table);
+         row = end_of_point(chart, row), count++) {
         const Column *swept = column_of(chart, 0);
         snprintf(labels[count], sizeof labels[count], "%.40s%s%s", count ? "" : swept->name,
                  count ? "" : " = ", number_with_unit(row_of(chart, row)[0], swept->unit, 4).text);
@@ -73,18 +74,9 @@ static void name_points(const Chart *chart, const Plot *plot)
     plot_legend(plot, names, count);
 }
 
-static void label_peaks(const Spectrum *spectrum, const Plot *plot)
-{
-    for (size_t i = 0; i < spectrum->peak_count && i < LABELLED_PEAKS; i++) {
-        Peak peak = spectrum->peaks[i];
-        if (peak.amplitude > spectrum->peaks[0].amplitude / 50)
-            plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT,
-                       number_with_unit(peak.frequency, (Unit){"Hz", 1}, 4).text);
-    }
-}
-
 /* Draws the ys from `first` up to `end` on one pair of axes. */
-static void draw_panel(const Chart *chart, const Canvas *canvas, size_t first, size_t end)
+static void draw_panel(const Chart *chart, const Canvas *canvas, size_t first, size_t end,
+                       bool joined)
 {
     Axis x = span_of(chart, chart->x);
     Axis y = span_of(chart, chart->ys[first]);
@@ -96,21 +88,17 @@ static void draw_panel(const Chart *chart, const Canvas *canvas, size_t first, s
         y.unit = strcmp(y.unit.name, column->unit.name) == 0 ? y.unit : (Unit){"", 1};
     }
     for (size_t i = first; i < end; i++)
-        series_span(series_of(chart, chart->ys[i], 0, chart->row_count), &x, &y);
+        series_span(series_of(chart, chart->ys[i], 0, table_row_count(chart->table)), &x, &y);
     y.label = end - first > 1 ? NULL : y.label;
-    if (chart->spectrum) {
-        x.high = chart->spectrum->top;
-        y.high *= 1.1;
-    }
     axis_round(&y);
-    if (column_of(chart, chart->x)->role != COLUMN_TIME && chart->x >= chart->table->grid.count)
+    if (column_of(chart, chart->x)->role != COLUMN_TIME && chart->x >= chart->grid->count)
         axis_round(&x);
 
     Plot plot = plot_begin(canvas, x, y);
     for (size_t i = first; i < end; i++)
-        for (size_t row = 0, point = 0; row < chart->row_count; point++) {
+        for (size_t row = 0, point = 0; row < table_row_count(chart->table); point++) {
             size_t next = end_of_point(chart, row);
-            draw_series(chart, &plot, series_of(chart, chart->ys[i], row, next),
+            draw_series(chart, &plot, series_of(chart, chart->ys[i], row, next), joined,
                         ink_series(end - first > 1 ? i - first : point));
             row = next;
         }
@@ -118,12 +106,10 @@ static void draw_panel(const Chart *chart, const Canvas *canvas, size_t first, s
         plot_legend(&plot, names, end - first);
     else if (chart->by_point)
         name_points(chart, &plot);
-    if (chart->spectrum)
-        label_peaks(chart->spectrum, &plot);
 }
 
 /* Neighbours with the same unit share a panel, as far as there is room for panels. */
-static void draw_panels(const Chart *chart, const Canvas *canvas)
+static void draw_panels(const Chart *chart, const Canvas *canvas, bool joined)
 {
     size_t starts[CHART_SERIES_LIMIT + 1] = {0};
     int count = 1;
@@ -136,40 +122,18 @@ static void draw_panels(const Chart *chart, const Canvas *canvas)
     int height = canvas->area.height / count;
     for (int i = 0; i < count; i++) {
         Canvas panel = canvas_part(canvas, (Rect){0, i * height, canvas->area.width, height});
-        draw_panel(chart, &panel, starts[i], starts[i + 1]);
+        draw_panel(chart, &panel, starts[i], starts[i + 1], joined);
     }
 }
 
-/* A section pins one column down. An angle pinned at pi may wrap to either end. */
-static bool is_pinned(const Chart *chart, size_t column)
+void chart_curves(const Chart *chart, const Canvas *canvas)
 {
-    for (size_t row = 1; row < chart->row_count; row++) {
-        double first = row_of(chart, 0)[column];
-        double gap = row_of(chart, row)[column] - first;
-        gap = column_of(chart, column)->wraps ? remainder(gap, 2 * M_PI) : gap;
-        if (fabs(gap) > PINNED * fmax(1, fabs(first)))
-            return false;
-    }
-    return true;
+    draw_panels(chart, canvas, true);
 }
 
-static void draw_portrait(const Chart *planned, const Canvas *canvas)
+void chart_dots(const Chart *chart, const Canvas *canvas)
 {
-    Chart chart = *planned;
-    size_t n = chart.coordinate_count;
-    size_t first = chart.first_coordinate;
-    size_t coordinate = first;
-    while (coordinate < first + n &&
-           (is_pinned(&chart, coordinate) || is_pinned(&chart, coordinate + n)))
-        coordinate++;
-    bool is_free = coordinate < first + n;
-    bool rate_tells_more = is_pinned(&chart, first) && fabs(chart.cells[first + n]) > PINNED;
-    chart.ys[0] = is_free ? coordinate : rate_tells_more ? first + n : first;
-    if (is_free && chart.table->grid.count != 1) {
-        chart.x = coordinate;
-        chart.ys[0] = coordinate + n;
-    }
-    draw_panels(&chart, canvas);
+    draw_panels(chart, canvas, false);
 }
 
 /* Values that crowd towards the low end of a wide range are better seen on a log scale. */
@@ -186,7 +150,7 @@ static bool wants_log(const double *values, size_t count, Axis z)
 
 static Axis axis_of_sweep(const Chart *chart, size_t index)
 {
-    const Range *range = &chart->table->grid.ranges[index];
+    const Range *range = &chart->grid->ranges[index];
     Axis axis = axis_of_column(column_of(chart, index));
     axis_include(&axis, range->from);
     axis_include(&axis, range->to);
@@ -198,15 +162,15 @@ static size_t place_in(const Range *range, size_t index)
     return range->from <= range->to ? index : range->count - 1 - index;
 }
 
-static void draw_map(const Chart *chart, const Canvas *canvas)
+void chart_map(const Chart *chart, const Canvas *canvas)
 {
-    const Range *across = &chart->table->grid.ranges[0];
+    const Range *across = &chart->grid->ranges[0];
     const Range *up = across + 1;
     size_t count = across->count * up->count;
     double *values = must(array_new(count, sizeof *values));
     for (size_t i = 0; i < count; i++)
         values[place_in(across, i / up->count) * up->count + place_in(up, i % up->count)] =
-            i < chart->row_count ? row_of(chart, i)[chart->ys[0]] : NAN;
+            i < table_row_count(chart->table) ? row_of(chart, i)[chart->ys[0]] : NAN;
     Axis z = span_of(chart, chart->ys[0]);
     z.log = wants_log(values, count, z);
     if (z.log) {
@@ -219,48 +183,30 @@ static void draw_map(const Chart *chart, const Canvas *canvas)
     free(values);
 }
 
-static void draw_shapes(const Chart *chart, const Canvas *canvas)
+void picture_format(void (*paint)(const void *context, const Canvas *canvas), const void *context,
+                    const Options *options, int descriptor, Text *out)
 {
-    enum { MOST_MODES = 4 };
-    size_t n = chart->coordinate_count;
-    Axis x = {"coordinate", .low = 0.5, .high = (double)n + 0.5, .whole = true};
-    Plot plot = plot_begin(canvas, x, (Axis){"shape", .low = -1, .high = 1});
-    plot_level(&plot, 0);
-    char labels[MOST_MODES][80];
-    const char *names[MOST_MODES];
-    size_t count = chart->row_count < MOST_MODES ? chart->row_count : MOST_MODES;
-    for (size_t k = count; k-- > 0;) {
-        const double *shape = row_of(chart, k) + chart->first_coordinate;
-        double omega = row_of(chart, k)[chart->ys[0]];
-        for (size_t i = 1; i < n; i++)
-            plot_line(&plot, (double)i, shape[i - 1], (double)i + 1, shape[i], ink_series(k));
-        for (size_t i = 0; n <= FEW_POINTS && i < n; i++)
-            plot_marker(&plot, (double)i + 1, shape[i], ink_series(k));
-        snprintf(labels[k], sizeof labels[k], "%s",
-                 isnan(omega) ? "unstable" : number_with_unit(omega, (Unit){"rad/s", 1}, 4).text);
-        names[k] = labels[k];
-    }
-    plot_legend(&plot, names, count);
-}
-
-void chart_format(const Chart *chart, const Options *options, int descriptor, Text *out)
-{
-    Size size = options->size;
+    Size size = options_value(options, &option_size).size;
     if (size.columns == 0) {
         size = console_size(descriptor);
         size.rows = size.rows > PROMPT_ROWS ? size.rows - PROMPT_ROWS : 1;
     }
     Cell *cells = must(array_new((size_t)size.columns * (size_t)size.rows, sizeof *cells));
     Screen screen = {size.columns, size.rows, cells};
-    Canvas canvas = canvas_on(&screen, console_look(descriptor, options->look));
+    Canvas canvas = canvas_on(&screen, console_look(descriptor, options_look(options)));
     canvas_clear(&canvas);
-    switch (chart->kind) {
-    case CHART_CURVES:
-    case CHART_DOTS: draw_panels(chart, &canvas); break;
-    case CHART_PORTRAIT: draw_portrait(chart, &canvas); break;
-    case CHART_MAP: draw_map(chart, &canvas); break;
-    case CHART_SHAPES: draw_shapes(chart, &canvas); break;
-    }
+    paint(context, &canvas);
     console_format(&screen, canvas.look.colors, out);
     free(cells);
+}
+
+static void paint_chart(const void *context, const Canvas *canvas)
+{
+    const Chart *chart = context;
+    chart->paint(chart, canvas);
+}
+
+void chart_format(const Chart *chart, const Options *options, int descriptor, Text *out)
+{
+    picture_format(paint_chart, chart, options, descriptor, out);
 }

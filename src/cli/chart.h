@@ -1,38 +1,43 @@
-/* --plot: which picture suits a table, and that picture. */
+/* --plot: a picture of a table. Each command chooses the picture and its columns. */
 #pragma once
 
 #include "cli/options.h"
-#include "cli/table.h"
-#include "core/measure/spectrum.h"
+#include "core/study/sweep.h"
 #include "draw/canvas.h"
 
 enum { CHART_SERIES_LIMIT = 6, CHART_BYTE_LIMIT = 1 << 29 };
 
-typedef enum {
-    CHART_CURVES,   /* each y against x */
-    CHART_DOTS,     /* likewise, not joined */
-    CHART_PORTRAIT, /* dots of a coordinate and its rate, chosen once the rows are known */
-    CHART_MAP,      /* the first y over a grid */
-    CHART_SHAPES    /* each mode's shape, along the coordinates */
-} ChartKind;
+typedef struct Chart Chart;
+typedef void ChartPainter(const Chart *chart, const Canvas *canvas);
 
-typedef struct {
-    const Table *table;
-    ChartKind kind;
+struct Chart {
+    const Table *table; /* its first columns are the swept values */
+    const ParameterGrid *grid;
+    const Sim *sim; /* one of those that the rows come from */
+    bool is_chosen; /* the user has named the axes */
+
+    ChartPainter *paint;
     size_t x, ys[CHART_SERIES_LIMIT], y_count; /* columns */
-    size_t coordinate_count, first_coordinate;
     bool by_point; /* each point of a sweep has a curve, or dots, of its own colour */
     bool low_stands_out;
 
-    /* Filled in later. */
-    const double *cells; /* row by row */
-    size_t row_count;
-    const Spectrum *spectrum; /* optional: its peaks are labelled */
-} Chart;
+    Task *task; /* for the painter: the one that gave the rows, or NULL after a sweep */
+};
 
-/* Fails if there would be nothing to draw, or --x or --y is wrong. */
-bool chart_plan(Chart *chart, const Options *options, const Table *table, const Sim *sim,
-                Error *error);
+/* Each y against x, joined or not; and the first y over a grid of two sweeps. */
+ChartPainter chart_curves, chart_dots, chart_map;
+
+void chart_choose(Chart *chart, ChartPainter *paint, size_t x, size_t y);
+
+/* For a command with one row for each point: its column `answer` along one sweep, or over two. */
+bool chart_choose_by_sweeps(Chart *chart, size_t answer, const Options *options, Error *error);
+
+/* Puts the columns of --x and --y in place of those that the command chose. */
+bool chart_read_axes(Chart *chart, const char *x, const char *ys, Error *error);
 
 /* Adds the picture as lines of text, to suit the descriptor that they are for. */
 void chart_format(const Chart *chart, const Options *options, int descriptor, Text *out);
+
+/* The same for any picture, which `paint` draws from its context. */
+void picture_format(void (*paint)(const void *context, const Canvas *canvas), const void *context,
+                    const Options *options, int descriptor, Text *out);

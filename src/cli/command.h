@@ -18,26 +18,29 @@ typedef struct Command {
     const char *details; /* for its own --help */
     const char *example;
     enum { SYSTEM_NEEDED, SYSTEM_OPTIONAL } system;
-    OptionSet options; /* it takes settings if it takes --preset */
-    OptionSet needs;   /* one of these */
-    const InstrumentKind *instrument;
+    const char *operand; /* what the help calls a second operand, which it then needs; or NULL */
+    OptionList options;
+    OptionList needs; /* one of these; may be NULL */
+    bool sweeps;
+    /* Only for the commands of release 1. Any other name, if it stands alone, opens the user's
+     * system or file of that name, where there is one. */
+    bool reserved;
     Status (*run)(const Options *options);
 } Command;
 
-/* The lab comes first. */
-extern const Command commands[];
+/* Each is defined in its own file in commands/. The lab comes first. */
+extern const Command *const commands[];
 extern const size_t command_count;
+extern const Command command_lab;
 
 /* The command of that name, and the name that a word is a slip for. NULL if there is none. */
 const Command *command_find(const char *name);
 const char *command_guess(const char *word);
 
-Status command_lab(const Options *options);
-Status command_record(const Options *options);
-Status command_derive(const Options *options);
-Status command_list(const Options *options);
-Status command_show(const Options *options);
-Status command_measure(const Options *options);
+const Option *command_option(const Command *command, const char *name); /* or NULL */
+bool command_takes_settings(const Command *command);
+
+/* Answers --help or --version. */
 Status command_help(const Options *options);
 
 /* These write to standard error. `report` returns the status that it is given. */

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "cli/values.h"
 
 enum { LINE_WIDTH = 79, HELP_COLUMN = 22 };
 
@@ -18,19 +17,16 @@ static void add_paragraph(Text *out, const char *words)
     text_printf(out, "%s\n", words);
 }
 
-static void add_options(Text *out, const char *heading, OptionSet set)
+static void add_options(Text *out, OptionList list)
 {
-    text_printf(out, "\n%s:\n", heading);
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        const OptionEntry *entry = &option_table[i];
-        if (!(set >> i & 1))
-            continue;
+    for (; *list; list++) {
+        const Option *option = *list;
         size_t start = out->length;
         text_add(out, "  ");
-        if (entry->letter)
-            text_printf(out, "-%c, ", entry->letter);
-        text_printf(out, "--%s %s", entry->name, entry->value ? entry->value : "");
-        text_printf(out, "%*s%s\n", HELP_COLUMN - (int)(out->length - start), "", entry->help);
+        if (option->letter)
+            text_printf(out, "-%c, ", option->letter);
+        text_printf(out, "--%s %s", option->name, option->placeholder ? option->placeholder : "");
+        text_printf(out, "%*s%s\n", HELP_COLUMN - (int)(out->length - start), "", option->help);
     }
 }
 
@@ -43,31 +39,35 @@ static void add_general_help(Text *out)
                        "NAME=FROM:TO:COUNT sweeps one.");
     text_add(out, "\nCommands:\n");
     for (size_t i = 0; i < command_count; i++)
-        text_printf(out, "  %-10s%s\n", i ? commands[i].name : "(none)", commands[i].summary);
-    add_options(out, "Options of the lab", commands[0].options | WITH(HELP) | WITH(VERSION));
-    text_printf(out, "\nExamples:\n  pendula %s\n  pendula %s\n\n%s\n", commands[0].example,
-                command_find("run")->example, commands[0].details);
+        text_printf(out, "  %-10s%s\n", i ? commands[i]->name : "(none)", commands[i]->summary);
+    text_add(out, "\nOptions of the lab:\n");
+    add_options(out, command_lab.options);
+    add_options(out, OPTIONS(&option_help, &option_version));
+    text_printf(out, "\nExamples:\n  pendula %s\n  pendula %s\n\n%s\n", command_lab.example,
+                command_find("run")->example, command_lab.details);
     text_add(out, "'pendula COMMAND --help' and 'man pendula' say more.\n");
 }
 
 static void add_command_help(Text *out, const Command *command)
 {
-    text_printf(out, "Usage: pendula %s %s%s [OPTION]...\n", command->name,
+    text_printf(out, "Usage: pendula %s %s%s%s%s [OPTION]...\n", command->name,
                 command->system == SYSTEM_NEEDED ? "SYSTEM" : "[SYSTEM]",
-                command->options & WITH(PRESET) ? " [NAME=VALUE]..." : "");
+                command->operand ? " " : "", command->operand ? command->operand : "",
+                command_takes_settings(command) ? " [NAME=VALUE]..." : "");
     add_paragraph(out, command->details);
-    if (command->instrument)
+    if (command->sweeps)
         text_add(out, "NAME=FROM:TO:COUNT sweeps a setting, and two sweeps make a grid.\n");
-    add_options(out, "Options", command->options);
+    text_add(out, "\nOptions:\n");
+    add_options(out, command->options);
     text_printf(out, "\nExample:\n  pendula %s\n", command->example);
 }
 
 Status command_help(const Options *options)
 {
     Text text = {0};
-    if (!options_have(options, WITH(HELP)))
+    if (!options_have(options, &option_help))
         text_add(&text, "pendula " PACKAGE_VERSION "\n");
-    else if (options->command == commands)
+    else if (options->command == &command_lab)
         add_general_help(&text);
     else
         add_command_help(&text, options->command);

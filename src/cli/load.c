@@ -8,7 +8,7 @@
 static Status refuse_system(const Options *options, const Error *error)
 {
     const char *name = options->system;
-    if (options->command == commands && command_guess(name) && access(name, F_OK) != 0 &&
+    if (options->command == &command_lab && command_guess(name) && access(name, F_OK) != 0 &&
         !error->file[0])
         return report_text(STATUS_USAGE, "'%s' is no command, system or file; did you mean '%s'?",
                            name, command_guess(name));
@@ -17,14 +17,16 @@ static Status refuse_system(const Options *options, const Error *error)
 
 static bool has_own_values(const Options *options)
 {
-    return options->preset || options->settings.count + options->sweeps.count > 0;
+    return options_have(options, &option_preset) ||
+           options->settings.count + options->sweeps.count > 0;
 }
 
 static Status apply_settings(const Options *options, Setup *setup)
 {
     Error error;
     Warnings warnings = {0};
-    bool applied = !options->preset || setup_apply_preset(setup, options->preset, &error);
+    const char *preset = options_value(options, &option_preset).text;
+    bool applied = !preset || setup_apply_preset(setup, preset, &error);
     for (size_t i = 0; applied && i < options->settings.count; i++)
         applied = setup_assign_text(setup, options->settings.items[i], &warnings, &error);
     report_warnings(&warnings);
@@ -73,7 +75,7 @@ Status blame_for_start(const System *system, const Error *error)
 Status start_sim(const Options *options, const System *system, const Setup *setup, Sim **sim)
 {
     Error error;
-    *sim = sim_new(system, setup, options->stepping, &error);
+    *sim = sim_new(system, setup, options_stepping(options), &error);
     if (!*sim)
         return report(blame_for_start(system, &error), &error);
     if (sim_note(*sim))

@@ -41,9 +41,10 @@ static const char *precious_kind(const char *path, const Options *options)
 
 Status output_open(Output *output, const Options *options)
 {
-    const char *path = options->output && strcmp(options->output, "-") ? options->output : NULL;
+    const char *named = options_value(options, &option_output).text;
+    const char *path = named && strcmp(named, "-") ? named : NULL;
     const char *kind =
-        path && !options_have(options, WITH(FORCE)) ? precious_kind(path, options) : NULL;
+        path && !options_have(options, &option_force) ? precious_kind(path, options) : NULL;
     *output = (Output){0};
     if (kind)
         return report_text(STATUS_FAILED, "%s is %s: add --force to write over it", path, kind);

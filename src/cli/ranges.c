@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/values.h"
 #include "draw/must.h"
 
 enum { NAME, FROM, TO, POINTS, PARTS };

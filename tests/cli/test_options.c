@@ -3,7 +3,6 @@
 
 #include "cli/command.h"
 #include "cli/program.h"
-#include "cli/values.h"
 
 static const char *const spellings[] = {
     "--time=1 run --every 0.5 l=2 pendulum",
@@ -121,12 +120,11 @@ END_TEST
 
 START_TEST(every_command_has_help_that_fits_and_lists_its_options)
 {
-    const Command *command = &commands[_i];
+    const Command *command = commands[_i];
     Result result = pendula("%s --help", command->name);
     ck_assert_int_eq(result.status, 0);
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (command->options >> i & 1)
-            assert_contains(result.out, option_table[i].help);
+    for (OptionList option = command->options; *option; option++)
+        assert_contains(result.out, (*option)->help);
     for (const char *line = result.out; *line; line += strcspn(line, "\n") + 1)
         ck_assert_uint_lt(strcspn(line, "\n"), 80);
     assert_contains(pendula("-h").out, command->summary);
@@ -135,16 +133,29 @@ END_TEST
 
 START_TEST(the_manual_has_every_command_and_option)
 {
-    Result manual = shell("sed 's/\\\\-/-/g' '" SOURCE_DIR "/man/pendula.1'");
+    Result manual = shell("cat '" SOURCE_DIR "'/man/*.1 | sed 's/\\\\-/-/g'");
     char words[64];
-    for (size_t i = 1; i < command_count; i++) {
-        snprintf(words, sizeof words, ".SS %s\n", commands[i].name);
-        assert_contains(manual.out, words);
+    for (size_t i = 0; i < command_count; i++) {
+        snprintf(words, sizeof words, ".SS %s\n", commands[i]->name);
+        if (commands[i] != &command_lab)
+            assert_contains(manual.out, words);
+        for (OptionList option = commands[i]->options; *option; option++) {
+            snprintf(words, sizeof words, "--%s", (*option)->name);
+            assert_contains(manual.out, words);
+        }
     }
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        snprintf(words, sizeof words, "--%s", option_table[i].name);
-        assert_contains(manual.out, words);
-    }
+}
+END_TEST
+
+/* The words are sorted before the command is known. */
+START_TEST(options_of_one_name_agree_on_taking_a_value)
+{
+    for (size_t i = 0; i < command_count; i++)
+        for (OptionList option = commands[i]->options; *option; option++)
+            for (size_t j = 0; j < i; j++) {
+                const Option *other = command_option(commands[j], (*option)->name);
+                ck_assert(!other || !other->placeholder == !(*option)->placeholder);
+            }
 }
 END_TEST
 
@@ -207,6 +218,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_command_has_help_that_fits_and_lists_its_options, 0,
                         (int)command_count);
     tcase_add_test(tests, the_manual_has_every_command_and_option);
+    tcase_add_test(tests, options_of_one_name_agree_on_taking_a_value);
     tcase_add_test(tests, the_version_is_one_line);
     tcase_add_test(tests, list_shows_a_teachers_models_and_keeps_their_secrets);
     tcase_add_test(tests, a_file_is_not_lost_to_a_slip);

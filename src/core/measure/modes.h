@@ -4,9 +4,12 @@
 
 #include "core/measure/task.h"
 
-/* A row for each mode: mode, omega_squared, omega and the shape; with Instrument.decay, then the
- * decay and the shape's rates. */
+/* A row for each mode: mode, omega_squared, omega and the shape. */
 extern const InstrumentKind instrument_modes;
+
+typedef struct {
+    bool decay; /* add the decay and the shape's rates, for damped and gyroscopic modes */
+} ModesOptions;
 
 /* The work goes as the cube: about 30 ms for 100 coordinates, and ten times that with damping. */
 enum { MODES_COORDINATE_LIMIT = 500, MODES_DAMPED_LIMIT = 200 };
@@ -32,7 +35,7 @@ typedef struct {
 bool modes_find(Modes *modes, Sim *sim, Error *error);
 void modes_destroy(Modes *modes);
 
-/* Whether the equations have terms, at the present position, that call for Instrument.decay. */
+/* Whether the equations have terms, at the present position, that call for ModesOptions.decay. */
 bool modes_may_decay(Sim *sim);
 
 /* Whether the sim is at rest in an equilibrium, to within rounding. For a large system, false. */

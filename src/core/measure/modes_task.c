@@ -13,6 +13,12 @@ typedef struct {
     double *row;
 } Lister;
 
+static ModesOptions options_of(const Task *task)
+{
+    const ModesOptions *options = task->instrument.options;
+    return options ? *options : (ModesOptions){0};
+}
+
 static bool add_shape_columns(Task *task, const Sim *sim, size_t first, Error *error)
 {
     for (size_t i = first; i < first + sim_degrees(sim); i++) {
@@ -33,7 +39,7 @@ static bool create(Task *task, const Sim *sim, Error *error)
            task_add_column(task, "omega_squared", (Unit){"1/s^2", 1}, error) &&
            task_add_column(task, "omega", (Unit){"rad/s", 1}, error) &&
            add_shape_columns(task, sim, 1, error) &&
-           (!task->instrument.decay || (task_add_column(task, "decay", (Unit){"1/s", 1}, error) &&
+           (!options_of(task).decay || (task_add_column(task, "decay", (Unit){"1/s", 1}, error) &&
                                         add_shape_columns(task, sim, 1 + n, error)));
 }
 

@@ -188,9 +188,11 @@ static void conclude(Task *task)
         task_fail(task);
         return;
     }
-    for (size_t i = 0; task->instrument.peaks && i < spectrum->peak_count; i++)
+    const SpectrumOptions *options = task->instrument.options;
+    bool only_peaks = options && options->peaks;
+    for (size_t i = 0; only_peaks && i < spectrum->peak_count; i++)
         add_line(task, spectrum->peaks[i]);
-    for (size_t k = 0; !task->instrument.peaks && k < spectrum->count; k++)
+    for (size_t k = 0; !only_peaks && k < spectrum->count; k++)
         add_line(task, (Peak){(double)k * spectrum->spacing, spectrum->amplitudes[k]});
     if (spectrum->peak_count == 0 && task->state == TASK_DONE)
         error_set(&task->note, "the spectrum of %s has no peak", task_column(task)->name);

@@ -6,6 +6,10 @@
 /* Samples the column `of`. Rows: frequency (Hz), omega, amplitude. */
 extern const InstrumentKind instrument_spectrum;
 
+typedef struct {
+    bool peaks; /* a row for each peak only */
+} SpectrumOptions;
+
 enum { SPECTRUM_PEAK_LIMIT = 12, SPECTRUM_SAMPLE_LIMIT = 1 << 22 };
 
 /* A sinusoid of this frequency, in Hz, and amplitude. */

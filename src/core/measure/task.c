@@ -94,7 +94,7 @@ void task_free(Task *task)
     if (task->instrument.kind->destroy)
         task->instrument.kind->destroy(task);
     trigger_free(task->trigger);
-    free(task->headings.items);
+    table_destroy(&task->table);
     arena_destroy(&task->arena);
     free(task);
 }
@@ -160,20 +160,17 @@ double task_progress(const Task *task)
 
 size_t task_request_cost(const Task *task)
 {
-    return 300 + 300 * task->headings.count;
+    return 300 + 300 * table_width(&task->table);
 }
 
 bool task_add_heading(Task *task, Heading heading, Error *error)
 {
-    const char *name = heading.column.name;
-    heading.column.name = arena_string(&task->arena, name, strlen(name));
-    return (heading.column.name && LIST_ADD(task->headings, heading)) || error_no_memory(error);
+    return table_add_heading(&task->table, heading) || error_no_memory(error);
 }
 
 bool task_add_column(Task *task, const char *name, Unit unit, Error *error)
 {
-    Heading heading = {.column = {.name = name, .role = COLUMN_WATCH, .unit = unit}};
-    return task_add_heading(task, heading, error);
+    return table_add_column(&task->table, name, unit) || error_no_memory(error);
 }
 
 void task_ask(Task *task, double until, bool triggered)

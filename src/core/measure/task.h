@@ -2,6 +2,7 @@
  * a time. So the same code serves a command, a live view on a budget, and a lane of an ensemble. */
 #pragma once
 
+#include "core/measure/table.h"
 #include "core/sim/batch.h"
 
 /* A time in seconds, or a formula in the system's settings such as "2 pi / w". Zeroed it stands
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct InstrumentKind InstrumentKind;
 
-/* What to measure. Its strings must outlive its tasks. Times count from t = 0. */
+/* What to measure. Its strings and options must outlive its tasks. Times count from t = 0. */
 typedef struct {
     const InstrumentKind *kind;
     Duration skip;         /* nothing before this counts, nor before the sim's time at the start */
@@ -21,20 +22,13 @@ typedef struct {
     Duration every;        /* between rows, strobes or samples; 0 for the default */
     const char *of;        /* a column; NULL for the first after t */
     const char *condition; /* as in trigger.h */
-    bool peaks;            /* spectrum: a row for each peak only */
-    bool decay;            /* modes: add the columns of damped and gyroscopic modes */
+    const void *options;   /* the kind's own, if its header has a struct for them; or NULL */
 } Instrument;
 
 /* The kinds that need no header of their own, and the rows that they give. */
 extern const InstrumentKind instrument_trajectory; /* sim_values at each multiple of `every` */
 extern const InstrumentKind instrument_section;    /* the same at each crossing, or else strobe */
 extern const InstrumentKind instrument_escape;     /* when the condition first holds */
-
-/* A column of a task's rows. A cell that is not finite is empty. */
-typedef struct {
-    Column column;
-    const char *const *words; /* if set, the cell is an index into these */
-} Heading;
 
 /* Takes a task's rows as they come. `add` may be NULL. */
 typedef struct {
@@ -53,7 +47,7 @@ typedef enum {
 typedef struct Task {
     Instrument instrument;
     RowSink sink;
-    LIST(Heading) headings;
+    Table table; /* the headings of its rows */
     Arena arena; /* for whatever lives as long as the task */
     size_t of;
     Trigger *trigger; /* may be NULL; it is reset at each start */

@@ -56,7 +56,7 @@ static void add_state(Task *task)
     const double *values = sim_values(task->sim);
     sampler->last_row_time = sim_time(task->sim);
     sampler->gap = task->row_count > 0 ? sampler->gap : 0;
-    for (size_t i = 1; !sampler->gap && i < task->headings.count; i++) {
+    for (size_t i = 1; !sampler->gap && i < table_width(&task->table); i++) {
         if (!isfinite(values[i])) {
             sampler->gap = i;
             sampler->gap_time = sampler->last_row_time;
@@ -71,7 +71,7 @@ static void remark_on_gap(Task *task)
     if (task->row_count > 0 && sampler->gap)
         error_append(&task->note, "%s%s is left empty where it has no value, first at t = %g",
                      task->note.message[0] ? "; " : "",
-                     task->headings.items[sampler->gap].column.name, sampler->gap_time);
+                     table_column(&task->table, sampler->gap)->name, sampler->gap_time);
 }
 
 static void begin_trajectory(Task *task)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/measure/modes.h"
+#include "draw/plot/figures.h"
 #include "lab/views/common.h"
 
 /* The search cannot be cut into pieces, and beyond this it would hold up the keys. */
@@ -209,17 +210,6 @@ static void draw_bars(const Canvas *canvas, const Column *coordinates, const dou
     }
 }
 
-static void draw_profile(const Canvas *canvas, const double *shape, size_t n)
-{
-    Plot plot = plot_begin(canvas, (Axis){"coordinate", .low = 1, .high = (double)n},
-                           (Axis){"shape", .low = -1, .high = 1});
-    plot_level(&plot, 0);
-    for (size_t i = 1; i < n; i++)
-        plot_line(&plot, (double)i, shape[i - 1], (double)i + 1, shape[i], ink_series(0));
-    for (size_t i = 0; i < n && 3 * (int)n < plot.inside.area.width; i++)
-        plot_marker(&plot, (double)i + 1, shape[i], ink_series(0));
-}
-
 static void draw_shape(const ModeList *view, Canvas *canvas, const Column *coordinates,
                        size_t index)
 {
@@ -233,7 +223,7 @@ static void draw_shape(const ModeList *view, Canvas *canvas, const Column *coord
         print_format(&title, x, 1, INK_MUTED, ": g starts it at %s",
                      number_with_unit(amplitude_of(view, mode), unit, 3).text);
     if ((int)n > canvas->area.height) {
-        draw_profile(canvas, mode->shape, n);
+        plot_mode_shapes(canvas, &mode->shape, 1, n);
         return;
     }
     Canvas bars = take_top(canvas, (int)n);

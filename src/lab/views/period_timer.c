@@ -5,10 +5,11 @@
 
 #include "core/measure/period.h"
 #include "core/measure/spectrum.h"
+#include "draw/plot/figures.h"
 #include "lab/views/common.h"
 #include "lab/views/probe.h"
 
-enum { VERDICT_ROWS = 5, PEAKS_LABELLED = 6, LABEL_WIDTH = 11, PEAK_WIDTH = 4 };
+enum { VERDICT_ROWS = 5, LABEL_WIDTH = 11, PEAK_WIDTH = 4 };
 
 /* In the lab's pace. */
 static const double spectrum_span = 100;
@@ -197,26 +198,11 @@ static int draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Col
     return 3;
 }
 
-/* A label beside a close neighbour's could be taken for that one's, so it is left out. */
-static void label_peaks(const Plot *plot, const Spectrum *spectrum)
-{
-    double room = (plot->x.high - plot->x.low) * PEAK_WIDTH / fmax(plot->inside.area.width, 1);
-    for (size_t i = 0; i < spectrum->peak_count && i < PEAKS_LABELLED; i++) {
-        Peak peak = spectrum->peaks[i];
-        bool crowded = false;
-        for (size_t j = 0; j < i; j++)
-            crowded |= fabs(spectrum->peaks[j].frequency - peak.frequency) < room;
-        if (!crowded)
-            plot_label(plot, peak.frequency, peak.amplitude, INK_ACCENT,
-                       number_brief(peak.frequency, 4).text);
-    }
-}
-
 static void list_peaks(const Canvas *canvas, int y, const Spectrum *spectrum)
 {
     int x = 1 + LABEL_WIDTH;
-    for (size_t i = 0;
-         i < spectrum->peak_count && i < PEAKS_LABELLED && x + 3 * PEAK_WIDTH < canvas->area.width;
+    for (size_t i = 0; i < spectrum->peak_count && i < SPECTRUM_PEAKS_LABELLED &&
+                       x + 3 * PEAK_WIDTH < canvas->area.width;
          i++)
         x = print_format(canvas, x, y, INK_TEXT, "%s%s", i ? ", " : "",
                          number_brief(spectrum->peaks[i].frequency, 4).text);
@@ -224,40 +210,12 @@ static void list_peaks(const Canvas *canvas, int y, const Spectrum *spectrum)
     print(canvas, x + 1, y, INK_TEXT, spectrum->peak_count ? "Hz" : "none");
 }
 
-/* Where to end a linear plot, on which the faintest lines would not show. */
-static double last_visible(const Spectrum *spectrum)
-{
-    size_t last = spectrum->count - 1;
-    while (spectrum->peak_count && last > 1 &&
-           spectrum->amplitudes[last] < spectrum->peaks[0].amplitude / 30)
-        last--;
-    return fmin(1.5 * (double)last, (double)(spectrum->count - 1)) * spectrum->spacing;
-}
-
 static void draw_spectrum(const PeriodTimer *view, const Canvas *canvas)
 {
     const Column *column = &sim_columns(lab_sim(view->lab))[view->sampled];
-    const Spectrum *spectrum = view->spectrum;
-    Axis f = axis_named("frequency", (Unit){"Hz", 1}), a = axis_named(column->name, column->unit);
-    f.low = a.low = 0;
-    f.high = view->log ? spectrum->top : last_visible(spectrum);
-    axis_round(&f);
-    a.high = 0;
-    size_t count = (size_t)fmin(f.high / spectrum->spacing + 1, (double)spectrum->count);
-    for (size_t i = 0; i < count; i++)
-        axis_include(&a, spectrum->amplitudes[i]);
-    /* With room above the highest peak for its label. */
-    a.log = view->log;
-    a.low = view->log ? a.high * 1e-4 : 0;
-    a.high *= view->log ? 2 : 1.15;
-    axis_round(&a);
-
-    Plot plot = plot_begin(canvas, f, a);
-    for (size_t i = 1; i < count; i++)
-        plot_line(&plot, (double)(i - 1) * spectrum->spacing,
-                  fmax(spectrum->amplitudes[i - 1], a.low), (double)i * spectrum->spacing,
-                  fmax(spectrum->amplitudes[i], a.low), ink_series(0));
-    label_peaks(&plot, spectrum);
+    Axis amplitude = axis_named(column->name, column->unit);
+    amplitude.log = view->log;
+    Plot plot = plot_spectrum(canvas, view->spectrum, amplitude);
     Numeral record = number_with_unit(view->analysed, (Unit){"s", 1}, 3);
     if (plot.heading.area.width >= (int)(sizeof "spectrum of " + strlen(record.text)))
         print_right(

@@ -37,7 +37,7 @@ typedef struct {
 static void keep_row(void *context, const double *row)
 {
     Rows *rows = context;
-    text_add_bytes(&rows->bytes, (const char *)row, rows->task->headings.count * sizeof *row);
+    text_add_bytes(&rows->bytes, (const char *)row, table_width(&rows->task->table) * sizeof *row);
 }
 
 static Text measure(const Instrument *instrument, bool in_pieces)

@@ -12,7 +12,7 @@ static void add_harmless_lines(Text *out, const char *source)
     }
 }
 
-Status command_show(const Options *options)
+static Status run(const Options *options)
 {
     System *system;
     Setup *setup;
@@ -31,3 +31,14 @@ Status command_show(const Options *options)
     system_free(system);
     return status;
 }
+
+const Command command_show = {
+    .name = "show",
+    .summary = "print a system's source, to copy and change",
+    .details = "Prints the model file. For the chain and the solid, prints a file that uses the "
+               "system and sets every parameter.",
+    .example = "show pendulum -o mine.mech",
+    .options = OPTIONS(OUTPUT_OPTIONS),
+    .reserved = true,
+    .run = run,
+};

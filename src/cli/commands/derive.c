@@ -2,6 +2,18 @@
 #include "cli/command.h"
 #include "core/derivation/formats.h"
 
+typedef enum { FORMAT_TEXT, FORMAT_LATEX, FORMAT_PYTHON } Format;
+
+static bool read_format(const Option *option, OptionValue *value, Error *error)
+{
+    static const char *const names[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_LATEX] = "latex", [FORMAT_PYTHON] = "python"};
+    return option_read_choice(option, names, COUNT(names), value, error);
+}
+
+static const Option option_format = {"format", "NAME", "text, latex or python",
+                                     .read = read_format};
+
 /* The program starts where a run would: on the constraints. Equations that cannot run are still
  * worth reading, so a failure to start is only a note. */
 static void write_python(const Derivation *derivation, const System *system, const Setup *setup,
@@ -24,7 +36,7 @@ static Status write_equations(const Options *options, const System *system, cons
         return report(STATUS_FAILED, &error);
     const char *title = system->model->title[0] ? system->model->title : system->name;
     Text text = {0};
-    switch (options->format) {
+    switch ((Format)options_value(options, &option_format).choice) {
     case FORMAT_TEXT: derivation_as_text(derivation, title, &text); break;
     case FORMAT_LATEX: derivation_as_latex(derivation, title, &text); break;
     case FORMAT_PYTHON: write_python(derivation, system, setup, title, &text); break;
@@ -36,7 +48,7 @@ static Status write_equations(const Options *options, const System *system, cons
     return status;
 }
 
-Status command_derive(const Options *options)
+static Status run(const Options *options)
 {
     System *system;
     Setup *setup;
@@ -48,3 +60,14 @@ Status command_derive(const Options *options)
     system_free(system);
     return status;
 }
+
+const Command command_derive = {
+    .name = "derive",
+    .summary = "print the equations of motion",
+    .details = "Prints the Lagrangian, the momenta and the equations of motion as text, as LaTeX, "
+               "or as a Python function for SciPy's solve_ivp.",
+    .example = "derive double-pendulum --format latex",
+    .options = OPTIONS(&option_format, &option_preset, OUTPUT_OPTIONS),
+    .reserved = true,
+    .run = run,
+};

@@ -1,5 +1,5 @@
 /* pendula [SYSTEM] */
-#include "cli/lab_command.h"
+#include "cli/commands/lab_command.h"
 
 #include <string.h>
 
@@ -8,6 +8,19 @@
 
 /* Smooth to the eye, and cheap enough for a class to share one core. */
 static const double usual_fps = 50;
+static const double LEAST_FPS = 0.1, GREATEST_FPS = 1000;
+
+static bool read_fps(const Option *option, OptionValue *value, Error *error)
+{
+    return option_read_between(option, LEAST_FPS, GREATEST_FPS, value, error);
+}
+
+const Option option_fps = {"fps", "N", "frames a second", .read = read_fps};
+const Option option_paused = {"paused", .help = "start paused"};
+static const Option option_no_mouse = {"no-mouse", .help = "leave the mouse to the terminal"};
+static const Option option_record = {"record", "FILE", .help = "record the lab as an asciicast"};
+static const Option option_kiosk = {"kiosk",
+                                    .help = "turn off the editor and all writing of files"};
 
 Status load_for_lab(const Options *options, System **system, Setup **setup)
 {
@@ -32,8 +45,8 @@ Lab *open_lab(const Options *options, System *system, Setup *setup, Look look, b
               Error *error)
 {
     LabOptions choices = {.look = look,
-                          .stepping = options->stepping,
-                          .paused = options_have(options, WITH(PAUSED)),
+                          .stepping = options_stepping(options),
+                          .paused = options_have(options, &option_paused),
                           .kiosk = kiosk};
     return lab_new(system, setup, choices, error);
 }
@@ -47,13 +60,14 @@ void honour_signals(void)
 /* Takes over the system and the setup. */
 static Status run_on_terminal(const Options *options, System *system, Setup *setup)
 {
-    LiveOptions live = {.fps = options->fps > 0 ? options->fps : usual_fps,
-                        .kiosk = options_have(options, WITH(KIOSK)),
-                        .record = options->record,
-                        .replace = options_have(options, WITH(FORCE))};
-    TerminalOptions wanted = {.wish = options->look,
+    double fps = options_value(options, &option_fps).number;
+    LiveOptions live = {.fps = fps > 0 ? fps : usual_fps,
+                        .kiosk = options_have(options, &option_kiosk),
+                        .record = options_value(options, &option_record).text,
+                        .replace = options_have(options, &option_force)};
+    TerminalOptions wanted = {.wish = options_look(options),
                               .fps = live.fps,
-                              .mouse = !options_have(options, WITH(NO_MOUSE)),
+                              .mouse = !options_have(options, &option_no_mouse),
                               .captive = live.kiosk,
                               .stdin_taken = system && strcmp(options->system, "-") == 0};
     Error error;
@@ -77,11 +91,12 @@ static Status run_on_terminal(const Options *options, System *system, Setup *set
     return gone ? STATUS_FAILED : STATUS_OK;
 }
 
-Status command_lab(const Options *options)
+static Status run(const Options *options)
 {
-    if (options->record && options_have(options, WITH(KIOSK)))
+    const char *record = options_value(options, &option_record).text;
+    if (record && options_have(options, &option_kiosk))
         return report_text(STATUS_USAGE, "--kiosk writes no files, so it cannot go with --record");
-    if (options->record && strcmp(options->record, "-") == 0)
+    if (record && strcmp(record, "-") == 0)
         return report_text(STATUS_USAGE, "--record needs a file: the lab is on standard output");
     System *system;
     Setup *setup;
@@ -91,3 +106,15 @@ Status command_lab(const Options *options)
     honour_signals();
     return status;
 }
+
+const Command command_lab = {
+    .name = "",
+    .summary = "open the lab; with no system, on the picker",
+    .details = "In the lab, ? lists the keys and q quits.",
+    .example = "double-pendulum m2=3 theta1=90deg",
+    .system = SYSTEM_OPTIONAL,
+    .options = OPTIONS(STEPPING_OPTIONS, &option_force, LOOK_OPTIONS, &option_fps, &option_no_mouse,
+                       &option_paused, &option_record, &option_kiosk),
+    .reserved = true,
+    .run = run,
+};

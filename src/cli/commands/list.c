@@ -91,7 +91,7 @@ static Status list_settings(const Options *options, Listing *listing)
     return STATUS_OK;
 }
 
-Status command_list(const Options *options)
+static Status run(const Options *options)
 {
     Listing listing = {0};
     Text text = {0};
@@ -104,3 +104,15 @@ Status command_list(const Options *options)
     arena_destroy(&listing.arena);
     return status;
 }
+
+const Command command_list = {
+    .name = "list",
+    .summary = "list the systems, or one system's settings and presets",
+    .details = "Lists the built-in systems and those in the folders of PENDULA_PATH, one a line. "
+               "Given a system, lists its settings and presets.",
+    .example = "list pendulum",
+    .system = SYSTEM_OPTIONAL,
+    .options = OPTIONS(OUTPUT_OPTIONS),
+    .reserved = true,
+    .run = run,
+};

@@ -4,6 +4,8 @@
 #include "cli/command.h"
 #include "lab/lab.h"
 
+extern const Option option_fps, option_paused;
+
 /* Loads the system, if the options name one, and sees that it can start. Reports any failure. */
 Status load_for_lab(const Options *options, System **system, Setup **setup);
 
