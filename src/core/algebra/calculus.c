@@ -1,7 +1,10 @@
 #include "core/algebra/calculus.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/algebra/relevance.h"
 
 #define UNKNOWN ((Expr)-1)
 
@@ -45,6 +48,10 @@ static Expr slope(Graph *graph, Expr f)
     case OP_TANH: return graph_sub(graph, EXPR_ONE, square(graph, f));
     case OP_EXP: return f;
     case OP_LOG: return reciprocal(graph, a);
+    case OP_ERF:
+        return graph_mul(graph, graph_number(graph, M_2_SQRTPI),
+                         graph_unary(graph, OP_EXP, graph_neg(graph, square(graph, a))));
+    case OP_CBRT: return graph_div(graph, graph_number(graph, 1.0 / 3), square(graph, f));
     default: return EXPR_ZERO;
     }
 }
@@ -74,13 +81,14 @@ static Expr local_partial(Graph *graph, Expr f, bool second)
     }
     case OP_MIN: return step(graph, graph_sub(graph, other, own));
     case OP_MAX: return step(graph, graph_sub(graph, own, other));
-    case OP_WHERE: return second ? graph_where(graph, node.a, EXPR_ONE) : EXPR_ZERO;
     default: return slope(graph, f);
     }
 }
 
 static Expr chain_rule(Graph *graph, Expr f, bool second, Expr change)
 {
+    if (graph->nodes[f].op == OP_WHERE)
+        return second ? graph_where(graph, graph->nodes[f].a, change) : EXPR_ZERO;
     return change == EXPR_ZERO ? EXPR_ZERO
                                : graph_mul(graph, local_partial(graph, f, second), change);
 }
@@ -107,12 +115,18 @@ typedef struct {
 
 static bool cover(Graph *graph, ExprList *memo, const Expr *exprs, size_t count)
 {
+    size_t wanted = 0;
     for (size_t i = 0; i < count; i++)
-        while (memo->count <= exprs[i])
-            if (!LIST_ADD(*memo, UNKNOWN)) {
-                graph->health = GRAPH_NO_MEMORY;
-                return false;
-            }
+        if (exprs[i] >= wanted)
+            wanted = (size_t)exprs[i] + 1;
+    if (wanted <= memo->count)
+        return true;
+    if (!array_reserve(&memo->items, &memo->capacity, wanted, sizeof(Expr))) {
+        graph->health = GRAPH_NO_MEMORY;
+        return false;
+    }
+    memset(memo->items + memo->count, 0xFF, (wanted - memo->count) * sizeof(Expr)); /* UNKNOWN */
+    memo->count = wanted;
     return true;
 }
 
@@ -174,12 +188,34 @@ static Expr moving_leaf(Graph *graph, Expr expr)
     Node node = graph->nodes[expr];
     if (node.uses == USES_COORDINATE)
         return graph_variable(graph, VARIABLE_RATE, node.index);
+    if (node.uses == USES_VAR && node.index < graph->var_rates.count)
+        return graph->var_rates.items[node.index];
     return node.uses == USES_TIME ? EXPR_ONE : EXPR_ZERO;
+}
+
+static Expr accelerating_leaf(Graph *graph, Expr expr)
+{
+    Node node = graph->nodes[expr];
+    return node.uses == USES_RATE ? graph_variable(graph, VARIABLE_ACCELERATION, node.index)
+                                  : moving_leaf(graph, expr);
+}
+
+void calculus_full_total(Graph *graph, const Expr *exprs, size_t count, Expr *results)
+{
+    Rewriting total = {USES_COORDINATE | USES_RATE | USES_VAR | USES_TIME, accelerating_leaf,
+                       differentiate_node};
+    rewrite(graph, total, &graph->full_rates, exprs, count, results);
+}
+
+bool calculus_has_used_rate(const Graph *graph, Expr var)
+{
+    return (var < graph->rates.count && graph->rates.items[var] != UNKNOWN) ||
+           (var < graph->full_rates.count && graph->full_rates.items[var] != UNKNOWN);
 }
 
 void calculus_total(Graph *graph, const Expr *exprs, size_t count, Expr *results)
 {
-    Rewriting total = {USES_COORDINATE | USES_TIME, moving_leaf, differentiate_node};
+    Rewriting total = {USES_COORDINATE | USES_VAR | USES_TIME, moving_leaf, differentiate_node};
     rewrite(graph, total, &graph->rates, exprs, count, results);
 }
 
@@ -228,33 +264,93 @@ Expr calculus_rounding(Graph *graph, Expr expr)
     return expr;
 }
 
+/* d result / d node is `slope` where the gate is positive, and 0 elsewhere. The gate is kept apart
+ * until the end, since the factors still to come may have no value outside it. */
+typedef struct {
+    Expr gate, slope;
+    bool may_fail; /* the node, or one below it, is more than a polynomial or a sinusoid */
+} Adjoint;
+
+static void accumulate(Graph *graph, Adjoint *sum, Expr gate, Expr slope)
+{
+    if (sum->slope == EXPR_ZERO || sum->gate == gate) {
+        sum->gate = gate;
+        sum->slope = graph_add(graph, sum->slope, slope);
+    } else if (slope != EXPR_ZERO) {
+        Expr earlier = graph_where(graph, sum->gate, sum->slope);
+        sum->slope = graph_add(graph, earlier, graph_where(graph, gate, slope));
+        sum->gate = sum->may_fail ? relevance_either(graph, sum->gate, gate) : EXPR_ONE;
+    }
+}
+
+static void find_failing(const Graph *graph, const ExprList *order, Adjoint *adjoints)
+{
+    for (size_t i = 0; i < order->count; i++) {
+        Node node = graph_renumber(graph, order, i);
+        size_t arity = node.uses & USES_MOTION ? op_arity(node.op) : 0;
+        bool safe = node.op == OP_NEG || node.op == OP_ADD || node.op == OP_SUB ||
+                    node.op == OP_MUL || node.op == OP_SIN || node.op == OP_COS;
+        adjoints[i].may_fail = arity > 0 && (!safe || adjoints[node.a].may_fail ||
+                                             (arity > 1 && adjoints[node.b].may_fail));
+    }
+}
+
 /* Backwards from the result: each node hands d expr / d node on to its operands. */
+void calculus_partials(Graph *graph, Expr expr, unsigned kinds, Partials *partials)
+{
+    ExprList order = {0};
+    Adjoint *adjoints =
+        graph_reach(graph, &expr, 1, &order) ? calloc(order.count, sizeof *adjoints) : NULL;
+    partials->count = 0;
+    if (!adjoints) {
+        graph->health = GRAPH_NO_MEMORY;
+        free(order.items);
+        return;
+    }
+    find_failing(graph, &order, adjoints);
+    accumulate(graph, &adjoints[order.count - 1], EXPR_ONE, EXPR_ONE);
+    for (size_t i = order.count; i-- > 0;) {
+        Expr f = order.items[i];
+        Node node = graph->nodes[f];
+        Adjoint own = adjoints[i];
+        if (node.op == OP_VARIABLE && (node.uses & kinds) && own.slope != EXPR_ZERO &&
+            !LIST_ADD(*partials, (Partial){f, graph_where(graph, own.gate, own.slope)}))
+            graph->health = GRAPH_NO_MEMORY;
+        for (size_t side = node.op == OP_WHERE; side < op_arity(node.op); side++) {
+            Expr operand = side ? node.b : node.a;
+            if (!graph_uses(graph, operand, kinds))
+                continue;
+            Adjoint *sum = &adjoints[order_position(&order, operand)];
+            if (node.op == OP_WHERE)
+                accumulate(graph, sum, graph_where(graph, own.gate, node.a), own.slope);
+            else
+                accumulate(graph, sum, own.gate, chain_rule(graph, f, side, own.slope));
+        }
+    }
+    free(adjoints);
+    free(order.items);
+}
+
+static int compare_falling(const void *a, const void *b)
+{
+    Expr first = ((const Partial *)a)->variable;
+    Expr second = ((const Partial *)b)->variable;
+    return (first < second) - (first > second);
+}
+
 void calculus_gradient(Graph *graph, Expr expr, const Expr *variables, size_t count, Expr *results)
 {
     unsigned kinds = 0;
     for (size_t i = 0; i < count; i++)
         kinds |= graph->nodes[variables[i]].uses;
-    ExprList order = {0};
-    Expr *adjoint = calloc((size_t)expr + 1, sizeof *adjoint);
-    if (!adjoint || !graph_reach(graph, &expr, 1, &order)) {
-        graph->health = GRAPH_NO_MEMORY;
-        order.count = 0;
-    } else {
-        adjoint[expr] = EXPR_ONE;
+    Partials partials = {0};
+    calculus_partials(graph, expr, kinds, &partials);
+    for (size_t i = 0; i < count; i++) {
+        const Partial *found = partials.count == 0
+                                   ? NULL
+                                   : bsearch(&(Partial){variables[i], EXPR_ZERO}, partials.items,
+                                             partials.count, sizeof(Partial), compare_falling);
+        results[i] = found ? found->slope : EXPR_ZERO;
     }
-
-    for (size_t i = order.count; i-- > 0;) {
-        Expr f = order.items[i];
-        Node node = graph->nodes[f];
-        for (size_t side = 0; side < op_arity(node.op); side++) {
-            Expr operand = side ? node.b : node.a;
-            if (graph_uses(graph, operand, kinds))
-                adjoint[operand] =
-                    graph_add(graph, adjoint[operand], chain_rule(graph, f, side, adjoint[f]));
-        }
-    }
-    for (size_t i = 0; i < count; i++)
-        results[i] = adjoint && variables[i] <= expr ? adjoint[variables[i]] : EXPR_ZERO;
-    free(adjoint);
-    free(order.items);
+    free(partials.items);
 }

@@ -7,8 +7,25 @@
 /* results[i] = d exprs[i] / d variable. The two arrays may be the same. */
 void calculus_partial(Graph *graph, const Expr *exprs, size_t count, Expr variable, Expr *results);
 
-/* d/dt along a motion, less the terms in the accelerations: sum(q' d/dq) + the partial by t. */
+/* d/dt along a motion, less the terms in the accelerations: sum(q' d/dq), the same for each
+ * var, and the partial by t. */
 void calculus_total(Graph *graph, const Expr *exprs, size_t count, Expr *results);
+
+/* The whole of d/dt, in which the rate of a rate is an acceleration. */
+void calculus_full_total(Graph *graph, const Expr *exprs, size_t count, Expr *results);
+
+/* Whether either has been taken of this var, which then must keep its rate. */
+bool calculus_has_used_rate(const Graph *graph, Expr var);
+
+typedef struct {
+    Expr variable, slope;
+} Partial;
+
+typedef LIST(Partial) Partials;
+
+/* Fills `partials` with the slope by each variable of those kinds that the expression holds. Its
+ * cost does not depend on how many others there are. */
+void calculus_partials(Graph *graph, Expr expr, unsigned kinds, Partials *partials);
 
 /* results[i] = d expr / d variables[i]. */
 void calculus_gradient(Graph *graph, Expr expr, const Expr *variables, size_t count, Expr *results);

@@ -212,7 +212,7 @@ Expr graph_unary(Graph *graph, Op op, Expr a)
         return graph_neg(graph, a);
     bool even = op == OP_ABS || op == OP_COS || op == OP_COSH;
     bool odd = op == OP_SIGN || op == OP_SIN || op == OP_TAN || op == OP_ASIN || op == OP_ATAN ||
-               op == OP_SINH || op == OP_TANH;
+               op == OP_SINH || op == OP_TANH || op == OP_ERF || op == OP_CBRT;
     if (node.op != OP_NEG || !(even || odd))
         return make(graph, op, a, 0);
     Expr mirrored = make(graph, op, node.a, 0);

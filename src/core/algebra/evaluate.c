@@ -25,6 +25,9 @@ double op_apply(Op op, double a, double b)
     case OP_TANH: return tanh(a);
     case OP_EXP: return exp(a);
     case OP_LOG: return log(a);
+    case OP_ERF: return erf(a);
+    case OP_CBRT: return cbrt(a);
+    case OP_FLOOR: return floor(a);
     case OP_ADD: return a + b;
     case OP_SUB: return a - b;
     case OP_MUL: return a * b;
@@ -36,6 +39,7 @@ double op_apply(Op op, double a, double b)
     case OP_PIVOT: return cholesky_pivot_is_sound(a, b) ? 1 / a : NAN;
     case OP_WHERE: return a > 0 ? b : a <= 0 ? 0 : a;
     case OP_HELD: return isunordered(a, b) ? op_apply(OP_SIGN, b, 0) : a;
+    case OP_HELD_FLOOR: return isunordered(a, b) ? floor(b) : a;
     }
     return a;
 }

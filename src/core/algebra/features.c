@@ -9,9 +9,10 @@ enum { LARGEST_TAME_POWER = 32 };
 
 const FeatureRule *feature_rule(Op op)
 {
-    /* exp(-40) is below rounding, and so is 1 - tanh(20). */
+    /* exp(-40) is below rounding, and so are 1 - tanh(20) and 1 - erf(6). */
     static const FeatureRule exponential = {{-40, 40}, 4, 0.25};
     static const FeatureRule sigmoid = {{-20, 20}, 2, 0.25};
+    static const FeatureRule error_function = {{-6, 6}, 1.5, 0.125};
     static const FeatureRule turn = {{-INFINITY, INFINITY}, 2 * M_PI, 0};
     /* These fall off as a power, so they are felt from afar. */
     static const FeatureRule divisor = {{-INFINITY, INFINITY}, 0, 15};
@@ -21,6 +22,7 @@ const FeatureRule *feature_rule(Op op)
     case OP_SINH:
     case OP_COSH: return &exponential;
     case OP_TANH: return &sigmoid;
+    case OP_ERF: return &error_function;
     case OP_SIN:
     case OP_COS:
     case OP_TAN: return &turn;

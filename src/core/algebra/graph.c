@@ -99,14 +99,17 @@ bool graph_init_copy(Graph *graph, const Graph *original)
         return false;
     graph->count = original->count;
     memcpy(graph->nodes, original->nodes, graph->count * sizeof(Node));
-    return resize_table(graph, original->table_size);
+    graph_list_add(graph, &graph->var_rates, original->var_rates.items, original->var_rates.count);
+    return graph->health != GRAPH_NO_MEMORY && resize_table(graph, original->table_size);
 }
 
 void graph_destroy(Graph *graph)
 {
     free(graph->nodes);
     free(graph->table);
+    free(graph->var_rates.items);
     free(graph->rates.items);
+    free(graph->full_rates.items);
     *graph = (Graph){0};
 }
 

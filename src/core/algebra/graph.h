@@ -33,6 +33,9 @@ typedef enum {
     OP_TANH,
     OP_EXP,
     OP_LOG,
+    OP_ERF,
+    OP_CBRT,
+    OP_FLOOR,
     /* of a and b */
     OP_ADD,
     OP_SUB,
@@ -42,9 +45,10 @@ typedef enum {
     OP_ATAN2,
     OP_MIN,
     OP_MAX,
-    OP_PIVOT, /* 1/a if a is a sound Cholesky pivot of the diagonal entry b, else nan */
-    OP_WHERE, /* b where a > 0, and elsewhere 0 even if b has no value */
-    OP_HELD   /* the mode a, in place of sign(b); see switches.h */
+    OP_PIVOT,     /* 1/a if a is a sound Cholesky pivot of the diagonal entry b, else nan */
+    OP_WHERE,     /* b where a > 0, and elsewhere 0 even if b has no value */
+    OP_HELD,      /* the mode a, in place of sign(b); see switches.h */
+    OP_HELD_FLOOR /* the mode a, in place of floor(b) */
 } Op;
 
 typedef enum {
@@ -55,6 +59,8 @@ typedef enum {
     VARIABLE_MULTIPLIER,
     VARIABLE_COLUMN,
     VARIABLE_MODE, /* discrete: it holds still during a step */
+    VARIABLE_VAR,  /* one with an equation of first order */
+    VARIABLE_ACCELERATION,
     VARIABLE_KIND_COUNT
 } VariableKind;
 
@@ -67,6 +73,8 @@ enum {
     USES_MULTIPLIER = 1 << VARIABLE_MULTIPLIER,
     USES_COLUMN = 1 << VARIABLE_COLUMN,
     USES_MODE = 1 << VARIABLE_MODE,
+    USES_VAR = 1 << VARIABLE_VAR,
+    USES_ACCELERATION = 1 << VARIABLE_ACCELERATION,
     USES_MOTION = (1 << VARIABLE_KIND_COUNT) - 1 - USES_SETTING
 };
 
@@ -95,7 +103,10 @@ typedef struct {
     size_t count, capacity;
     Expr *table;
     size_t table_size;
-    ExprList rates; /* by node: the time derivatives found so far, for calculus.c */
+    ExprList var_rates; /* by var: its time derivative, which its owner gives */
+    /* By node, for calculus.c: the time derivatives found so far, without and with accelerations.
+     */
+    ExprList rates, full_rates;
     GraphHealth health;
 } Graph;
 

@@ -141,6 +141,9 @@ Interval interval_apply(Op op, Interval a, Interval b)
     case OP_ATAN:
     case OP_SINH:
     case OP_TANH:
+    case OP_ERF:
+    case OP_CBRT:
+    case OP_FLOOR:
     case OP_EXP: return monotonic(op, a);
     case OP_ADD: return add(a, b);
     case OP_SUB: return add(a, negate(b));
@@ -154,7 +157,8 @@ Interval interval_apply(Op op, Interval a, Interval b)
     case OP_NUMBER:
     case OP_VARIABLE:
     case OP_PIVOT:
-    case OP_HELD: break;
+    case OP_HELD:
+    case OP_HELD_FLOOR: break;
     }
     return INTERVAL_ENTIRE;
 }
@@ -172,6 +176,7 @@ static Interval derivative(Op op, Interval a, Interval f)
     case OP_NEG: return point(-1);
     case OP_SQRT: return divide(point(0.5), f);
     case OP_ABS: return a.low >= 0 ? one : a.high <= 0 ? point(-1) : UNIT;
+    case OP_FLOOR:
     case OP_SIGN: return f.low == f.high ? point(0) : NOT_NEGATIVE;
     case OP_SIN: return of(OP_COS, a);
     case OP_COS: return negate(of(OP_SIN, a));
@@ -186,6 +191,8 @@ static Interval derivative(Op op, Interval a, Interval f)
     case OP_TANH: return add(one, negate(interval_square(f)));
     case OP_EXP: return f;
     case OP_LOG: return divide(one, a);
+    case OP_ERF: return multiply(point(M_2_SQRTPI), of(OP_EXP, negate(interval_square(a))));
+    case OP_CBRT: return divide(point(1.0 / 3), interval_square(f));
     default: return INTERVAL_ENTIRE;
     }
 }

@@ -5,20 +5,28 @@
 
 #include "core/algebra/relevance.h"
 
-static Expr held_sign(Switches *switches, Graph *graph, Expr argument, Expr weight)
+static Expr mode_of(Switches *switches, Graph *graph, Expr argument, Expr weight, bool counts)
 {
-    if (graph->nodes[argument].op == OP_NEG)
-        return graph_neg(graph, held_sign(switches, graph, graph->nodes[argument].a, weight));
     size_t mode = 0;
-    while (mode < switches->arguments.count && switches->arguments.items[mode] != argument)
+    while (mode < switches->arguments.count &&
+           (switches->arguments.items[mode] != argument || switches->counts.items[mode] != counts))
         mode++;
     if (mode < switches->arguments.count) {
         switches->weights.items[mode] =
             relevance_either(graph, switches->weights.items[mode], weight);
-    } else if (!LIST_ADD(switches->weights, weight) || !LIST_ADD(switches->arguments, argument)) {
+    } else if (!LIST_ADD(switches->weights, weight) || !LIST_ADD(switches->counts, counts) ||
+               !LIST_ADD(switches->arguments, argument)) {
         graph->health = GRAPH_NO_MEMORY;
     }
-    return graph_binary(graph, OP_HELD, graph_variable(graph, VARIABLE_MODE, mode), argument);
+    return graph_variable(graph, VARIABLE_MODE, mode);
+}
+
+static Expr held_sign(Switches *switches, Graph *graph, Expr argument, Expr weight)
+{
+    if (graph->nodes[argument].op == OP_NEG)
+        return graph_neg(graph, held_sign(switches, graph, graph->nodes[argument].a, weight));
+    return graph_binary(graph, OP_HELD, mode_of(switches, graph, argument, weight, false),
+                        argument);
 }
 
 /* What the operation switches on, or EXPR_ZERO. */
@@ -64,36 +72,81 @@ static Expr keep_in_domain(Graph *graph, Expr held, Expr true_operand)
     return graph_sub(graph, held, graph_mul(graph, graph_number(graph, 2), overshoot));
 }
 
-static Expr rewrite(Switches *switches, Graph *graph, Expr expr, const Expr *held, Expr weight)
+/* By Expr. */
+typedef struct {
+    Expr held;
+    Expr needed;   /* positive where its value is used, and so not in a branch that is off */
+    bool stepwise; /* it changes only when some mode does */
+} Holding;
+
+static void find_needs(Graph *graph, const ExprList *order, Holding *holdings)
+{
+    for (size_t i = order->count; i-- > 0;) {
+        Node node = graph->nodes[order->items[i]];
+        Expr needed = holdings[order->items[i]].needed;
+        for (size_t side = 0; side < op_arity(node.op); side++) {
+            Expr *operand = &holdings[side ? node.b : node.a].needed;
+            Expr here = side && node.op == OP_WHERE ? graph_where(graph, needed, node.a) : needed;
+            *operand = relevance_either(graph, *operand, here);
+        }
+    }
+}
+
+static bool is_stepwise(Node node, const Holding *holdings)
+{
+    size_t arity = op_arity(node.op);
+    if (!(node.uses & USES_MOTION) || node.op == OP_SIGN || node.op == OP_FLOOR)
+        return true;
+    return arity > 0 && (node.op == OP_WHERE || holdings[node.a].stepwise) &&
+           (arity == 1 || holdings[node.b].stepwise);
+}
+
+static Expr rewrite(Switches *switches, Graph *graph, Expr expr, const Holding *holdings,
+                    Expr weight)
 {
     Node node = graph->nodes[expr];
     if (op_arity(node.op) == 0 || !(node.uses & USES_MOTION))
         return expr;
     bool binary = op_arity(node.op) > 1;
-    Expr a = held[node.a];
-    Expr b = binary ? held[node.b] : node.b;
+    Expr a = holdings[node.a].held;
+    Expr b = binary ? holdings[node.b].held : node.b;
+    bool follows = (node.op == OP_WHERE || !binary) && holdings[node.a].stepwise;
+    if (node.op == OP_FLOOR && !follows)
+        return graph_binary(graph, OP_HELD_FLOOR, mode_of(switches, graph, node.a, weight, true),
+                            node.a);
     Expr argument = argument_of(graph, node);
-    if (graph_uses(graph, argument, USES_MOTION))
+    if (graph_uses(graph, argument, USES_MOTION) && !follows)
         return hold(graph, node.op, held_sign(switches, graph, argument, weight), a, b);
+    if (node.op == OP_SQRT || node.op == OP_POW || node.op == OP_LOG) {
+        if (a != node.a)
+            a = keep_in_domain(graph, a, node.a);
+        /* Likewise in if(x > 0, x^1.5, 0), while the branch is held on past its end. */
+        if (holdings[expr].needed != EXPR_ONE)
+            a = keep_in_domain(graph, a, graph_neg(graph, holdings[expr].needed));
+    }
     if (a == node.a && b == node.b)
         return expr;
-    if (a != node.a && (node.op == OP_SQRT || node.op == OP_POW || node.op == OP_LOG))
-        a = keep_in_domain(graph, a, node.a);
     return binary ? graph_binary(graph, node.op, a, b) : graph_unary(graph, node.op, a);
 }
 
 void switches_hold(Switches *switches, Graph *graph, Expr *exprs, size_t count)
 {
-    Expr *held = calloc(graph->count, sizeof *held);
-    Relevance relevance = relevance_find(graph, exprs, count);
-    if (!held)
+    Holding *holdings = calloc(graph->count, sizeof *holdings);
+    if (!holdings) {
         graph->health = GRAPH_NO_MEMORY;
-    for (size_t i = 0; held && i < relevance.order.count; i++) {
-        Expr expr = relevance.order.items[i];
-        held[expr] = rewrite(switches, graph, expr, held, relevance.weights[expr]);
+        return;
     }
-    for (size_t i = 0; held && graph->health == GRAPH_SOUND && i < count; i++)
-        exprs[i] = held[exprs[i]];
+    Relevance relevance = relevance_find(graph, exprs, count);
+    for (size_t i = 0; i < count; i++)
+        holdings[exprs[i]].needed = EXPR_ONE;
+    find_needs(graph, &relevance.order, holdings);
+    for (size_t i = 0; i < relevance.order.count; i++) {
+        Expr expr = relevance.order.items[i];
+        holdings[expr].stepwise = is_stepwise(graph->nodes[expr], holdings);
+        holdings[expr].held = rewrite(switches, graph, expr, holdings, relevance.weights[expr]);
+    }
+    for (size_t i = 0; graph->health == GRAPH_SOUND && i < count; i++)
+        exprs[i] = holdings[exprs[i]].held;
     relevance_destroy(&relevance);
-    free(held);
+    free(holdings);
 }

@@ -4,15 +4,16 @@
  * sign, abs, min, max and atan2 each turn on the sign of an argument. A mode, -1, 0 or 1, stands in
  * for that sign, so the piece in force carries on smoothly past the switch, and no method meets a
  * kink. Whoever steps must watch the arguments and change the modes. A mode of nan is not held: it
- * gives the true function. */
+ * gives the true function. The mode of a floor counts: it is the whole number itself. */
 #pragma once
 
 #include "core/algebra/graph.h"
 
-/* By mode. Zeroed it is empty; its owner frees both lists. */
+/* By mode. Zeroed it is empty; its owner frees the lists. */
 typedef struct {
     ExprList arguments; /* in which nothing is held */
     ExprList weights;   /* see relevance.h */
+    LIST(bool) counts;  /* it is the mode of a floor */
 } Switches;
 
 /* Rewrites the expressions in place. If memory runs out the graph becomes unsound. */

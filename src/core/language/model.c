@@ -236,7 +236,9 @@ void model_free(Model *model)
         model->settings.items,     model->part_defaults.items, model->presets.items,
         model->requirements.items, model->coordinates.items,   model->constraints.items,
         model->stops.items,        model->watches.items,       model->origins.items,
-        model->drawings.items,     model->warnings.items,      model->sources.items};
+        model->drawings.items,     model->warnings.items,      model->sources.items,
+        model->vars.items,         model->contacts.items,      model->frictions.items,
+        model->rules.items};
     for (size_t i = 0; i < COUNT(lists); i++)
         free(lists[i]);
     if (model->scope)
@@ -277,5 +279,16 @@ bool model_list_physics(const Model *model, ExprList *exprs)
         fits = LIST_ADD(*exprs, model->coordinates.items[i].force);
     for (size_t k = 0; fits && k < model->constraints.count; k++)
         fits = LIST_ADD(*exprs, model->constraints.items[k].residual);
+    for (size_t i = 0; fits && i < model->vars.count; i++)
+        fits = LIST_ADD(*exprs, model->graph.var_rates.items[i]);
+    for (size_t k = 0; fits && k < model->contacts.count; k++)
+        fits = LIST_ADD(*exprs, model->contacts.items[k].gap);
+    for (size_t k = 0; fits && k < model->frictions.count; k++) {
+        const Friction *friction = &model->frictions.items[k];
+        fits =
+            LIST_ADD(*exprs, friction->kinetic_limit) && LIST_ADD(*exprs, friction->static_limit);
+        for (size_t i = 0; fits && i < friction->size; i++)
+            fits = LIST_ADD(*exprs, friction->slip[i]);
+    }
     return fits;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/algebra/formula.h"
-#include "core/algebra/graph.h"
+#include "core/language/interactions.h"
 
 enum { MODEL_COORDINATE_LIMIT = 200, MODEL_CONSTRAINT_LIMIT = 200, MODEL_NESTING_LIMIT = 200 };
 
@@ -17,12 +17,6 @@ typedef struct {
     const char *counted_by;
     const char *const *choices; /* NULL-ended words for the values 0, 1, ... */
 } SettingTraits;
-
-/* How a quantity is shown: its SI value divided by `factor`, then `name`, which may be empty. */
-typedef struct {
-    const char *name;
-    double factor;
-} Unit;
 
 /* A parameter or a starting value. */
 typedef struct {
@@ -63,6 +57,13 @@ typedef struct {
     SourceSpan place;
 } Coordinate;
 
+/* A `var`: part of the state, with an equation of first order, which is in Graph.var_rates. */
+typedef struct {
+    const char *name;
+    size_t start;          /* a setting */
+    SourceSpan rate_place; /* nowhere, if it has no `rate` */
+} Var;
+
 /* Holds where the margin is positive. */
 typedef struct {
     Expr margin;
@@ -78,9 +79,10 @@ typedef struct {
 
 typedef struct {
     const char *name; /* of its multiplier */
-    Expr residual;    /* A - B */
-    bool rolling;     /* linear in the rates, as opposed to holonomic */
-    Unit unit;        /* of the multiplier */
+    size_t multiplier;
+    Expr residual; /* A - B */
+    bool rolling;  /* linear in the rates, as opposed to holonomic */
+    Unit unit;     /* of the multiplier */
     SourceSpan place;
 } Constraint;
 
@@ -163,11 +165,16 @@ typedef struct {
     LIST(Requirement) requirements;
 
     LIST(Coordinate) coordinates;
+    LIST(Var) vars;
     Expr lagrangian, kinetic, potential, dissipation;
     bool has_energies; /* T and V are both defined */
     Unit energy_unit;  /* J where the units say so, or else nameless */
     SourceSpan lagrangian_place;
     LIST(Constraint) constraints;
+    LIST(Contact) contacts;
+    LIST(Friction) frictions;
+    size_t multiplier_count; /* of all three */
+    LIST(Rule) rules;
     LIST(Comparison) stops;
     LIST(Quantity) watches;
     LIST(Origin) origins;
@@ -186,8 +193,8 @@ typedef bool SourceFinder(const Source *user, const char *name, bool quoted, Are
 Model *model_parse(Source source, SourceFinder *find, Error *error);
 void model_free(Model *model);
 
-/* Adds all that the motion is derived from: L, the dissipation, the forces and the constraints.
- * False if memory ran out. */
+/* Adds all that the motion is derived from: L, the dissipation, the forces, the vars' rates,
+ * the constraints, the contacts and the frictions. False if memory ran out. */
 bool model_list_physics(const Model *model, ExprList *exprs);
 
 /* These give NOT_FOUND if there is none. */

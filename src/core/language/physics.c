@@ -98,7 +98,7 @@ void parse_constraint(Parser *parser)
         refuse(parser, name->place, "the model has more than the limit of %d constraints",
                MODEL_CONSTRAINT_LIMIT);
 
-    size_t index = model->constraints.count;
+    size_t index = constraint.multiplier = model->multiplier_count++;
     Expr multiplier = graph_variable(parser->graph, VARIABLE_MULTIPLIER, index);
     /* multiplier * f is an energy, or a power if f is a rate. */
     if (constraint.rolling)

@@ -35,6 +35,12 @@ void dimension_name(Dimension dimension, Text *out);
 /* Adds "kg m/s^2" in base units, then a short name in brackets if it has one. */
 void dimension_describe(Dimension dimension, Text *out);
 
+/* How a quantity is shown: its SI value divided by `factor`, then `name`, which may be empty. */
+typedef struct {
+    const char *name;
+    double factor;
+} Unit;
+
 /* A value in the unit is, in SI, value * times / over; dividing keeps 20 cm exactly 0.2. */
 typedef struct {
     double times, over;

@@ -22,15 +22,24 @@ static const Guard *guard_at(const Sim *sim, size_t i)
     return &sim->guards.set->guards.items[i];
 }
 
-static double side_of(double value)
+static bool is_switch(const Sim *sim, size_t i)
 {
+    return guard_at(sim, i)->direction == GUARD_EITHER ||
+           guard_at(sim, i)->direction == GUARD_COUNTING;
+}
+
+/* The mode that a value of the i-th guard calls for. */
+static double side_of(const Sim *sim, size_t i, double value)
+{
+    if (i != NOT_FOUND && guard_at(sim, i)->direction == GUARD_COUNTING)
+        return floor(value);
     return fabs(value) < DBL_MIN ? 0 : op_apply(OP_SIGN, value, 0);
 }
 
 void events_release_modes(Sim *sim)
 {
     for (size_t i = 0; i < guard_count(sim); i++)
-        if (guard_at(sim, i)->direction == GUARD_EITHER)
+        if (is_switch(sim, i))
             sim->instance.modes[guard_at(sim, i)->index] = NAN;
 }
 
@@ -38,9 +47,9 @@ void events_hold_modes(Sim *sim)
 {
     sim->sampled = NAN;
     for (size_t i = 0; i < guard_count(sim); i++)
-        if (guard_at(sim, i)->direction == GUARD_EITHER && monitor_is_live(&sim->guards, i))
+        if (is_switch(sim, i) && monitor_is_live(&sim->guards, i))
             sim->instance.modes[guard_at(sim, i)->index] =
-                side_of(monitor_value(&sim->guards, sim, i, sim->status.now));
+                side_of(sim, i, monitor_value(&sim->guards, sim, i, sim->status.now));
 }
 
 static void stop_at(Sim *sim, double t, size_t index)
@@ -62,9 +71,11 @@ void events_check_stops(Sim *sim)
 
 Interval events_band(const Sim *sim, size_t guard)
 {
-    if (guard_at(sim, guard)->direction != GUARD_EITHER)
+    if (!is_switch(sim, guard))
         return BAND_NOT_POSITIVE;
     double mode = sim->instance.modes[guard_at(sim, guard)->index];
+    if (guard_at(sim, guard)->direction == GUARD_COUNTING && !isnan(mode))
+        return (Interval){mode, fmax(mode, nextafter(mode + 1, mode))};
     if (mode == 0)
         return (Interval){DBL_TRUE_MIN - DBL_MIN, DBL_MIN - DBL_TRUE_MIN};
     return mode > 0 ? BAND_POSITIVE : mode < 0 ? BAND_NEGATIVE : INTERVAL_ENTIRE;
@@ -97,7 +108,7 @@ void events_find(Sim *sim)
         stop_at(sim, first.t, guard_at(sim, fired)->index);
     } else if (first.kind != CROSSING_NONE) {
         status->to = first.t;
-        status->cut = (Cut){true, fired, side_of(first.value)};
+        status->cut = (Cut){true, fired, side_of(sim, fired, first.value)};
     }
 }
 
@@ -107,12 +118,12 @@ static void choose_modes(Sim *sim, Cut cut)
     memcpy(sim->new_modes, sim->instance.modes,
            sim->integrator->layout->modes.count * sizeof *sim->new_modes);
     for (size_t i = 0; i < guard_count(sim); i++) {
-        if (guard_at(sim, i)->direction != GUARD_EITHER)
+        if (!is_switch(sim, i))
             continue;
         double value =
             i == cut.guard ? cut.side : monitor_value(&sim->guards, sim, i, sim->status.to);
         if (!isnan(value) && !interval_contains(events_band(sim, i), value))
-            sim->new_modes[guard_at(sim, i)->index] = side_of(value);
+            sim->new_modes[guard_at(sim, i)->index] = side_of(sim, i, value);
     }
 }
 

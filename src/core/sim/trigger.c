@@ -140,7 +140,8 @@ static bool has_smooth_rate(const Graph *graph, Expr expr)
     if (graph->nodes[expr].uses & ~(USES_SETTING | USES_TIME | USES_COORDINATE))
         return false;
     for (size_t i = 0; i <= expr; i++)
-        if (graph->nodes[i].op == OP_SIGN || graph->nodes[i].op == OP_WHERE)
+        if (graph->nodes[i].op == OP_SIGN || graph->nodes[i].op == OP_WHERE ||
+            graph->nodes[i].op == OP_FLOOR)
             return false;
     return true;
 }

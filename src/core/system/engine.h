@@ -120,7 +120,8 @@ static inline TapeInputs state_inputs(const Layout *layout)
                          [VARIABLE_RATE] = 1 + layout->v.first,
                          [VARIABLE_MULTIPLIER] = 1 + layout->multipliers.first,
                          [VARIABLE_COLUMN] = 1 + layout->spare.first,
-                         [VARIABLE_MODE] = 1 + layout->modes.first},
+                         [VARIABLE_MODE] = 1 + layout->modes.first,
+                         [VARIABLE_VAR] = 1 + layout->variables.first},
                         1 + slice_end(layout->modes)};
 }
 
@@ -130,6 +131,7 @@ static inline size_t state_index(const Layout *layout, Node variable)
     switch ((VariableKind)variable.kind) {
     case VARIABLE_COORDINATE: return layout->q.first + variable.index;
     case VARIABLE_RATE: return layout->v.first + variable.index;
+    case VARIABLE_VAR: return layout->variables.first + variable.index;
     default: return NOT_FOUND;
     }
 }

@@ -13,7 +13,8 @@ typedef enum {
 typedef enum {
     GUARD_POSITIVE, /* fires as it becomes positive, even by a jump, or if it starts so */
     GUARD_RISING,   /* as it passes from below 0 to 0 or more; a start on 0 does not count */
-    GUARD_EITHER    /* whenever its sign differs from its mode */
+    GUARD_EITHER,   /* whenever its sign differs from its mode */
+    GUARD_COUNTING  /* whenever its floor does */
 } GuardDirection;
 
 typedef struct {
