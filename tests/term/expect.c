@@ -189,3 +189,16 @@ bool has_program(const char *name)
     session_free(session);
     return can_test(found, name);
 }
+
+/* Debian's modules are for /usr/bin/python3, which need not be the first on the path. */
+const char *python_with(const char *module)
+{
+    static const char *const pythons[] = {"/usr/bin/python3", "/usr/local/bin/python3"};
+    for (size_t i = 0; i < COUNT(pythons); i++) {
+        char command[128];
+        snprintf(command, sizeof command, "%s -I -c 'import %s' 2>/dev/null", pythons[i], module);
+        if (system(command) == 0)
+            return pythons[i];
+    }
+    return NULL;
+}

@@ -54,3 +54,6 @@ void expect_command(const char *command, int status, const char *words);
 /* Whether the test can go on. If not it says why, or fails if PENDULA_REQUIRE_ALL_TESTS is set. */
 bool can_test(bool possible, const char *need);
 bool has_program(const char *name);
+
+/* The path of a Python that can import the module, or NULL. */
+const char *python_with(const char *module);

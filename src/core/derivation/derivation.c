@@ -176,6 +176,17 @@ static bool solve_apart(Derivation *derivation, Expr *scratch, size_t effort)
     return !algebra->failed;
 }
 
+static bool read_stops(Derivation *derivation, size_t effort)
+{
+    const Model *model = derivation->model;
+    Expr *margins = arena_alloc(&derivation->arena, model->stops.count * sizeof *margins);
+    for (size_t i = 0; margins && i < model->stops.count; i++)
+        margins[i] = model->stops.items[i].margin;
+    derivation->stops =
+        margins ? read_exprs(derivation, margins, model->stops.count, effort) : NULL;
+    return margins && !derivation->algebra.failed;
+}
+
 static bool derive(Derivation *derivation, const Setup *setup, size_t effort, Error *error)
 {
     Expr *scratch = arena_alloc(&derivation->arena, (derivation->n + derivation->m) * sizeof(Expr));
@@ -184,7 +195,7 @@ static bool derive(Derivation *derivation, const Setup *setup, size_t effort, Er
     if (derive_free_motion(derivation, setup, effort / 4, error) &&
         read_terms(derivation, scratch, effort) && assemble_sides(derivation) &&
         solve_apart(derivation, scratch, effort / 4) && laws_find(derivation, setup, effort / 4) &&
-        derivation->free.graph.health == GRAPH_SOUND)
+        read_stops(derivation, effort / 8) && derivation->free.graph.health == GRAPH_SOUND)
         return true;
     return error_set(error, "the equations are too large to write out");
 }

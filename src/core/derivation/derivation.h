@@ -45,6 +45,8 @@ typedef struct {
     const Poly **left, **right;                   /* n: the two sides of each equation of motion */
     const Poly **solved; /* n: each acceleration, or NULL unless they come apart */
 
+    const Poly **stops; /* for each `stop when`: positive where it holds */
+
     LIST(Law) laws; /* the energy first */
     bool energy_is_t_plus_v;
     const bool *at_zero; /* by setting: those that the laws took to be 0 */

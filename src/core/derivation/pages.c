@@ -41,7 +41,9 @@ void derivation_as_latex(const Derivation *derivation, const char *title, Text *
     Sheet sheet;
     out->failed |= !sheet_init(&sheet, derivation, NOTATION_LATEX, NULL);
     text_add(out, "\\documentclass[fleqn]{article}\n\\usepackage{amsmath}\n\\allowdisplaybreaks\n"
-                  "\\begin{document}\n\\section*{");
+                  "\\begin{document}\n% ");
+    notation_words(NOTATION_TEXT, title, out); /* as written, for the fonts may lack its script */
+    text_add(out, "\n\\section*{");
     notation_words(NOTATION_LATEX, title, out);
     text_add(out, "}\n");
     for (size_t i = 0; i < sheet.lines.count; i++) {

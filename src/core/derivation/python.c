@@ -47,14 +47,24 @@ static void add_state_names(Program *program)
                           : name_of(program, VARIABLE_RATE, i - n));
 }
 
-/* Opens a function of (t, state), with the parts that the printer's sums from `first` on need. */
-static void begin_function(Program *program, const char *name, const char *summary, size_t first,
-                           size_t count)
+static void add_multiplier_names(Program *program)
 {
-    const Printer *printer = &program->equation_printer.printer;
+    for (size_t k = 0; k < program->derivation->m; k++)
+        text_printf(program->out, "%s%s", k ? ", " : "", name_of(program, VARIABLE_MULTIPLIER, k));
+}
+
+/* Opens a function of (t, state). */
+static void add_heading(Program *program, const char *name, const char *summary)
+{
     text_printf(program->out, "\n\ndef %s(t, state):\n    \"\"\"%s\"\"\"\n    ", name, summary);
     add_state_names(program);
     text_add(program->out, " = state\n");
+}
+
+/* The named parts that the printer's sums from `first` on need. */
+static void add_parts(Program *program, size_t first, size_t count)
+{
+    const Printer *printer = &program->equation_printer.printer;
     size_t *uses = array_new(printer->algebra->atoms.count, sizeof *uses);
     program->out->failed |= !uses;
     if (uses)
@@ -68,6 +78,13 @@ static void begin_function(Program *program, const char *name, const char *summa
         }
     }
     free(uses);
+}
+
+static void begin_function(Program *program, const char *name, const char *summary, size_t first,
+                           size_t count)
+{
+    add_heading(program, name, summary);
+    add_parts(program, first, count);
 }
 
 /* A vector if `columns` is 0. */
@@ -129,9 +146,31 @@ static void add_motion(Program *program, size_t first)
         "    return np.append(state[%zu:], solve(t, state)[:%zu])\n\n\n"
         "def multipliers(t, state):\n    \"\"\"",
         m, m, summary, n, n);
-    for (size_t k = 0; k < m; k++)
-        text_printf(program->out, "%s%s", k ? ", " : "", name_of(program, VARIABLE_MULTIPLIER, k));
+    add_multiplier_names(program);
     text_printf(program->out, "\"\"\"\n    return solve(t, state)[%zu:]\n", n);
+}
+
+static void add_stops(Program *program, size_t first)
+{
+    const Derivation *derivation = program->derivation;
+    const Model *model = derivation->model;
+    add_heading(program, "stop_when",
+                "Positive once the motion has ended: an event for solve_ivp.");
+    if (derivation->m > 0) {
+        text_add(program->out, "    [");
+        add_multiplier_names(program);
+        text_add(program->out, "] = multipliers(t, state)\n");
+    }
+    add_parts(program, first, model->stops.count);
+    text_add(program->out, "    return np.fmax.reduce([\n");
+    for (size_t i = 0; i < model->stops.count; i++) {
+        text_add(program->out, "        # ");
+        notation_words(NOTATION_PYTHON, model->stops.items[i].text, program->out);
+        text_add(program->out, "\n        ");
+        add_sum(program, derivation->stops[i], ",");
+    }
+    text_add(program->out, "    ]) - 1e-300  # a margin of exactly 0 is no stop\n\n\n"
+                           "stop_when.terminal = True\n");
 }
 
 static void add_value(Program *program, size_t setting, double value)
@@ -187,10 +226,17 @@ static void add_main(Program *program)
     if (hides)
         text_add(program->out,
                  "]:\n        raise SystemExit(\"Put your own value in place of each None.\")\n");
-    text_add(program->out,
-             "    from scipy.integrate import solve_ivp\n\n"
-             "    solution = solve_ivp(rhs, (0, 10), state0, \"DOP853\", rtol=1e-10, atol=1e-12)\n"
-             "    print(solution.t[-1], *solution.y[:, -1])\n");
+    text_add(program->out, "    from scipy.integrate import solve_ivp\n\n");
+    if (program->derivation->model->stops.count > 0)
+        text_add(
+            program->out,
+            "    solution = solve_ivp(rhs, (0, 0 if stop_when(0, state0) > 0 else 10), state0,\n"
+            "                         \"DOP853\", events=stop_when, rtol=1e-10, atol=1e-12)\n");
+    else
+        text_add(
+            program->out,
+            "    solution = solve_ivp(rhs, (0, 10), state0, \"DOP853\", rtol=1e-10, atol=1e-12)\n");
+    text_add(program->out, "    print(solution.t[-1], *solution.y[:, -1])\n");
 }
 
 static void add_program(Program *program, const char *title, const double *start)
@@ -207,7 +253,10 @@ static void add_program(Program *program, const char *title, const double *start
     }
     text_add(out, "\n");
     add_settings(program, start);
-    add_motion(program, 2 + derivation->n);
+    size_t stops = derivation->model->stops.count;
+    add_motion(program, 2 + derivation->n + stops);
+    if (stops > 0)
+        add_stops(program, 2 + derivation->n);
 
     begin_function(program, "lagrangian", "L", 0, 1);
     text_add(out, "    return ");
@@ -236,6 +285,7 @@ void derivation_as_python(const Derivation *derivation, const char *title, const
     equation_printer_expect(equation_printer, &derivation->lagrangian, 1);
     equation_printer_expect(equation_printer, &derivation->laws.items[0].quantity, 1);
     equation_printer_expect(equation_printer, derivation->momentum, n);
+    equation_printer_expect(equation_printer, derivation->stops, derivation->model->stops.count);
     equation_printer_expect(equation_printer, derivation->mass, n * n);
     equation_printer_expect(equation_printer, derivation->inertial, n);
     equation_printer_expect(equation_printer, derivation->applied, n);

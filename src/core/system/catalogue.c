@@ -68,16 +68,25 @@ static bool add_folder(Catalogue *catalogue, const char *folder)
     return fits;
 }
 
-/* `folders` has colons between them, and may be NULL. */
-static bool add_folders(Catalogue *catalogue, const char *folders, const char *below)
+/* The XDG specification has a relative path ignored. */
+static bool add_data_folder(Catalogue *catalogue, const char *base, const char *below)
+{
+    Text folder = {0};
+    text_printf(&folder, "%s%s/pendula/models", base, below);
+    bool fits = !folder.failed && (base[0] != '/' || add_folder(catalogue, folder.bytes));
+    text_destroy(&folder);
+    return fits;
+}
+
+/* `folders` has colons between them. */
+static bool add_folders(Catalogue *catalogue, const char *folders, bool of_data)
 {
     bool fits = true;
-    while (fits && folders && *folders) {
+    while (fits && *folders) {
         size_t length = strcspn(folders, ":");
-        Text folder = {0};
-        text_printf(&folder, "%.*s%s", (int)length, folders, below);
-        fits = !folder.failed && (length == 0 || add_folder(catalogue, text_string(&folder)));
-        text_destroy(&folder);
+        const char *folder = arena_string(&catalogue->arena, folders, length);
+        fits = folder &&
+               (of_data ? add_data_folder(catalogue, folder, "") : add_folder(catalogue, folder));
         folders += length + (folders[length] == ':');
     }
     return fits;
@@ -92,16 +101,16 @@ static const char *variable_or(const char *name, const char *fallback)
 bool catalogue_init(Catalogue *catalogue)
 {
     *catalogue = (Catalogue){0};
-    const char *own = variable_or("XDG_DATA_HOME", NULL);
+    const char *own = variable_or("XDG_DATA_HOME", "");
     const char *shared = variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
     for (size_t i = 0; i < builtin_count; i++)
         if (!LIST_ADD(catalogue->entries,
                       (CatalogueEntry){builtins[i].name, builtins[i].topic, NULL}))
             return false;
-    return add_folders(catalogue, getenv("PENDULA_PATH"), "") &&
-           (own ? add_folders(catalogue, own, "/pendula/models")
-                : add_folders(catalogue, getenv("HOME"), "/.local/share/pendula/models")) &&
-           add_folders(catalogue, shared, "/pendula/models");
+    return add_folders(catalogue, variable_or("PENDULA_PATH", ""), false) &&
+           (own[0] == '/' ? add_data_folder(catalogue, own, "")
+                          : add_data_folder(catalogue, variable_or("HOME", ""), "/.local/share")) &&
+           add_folders(catalogue, shared, true);
 }
 
 void catalogue_destroy(Catalogue *catalogue)

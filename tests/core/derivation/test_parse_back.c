@@ -9,6 +9,7 @@
 #include "core/derivation/formats.h"
 #include "core/derivation/readings.h"
 #include "core/system/catalogue.h"
+#include "term/expect.h"
 
 static const char *const awkward[] = {
     "title \"\"\" coding: x \\\n"
@@ -202,7 +203,6 @@ static void check_motion(const Derived *derived, const Sim *sim, const Readings 
     assert_accelerations(readings->acceleration, measured, sim_degrees(sim), 1e-6);
 }
 
-/* Debian's NumPy is for /usr/bin/python3, which need not be the first on the path. */
 static const char *python;
 
 static void check_python(const Derived *derived, const Sim *sim, const Readings *readings)
@@ -273,7 +273,8 @@ END_TEST
 
 START_TEST(python_gives_the_same_accelerations)
 {
-    check_case(_i, check_python);
+    if (can_test(python, "python3 with NumPy"))
+        check_case(_i, check_python);
 }
 END_TEST
 
@@ -282,11 +283,6 @@ void add_tests(TCase *tests)
     int cases = (int)(builtin_count + COUNT(awkward) + 1);
     tcase_add_loop_test(tests, the_readings_are_the_accelerations_of_the_motion, 0, cases);
     tcase_add_loop_test(tests, each_printed_equation_holds, 0, cases);
-    python = system("python3 -I -c 'import numpy' 2>/dev/null") == 0            ? "python3"
-             : system("/usr/bin/python3 -I -c 'import numpy' 2>/dev/null") == 0 ? "/usr/bin/python3"
-                                                                                : NULL;
-    if (python)
-        tcase_add_loop_test(tests, python_gives_the_same_accelerations, 0, cases);
-    else
-        puts("Skipping the tests of --format python: they need python3 with NumPy.");
+    python = python_with("numpy");
+    tcase_add_loop_test(tests, python_gives_the_same_accelerations, 0, cases);
 }

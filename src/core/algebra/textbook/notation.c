@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/algebra/textbook/latex_text.h"
 #include "core/base/memory.h"
-#include "core/base/utf8.h"
 
 static const struct {
     const char *name, *letter;
@@ -21,7 +21,7 @@ static const char python_names[] =
     " False None True and as assert async await break class continue def del elif else except"
     " finally for from global if import in is lambda nonlocal not or pass raise return try while"
     " with yield __debug__ __name__ np print solve_ivp solution state state0 rhs solve mass_matrix"
-    " generalized_force jacobian bias multipliers lagrangian momenta energy SystemExit ";
+    " generalized_force jacobian bias multipliers lagrangian momenta energy stop_when SystemExit ";
 
 static const char digits[] = "0123456789";
 
@@ -109,43 +109,24 @@ void notation_name(Notation notation, const char *name, int derivatives, Text *o
     }
 }
 
-static const char *latex_escape(uint32_t character)
+static void add_latex_character(const char **words, Text *out)
 {
-    switch (character) {
-    case '\\': return "\\textbackslash{}";
-    case '^': return "\\textasciicircum{}";
-    case '~': return "\\textasciitilde{}";
-    case '<': return "\\textless{}";
-    case '>': return "\\textgreater{}";
-    case '|': return "\\textbar{}";
-    default: return NULL;
-    }
-}
-
-static void add_latex_character(uint32_t character, Text *out)
-{
-    char bytes[UTF8_LONGEST + 1] = {0};
-    utf8_encode(character, bytes);
     for (size_t i = 0; i < COUNT(greek); i++) {
-        if (strcmp(greek[i].letter, bytes) == 0) {
+        if (strncmp(*words, greek[i].letter, strlen(greek[i].letter)) == 0) {
             text_printf(out, "$\\%s$", greek[i].name);
+            *words += strlen(greek[i].letter);
             return;
         }
     }
-    const char *escape = latex_escape(character);
-    text_add(out, strchr("#$%&_{}", bytes[0]) ? "\\" : "");
-    text_add(out, escape ? escape : bytes);
+    latex_add_character(words, out);
 }
 
 void notation_words(Notation notation, const char *words, Text *out)
 {
-    while (*words) {
-        uint32_t character = utf8_harmless(utf8_next(&words));
-        if (notation == NOTATION_LATEX)
-            add_latex_character(character, out);
-        else
-            text_add_character(out, character);
-    }
+    if (notation != NOTATION_LATEX)
+        text_add_harmless(out, words);
+    while (notation == NOTATION_LATEX && *words)
+        add_latex_character(&words, out);
 }
 
 /* Returns the space at which to end the line, or NULL. `depth` follows it. */
