@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <iconv.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/utf8.h"
@@ -38,7 +37,7 @@ static size_t convert_valid(iconv_t converter, const char *bytes, size_t length,
     char *from; /* iconv does not write to it, but its prototype has no const */
     memcpy(&from, &bytes, sizeof from);
     for (bool more = true; more;) {
-        char block[1024], *to = block;
+        char block[1 << 15], *to = block;
         size_t room = sizeof block;
         more = iconv(converter, &from, &length, &to, &room) == (size_t)-1 && errno == E2BIG;
         text_add_bytes(out, block, (size_t)(to - block));
@@ -88,10 +87,12 @@ static void add_with_plain_line_ends(const char *text, Text *out)
     }
 }
 
-bool document_decode(const char *name, const char *bytes, size_t length, Text *out, Error *error)
+bool document_decode_within(const char *name, const char *bytes, size_t length, size_t limit,
+                            Text *out, Error *error)
 {
-    if (length > DOCUMENT_SIZE_LIMIT)
-        return error_set(error, "%s is larger than the limit of 1 MiB for a file", name);
+    if (length > limit)
+        return error_set(error, "%s is larger than the limit of %zu MiB for a file", name,
+                         limit >> 20);
     Text text = {0};
     bool decoded = convert(guess_encoding(bytes, length), bytes, length, &text, error);
     const char *string = text_string(&text);
@@ -103,23 +104,36 @@ bool document_decode(const char *name, const char *bytes, size_t length, Text *o
     return decoded && (!out->failed || error_no_memory(error));
 }
 
-bool document_read(const char *path, Text *out, Error *error)
+bool document_decode(const char *name, const char *bytes, size_t length, Text *out, Error *error)
+{
+    return document_decode_within(name, bytes, length, DOCUMENT_SIZE_LIMIT, out, error);
+}
+
+bool document_read_within(const char *path, size_t limit, Text *out, Error *error)
 {
     bool standard_input = strcmp(path, "-") == 0;
     FILE *file = standard_input ? stdin : fopen(path, "rb");
     if (!file)
         return error_set(error, "cannot open %s: %s", path, strerror(errno));
-    char *bytes = malloc(DOCUMENT_SIZE_LIMIT + 1);
-    size_t length = bytes ? fread(bytes, 1, DOCUMENT_SIZE_LIMIT + 1, file) : 0;
+    Text bytes = {0};
+    char block[1 << 15];
+    while (bytes.length <= limit && !bytes.failed && !feof(file) && !ferror(file))
+        text_add_bytes(&bytes, block, fread(block, 1, sizeof block, file));
     bool read = false;
-    if (!bytes)
+    if (bytes.failed)
         error_no_memory(error);
     else if (ferror(file))
         error_set(error, "cannot read %s: %s", path, strerror(errno));
     else
-        read = document_decode(standard_input ? "the input" : path, bytes, length, out, error);
-    free(bytes);
+        read = document_decode_within(standard_input ? "the input" : path, text_string(&bytes),
+                                      bytes.length, limit, out, error);
+    text_destroy(&bytes);
     if (!standard_input)
         fclose(file);
     return read;
+}
+
+bool document_read(const char *path, Text *out, Error *error)
+{
+    return document_read_within(path, DOCUMENT_SIZE_LIMIT, out, error);
 }

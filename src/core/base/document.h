@@ -12,3 +12,8 @@ bool document_decode(const char *name, const char *bytes, size_t length, Text *o
 
 /* Reads and decodes a file; "-" is standard input. */
 bool document_read(const char *path, Text *out, Error *error);
+
+/* The same with another limit, in bytes: a whole number of MiB. */
+bool document_decode_within(const char *name, const char *bytes, size_t length, size_t limit,
+                            Text *out, Error *error);
+bool document_read_within(const char *path, size_t limit, Text *out, Error *error);

@@ -57,6 +57,15 @@ START_TEST(text_is_read_as_people_save_it)
 }
 END_TEST
 
+START_TEST(an_endless_file_is_refused_at_the_limit)
+{
+    Text text = {0};
+    Error error;
+    ck_assert(!document_read_within("/dev/zero", 3 << 20, &text, &error));
+    assert_contains(error.message, "limit of 3 MiB");
+}
+END_TEST
+
 START_TEST(the_caret_stands_under_its_word_in_any_script)
 {
     const char *source = "振り子 e\u0301 振 x";
@@ -85,6 +94,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_users_text_cannot_steer_a_terminal);
     tcase_add_test(tests, what_is_not_text_is_refused);
     ADD_TABLE_TEST(tests, text_is_read_as_people_save_it, encoded);
+    tcase_add_test(tests, an_endless_file_is_refused_at_the_limit);
     tcase_add_test(tests, the_caret_stands_under_its_word_in_any_script);
     tcase_add_test(tests, only_a_close_name_is_suggested);
 }
