@@ -17,6 +17,7 @@ static Sim *start_point(const Options *options, const System *system, const Setu
 {
     Stepping stepping = options_stepping(options);
     stepping.threads = 1;
+    stepping.many_runs = true;
     double values[SWEEP_RANGE_LIMIT];
     Setup *changed = must(setup_clone(setup));
     Sim *sim = parameter_grid_assign(grid, point, changed, values, error)

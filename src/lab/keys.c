@@ -67,7 +67,7 @@ static void change_method(void *target, int which)
     Lab *lab = target;
     Error error;
     Stepping stepping = sim_stepping(lab->experiment->sim);
-    stepping.method = (Method)((stepping.method + 1) % METHOD_COUNT);
+    stepping.method = stepping.method < METHOD_EULER ? stepping.method + 1 : METHOD_RK4;
     stepping.method_chosen = true;
     if (!sim_set_stepping(lab->experiment->sim, stepping, &error)) {
         lab_complain(lab, &error);

@@ -59,6 +59,9 @@ bool tape_compile(Tape *tape, const Graph *graph, TapeInputs inputs, const Expr 
                   size_t output_count);
 void tape_destroy(Tape *tape);
 
+/* Whether an output is 0 whatever the inputs and the settings. */
+bool tape_output_is_zero(const Tape *tape, size_t output);
+
 /* Slots for one state, with room for tape_prepare to work in. Release with free. */
 double *tape_new_slots(const Tape *tape);
 

@@ -4,6 +4,16 @@
 #include "core/base/trig_kernel.h"
 #include "core/linalg/cholesky.h"
 
+bool tape_output_is_zero(const Tape *tape, size_t output)
+{
+    for (size_t i = 0; i < tape->constants.count; i++) {
+        Node node = tape->prologue.items[tape->constants.items[i].node];
+        if (tape->constants.items[i].slot == tape->first_output + output)
+            return node.op == OP_NUMBER && node.number == 0;
+    }
+    return false;
+}
+
 double *tape_new_slots(const Tape *tape)
 {
     return array_new(tape->slot_count + tape->prologue.count, sizeof(double));

@@ -8,6 +8,8 @@
 
 typedef enum { ISA_BEST, ISA_BASELINE } Isa;
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 #define WIDE_DECLARE(Result, name, parameters)                                                     \
     Result name##_baseline parameters;                                                             \
     Result name##_avx2 parameters

@@ -17,8 +17,6 @@
 #define WIDE_COUNT 2
 #endif
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-
 /* Arrays that kernels walk are padded to a multiple of this, which suits every build. */
 enum { WIDE_PADDING = 4 };
 
@@ -59,6 +57,17 @@ static inline Wide wide_select(WideMask mask, Wide yes, Wide no)
 #endif
 }
 
+/* x, or 1, where the mask holds; elsewhere 0. */
+static inline Wide wide_where(WideMask mask, Wide x)
+{
+    return (Wide)(mask & (WideMask)x);
+}
+
+static inline Wide wide_ones(WideMask mask)
+{
+    return wide_where(mask, wide_all(1));
+}
+
 /* Bit i is set if the mask holds in place i. */
 static inline unsigned wide_bits(WideMask mask)
 {
@@ -68,6 +77,16 @@ static inline unsigned wide_bits(WideMask mask)
     return (unsigned)_mm_movemask_pd((Wide)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2));
+#endif
+}
+
+/* The reverse, of the lowest bits. */
+static inline WideMask wide_mask(unsigned bits)
+{
+#ifdef WIDE_AVX2
+    return (bits & (WideMask){1, 2, 4, 8}) != 0;
+#else
+    return -(WideMask){bits & 1, bits >> 1 & 1};
 #endif
 }
 

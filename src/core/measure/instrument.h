@@ -6,8 +6,9 @@
 struct InstrumentKind {
     size_t size;             /* of its struct, which starts with a Task */
     double span;             /* the default time after the skip */
-    double tolerance;        /* to use in place of RK4's default, or 0 */
+    double tolerance;        /* to use in place of the method's default, or 0 */
     double map_tolerance;    /* likewise, for a picture of many answers */
+    bool keeps_method;       /* its rows are the motion itself, which stays with RK4 */
     const char *needs_phase; /* what it could not do without degrees; NULL if it needs none */
 
     /* Adds the headings, and whatever else lasts from one start to the next. */

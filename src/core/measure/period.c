@@ -210,7 +210,7 @@ static void ask_for_more(Timer *timer)
     Task *task = &timer->task;
     double now = sim_time(task->sim);
     bool triggered = timer->has_rate && timer->direction != 0;
-    bool long_steps = sim_stepping(task->sim).method == METHOD_GAUSS;
+    bool long_steps = sim_has_long_steps(task->sim);
     double steps = triggered ? REQUEST_STEPS : long_steps ? 1.0 / 32 : 1;
     double until = time_after_steps(task->sim, steps);
     if (!timer->has_rate && timer->last_gap > 0 && sim_degrees(task->sim) > 0)

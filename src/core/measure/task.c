@@ -56,12 +56,19 @@ void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim)
 {
     Stepping stepping = sim_stepping(sim);
     const InstrumentKind *kind = instrument->kind;
-    if (stepping.tolerance > 0 || stepping.dt > 0 || stepping.method != METHOD_RK4)
+    bool is_default = !stepping.method_chosen && stepping.method == METHOD_RK4;
+    if (!sim_has_choice_of_method(sim) || stepping.dt > 0 || kind->keeps_method)
         return;
-    stepping.tolerance = for_map && kind->map_tolerance > 0 ? kind->map_tolerance : kind->tolerance;
-    Error refusal; /* from a system with its own stepping, which stays */
-    if (stepping.tolerance > 0)
-        sim_set_stepping(sim, stepping, &refusal);
+    if (is_default)
+        stepping.method = METHOD_AUTO;
+    else if (stepping.method != METHOD_RK4 && stepping.method != METHOD_AUTO)
+        return;
+    stepping.many_runs = true; /* even for a lone run, so that it agrees with a point of a sweep */
+    if (stepping.tolerance == 0)
+        stepping.tolerance =
+            for_map && kind->map_tolerance > 0 ? kind->map_tolerance : kind->tolerance;
+    Error ignored; /* the sim is then as it was */
+    sim_set_stepping(sim, stepping, &ignored);
 }
 
 static bool find_column(Task *task, const Sim *sim, Error *error)

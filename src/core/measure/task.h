@@ -81,6 +81,6 @@ void task_resume(Task *task);
 /* How much of its span it has covered, from 0 to 1; 0 if it has no set end. */
 double task_progress(const Task *task);
 
-/* Gives a sim the tolerance that suits the instrument, or a map of its answers, unless the sim's
- * stepping was chosen or is the system's own. */
+/* Gives a sim the quickest method, and the tolerance that suits the instrument or a map of its
+ * answers, as far as the user has chosen neither. */
 void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim);

@@ -101,6 +101,7 @@ static void conclude_trajectory(Task *task)
 const InstrumentKind instrument_trajectory = {
     .size = sizeof(Sampler),
     .span = 10,
+    .keeps_method = true,
     .create = create_sampler,
     .begin = begin_trajectory,
     .resume = resume_trajectory,

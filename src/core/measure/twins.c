@@ -30,6 +30,7 @@ static bool populate(Twins *twins, const Sim *sim, double hair, Error *error)
     twins->batch = batch_new(sim);
     if (!twins->measured || !twins->batch || !norm_init(&twins->norm, sim, &twins->arena))
         return error_no_memory(error);
+    instrument_tune(&instrument, true, twins->measured);
     task_begin(twins->estimate, twins->measured);
 
     norm_pick_direction(&twins->norm, sim);

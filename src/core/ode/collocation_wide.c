@@ -77,24 +77,6 @@ static ALWAYS_INLINE void place_stages(const Collocation *step, size_t blocks, s
     }
 }
 
-static void evaluate_block(const Dynamics *dynamics, const double *times, const double *states,
-                           double *stages, double *scratch)
-{
-    const Layout *layout = &dynamics->layout;
-    if (dynamics->derivative_stages) {
-        dynamics->derivative_stages(dynamics->context, times, states, stages);
-        return;
-    }
-    double *derivative = scratch + layout->size;
-    for (size_t k = 0; k < S; k++) {
-        for (size_t i = 0; i < layout->ledger.first; i++)
-            scratch[i] = states[i * S + k];
-        dynamics->derivative(dynamics->context, times[k], scratch, derivative);
-        for (size_t i = 0; i < layout->derivative_size; i++)
-            stages[i * S + k] = derivative[i];
-    }
-}
-
 /* Takes the new stages. Returns the largest change that they make to a rate or a variable, relative
  * to its size; nan if one is not finite. */
 static ALWAYS_INLINE double take_stages(const Collocation *step, size_t blocks, const double *fresh)
@@ -137,8 +119,8 @@ static ALWAYS_INLINE bool solve(const Collocation *step, size_t blocks)
     for (int round = 0, setbacks = 0; round < MOST_ROUNDS; round++) {
         for (size_t block = 0; block < blocks; block++) {
             place_stages(step, blocks, block, states);
-            evaluate_block(step->dynamics, times + block * S, states, fresh + block * stride,
-                           fresh + blocks * stride);
+            dynamics_evaluate_stages(step->dynamics, S, times + block * S, states,
+                                     fresh + block * stride, fresh + blocks * stride);
         }
         double change = take_stages(step, blocks, fresh);
         if (!(change > step->tolerance))

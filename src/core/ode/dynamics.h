@@ -37,3 +37,8 @@ typedef struct {
     /* Takes new modes once a TRANSITION guard has fired, and changes the state as they demand. */
     void (*transition)(void *context, double t, double *y, const double *modes);
 } Dynamics;
+
+/* As derivative_stages, for any Dynamics. Only the first `count` states are wanted, though all must
+ * be filled. `scratch` holds a state and its derivative. */
+void dynamics_evaluate_stages(const Dynamics *dynamics, size_t count, const double *t,
+                              const double *y, double *out, double *scratch);

@@ -15,8 +15,7 @@ _Static_assert(MOST_STAGES + 2 <= MOST_DEGREE, "a coordinate is its stages, inte
 /* The constant of estimate_error, fitted so that the double pendulum errs by less than asked. */
 #define ERROR_SHARE 0.03
 
-/* How much less that estimate feels rounding than RK4's does. */
-#define ROUNDING_DAMPING 10
+#define GAIN ((RoundingGain){0.1, 1})
 
 /* A derivative is taken to vary by at least this share, so that rounding in it is no jump. */
 #define LEAST_VARIATION 0.01
@@ -174,7 +173,8 @@ static double attempt(Integrator *integrator, double h)
     if (integrator->dt > 0)
         return 0;
     estimate_error(integrator, &step);
-    return integrator_error_ratio(integrator, h, ROUNDING_DAMPING);
+    integrator_find_sizes(integrator, state->y[1]);
+    return integrator_error_ratio(integrator, integrator->error, h, GAIN);
 }
 
 /* The error goes as h^17. */
@@ -192,57 +192,32 @@ static Interval derivative_range(const Integrator *integrator, size_t row)
     return range;
 }
 
-/* Turns values at rising nodes into the powers of their polynomial (Bjorck and Pereyra). */
-static void fit_polynomial(size_t degree, const double *nodes, double *terms)
-{
-    for (size_t k = 0; k < degree; k++)
-        for (size_t i = degree; i > k; i--)
-            terms[i] = (terms[i] - terms[i - 1]) / (nodes[i] - nodes[i - k - 1]);
-    for (size_t k = degree; k-- > 0;)
-        for (size_t i = k; i < degree; i++)
-            terms[i] -= nodes[k] * terms[i + 1];
-}
-
-static void integrate(const double *terms, double h, double start, double *integral)
-{
-    integral[0] = start;
-    for (size_t power = 1; power <= MOST_DEGREE; power++)
-        integral[power] = h * terms[power - 1] / (double)power;
-}
-
 static void interpolate(Integrator *integrator, double h)
 {
     const Layout *layout = integrator->layout;
     const IntegratorState *state = &integrator->state;
-    Interpolant *interpolant = &integrator->interpolant;
     Solved solved = solved_of(integrator);
     Collocation step = pose(integrator, MOST_BLOCKS, h, solved.carry[0]);
     guess_stages(integrator, &step, solved);
     if (!WIDE_PICK(collocation_solve, integrator->stepping.isa)(&step))
         guess_stages(integrator, &step, solved);
 
-    size_t n = layout->q.count;
     double nodes[MOST_STAGES + 1] = {0};
     memcpy(nodes + 1, step.rule->node, sizeof step.rule->node);
-    interpolant->degree = MOST_DEGREE;
+    integrator->interpolant.degree = MOST_DEGREE;
     for (size_t i = 0; i < layout->derivative_size; i++) {
         double terms[MOST_DEGREE] = {state->derivative[0][i]};
         for (size_t block = 0; block < MOST_BLOCKS; block++)
             memcpy(terms + 1 + block * S,
                    step.stages + block * collocation_block_size(layout) + i * S, S * sizeof *terms);
-        fit_polynomial(MOST_STAGES, nodes, terms);
-        double *integral = interpolant_terms(interpolant, n + i);
-        integrate(terms, h, step.y[n + i], integral);
-        if (i < n)
-            integrate(integral, h, step.y[i], interpolant_terms(interpolant, i));
+        integrator_integrate_row(integrator, i, h, nodes, terms);
     }
-    for (size_t i = 0; i < layout->size; i++)
-        interpolant_pin_end(interpolant, i, state->y[1][i]);
 }
 
 const Stepper gauss_stepper = {
     .name = "gauss",
     .tolerance = 1e-15,
+    .long_steps = true,
     .state_size = state_size,
     .scratch_size = scratch_size,
     .attempt = attempt,

@@ -27,20 +27,29 @@ enum { MOST_FORCED_STEPS = 8 };
 /* The parts of a divided fixed step have no error estimate to refine them, so they start fine. */
 #define DIVIDED_FINENESS (1.0 / 16)
 
-static const Stepper *stepper_of(Method method)
-{
-    switch (method) {
-    case METHOD_GAUSS: return &gauss_stepper;
-    case METHOD_EULER: return &euler_stepper;
-    case METHOD_RK4:
-    case METHOD_COUNT: break;
-    }
-    return &rk4_stepper;
-}
+/* Gauss's method outruns the explicit pair on one smooth motion at a tolerance below this. */
+#define GAUSS_TOLERANCE 1e-10
+
+static const Stepper *const STEPPERS[] = {[METHOD_RK4] = &rk4_stepper,
+                                          [METHOD_GAUSS] = &gauss_stepper,
+                                          [METHOD_EULER] = &euler_stepper,
+                                          [METHOD_DOP853] = &dop853_stepper};
+
+_Static_assert(COUNT(STEPPERS) == METHOD_AUTO, "every other method has a stepper");
 
 const char *method_name(Method method)
 {
-    return stepper_of(method)->name;
+    return method == METHOD_AUTO ? "auto" : STEPPERS[method]->name;
+}
+
+/* Gauss's stages must run side by side to pay, and each cut costs it its first guess. */
+static Method quickest_method(const Dynamics *dynamics, Stepping stepping)
+{
+    if (stepping.dt > 0)
+        return METHOD_RK4;
+    bool suits_gauss = dynamics->derivative_stages && dynamics->layout.modes.count == 0 &&
+                       stepping.tolerance < GAUSS_TOLERANCE;
+    return suits_gauss && !stepping.many_runs ? METHOD_GAUSS : METHOD_DOP853;
 }
 
 typedef struct {
@@ -50,9 +59,9 @@ typedef struct {
 static Needs greatest_needs(const Layout *layout)
 {
     Needs needs = {0};
-    for (Method method = 0; method < METHOD_COUNT; method++) {
-        size_t state = stepper_of(method)->state_size(layout);
-        size_t scratch = stepper_of(method)->scratch_size(layout);
+    for (size_t method = 0; method < COUNT(STEPPERS); method++) {
+        size_t state = STEPPERS[method]->state_size(layout);
+        size_t scratch = STEPPERS[method]->scratch_size(layout);
         needs.state = state > needs.state ? state : needs.state;
         needs.scratch = scratch > needs.scratch ? scratch : needs.scratch;
     }
@@ -104,12 +113,20 @@ Integrator *integrator_new(const Dynamics *dynamics, double *state)
 
 void integrator_choose(Integrator *integrator, Stepping stepping)
 {
-    const Stepper *stepper = integrator->stepper = stepper_of(stepping.method);
+    integrator->method = stepping.method == METHOD_AUTO
+                             ? quickest_method(integrator->dynamics, stepping)
+                             : stepping.method;
+    const Stepper *stepper = integrator->stepper = STEPPERS[integrator->method];
     integrator->stepping = stepping;
     integrator->tolerance =
         stepping.tolerance > 0 ? fmax(stepping.tolerance, LEAST_TOLERANCE) : stepper->tolerance;
     integrator->dt = stepping.dt > 0 ? stepping.dt : stepper->dt;
     integrator->has_interpolant = false;
+}
+
+bool integrator_has_long_steps(const Integrator *integrator)
+{
+    return integrator->stepper->long_steps;
 }
 
 /* A state and its derivative follow each other in memory. */
@@ -137,14 +154,14 @@ void integrator_find_sizes(Integrator *integrator, double *y)
                 rows(integrator->state.weight), rows(integrator->size));
 }
 
-double integrator_error_ratio(Integrator *integrator, double h, double damping)
+double integrator_error_ratio(const Integrator *integrator, double *error, double h,
+                              RoundingGain gain)
 {
     const IntegratorState *state = &integrator->state;
-    double longest = damping * real_max(h, state->controller->longest);
+    double longest = real_max(h, state->controller->longest);
     double ratio;
-    integrator_find_sizes(integrator, state->y[1]);
-    error_ratio(integrator->layout, integrator->tolerance, &h, &longest, rows(state->noise),
-                rows(integrator->error), rows(integrator->size), &ratio);
+    error_ratio(integrator->layout, integrator->tolerance, gain, &h, &longest, rows(state->noise),
+                rows(error), rows(integrator->size), &ratio);
     return ratio;
 }
 
@@ -296,57 +313,4 @@ StepResult integrator_step(Integrator *integrator, FeatureTest features)
             return STEP_TAKEN;
         }
     }
-}
-
-static const Interpolant *interpolant_of(Integrator *integrator)
-{
-    const StepController *controller = integrator->state.controller;
-    if (!integrator->has_interpolant)
-        integrator->stepper->interpolate(integrator, controller->to - controller->from);
-    integrator->has_interpolant = true;
-    return &integrator->interpolant;
-}
-
-double integrator_value(Integrator *integrator, size_t index, double t)
-{
-    const StepController *controller = integrator->state.controller;
-    if (t >= controller->to || t <= controller->from)
-        return integrator->state.y[t >= controller->to][index];
-    return interpolant_value(interpolant_of(integrator), index,
-                             (t - controller->from) / (controller->to - controller->from));
-}
-
-void integrator_sample(Integrator *integrator, double t, double *y)
-{
-    const Dynamics *dynamics = integrator->dynamics;
-    const StepController *controller = integrator->state.controller;
-    for (size_t i = 0; i < dynamics->layout.size; i++)
-        y[i] = integrator_value(integrator, i, t);
-    if (dynamics->project && t > controller->from && t < controller->to)
-        dynamics->project(dynamics->context, t, y);
-}
-
-Interval integrator_derivative_range(const Integrator *integrator, size_t row)
-{
-    return interval_of(integrator->state.derivative[0][row], integrator->state.derivative[1][row]);
-}
-
-Interval integrator_range(const Integrator *integrator, size_t index)
-{
-    const Layout *layout = integrator->layout;
-    const IntegratorState *state = &integrator->state;
-    Interval row = integrator->stepper->derivative_range(integrator, layout_row(layout, index));
-    RealRange range =
-        step_range(layout, index, state->controller->to - state->controller->from,
-                   state->y[0][index], state->y[1][index], (RealRange){row.low, row.high});
-    return (Interval){range.low, range.high};
-}
-
-Interval integrator_slope(Integrator *integrator, size_t index, Interval times)
-{
-    const StepController *controller = integrator->state.controller;
-    double h = controller->to - controller->from;
-    Interval shares = {(times.low - controller->from) / h, (times.high - controller->from) / h};
-    Interval slope = interpolant_slope(interpolant_of(integrator), index, shares);
-    return (Interval){slope.low / h, slope.high / h};
 }

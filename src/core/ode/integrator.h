@@ -26,6 +26,7 @@ typedef struct {
 
     /* From integrator_choose. */
     Stepping stepping;
+    Method method; /* the one at work: never METHOD_AUTO */
     const struct Stepper *stepper;
     double tolerance;
     double dt; /* 0 unless the steps are fixed */
@@ -51,6 +52,9 @@ Integrator *integrator_new(const Dynamics *dynamics, double *state);
 /* Call it before all else, and whenever the state has been overwritten. Changing the method or the
  * step also calls for integrator_restart. */
 void integrator_choose(Integrator *integrator, Stepping stepping);
+
+/* Whether the method's order is so high that no parabola follows the motion over a step. */
+bool integrator_has_long_steps(const Integrator *integrator);
 
 /* Makes the instant t, within the latest step, both of its ends. The state is then in y[1], where
  * it may be changed; integrator_restart must follow. */

@@ -39,3 +39,14 @@ void interpolant_pin_end(Interpolant *interpolant, size_t index, double value)
     double *terms = interpolant_terms(interpolant, index);
     terms[2] += (value - terms[0]) - change_by(interpolant, terms, 1);
 }
+
+/* Bjorck and Pereyra's method. */
+void polynomial_fit(size_t degree, const double *nodes, double *terms)
+{
+    for (size_t k = 0; k < degree; k++)
+        for (size_t i = degree; i > k; i--)
+            terms[i] = (terms[i] - terms[i - 1]) / (nodes[i] - nodes[i - k - 1]);
+    for (size_t k = degree; k-- > 0;)
+        for (size_t i = k; i < degree; i++)
+            terms[i] -= nodes[k] * terms[i + 1];
+}

@@ -27,3 +27,6 @@ Interval interpolant_slope(const Interpolant *interpolant, size_t index, Interva
 
 /* Bends a polynomial to end at `value`, from which projection or rounding has parted it. */
 void interpolant_pin_end(Interpolant *interpolant, size_t index, double value);
+
+/* Turns degree + 1 values at rising nodes into the powers of their polynomial. */
+void polynomial_fit(size_t degree, const double *nodes, double *terms);

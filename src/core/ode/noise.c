@@ -18,13 +18,12 @@ static const double HARMLESS = 1e-12;
 /* A step over which an acceleration changes by more than this share is too long to be a stretch. */
 static const double STEADY = 1e-3;
 
-/* A sound Gauss step is such a long one; one that noise has cut is not. */
+/* A sound step of high order is such a long one; one that noise has cut is not. */
 static double choose_spacing(const Integrator *integrator)
 {
     const IntegratorState *state = &integrator->state;
     bool long_step = false;
-    for (size_t i = 0; integrator->stepper == &gauss_stepper && i < integrator->layout->q.count;
-         i++)
+    for (size_t i = 0; integrator->stepper->long_steps && i < integrator->layout->q.count; i++)
         long_step |= fabs(state->derivative[1][i] - state->derivative[0][i]) >
                      STEADY * fabs(state->derivative[1][i]);
     return state->controller->last / (long_step ? 400 : 4);

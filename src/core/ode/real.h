@@ -20,3 +20,8 @@ static inline Real real_min(Real a, Real b)
 {
     return a < b ? a : b;
 }
+
+static inline Real real_sqrt(Real x)
+{
+    return sqrt(x);
+}

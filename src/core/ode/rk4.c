@@ -5,8 +5,7 @@
 
 #include "core/base/memory.h"
 #include "core/linalg/vector.h"
-#include "core/ode/real.h"
-#include "core/ode/stepper.h"
+#include "core/ode/evaluator.h"
 
 #include "core/ode/rk4_kernel.h"
 
@@ -15,32 +14,17 @@ static size_t state_size(const Layout *layout)
     return layout->size + layout->derivative_size;
 }
 
-/* The stage's time, state and derivative, and a sum of derivatives. */
 static size_t scratch_size(const Layout *layout)
 {
-    return 1 + layout->size + 2 * layout->derivative_size;
-}
-
-static void evaluate(void *context)
-{
-    const Integrator *integrator = context;
-    const Dynamics *dynamics = integrator->dynamics;
-    double *time = integrator->scratch;
-    dynamics->derivative(dynamics->context, *time, time + 1, time + 1 + integrator->layout->size);
+    return evaluator_size(layout) + layout->derivative_size;
 }
 
 static inline Rk4 kernel_of(Integrator *integrator)
 {
     const Layout *layout = integrator->layout;
-    Row *stage = rows(integrator->scratch) + 1;
     Row *middle = rows(integrator->state.method);
-    return (Rk4){.layout = layout,
-                 .evaluate = evaluate,
-                 .context = integrator,
-                 .time = rows(integrator->scratch),
-                 .stage = stage,
-                 .slope = stage + layout->size,
-                 .sum = stage + layout->size + layout->derivative_size,
+    return (Rk4){.evaluator = evaluator_of(integrator),
+                 .sum = rows(integrator->scratch) + evaluator_size(layout),
                  .middle = middle,
                  .middle_slope = middle + layout->size};
 }
@@ -58,7 +42,10 @@ static double attempt(Integrator *integrator, double h)
                      rows(integrator->error));
     /* Half of the error arose in the first half. */
     vector_add(integrator->layout->size, *rk.middle, 0.5, integrator->error);
-    return integrator_complete(integrator) ? integrator_error_ratio(integrator, h, 1) : NAN;
+    if (!integrator_complete(integrator))
+        return NAN;
+    integrator_find_sizes(integrator, state->y[1]);
+    return integrator_error_ratio(integrator, integrator->error, h, RK4_GAIN);
 }
 
 static Interval derivative_range(const Integrator *integrator, size_t row)
@@ -109,23 +96,23 @@ static void evaluate_and_watch(void *context)
 {
     Integrator *integrator = context;
     const Layout *layout = integrator->layout;
-    Rk4 rk = kernel_of(integrator);
-    evaluate(context);
-    if (!isnan(integrator->fault.t) || vector_is_finite(layout->derivative_size, *rk.slope))
+    Evaluator evaluator = evaluator_of(integrator);
+    evaluate_stage(context);
+    if (!isnan(integrator->fault.t) || vector_is_finite(layout->derivative_size, *evaluator.slope))
         return;
-    integrator->fault.t = **rk.time;
-    memcpy(integrator->fault.y, rk.stage, layout->size * sizeof(double));
+    integrator->fault.t = **evaluator.time;
+    memcpy(integrator->fault.y, evaluator.stage, layout->size * sizeof(double));
 }
 
 void rk4_find_fault(Integrator *integrator, double h)
 {
     const IntegratorState *state = &integrator->state;
     Rk4 rk = kernel_of(integrator);
-    rk.evaluate = evaluate_and_watch;
+    rk.evaluator.evaluate = evaluate_and_watch;
     integrator->fault.t = NAN;
     rk4_doubled_step(&rk, &state->controller->from, &h, rows(state->y[0]),
                      rows(state->derivative[0]), rows(integrator->size), rows(integrator->error));
-    rk4_evaluate_at(&rk, &state->controller->to, rows(state->y[1]));
+    evaluate_at(&rk.evaluator, &state->controller->to, rows(state->y[1]));
 }
 
 /* It loses about its tolerance in energy for each radian of the fastest oscillation. */

@@ -1,4 +1,4 @@
-/* The choice of step lengths, shared by every method and by the lanes. */
+/* The choice of step lengths, shared by every method. sim/lanes_wide.c does the same on vectors. */
 #pragma once
 
 #include <float.h>
@@ -26,6 +26,12 @@ typedef struct {
     double forced, unresolved;
 } StepController;
 
+/* How much an error estimate feels rounding in the coordinates, and noise in the accelerations. It
+ * gets that much leeway for them. */
+typedef struct {
+    double rounding, noise;
+} RoundingGain;
+
 enum { REVIEW_INTERVAL = 1024 };
 
 /* So many unresolved steps in a row are no narrow feature but rounding noise, which is then let be
@@ -46,10 +52,12 @@ enum { MOST_UNRESOLVED_STEPS = 16 };
 #define MOST_GROWTH 4.0
 #define MOST_SHRINKAGE 0.1
 
-/* A shorter step would be lost in the rounding of t. */
+/* A step shorter than this share of t would be lost in its rounding. */
+#define SHORTEST_SHARE (8 * DBL_EPSILON)
+
 static inline double controller_shortest(const StepController *controller)
 {
-    double shortest = 8 * DBL_EPSILON * controller->from;
+    double shortest = SHORTEST_SHARE * controller->from;
     return shortest > LEAST_STEP ? shortest : LEAST_STEP;
 }
 
@@ -87,11 +95,11 @@ static inline StepSpan controller_propose(const StepController *controller, doub
     return (StepSpan){end, whole ? dt : end - from};
 }
 
-/* Whether an attempt needs more than controller_reject or controller_accept. */
-static inline bool controller_needs_care(const StepController *controller, double dt)
+/* How many steps may be taken with no more care than controller_reject and controller_accept. */
+static inline double controller_plain_steps(const StepController *controller)
 {
-    return controller->steps >= REVIEW_INTERVAL ||
-           (dt > 0 ? controller->part > 0 : controller->next <= controller_shortest(controller));
+    bool in_trouble = controller->part > 0 || controller->forced > 0 || controller->unresolved > 0;
+    return in_trouble ? 0 : REVIEW_INTERVAL - controller->steps;
 }
 
 /* `excess` is the factor by which the step was too long for its error; it may be nan. */
@@ -119,7 +127,7 @@ static inline void controller_cut(StepController *controller, double t)
 static inline void controller_accept(StepController *controller, StepSpan span, double excess)
 {
     bool held_back = excess > STEP_SAFETY / MOST_GROWTH;
-    controller->next = held_back ? STEP_SAFETY * span.length / excess : MOST_GROWTH * span.length;
+    controller->next = span.length * (held_back ? STEP_SAFETY / excess : MOST_GROWTH);
     if (held_back && span.length > controller->longest)
         controller->longest = span.length;
     if (span.length > controller->longest_of_all)

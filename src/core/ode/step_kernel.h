@@ -1,12 +1,13 @@
 /* What is asked of every step, written once for one state and for lanes: its error, and its range.
  *
  * Before including this, define the type Real (double or Wide), REAL_WIDTH (how many of them a
- * variable's row has), and real_abs, real_max and real_min. */
+ * variable's row has), and real_abs, real_max, real_min and real_sqrt. */
 #pragma once
 
 #include <float.h>
 
 #include "core/ode/layout.h"
+#include "core/ode/step_control.h"
 
 #define EACH_REAL _Pragma("GCC unroll 8") for (size_t k = 0; k < REAL_WIDTH; k++)
 
@@ -15,6 +16,22 @@ typedef Real Row[REAL_WIDTH];
 static inline Row *rows(double *numbers)
 {
     return (Row *)numbers;
+}
+
+/* Where an explicit method has its stages evaluated. */
+typedef struct {
+    const Layout *layout;
+    void (*evaluate)(void *context); /* fills `slope` for the state in `time` and `stage` */
+    void *context;
+    Row *time, *stage, *slope;
+} Evaluator;
+
+static inline void evaluate_at(const Evaluator *evaluator, const Real *t, Row *y)
+{
+    EACH_REAL evaluator->time[0][k] = t[k];
+    for (size_t i = 0; i < evaluator->layout->ledger.first; i++)
+        EACH_REAL evaluator->stage[i][k] = y[i][k];
+    evaluator->evaluate(evaluator->context);
 }
 
 /* A variable that has barely stirred is given this share of the size of its kin. */
@@ -61,21 +78,23 @@ static inline void error_sizes(const Layout *layout, Row *y, Row *largest, Row *
 /* The largest error over what is allowed, or nan if any is not finite. A rate may also be wrong by
  * about what one rounding error in its coordinate does to it in a step: eps q (h omega)^2 / h;
  * and by what the measured noise in its acceleration does. */
-static inline void error_ratio(const Layout *layout, double tolerance, const Real *h,
-                               const Real *longest, Row *noise, Row *error, Row *size, Real *ratio)
+static inline void error_ratio(const Layout *layout, double tolerance, RoundingGain gain,
+                               const Real *h, const Real *longest, Row *noise, Row *error,
+                               Row *size, Real *ratio)
 {
     const Real zero = {0};
     size_t n = layout->q.count;
     for (size_t k = 0; k < REAL_WIDTH; k++) {
-        Real rounding = STEP_PHASE_SQUARED * DBL_EPSILON / longest[k];
+        Real rounding = gain.rounding * STEP_PHASE_SQUARED * DBL_EPSILON / longest[k];
+        Real exposure = gain.noise * h[k];
         Real worst = zero;
         Real poison = zero;
         for (size_t i = 0; i < layout->size; i++) {
             Real allowed = tolerance * size[i][k];
             if (i < n)
-                allowed += h[k] * h[k] * noise[i][k];
+                allowed += h[k] * exposure * noise[i][k];
             else if (i < slice_end(layout->v))
-                allowed += rounding * size[i - n][k] + h[k] * noise[i - n][k];
+                allowed += rounding * size[i - n][k] + exposure * noise[i - n][k];
             worst = real_max(real_abs(error[i][k]) / allowed, worst);
             poison += 0 * error[i][k];
         }

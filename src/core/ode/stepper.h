@@ -10,6 +10,7 @@ typedef struct Stepper {
     const char *name;
     double tolerance; /* the default */
     double dt;        /* the default of a method that has no error estimate, or 0 */
+    bool long_steps;  /* of so high an order that no parabola follows the motion over one */
 
     /* In doubles: what it remembers, at IntegratorState.method, and what it works in. */
     size_t (*state_size)(const Layout *layout);
@@ -32,7 +33,7 @@ typedef struct Stepper {
     void (*restart)(Integrator *integrator);
 } Stepper;
 
-extern const Stepper rk4_stepper, gauss_stepper, euler_stepper;
+extern const Stepper rk4_stepper, gauss_stepper, euler_stepper, dop853_stepper;
 
 /* Puts y[1] on its constraints and finds its derivative. False if either is not finite. */
 bool integrator_complete(Integrator *integrator);
@@ -40,9 +41,14 @@ bool integrator_complete(Integrator *integrator);
 /* Fills integrator->size for a step that ends near y. */
 void integrator_find_sizes(Integrator *integrator, double *y);
 
-/* Of integrator->error. An estimate that feels rounding `damping` times less gets that much less
- * leeway for it. */
-double integrator_error_ratio(Integrator *integrator, double h, double damping);
+/* Against the sizes that were found last. */
+double integrator_error_ratio(const Integrator *integrator, double *error, double h,
+                              RoundingGain gain);
+
+/* Makes the dense output of what a row of the derivative drives, from samples of that row at
+ * degree - 1 shares of the step. `samples` has room for MOST_DEGREE, the rest 0, and is used up. */
+void integrator_integrate_row(Integrator *integrator, size_t row, double h, const double *shares,
+                              double *samples);
 
 /* Over the two ends of the step. */
 Interval integrator_derivative_range(const Integrator *integrator, size_t row);

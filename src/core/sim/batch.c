@@ -14,6 +14,8 @@ struct Batch {
     Isa isa;
     size_t step_cost, lane_steps;
     bool has_lanes;
+    uint64_t eventful; /* a bit for each request whose next step no lane can take */
+    double *scratch;
     LaneBlock blocks[BLOCK_COUNT];
 };
 
@@ -32,11 +34,14 @@ Batch *batch_new(const Sim *prototype)
     batch->isa = prototype->instance.stepping.isa;
     batch->step_cost = prototype->step_cost * BLOCK_COST;
     const Tape *motion = lane_motion(prototype);
-    if (!motion || prototype->instance.stepping.method != METHOD_RK4)
+    if (!motion || !lanes_have_method(prototype->integrator->method))
         return batch;
-    batch->has_lanes = true;
+    batch->scratch =
+        array_new(lanes_scratch_rows(prototype->integrator->layout) * LANE_COUNT, sizeof(double));
+    batch->has_lanes = batch->scratch != NULL;
     for (size_t b = 0; b < BLOCK_COUNT; b++)
-        batch->has_lanes = batch->has_lanes && block_init(&batch->blocks[b], prototype);
+        batch->has_lanes =
+            batch->has_lanes && block_init(&batch->blocks[b], prototype, batch->scratch);
     if (adopt_motion(batch, motion))
         return batch;
     batch_free(batch);
@@ -47,6 +52,8 @@ void batch_free(Batch *batch)
 {
     for (size_t b = 0; batch && b < BLOCK_COUNT; b++)
         block_destroy(&batch->blocks[b]);
+    if (batch)
+        free(batch->scratch);
     free(batch);
 }
 
@@ -93,10 +100,12 @@ static void step_alone(Batch *batch, size_t index, AdvanceRequest *request, bool
         request->outcome = sim_advance(request->sim, request->until, request->trigger, budget);
         return;
     }
+    size_t steps = batch->eventful >> index & 1;
+    batch->eventful &= ~((uint64_t)1 << index);
     do {
-        size_t one_step = 1;
-        request->outcome = sim_advance(request->sim, request->until, request->trigger, &one_step);
-        budget_spend(budget, request->sim->step_cost);
+        budget_spend(budget, steps * request->sim->step_cost);
+        request->outcome = sim_advance(request->sim, request->until, request->trigger, &steps);
+        steps = 1;
     } while (request->outcome == SIM_BUSY &&
              !(lane_is_ready(request) && load_lane(block, index % LANE_COUNT, request)) &&
              budget_remains(budget));
@@ -113,6 +122,7 @@ static void step_blocks(Batch *batch, AdvanceRequest *requests, size_t *budget)
             budget_spend(budget, batch->step_cost);
             batch->lane_steps += (size_t)__builtin_popcount(batch->blocks[b].loaded & ~leaving);
             eventful |= leaving != 0;
+            batch->eventful |= (uint64_t)leaving << b * LANE_COUNT;
             for (size_t index = b * LANE_COUNT; leaving; leaving >>= 1, index++)
                 if (leaving & 1)
                     unload(batch, index, requests);

@@ -103,7 +103,7 @@ static bool resolves_features(void *context, double fineness)
 
 bool driver_step_is_short(Sim *sim, double fineness)
 {
-    return sim->instance.stepping.method != METHOD_GAUSS &&
+    return !integrator_has_long_steps(sim->integrator) &&
            (!sim->has_features || resolves_features(sim, fineness));
 }
 

@@ -6,15 +6,17 @@
 #include "core/sim/events.h"
 #include "core/sim/trigger_search.h"
 
-bool block_init(LaneBlock *block, const Sim *prototype)
+bool block_init(LaneBlock *block, const Sim *prototype, double *scratch)
 {
     const Integrator *integrator = prototype->integrator;
     const Layout *layout = integrator->layout;
-    size_t row_count = 2 * layout->size + layout->derivative_size + 2 * layout->q.count +
-                       lanes_scratch_rows(layout);
+    size_t row_count =
+        2 * layout->size + layout->derivative_size + 2 * layout->q.count + CONTROL_ROWS;
     double *memory = array_new(row_count * LANE_COUNT, sizeof(double));
-    *block =
-        (LaneBlock){.layout = *layout, .dt = integrator->dt, .tolerance = integrator->tolerance};
+    *block = (LaneBlock){.layout = *layout,
+                         .method = integrator->method,
+                         .dt = integrator->dt,
+                         .tolerance = integrator->tolerance};
     if (!memory)
         return false;
     block->y = carve(&memory, layout->size * LANE_COUNT);
@@ -22,7 +24,8 @@ bool block_init(LaneBlock *block, const Sim *prototype)
     block->derivative = carve(&memory, layout->derivative_size * LANE_COUNT);
     block->weight = carve(&memory, layout->q.count * LANE_COUNT);
     block->noise = carve(&memory, layout->q.count * LANE_COUNT);
-    block->scratch = memory;
+    block->control = memory;
+    block->scratch = scratch;
     return true;
 }
 
@@ -44,6 +47,12 @@ const Tape *lane_motion(const Sim *sim)
 
 bool block_adopt_motion(LaneBlock *block, const Tape *motion)
 {
+    Layout *layout = &block->layout;
+    bool is_conservative = true;
+    for (Account account = 0; account < ACCOUNT_COUNT; account++)
+        is_conservative &= tape_output_is_zero(motion, layout_account_row(layout, account));
+    layout->size = is_conservative ? layout->ledger.first : slice_end(layout->ledger);
+    layout->derivative_size = layout->size - layout->q.count;
     free(block->motion_slots);
     block->motion = motion;
     block->motion_slots = array_new(motion->slot_count * LANE_COUNT, sizeof(double));
@@ -63,7 +72,7 @@ static bool reads_only_state(const Layout *layout, const IntervalTape *tape)
 bool block_suits(const LaneBlock *block, const AdvanceRequest *request)
 {
     const Sim *sim = request->sim;
-    if (lane_motion(sim) != block->motion || sim->instance.stepping.method != METHOD_RK4 ||
+    if (lane_motion(sim) != block->motion || sim->integrator->method != block->method ||
         sim->integrator->dt != block->dt || sim->integrator->tolerance != block->tolerance ||
         (sim->guards.set && !reads_only_state(&block->layout, &sim->guards.set->tape)))
         return false;
@@ -84,7 +93,8 @@ bool lane_is_ready(const AdvanceRequest *request)
     for (size_t i = integrator->layout->v.first; i < slice_end(integrator->layout->v); i++)
         stirred |= integrator->state.largest[i] > 0 || integrator->state.y[1][i] != 0;
     return stirred && !sim->status.cut.pending && sim->status.ending == SIM_BUSY &&
-           request->until - sim->status.to > 2 * sim->status.step &&
+           controller_plain_steps(integrator->state.controller) > 0 &&
+           request->until - sim->status.to > 2 * sim_step_size(sim) &&
            (!trigger || (trigger->armed && trigger->searched == sim->status.to &&
                          trigger->next.kind == CROSSING_NONE));
 }
@@ -174,6 +184,39 @@ static void clear_lane(LaneBlock *block, size_t lane)
         block->watches[i].lanes &= block->loaded;
 }
 
+static void load_control(LaneBlock *block, size_t lane, const StepController *controller,
+                         double until)
+{
+    const double control[CONTROL_ROWS] = {[CONTROL_TO] = controller->to,
+                                          [CONTROL_LAST] = controller->last,
+                                          [CONTROL_NEXT] = controller->next,
+                                          [CONTROL_LONGEST] = controller->longest,
+                                          [CONTROL_LONGEST_OF_ALL] = controller->longest_of_all,
+                                          [CONTROL_TOTAL] = controller->total,
+                                          [CONTROL_ORIGIN] = controller->origin,
+                                          [CONTROL_COUNT] = controller->count,
+                                          [CONTROL_REJECTIONS] = controller->rejections,
+                                          [CONTROL_UNTIL] = until,
+                                          [CONTROL_DUE] = controller->total +
+                                                          controller_plain_steps(controller)};
+    scatter(block->control, lane, control, CONTROL_ROWS);
+}
+
+static void store_control(const LaneBlock *block, size_t lane, StepController *controller)
+{
+    double control[CONTROL_ROWS];
+    gather(control, block->control, lane, CONTROL_ROWS);
+    controller->from = controller->to = control[CONTROL_TO];
+    controller->last = control[CONTROL_LAST];
+    controller->next = control[CONTROL_NEXT];
+    controller->longest = control[CONTROL_LONGEST];
+    controller->longest_of_all = control[CONTROL_LONGEST_OF_ALL];
+    controller->steps += control[CONTROL_TOTAL] - controller->total;
+    controller->total = control[CONTROL_TOTAL];
+    controller->count = control[CONTROL_COUNT];
+    controller->rejections = control[CONTROL_REJECTIONS];
+}
+
 bool load_lane(LaneBlock *block, size_t lane, const AdvanceRequest *request)
 {
     const Sim *sim = request->sim;
@@ -194,8 +237,7 @@ bool load_lane(LaneBlock *block, size_t lane, const AdvanceRequest *request)
     scatter(block->derivative, lane, state->derivative[1], layout->derivative_size);
     scatter(block->weight, lane, state->weight, layout->q.count);
     scatter(block->noise, lane, state->noise, layout->q.count);
-    block->controllers[lane] = *state->controller;
-    block->until[lane] = request->until;
+    load_control(block, lane, state->controller, request->until);
     block->loaded |= (uint32_t)1 << lane;
     return true;
 }
@@ -208,8 +250,8 @@ void store_lane(LaneBlock *block, size_t lane, const AdvanceRequest *requests)
     gather(state->y[1], block->y, lane, layout->size);
     gather(state->largest, block->largest, lane, layout->size);
     gather(state->derivative[1], block->derivative, lane, layout->derivative_size);
-    *state->controller = block->controllers[lane];
-    double t = state->controller->from = state->controller->to;
+    store_control(block, lane, state->controller);
+    double t = state->controller->to;
     sim->status.now = sim->status.from = sim->status.to = t;
     sim->status.step = state->controller->last;
     sim->sampled = NAN;

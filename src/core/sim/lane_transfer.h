@@ -4,8 +4,8 @@
 #include "core/sim/batch.h"
 #include "core/sim/lanes.h"
 
-/* False if memory ran out. Destroy the block either way. */
-bool block_init(LaneBlock *block, const Sim *prototype);
+/* False if memory ran out. Destroy the block either way. Blocks may share their scratch. */
+bool block_init(LaneBlock *block, const Sim *prototype, double *scratch);
 void block_destroy(LaneBlock *block);
 
 /* The tape that a sim would run on lanes, or NULL; and giving an empty block one. */
@@ -15,7 +15,7 @@ bool block_adopt_motion(LaneBlock *block, const Tape *motion);
 /* Whether a request can share a block with those that it holds. */
 bool block_suits(const LaneBlock *block, const AdvanceRequest *request);
 
-/* Whether one that has just taken a step is likely to have uneventful ones ahead. */
+/* Whether one that has used up its latest step is likely to have uneventful ones ahead. */
 bool lane_is_ready(const AdvanceRequest *request);
 
 /* False, with the lane left empty, if memory ran out. */

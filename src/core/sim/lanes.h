@@ -1,4 +1,4 @@
-/* A block of states that take RK4 steps together, for batch.c.
+/* A block of states that take explicit steps together, for batch.c.
  *
  * Lanes only skip what is uneventful. A lane whose next step would reach its end, come near a guard
  * or a feature, or go wrong, is left as it was before that step, for the ordinary code to take it.
@@ -7,8 +7,10 @@
 
 #include "core/algebra/features.h"
 #include "core/algebra/tape.h"
+#include "core/ode/dop853_tableau.h"
 #include "core/ode/layout.h"
 #include "core/ode/step_control.h"
+#include "core/ode/stepping.h"
 
 enum { LANE_COUNT = TAPE_MANY_LANES };
 
@@ -26,23 +28,44 @@ typedef struct {
     uint32_t lanes; /* a bit for each that heeds it */
 } LaneWatch;
 
+/* The rows of LaneBlock.control: what an uneventful step needs of a StepController, and the time
+ * and the total of steps at which the lane must leave. */
+typedef enum {
+    CONTROL_TO,
+    CONTROL_LAST,
+    CONTROL_NEXT,
+    CONTROL_LONGEST,
+    CONTROL_LONGEST_OF_ALL,
+    CONTROL_TOTAL,
+    CONTROL_ORIGIN,
+    CONTROL_COUNT,
+    CONTROL_REJECTIONS,
+    CONTROL_UNTIL,
+    CONTROL_DUE,
+    CONTROL_ROWS
+} ControlRow;
+
 /* Arrays are in rows of LANE_COUNT, one row for each number of a state. */
 typedef struct {
-    Layout layout;
+    Layout layout; /* without the ledger, if `motion` leaves that as it is */
+    Method method;
     double dt, tolerance;
     const Tape *motion;
     double *motion_slots;
-    double *y, *derivative, *largest, *weight, *noise;
-    double *scratch; /* lanes_scratch_rows */
+    double *y, *derivative, *largest, *weight, *noise, *control;
+    double *scratch; /* lanes_scratch_rows; it keeps nothing from one step to the next */
     LaneWatch watches[WATCH_COUNT];
     uint32_t loaded; /* a bit for each lane in use */
-    StepController controllers[LANE_COUNT];
-    double until[LANE_COUNT];
 } LaneBlock;
+
+static inline bool lanes_have_method(Method method)
+{
+    return method == METHOD_RK4 || method == METHOD_DOP853;
+}
 
 static inline size_t lanes_scratch_rows(const Layout *layout)
 {
-    return 4 * layout->size + 2 * layout->derivative_size;
+    return (4 + DOP853_STAGES) * layout->size;
 }
 
 /* Tries one step in every lane. Returns a bit for each that must leave. */

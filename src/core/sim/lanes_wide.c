@@ -1,14 +1,7 @@
-#include "core/sim/lanes.h"
+/* What integrator_step does in an uneventful step, on vectors. */
+#include "core/sim/lane_attempts.h"
 
-#include "core/base/wide.h"
-#include "core/system/engine.h"
-
-typedef Wide Real;
-enum { REAL_WIDTH = LANE_COUNT / WIDE_COUNT };
-#define real_abs wide_abs
-#define real_max wide_max
-#define real_min wide_min
-
+#include "core/ode/dop853_kernel.h"
 #include "core/ode/rk4_kernel.h"
 
 static void evaluate(void *context)
@@ -17,165 +10,173 @@ static void evaluate(void *context)
     WIDE_NAME(tape_run_many)(block->motion, block->motion_slots);
 }
 
-/* What each lane's attempt came to. */
+static inline Wide shortest_step(Wide from)
+{
+    return wide_max(SHORTEST_SHARE * from, wide_all(LEAST_STEP));
+}
+
+/* As controller_begin and controller_propose do. */
+static void propose(LaneBlock *block, Attempts *attempts)
+{
+    Row *control = rows(block->control);
+    Wide dt = wide_all(block->dt);
+    for (size_t k = 0; k < REAL_WIDTH; k++) {
+        Wide from = attempts->t[k] = control[CONTROL_TO][k];
+        if (block->dt == 0) {
+            attempts->end[k] = from + wide_max(control[CONTROL_NEXT][k], shortest_step(from));
+            attempts->h[k] = attempts->end[k] - from;
+            continue;
+        }
+        Wide origin = control[CONTROL_ORIGIN][k];
+        Wide count = control[CONTROL_COUNT][k];
+        count = control[CONTROL_COUNT][k] = count + wide_ones(from >= origin + (count + 1) * dt);
+        attempts->end[k] = origin + (count + 1) * dt;
+        attempts->h[k] = wide_select(from == origin + count * dt, dt, attempts->end[k] - from);
+    }
+}
+
+/* The scratch of a step. */
 typedef struct {
-    _Alignas(Wide) double t[LANE_COUNT], h[LANE_COUNT], end[LANE_COUNT], longest[LANE_COUNT];
-    _Alignas(Wide) double ratio[LANE_COUNT]; /* the error over what is allowed; nan if not finite */
-    _Alignas(Wide) int64_t accepted[LANE_COUNT];
-    Row *next;
-    Rk4 rk;
-} Attempts;
+    Evaluator evaluator;
+    Row *errors[2], *sizes;
+    Row *method;
+} Room;
+
+static void step_by_rk4(const LaneBlock *block, const Room *room, Attempts *attempts)
+{
+    Rk4 rk = {room->evaluator, .sum = room->method, .middle = room->method + block->layout.size,
+              .middle_slope = room->method + 2 * block->layout.size};
+    Row *y = rows(block->y);
+    if (block->dt > 0) {
+        rk4_step(&rk, attempts->t, attempts->h, y, rows(block->derivative), attempts->next);
+        return;
+    }
+    rk4_doubled_step(&rk, attempts->t, attempts->h, y, rows(block->derivative), attempts->next,
+                     room->errors[0]);
+    attempts->samples[attempts->sample_count++] = rk.middle_slope;
+}
+
+static void step_by_dop853(const LaneBlock *block, const Room *room, Attempts *attempts)
+{
+    Dop853 pair = {.evaluator = room->evaluator};
+    for (size_t stage = 0; stage < DOP853_STAGES; stage++) {
+        pair.slopes[stage] = room->method + stage * block->layout.size;
+        if (stage >= DOP853_FIRST_WEIGHED)
+            attempts->samples[attempts->sample_count++] =
+                pair.slopes[stage] + block->layout.v.first;
+    }
+    dop853_step(&pair, attempts->t, attempts->h, rows(block->y), rows(block->derivative),
+                attempts->next, room->errors);
+}
+
+static void find_excess(const LaneBlock *block, const Room *room, Attempts *attempts)
+{
+    const Layout *layout = &block->layout;
+    bool is_pair = block->method == METHOD_DOP853;
+    RoundingGain gain = is_pair ? DOP853_GAIN : RK4_GAIN;
+    Row longest;
+    Row ratios[2];
+    EACH_REAL longest[k] = wide_max(attempts->h[k], rows(block->control)[CONTROL_LONGEST][k]);
+    error_sizes(layout, attempts->next, rows(block->largest), rows(block->weight), room->sizes);
+    for (size_t i = 0; i < (is_pair ? 2 : 1); i++)
+        error_ratio(layout, block->tolerance, gain, attempts->h, longest, rows(block->noise),
+                    room->errors[i], room->sizes, ratios[i]);
+    for (size_t k = 0; k < REAL_WIDTH; k++)
+        attempts->excess[k] = is_pair ? dop853_excess(dop853_error(ratios[0][k], ratios[1][k]))
+                                      : rk4_excess(ratios[0][k]);
+}
 
 static void attempt(LaneBlock *block, Attempts *attempts)
 {
     const Layout *layout = &block->layout;
     Row *inputs = rows(block->motion_slots);
     Row *next = attempts->next = rows(block->scratch);
-    Row *error = next + layout->size;
-    Row *sizes = error + layout->size;
-    Row *middle = sizes + layout->size;
-    Rk4 rk = attempts->rk = (Rk4){.layout = layout,
-                                  .evaluate = evaluate,
-                                  .context = block,
-                                  .time = inputs,
-                                  .stage = inputs + 1,
-                                  .slope = inputs + block->motion->first_output,
-                                  .sum = middle + layout->size,
-                                  .middle = middle,
-                                  .middle_slope = middle + layout->size + layout->derivative_size};
-    const Real *t = *rows(attempts->t);
-    const Real *h = *rows(attempts->h);
-    Real *ratio = *rows(attempts->ratio);
-    if (block->dt > 0) {
-        rk4_step(&rk, t, h, rows(block->y), rows(block->derivative), next);
-        EACH_REAL ratio[k] = wide_all(0);
-    } else {
-        rk4_doubled_step(&rk, t, h, rows(block->y), rows(block->derivative), next, error);
-        error_sizes(layout, next, rows(block->largest), rows(block->weight), sizes);
-        error_ratio(layout, block->tolerance, h, *rows(attempts->longest), rows(block->noise),
-                    error, sizes, ratio);
-    }
-    rk4_evaluate_at(&rk, *rows(attempts->end), next);
+    Row *slope = attempts->next_derivative = inputs + block->motion->first_output;
+    Room room = {{layout, evaluate, block, .time = inputs, .stage = inputs + 1, .slope = slope},
+                 .errors = {next + layout->size, next + 2 * layout->size},
+                 .sizes = next + 3 * layout->size,
+                 .method = next + 4 * layout->size};
+    attempts->sample_count = 0;
+    (block->method == METHOD_RK4 ? step_by_rk4 : step_by_dop853)(block, &room, attempts);
+    evaluate_at(&room.evaluator, attempts->end, next);
+    if (block->dt == 0)
+        find_excess(block, &room, attempts);
+    Row excess;
+    EACH_REAL excess[k] = block->dt == 0 ? attempts->excess[k] : wide_all(0);
     for (size_t i = 0; i < layout->size; i++)
-        EACH_REAL ratio[k] += 0 * next[i][k];
+        EACH_REAL excess[k] += 0 * next[i][k];
     for (size_t i = 0; i < layout->derivative_size; i++)
-        EACH_REAL ratio[k] += 0 * rk.slope[i][k];
+        EACH_REAL excess[k] += 0 * slope[i][k];
+    EACH_REAL attempts->excess[k] = excess[k];
 }
 
-/* As integrator_range does. */
-static void bound_input(const LaneBlock *block, Attempts *attempts, Node input, Row *range)
+/* As controller_reject and controller_accept do. */
+static inline void adapt(Row *control, const Attempts *attempts, size_t k, WideMask rejected,
+                         WideMask accepted)
 {
-    const Real *t = *rows(attempts->t);
-    const Real *end = *rows(attempts->end);
-    if (input.kind == VARIABLE_TIME) {
-        EACH_REAL range[0][k] = t[k], range[1][k] = end[k];
-        return;
+    Wide h = attempts->h[k];
+    Wide excess = attempts->excess[k];
+    WideMask held_back = accepted & (excess > STEP_SAFETY / MOST_GROWTH);
+    Wide next = wide_select(accepted, MOST_GROWTH * h, control[CONTROL_NEXT][k]);
+    if (wide_any(held_back | rejected)) {
+        Wide shorter = h * wide_max(STEP_SAFETY / excess, wide_all(MOST_SHRINKAGE));
+        next = wide_select(held_back | rejected, shorter, next);
+        control[CONTROL_LONGEST][k] =
+            wide_max(wide_where(held_back, h), control[CONTROL_LONGEST][k]);
+        control[CONTROL_REJECTIONS][k] += wide_ones(rejected);
     }
-    size_t index = state_index(&block->layout, input);
-    size_t row = layout_row(&block->layout, index);
-    Row *first = rows(block->derivative);
-    Row *middle = block->dt > 0 ? first : attempts->rk.middle_slope;
+    control[CONTROL_NEXT][k] = next;
+    control[CONTROL_LONGEST_OF_ALL][k] =
+        wide_max(wide_where(accepted, h), control[CONTROL_LONGEST_OF_ALL][k]);
+    control[CONTROL_TO][k] = wide_select(accepted, attempts->end[k], control[CONTROL_TO][k]);
+    control[CONTROL_LAST][k] = wide_select(accepted, h, control[CONTROL_LAST][k]);
+    control[CONTROL_TOTAL][k] += wide_ones(accepted);
+}
+
+/* Returns a bit for each lane that must leave. */
+static uint32_t judge(LaneBlock *block, const Attempts *attempts, uint32_t alarms,
+                      WideMask *accepted)
+{
+    Row *control = rows(block->control);
+    uint32_t staying = 0;
     for (size_t k = 0; k < REAL_WIDTH; k++) {
-        RealRange seen =
-            range_with(range_of(first[row][k], attempts->rk.slope[row][k]), middle[row][k]);
-        RealRange bound = step_range(&block->layout, index, end[k] - t[k], rows(block->y)[index][k],
-                                     attempts->next[index][k], seen);
-        range[0][k] = bound.low;
-        range[1][k] = bound.high;
+        Wide end = attempts->end[k];
+        WideMask plain = (end < control[CONTROL_UNTIL][k]) & (end > attempts->t[k]) &
+                         (control[CONTROL_TOTAL][k] < control[CONTROL_DUE][k]);
+        if (block->dt == 0)
+            plain &= control[CONTROL_NEXT][k] > shortest_step(attempts->t[k]);
+        WideMask rejected = plain & (attempts->excess[k] > 1);
+        accepted[k] = plain & (attempts->excess[k] <= 1) & ~wide_mask(alarms >> k * WIDE_COUNT);
+        adapt(control, attempts, k, rejected, accepted[k]);
+        staying |= (uint32_t)wide_bits(rejected | accepted[k]) << k * WIDE_COUNT;
     }
+    return block->loaded & ~staying;
 }
 
-/* As feature_is_swept does. */
-static inline WideMask sweeps(const FeatureRule *rule, RealRange argument, RealRange window)
+static void commit(LaneBlock *block, const Attempts *attempts, const WideMask *accepted)
 {
-    Wide nearest = wide_max(wide_max(argument.low, -argument.high), wide_all(0));
-    return (argument.high >= window.low) & (argument.low <= window.high) &
-           (argument.high - argument.low > rule->absolute + rule->relative * nearest);
-}
-
-/* A bit for each lane whose step may hold an event, or pass over a feature. */
-static uint32_t find_alarms(const LaneBlock *block, const LaneWatch *watch, Attempts *attempts)
-{
-    const IntervalTape *tape = watch->tape;
-    Row *ranges = rows(watch->ranges);
-    Row poison = {{0}};
-    for (size_t i = 0; i < tape->whole.inputs.count; i++) {
-        size_t node = tape->whole.inputs.items[i];
-        bound_input(block, attempts, tape->nodes.items[node], ranges + 2 * node);
-    }
-    WIDE_NAME(interval_tape_bound_many)(tape, watch->ranges, (double *)poison);
-    uint32_t alarms = 0;
-    for (size_t k = 0; k < REAL_WIDTH; k++) {
-        WideMask alarm = poison[k] != 0;
-        for (size_t i = 0; i < watch->count; i++) {
-            Row *own = ranges + 2 * (size_t)tape->roots.items[i];
-            RealRange range = {own[0][k], own[1][k]};
-            RealRange band = {rows(watch->bands)[2 * i][k], rows(watch->bands)[2 * i + 1][k]};
-            alarm |= watch->features ? sweeps(watch->features[i].rule, range, band)
-                                     : (range.low < band.low) | (range.high > band.high);
-        }
-        alarms |= (uint32_t)wide_bits(alarm) << k * WIDE_COUNT;
-    }
-    return alarms & watch->lanes;
-}
-
-/* Does what integrator_step would. False if the lane must leave. */
-static bool judge(LaneBlock *block, Attempts *attempts, size_t k, bool alarmed)
-{
-    StepController *controller = &block->controllers[k];
-    StepSpan span = {attempts->end[k], attempts->h[k]};
-    if (isnan(attempts->ratio[k]) || !(span.end < block->until[k] && span.end > controller->from) ||
-        controller_needs_care(controller, block->dt))
-        return false;
-    double excess = block->dt > 0 ? 0 : rk4_excess(attempts->ratio[k]);
-    if (excess > 1) {
-        controller_reject(controller, span, excess);
-    } else if (!alarmed) {
-        controller_accept(controller, span, excess);
-        attempts->accepted[k] = -1;
-    }
-    return excess > 1 || !alarmed;
-}
-
-static void commit(LaneBlock *block, const Attempts *attempts)
-{
-    const WideMask *accepted = (const WideMask *)attempts->accepted;
     Row *y = rows(block->y);
     Row *derivative = rows(block->derivative);
     Row *largest = rows(block->largest);
     for (size_t i = 0; i < block->layout.size; i++)
         EACH_REAL
         {
-            y[i][k] = wide_select(accepted[k], attempts->next[i][k], y[i][k]);
-            largest[i][k] = wide_max(wide_abs(y[i][k]), largest[i][k]);
+            Wide taken = y[i][k] = wide_select(accepted[k], attempts->next[i][k], y[i][k]);
+            largest[i][k] = wide_max(wide_abs(taken), largest[i][k]);
         }
     for (size_t i = 0; i < block->layout.derivative_size; i++)
         EACH_REAL derivative[i][k] =
-            wide_select(accepted[k], attempts->rk.slope[i][k], derivative[i][k]);
+            wide_select(accepted[k], attempts->next_derivative[i][k], derivative[i][k]);
 }
 
 uint32_t WIDE_NAME(lanes_step)(LaneBlock *block)
 {
     Attempts attempts;
-    for (size_t k = 0; k < LANE_COUNT; k++) {
-        StepController *controller = &block->controllers[k];
-        controller_begin(controller, block->dt);
-        StepSpan span = controller_propose(controller, block->dt);
-        attempts.t[k] = controller->from;
-        attempts.end[k] = span.end;
-        attempts.h[k] = span.length;
-        attempts.longest[k] = span.length > controller->longest ? span.length : controller->longest;
-        attempts.accepted[k] = 0;
-    }
+    WideMask accepted[REAL_WIDTH];
+    propose(block, &attempts);
     attempt(block, &attempts);
-    uint32_t alarms = 0;
-    for (size_t i = 0; i < WATCH_COUNT; i++)
-        if (block->watches[i].lanes)
-            alarms |= find_alarms(block, &block->watches[i], &attempts);
-    uint32_t leaving = 0;
-    for (size_t k = 0; k < LANE_COUNT; k++)
-        if (block->loaded >> k & 1 && !judge(block, &attempts, k, alarms >> k & 1))
-            leaving |= (uint32_t)1 << k;
-    commit(block, &attempts);
+    uint32_t leaving =
+        judge(block, &attempts, WIDE_NAME(lanes_find_alarms)(block, &attempts), accepted);
+    commit(block, &attempts, accepted);
     return leaving;
 }

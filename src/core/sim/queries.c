@@ -25,7 +25,7 @@ Stepping sim_stepping(const Sim *sim)
 const char *sim_method_name(const Sim *sim)
 {
     const Scheme *own = sim_engine(sim)->scheme;
-    return own ? own->name : method_name(sim->instance.stepping.method);
+    return own ? own->name : method_name(sim->integrator->method);
 }
 
 bool sim_has_choice_of_method(const Sim *sim)
@@ -45,6 +45,11 @@ double sim_step_size(const Sim *sim)
     if (sim->instance.stepping.dt > 0)
         return sim->instance.stepping.dt;
     return sim->integrator ? sim->integrator->state.controller->next : PLAIN_FIRST_STEP;
+}
+
+bool sim_has_long_steps(const Sim *sim)
+{
+    return sim->integrator && integrator_has_long_steps(sim->integrator);
 }
 
 const Error *sim_ending(const Sim *sim)

@@ -37,7 +37,7 @@ void sim_free(Sim *sim);
 const System *sim_system(const Sim *sim);
 const Setup *sim_setup(const Sim *sim);
 Stepping sim_stepping(const Sim *sim);
-const char *sim_method_name(const Sim *sim);
+const char *sim_method_name(const Sim *sim); /* of the one at work, so never "auto" */
 bool sim_has_choice_of_method(const Sim *sim);
 
 /* Starts again from t = 0 with another setup of the same model, or with its own if that is NULL.
@@ -60,6 +60,9 @@ double sim_time(const Sim *sim);
 
 /* The length of the latest step: a measure of how quickly things change. */
 double sim_step_size(const Sim *sim);
+
+/* Whether the method's order is so high that a step may hold a good part of a swing. */
+bool sim_has_long_steps(const Sim *sim);
 
 /* Why it stopped or failed. The message starts with "t = ". */
 const Error *sim_ending(const Sim *sim);

@@ -17,6 +17,7 @@ bool probe_start(Probe *probe, const Sim *sim, const Instrument *instrument, Row
     if (!probe->task)
         return false;
     probe->sim = must(sim_clone(sim));
+    instrument_tune(instrument, false, probe->sim);
     task_begin(probe->task, probe->sim);
     return true;
 }

@@ -1,7 +1,9 @@
 /* Typed models against closed forms, and the runs that cannot go on. */
 #include "core/models.h"
 
-static const Stepping methods[] = {{.method = METHOD_RK4}, {.method = METHOD_GAUSS}};
+static const Stepping methods[] = {
+    {.method = METHOD_RK4}, {.method = METHOD_GAUSS}, {.method = METHOD_DOP853}};
+enum { METHODS = COUNT(methods) };
 
 /* Each has a watch, `miss`, that is 0 on the exact solution. */
 static const struct {
@@ -52,9 +54,9 @@ static const struct {
 
 START_TEST(motion_follows_the_closed_form)
 {
-    Sim *sim = sim_with(system_of(solved[_i / 2].text), "", methods[_i % 2]);
+    Sim *sim = sim_with(system_of(solved[_i / METHODS].text), "", methods[_i % METHODS]);
     size_t budget = 200000000;
-    ck_assert_int_eq(sim_advance(sim, solved[_i / 2].until, NULL, &budget), SIM_REACHED);
+    ck_assert_int_eq(sim_advance(sim, solved[_i / METHODS].until, NULL, &budget), SIM_REACHED);
     assert_near(column(sim, "miss"), 0, 1e-7);
 }
 END_TEST
@@ -97,6 +99,7 @@ START_TEST(each_method_shows_its_order)
 {
     assert_near(log2(miss_with(METHOD_EULER, 0.002) / miss_with(METHOD_EULER, 0.001)), 1, 0.05);
     assert_near(log2(miss_with(METHOD_RK4, 0.02) / miss_with(METHOD_RK4, 0.01)), 4, 0.1);
+    assert_near(log2(miss_with(METHOD_DOP853, 0.4) / miss_with(METHOD_DOP853, 0.2)), 8, 0.3);
     assert_near(log2(miss_with(METHOD_GAUSS, 4) / miss_with(METHOD_GAUSS, 2)), 16, 1.5);
 }
 END_TEST
@@ -135,10 +138,10 @@ static const struct {
 
 START_TEST(a_stop_is_located_in_time)
 {
-    Sim *sim = sim_with(system_of(stops[_i / 2].text), "", methods[_i % 2]);
+    Sim *sim = sim_with(system_of(stops[_i / METHODS].text), "", methods[_i % METHODS]);
     ck_assert_int_eq(sim_advance(sim, 100, NULL, NULL), SIM_STOPPED);
-    assert_near(sim_time(sim), stops[_i / 2].time, 1e-8);
-    assert_contains(sim_ending(sim)->message, stops[_i / 2].message);
+    assert_near(sim_time(sim), stops[_i / METHODS].time, 1e-8);
+    assert_contains(sim_ending(sim)->message, stops[_i / METHODS].message);
     ck_assert_int_eq(sim_advance(sim, 200, NULL, NULL), SIM_STOPPED);
 }
 END_TEST
@@ -184,12 +187,12 @@ static const struct {
 
 START_TEST(a_run_that_cannot_go_on_says_when_and_why)
 {
-    Sim *sim = sim_with(system_of(failures[_i / 2].text), "", methods[_i % 2]);
+    Sim *sim = sim_with(system_of(failures[_i / METHODS].text), "", methods[_i % METHODS]);
     size_t budget = 2000000000;
     ck_assert_int_eq(sim_advance(sim, 100, NULL, &budget), SIM_FAILED);
-    assert_contains(sim_ending(sim)->message, failures[_i / 2].message);
+    assert_contains(sim_ending(sim)->message, failures[_i / METHODS].message);
     assert_contains(sim_ending(sim)->message, "t = ");
-    assert_near(sim_time(sim), failures[_i / 2].time, failures[_i / 2].within);
+    assert_near(sim_time(sim), failures[_i / METHODS].time, failures[_i / METHODS].within);
     for (size_t i = 0; i < sim_column_count(sim); i++)
         ck_assert(isfinite(sim_values(sim)[i]));
 }
@@ -210,13 +213,14 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, motion_follows_the_closed_form, 0, 2 * COUNT(solved));
+    tcase_add_loop_test(tests, motion_follows_the_closed_form, 0, METHODS * COUNT(solved));
     ADD_TABLE_TEST(tests, the_energy_error_stays_under_1e_8_for_100_seconds, demanding);
     tcase_add_test(tests, each_method_shows_its_order);
     tcase_add_test(tests, eulers_error_shows_in_the_ledger);
     tcase_add_test(tests, gauss_holds_the_energy_to_1e_12_for_1000_seconds);
-    tcase_add_loop_test(tests, a_stop_is_located_in_time, 0, 2 * COUNT(stops));
+    tcase_add_loop_test(tests, a_stop_is_located_in_time, 0, METHODS * COUNT(stops));
     ADD_TABLE_TEST(tests, a_start_with_no_answer_is_explained, stillborn);
-    tcase_add_loop_test(tests, a_run_that_cannot_go_on_says_when_and_why, 0, 2 * COUNT(failures));
+    tcase_add_loop_test(tests, a_run_that_cannot_go_on_says_when_and_why, 0,
+                        METHODS * COUNT(failures));
     tcase_add_loop_test(tests, a_fixed_step_that_blows_up_ends_with_finite_values, 0, METHOD_COUNT);
 }

@@ -42,28 +42,30 @@ static const struct {
 
 START_TEST(lanes_equal_the_scalar_path_to_the_bit)
 {
-    Stepping stepping = cases[_i / 2].stepping;
+    Stepping stepping = cases[_i / 4].stepping;
+    if (_i / 2 % 2 && stepping.method == METHOD_RK4)
+        stepping.method = METHOD_DOP853;
     Stepping wide = stepping;
     wide.isa = _i % 2 ? ISA_BASELINE : ISA_BEST;
-    System *system = system_of(cases[_i / 2].text);
+    System *system = system_of(cases[_i / 4].text);
     Sim *twins[BATCH_LANES];
     Trigger *triggers[BATCH_LANES][2];
     AdvanceRequest requests[BATCH_LANES];
-    const char *condition = cases[_i / 2].condition;
+    const char *condition = cases[_i / 4].condition;
     for (int i = 0; i < BATCH_LANES; i++) {
         char setting[64];
-        snprintf(setting, sizeof setting, "%s=%g", cases[_i / 2].swept,
-                 cases[_i / 2].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
+        snprintf(setting, sizeof setting, "%s=%g", cases[_i / 4].swept,
+                 cases[_i / 4].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
         twins[i] = sim_with(system, setting, stepping);
         for (int copy = 0; copy < 2; copy++)
-            triggers[i][copy] = condition ? trigger_of(twins[i], condition, cases[_i / 2].kind)
+            triggers[i][copy] = condition ? trigger_of(twins[i], condition, cases[_i / 4].kind)
                                           : trigger_at(twins[i], 2, 0.1, -1);
         requests[i] = (AdvanceRequest){sim_with(system, setting, wide), 5,
                                        i % 5 ? triggers[i][0] : NULL, SIM_BUSY};
     }
 
     Batch *batch = batch_new(requests[0].sim);
-    ck_assert_uint_eq(batch_width(batch), stepping.method == METHOD_RK4 ? BATCH_LANES : 1);
+    ck_assert_uint_eq(batch_width(batch), stepping.method != METHOD_GAUSS ? BATCH_LANES : 1);
     for (int left = BATCH_LANES, round = 0; left > 0; round++) {
         size_t budget = 300000;
         batch_advance(batch, requests, BATCH_LANES, round % 2 ? &budget : NULL);
@@ -83,7 +85,7 @@ START_TEST(lanes_equal_the_scalar_path_to_the_bit)
             requests[i].outcome = SIM_BUSY;
         }
     }
-    if (stepping.method == METHOD_RK4)
+    if (stepping.method != METHOD_GAUSS)
         ck_assert_uint_gt(batch_lane_steps(batch), (size_t)10 * BATCH_LANES);
     batch_free(batch);
 }
@@ -91,5 +93,5 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, lanes_equal_the_scalar_path_to_the_bit, 0, 2 * COUNT(cases));
+    tcase_add_loop_test(tests, lanes_equal_the_scalar_path_to_the_bit, 0, 4 * COUNT(cases));
 }
