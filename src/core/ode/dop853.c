@@ -57,7 +57,8 @@ static double attempt(Integrator *integrator, double h)
     if (integrator->dt > 0)
         return 0;
     integrator_find_sizes(integrator, state->y[1]);
-    return dop853_error(integrator_error_ratio(integrator, integrator->error, h, DOP853_GAIN),
+    return dop853_error(integrator->tolerance,
+                        integrator_error_ratio(integrator, integrator->error, h, DOP853_GAIN),
                         integrator_error_ratio(integrator, third, h, DOP853_GAIN));
 }
 
@@ -127,7 +128,7 @@ static void interpolate(Integrator *integrator, double h)
 
 const Stepper dop853_stepper = {
     .name = "dop853",
-    .tolerance = 2e-15,
+    .tolerance = 3e-15,
     .long_steps = true,
     .state_size = state_size,
     .scratch_size = scratch_size,

@@ -9,6 +9,9 @@
 /* Its weights are large and alternate, so its estimate feels rounding more than RK4's does. */
 #define DOP853_GAIN ((RoundingGain){30, 10})
 
+/* See dop853_error. Fitted on the double pendulum, where it also halves the rejections. */
+#define DOP853_LEAST_SHARE 0.2
+
 typedef struct {
     Evaluator evaluator;
     Row *slopes[DOP853_DENSE_STAGES]; /* of the whole state, by stage */
@@ -69,10 +72,13 @@ static inline void dop853_step(const Dop853 *pair, const Real *t, const Real *h,
         }
 }
 
-/* The two errors go as h^6 and h^4, so that this goes as h^8. */
-static inline Real dop853_error(Real fifth, Real third)
+/* The two errors go as h^6 and h^4, so that the authors' blend of them goes as h^8. But in a long
+ * step the first may pass through 0, and the blend then misses the error a thousandfold. So it is
+ * kept above a share of the square of the second, which also goes as h^8. */
+static inline Real dop853_error(double tolerance, Real fifth, Real third)
 {
-    return fifth * (fifth / (fifth + 0.1 * third + DBL_MIN));
+    Real blend = fifth * (fifth / (fifth + 0.1 * third + DBL_MIN));
+    return real_max((DOP853_LEAST_SHARE * tolerance * third) * third, blend);
 }
 
 static inline Real dop853_excess(Real error_ratio)

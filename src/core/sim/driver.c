@@ -103,8 +103,7 @@ static bool resolves_features(void *context, double fineness)
 
 bool driver_step_is_short(Sim *sim, double fineness)
 {
-    return !integrator_has_long_steps(sim->integrator) &&
-           (!sim->has_features || resolves_features(sim, fineness));
+    return !sim_has_long_steps(sim) && (!sim->has_features || resolves_features(sim, fineness));
 }
 
 static const char *name_of(const Sim *sim, size_t phase_index)

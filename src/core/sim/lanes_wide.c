@@ -82,8 +82,9 @@ static void find_excess(const LaneBlock *block, const Room *room, Attempts *atte
         error_ratio(layout, block->tolerance, gain, attempts->h, longest, rows(block->noise),
                     room->errors[i], room->sizes, ratios[i]);
     for (size_t k = 0; k < REAL_WIDTH; k++)
-        attempts->excess[k] = is_pair ? dop853_excess(dop853_error(ratios[0][k], ratios[1][k]))
-                                      : rk4_excess(ratios[0][k]);
+        attempts->excess[k] =
+            is_pair ? dop853_excess(dop853_error(block->tolerance, ratios[0][k], ratios[1][k]))
+                    : rk4_excess(ratios[0][k]);
 }
 
 static void attempt(LaneBlock *block, Attempts *attempts)
