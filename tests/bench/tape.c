@@ -1,77 +1,12 @@
 /* The double pendulum, read from its .mech file, beside hand-written C and GSL. */
-#include <gsl/gsl_errno.h>
-#include <gsl/gsl_odeiv2.h>
-#include <stdlib.h>
-
+#include "bench/closed_form.h"
 #include "bench/timing.h"
 #include "core/sim/batch.h"
 
 enum { STEPS = 100000, MAP_SIDE = 48, MAP_POINTS = MAP_SIDE * MAP_SIDE, ROUNDS = 7 };
-#define MAP_DT 0.005
-#define MAP_TIME 10.0
 #define LONG_TIME 1000
 
-/* Not constants, so that the compiler knows no more of them than the tape does. */
-static struct {
-    double m1, m2, l1, l2, g;
-} peer;
-
-static void peer_slope(const double *y, double *slope)
-{
-    double sine = sin(y[0] - y[1]);
-    double cosine = cos(y[0] - y[1]);
-    double mass = peer.m1 + peer.m2;
-    double upper = -peer.m2 * peer.l2 * y[3] * y[3] * sine - mass * peer.g * sin(y[0]);
-    double lower = peer.l1 * y[2] * y[2] * sine - peer.g * sin(y[1]);
-    double inertia = peer.m1 + peer.m2 * sine * sine;
-    slope[0] = y[2];
-    slope[1] = y[3];
-    slope[2] = (upper - peer.m2 * cosine * lower) / (peer.l1 * inertia);
-    slope[3] = (mass * lower - cosine * upper) / (peer.l2 * inertia);
-}
-
-static void peer_step(double *y, double h)
-{
-    double k[4][4];
-    double stage[4];
-    peer_slope(y, k[0]);
-    for (int s = 1; s < 4; s++) {
-        for (int i = 0; i < 4; i++)
-            stage[i] = y[i] + (s == 3 ? h : h / 2) * k[s - 1][i];
-        peer_slope(stage, k[s]);
-    }
-    for (int i = 0; i < 4; i++)
-        y[i] += h / 6 * (k[0][i] + 2 * k[1][i] + 2 * k[2][i] + k[3][i]);
-}
-
-/* The largest change of the energy over the largest kinetic energy, by the same sums for both. */
-typedef struct {
-    double first, worst, kinetic;
-} Drift;
-
-static void drift_add(Drift *drift, const double *y, bool first)
-{
-    double upper = peer.l1 * y[2];
-    double lower = peer.l2 * y[3];
-    double mass = peer.m1 + peer.m2;
-    double kinetic =
-        mass * upper * upper / 2 + peer.m2 * lower * (lower / 2 + upper * cos(y[0] - y[1]));
-    double energy = kinetic - peer.g * (mass * peer.l1 * cos(y[0]) + peer.m2 * peer.l2 * cos(y[1]));
-    if (first)
-        *drift = (Drift){energy, 0, 0};
-    drift->worst = fmax(drift->worst, fabs(energy - drift->first));
-    drift->kinetic = fmax(drift->kinetic, kinetic);
-}
-
 static const System *model;
-
-static void need(bool condition)
-{
-    if (!condition) {
-        fputs("the benchmark could not run\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-}
 
 static void set_start(Setup *setup, const double *angles)
 {
@@ -112,19 +47,9 @@ static void own_steps(void *result)
     sim_free(sim);
 }
 
-static int gsl_slope(double t, const double *y, double *slope, void *unused)
-{
-    (void)t;
-    (void)unused;
-    peer_slope(y, slope);
-    return GSL_SUCCESS;
-}
-
 static void peer_long_run(void *drift)
 {
-    gsl_odeiv2_system system = {gsl_slope, NULL, 4, NULL};
-    gsl_odeiv2_driver *driver =
-        gsl_odeiv2_driver_alloc_y_new(&system, gsl_odeiv2_step_rk8pd, 1e-3, 1e-13, 1e-13);
+    gsl_odeiv2_driver *driver = peer_driver();
     double y[4] = {start[0], start[1], 0, 0};
     double t = 0;
     for (int second = 0; second <= LONG_TIME; second++) {
@@ -136,7 +61,7 @@ static void peer_long_run(void *drift)
 
 static void own_long_run(void *drift)
 {
-    Sim *sim = new_sim((Stepping){.method = METHOD_GAUSS});
+    Sim *sim = new_sim((Stepping){.method = METHOD_AUTO});
     for (int second = 0; second <= LONG_TIME; second++) {
         need(sim_advance(sim, second, NULL, NULL) == SIM_REACHED);
         drift_add(drift, sim_values(sim) + 1, second == 0);
@@ -159,9 +84,7 @@ static void peer_map(void *context)
     for (int point = 0; point < MAP_POINTS; point++) {
         double y[4] = {0};
         map_start(point, y);
-        for (int step = 0; step < MAP_TIME / MAP_DT && fabs(y[1]) <= M_PI; step++)
-            peer_step(y, MAP_DT);
-        *flips += fabs(y[1]) > M_PI;
+        *flips += peer_flips(y);
     }
 }
 
@@ -224,9 +147,9 @@ static void compare_long_runs(void)
     Drift drifts[2];
     Contender pair[] = {{peer_long_run, &drifts[0], 0}, {own_long_run, &drifts[1], 0}};
     race(pair, 2, ROUNDS, cpu_seconds);
-    printf("1,000 s by gauss: %.1f ms, GSL's rk8pd %.1f ms: ", pair[1].seconds * 1e3,
+    printf("1,000 s by --method auto: %.1f ms, GSL's rk8pd %.1f ms: ", pair[1].seconds * 1e3,
            pair[0].seconds * 1e3);
-    report_ratio(pair[1].seconds / pair[0].seconds, "times its time", 1.5, false);
+    report_ratio(pair[0].seconds / pair[1].seconds, "times as fast", 2.5, true);
     printf("  energy error, beside GSL's %.2g: ", drifts[0].worst / drifts[0].kinetic);
     report_ratio(drifts[1].worst / drifts[1].kinetic, "of the kinetic energy", 1e-12, false);
 }
@@ -248,15 +171,7 @@ int main(void)
     System *system = system_load("double-pendulum", &error);
     need(system != NULL);
     model = system;
-    Sim *sim = new_sim((Stepping){0});
-    const Setup *setup = sim_setup(sim);
-    peer.m1 = setup_named(setup, "m1");
-    peer.m2 = setup_named(setup, "m2");
-    peer.l1 = setup_named(setup, "l1");
-    peer.l2 = setup_named(setup, "l2");
-    peer.g = setup_named(setup, "g");
-    sim_free(sim);
-
+    peer_take_parameters();
     compare_steps();
     compare_long_runs();
     compare_maps();

@@ -42,13 +42,14 @@ static ALWAYS_INLINE WideSineCosine wide_sincos_reduced(WideAngle angle)
     Wide even = (0x1.5555555555555p-5 + z * -0x1.6c16c16c1696p-10) +
                 z2 * ((0x1.a01a019f4d0edp-16 + z * -0x1.27e4fa15bd814p-22) +
                       z2 * (0x1.1eeb66b683028p-29 + z * -0x1.907c0e63adbb6p-37));
-    WideBits sine = (WideBits)(r + (r * z * odd + angle.tail));
-    WideBits cosine = (WideBits)(1 - ((0.5 * z + r * angle.tail) - z2 * even));
+    Wide sine = r + (r * z * odd + angle.tail);
+    Wide cosine = 1 - ((0.5 * z + r * angle.tail) - z2 * even);
 
     /* Each quarter turn takes (sin, cos) to (cos, -sin). */
-    WideBits swap = (sine ^ cosine) & -(angle.quarters & 1);
-    return (WideSineCosine){(Wide)(sine ^ swap ^ (angle.quarters >> 1 << 63)),
-                            (Wide)(cosine ^ swap ^ ((angle.quarters + 1) >> 1 << 63))};
+    WideBits quarter = angle.quarters << 63;
+    WideBits half = angle.quarters << 62 & (uint64_t)1 << 63;
+    return (WideSineCosine){(Wide)((WideBits)wide_select_by_sign(quarter, cosine, sine) ^ half),
+                            (Wide)((WideBits)wide_select_by_sign(quarter, sine, cosine) ^ (half ^ quarter))};
 }
 
 __attribute__((cold, noinline, unused)) static void trig_with_large(size_t count, const Wide *x,

@@ -57,6 +57,16 @@ static inline Wide wide_select(WideMask mask, Wide yes, Wide no)
 #endif
 }
 
+/* By the top bit alone. */
+static inline Wide wide_select_by_sign(WideBits signs, Wide yes, Wide no)
+{
+#ifdef WIDE_AVX2
+    return _mm256_blendv_pd(no, yes, (Wide)signs);
+#else
+    return wide_select((WideMask) - (signs >> 63), yes, no);
+#endif
+}
+
 /* x, or 1, where the mask holds; elsewhere 0. */
 static inline Wide wide_where(WideMask mask, Wide x)
 {
