@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "core/algebra/tape_chain.h"
+
 #define NO_SLOT UINT32_MAX
 
 typedef struct {
@@ -140,9 +142,10 @@ static uint32_t place_result(Compiler *compiler, Expr expr)
 
 static void emit(Compiler *compiler, Instruction instruction)
 {
-    compiler->tape->cost += instruction.code == CODE_SINCOS || instruction.code == CODE_APPLY ? 15
-                            : instruction.code >= CODE_PIVOT                                  ? 4
-                                                                                              : 2;
+    instruction.loads = instruction.stores = true;
+    compiler->tape->cost += code_is_call(instruction.code)   ? 15
+                            : instruction.code >= CODE_PIVOT ? 4
+                                                             : 2;
     compiler->failed |= !LIST_ADD(compiler->tape->code, instruction);
 }
 
@@ -184,7 +187,7 @@ static void emit_operation(Compiler *compiler, Expr expr)
         instruction.code = node.op == OP_MUL   ? CODE_MUL_MUL
                            : node.op == OP_ADD ? CODE_MUL_ADD
                            : product_first     ? CODE_MUL_SUB
-                                               : CODE_SUB_MUL;
+                                               : CODE_MUL_SUB_FROM;
         instruction.c = take_operand(compiler, product_first ? node.b : node.a);
         node = compiler->nodes[product_first ? node.a : node.b];
     }
@@ -240,6 +243,7 @@ bool tape_compile(Tape *tape, const Graph *graph, TapeInputs inputs, const Expr 
     if (!compiler.failed) {
         place_inputs(&compiler, inputs);
         emit_all(&compiler, outputs);
+        compiler.failed |= !tape_chain(tape);
     }
     free(compiler.values);
     free(compiler.order.items);

@@ -9,16 +9,21 @@
 #include "core/algebra/graph.h"
 #include "core/base/isa.h"
 
-/* The commonest first: evaluators test for them in this order. */
+/* Each form of a sum comes with every operand as `a`, so that any of them can be the last result.
+ */
 typedef enum {
-    CODE_MUL,     /* a b */
-    CODE_MUL_ADD, /* a b + c */
-    CODE_MUL_SUB, /* a b - c */
-    CODE_SUB_MUL, /* c - a b */
-    CODE_MUL_MUL, /* (a b) c */
-    CODE_ADD,
-    CODE_SUB,
-    CODE_SINCOS, /* the sine of a; its cosine goes to slot c */
+    CODE_MUL,          /* a b */
+    CODE_MUL_ADD,      /* a b + c */
+    CODE_MUL_SUB,      /* a b - c */
+    CODE_MUL_SUB_FROM, /* c - a b */
+    CODE_MUL_MUL,      /* (a b) c */
+    CODE_ADD_PRODUCT,  /* a + b c */
+    CODE_SUB_PRODUCT,  /* a - b c */
+    CODE_FROM_PRODUCT, /* b c - a */
+    CODE_MUL_PRODUCT,  /* a (b c) */
+    CODE_ADD,          /* a + b */
+    CODE_SUB,          /* a - b */
+    CODE_SUB_FROM,     /* b - a */
     CODE_PIVOT,
     CODE_DIV,
     CODE_NEG,
@@ -27,12 +32,22 @@ typedef enum {
     CODE_SQRT,
     CODE_WHERE,
     CODE_HELD,
-    CODE_APPLY /* any other Op, on a and b */
+    CODE_SINCOS, /* the sine of a; its cosine goes to slot c */
+    CODE_APPLY   /* any other Op, on a and b */
 } Code;
 
+/* These need the registers for themselves, so they work from slot to slot. */
+static inline bool code_is_call(Code code)
+{
+    return code >= CODE_SINCOS;
+}
+
+/* An evaluator may keep the last result in registers, and so skip a load and a store. */
 typedef struct {
     uint8_t code; /* a Code */
     uint8_t op;   /* an Op, for CODE_APPLY */
+    bool loads;   /* `a` is not the last result */
+    bool stores;  /* the result is needed as more than the next `a` */
     uint32_t out, a, b, c;
 } Instruction;
 

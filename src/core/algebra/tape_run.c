@@ -40,35 +40,43 @@ void tape_prepare_lane(const Tape *tape, const double *prepared, double *slots, 
 
 const double *tape_run(const Tape *tape, double *slots)
 {
-    for (size_t i = 0; i < tape->code.count; i++) {
-        const Instruction *step = &tape->code.items[i];
-        double a = slots[step->a];
+    double a = 0;
+    const Instruction *code = tape->code.items;
+    for (size_t i = 0, count = tape->code.count; i < count; i++) {
+        const Instruction *step = &code[i];
         double b = slots[step->b];
-        double *out = &slots[step->out];
+        if (step->loads)
+            a = slots[step->a];
         switch ((Code)step->code) {
-        case CODE_MUL: *out = a * b; break;
-        case CODE_MUL_ADD: *out = a * b + slots[step->c]; break;
-        case CODE_MUL_SUB: *out = a * b - slots[step->c]; break;
-        case CODE_SUB_MUL: *out = slots[step->c] - a * b; break;
-        case CODE_MUL_MUL: *out = a * b * slots[step->c]; break;
-        case CODE_ADD: *out = a + b; break;
-        case CODE_SUB: *out = a - b; break;
+        case CODE_MUL: a = a * b; break;
+        case CODE_MUL_ADD: a = a * b + slots[step->c]; break;
+        case CODE_MUL_SUB: a = a * b - slots[step->c]; break;
+        case CODE_MUL_SUB_FROM: a = slots[step->c] - a * b; break;
+        case CODE_MUL_MUL: a = a * b * slots[step->c]; break;
+        case CODE_ADD_PRODUCT: a = a + b * slots[step->c]; break;
+        case CODE_SUB_PRODUCT: a = a - b * slots[step->c]; break;
+        case CODE_FROM_PRODUCT: a = b * slots[step->c] - a; break;
+        case CODE_MUL_PRODUCT: a = a * (b * slots[step->c]); break;
+        case CODE_ADD: a = a + b; break;
+        case CODE_SUB: a = a - b; break;
+        case CODE_SUB_FROM: a = b - a; break;
+        case CODE_PIVOT: a = cholesky_pivot_is_sound(a, b) ? 1 / a : NAN; break;
+        case CODE_DIV: a = a / b; break;
+        case CODE_NEG: a = -a; break;
+        case CODE_COPY: break;
+        case CODE_ABS: a = fabs(a); break;
+        case CODE_SQRT: a = sqrt(a); break;
+        case CODE_WHERE: a = a > 0 ? b : a <= 0 ? 0 : a; break;
+        case CODE_HELD: a = isunordered(a, b) ? op_apply(OP_SIGN, b, 0) : a; break;
         case CODE_SINCOS: {
             WideSineCosine both = wide_sincos(wide_all(a));
-            *out = both.sine[0];
+            a = both.sine[0];
             slots[step->c] = both.cosine[0];
             break;
         }
-        case CODE_PIVOT: *out = cholesky_pivot_is_sound(a, b) ? 1 / a : NAN; break;
-        case CODE_DIV: *out = a / b; break;
-        case CODE_NEG: *out = -a; break;
-        case CODE_COPY: *out = a; break;
-        case CODE_ABS: *out = fabs(a); break;
-        case CODE_SQRT: *out = sqrt(a); break;
-        case CODE_WHERE: *out = a > 0 ? b : a <= 0 ? 0 : a; break;
-        case CODE_HELD: *out = isunordered(a, b) ? op_apply(OP_SIGN, b, 0) : a; break;
-        case CODE_APPLY: *out = op_apply(step->op, a, b); break;
+        case CODE_APPLY: a = op_apply(step->op, a, b); break;
         }
+        slots[step->out] = a;
     }
     return slots + tape->first_output;
 }

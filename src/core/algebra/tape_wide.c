@@ -4,7 +4,10 @@
 #include "core/base/trig_kernel.h"
 #include "core/linalg/cholesky.h"
 
-_Static_assert(TAPE_MANY_LANES / WIDE_COUNT <= TRIG_MOST_VECTORS, "a row of angles must fit");
+/* The last result takes half of the registers. */
+enum { MOST_WIDTH = 8 };
+
+_Static_assert((int)MOST_WIDTH <= (int)TRIG_MOST_VECTORS, "a row of angles must fit");
 
 #define EACH_VECTOR _Pragma("GCC unroll 8") for (size_t k = 0; k < width; k++)
 
@@ -30,47 +33,63 @@ static inline Wide held(Wide mode, Wide b)
     return wide_select(mode + sign < INFINITY, mode, sign);
 }
 
-/* `width` counts the vectors in a slot. */
-static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width)
+/* `width` vectors of each slot are worked on, and a slot has `stride`. */
+static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width, size_t stride)
 {
     const Instruction *code = tape->code.items;
+    Wide a[MOST_WIDTH] = {0};
     for (size_t i = 0, count = tape->code.count; i < count; i++) {
-        Instruction step = code[i];
-        const Wide *a = slots + step.a * width;
-        const Wide *b = slots + step.b * width;
-        Wide *c = slots + step.c * width;
-        Wide *out = slots + step.out * width;
-        switch ((Code)step.code) {
-        case CODE_MUL: EACH_VECTOR out[k] = a[k] * b[k]; break;
-        case CODE_MUL_ADD: EACH_VECTOR out[k] = a[k] * b[k] + c[k]; break;
-        case CODE_MUL_SUB: EACH_VECTOR out[k] = a[k] * b[k] - c[k]; break;
-        case CODE_SUB_MUL: EACH_VECTOR out[k] = c[k] - a[k] * b[k]; break;
-        case CODE_MUL_MUL: EACH_VECTOR out[k] = a[k] * b[k] * c[k]; break;
-        case CODE_ADD: EACH_VECTOR out[k] = a[k] + b[k]; break;
-        case CODE_SUB: EACH_VECTOR out[k] = a[k] - b[k]; break;
-        case CODE_SINCOS: wide_sincos_row(width, a, out, c); break;
-        case CODE_PIVOT: EACH_VECTOR out[k] = invert_pivot(a[k], b[k]); break;
-        case CODE_DIV: EACH_VECTOR out[k] = a[k] / b[k]; break;
-        case CODE_NEG: EACH_VECTOR out[k] = -a[k]; break;
-        case CODE_COPY: EACH_VECTOR out[k] = a[k]; break;
-        case CODE_ABS: EACH_VECTOR out[k] = wide_abs(a[k]); break;
-        case CODE_SQRT: EACH_VECTOR out[k] = wide_sqrt(a[k]); break;
-        case CODE_WHERE: EACH_VECTOR out[k] = where(a[k], b[k]); break;
-        case CODE_HELD: EACH_VECTOR out[k] = held(a[k], b[k]); break;
+        const Instruction *step = &code[i];
+        const Wide *source = slots + step->a * stride;
+        const Wide *b = slots + step->b * stride;
+        Wide *c = slots + step->c * stride;
+        Wide *out = slots + step->out * stride;
+        if (step->loads)
+            EACH_VECTOR a[k] = source[k];
+        switch ((Code)step->code) {
+        case CODE_MUL: EACH_VECTOR a[k] = a[k] * b[k]; break;
+        case CODE_MUL_ADD: EACH_VECTOR a[k] = a[k] * b[k] + c[k]; break;
+        case CODE_MUL_SUB: EACH_VECTOR a[k] = a[k] * b[k] - c[k]; break;
+        case CODE_MUL_SUB_FROM: EACH_VECTOR a[k] = c[k] - a[k] * b[k]; break;
+        case CODE_MUL_MUL: EACH_VECTOR a[k] = a[k] * b[k] * c[k]; break;
+        case CODE_ADD_PRODUCT: EACH_VECTOR a[k] = a[k] + b[k] * c[k]; break;
+        case CODE_SUB_PRODUCT: EACH_VECTOR a[k] = a[k] - b[k] * c[k]; break;
+        case CODE_FROM_PRODUCT: EACH_VECTOR a[k] = b[k] * c[k] - a[k]; break;
+        case CODE_MUL_PRODUCT: EACH_VECTOR a[k] = a[k] * (b[k] * c[k]); break;
+        case CODE_ADD: EACH_VECTOR a[k] = a[k] + b[k]; break;
+        case CODE_SUB: EACH_VECTOR a[k] = a[k] - b[k]; break;
+        case CODE_SUB_FROM: EACH_VECTOR a[k] = b[k] - a[k]; break;
+        case CODE_PIVOT: EACH_VECTOR a[k] = invert_pivot(a[k], b[k]); break;
+        case CODE_DIV: EACH_VECTOR a[k] = a[k] / b[k]; break;
+        case CODE_NEG: EACH_VECTOR a[k] = -a[k]; break;
+        case CODE_COPY: break;
+        case CODE_ABS: EACH_VECTOR a[k] = wide_abs(a[k]); break;
+        case CODE_SQRT: EACH_VECTOR a[k] = wide_sqrt(a[k]); break;
+        case CODE_WHERE: EACH_VECTOR a[k] = where(a[k], b[k]); break;
+        case CODE_HELD: EACH_VECTOR a[k] = held(a[k], b[k]); break;
+        case CODE_SINCOS:
+            wide_sincos_row(width, source, out, c);
+            EACH_VECTOR a[k] = wide_all(0); /* so that no register need be saved */
+            continue;
         case CODE_APPLY:
-            apply_by_lane(step.op, width * WIDE_COUNT, (const double *)a, (const double *)b,
+            apply_by_lane(step->op, width * WIDE_COUNT, (const double *)source, (const double *)b,
                           (double *)out);
-            break;
+            EACH_VECTOR a[k] = wide_all(0);
+            continue;
+        default: __builtin_unreachable();
         }
+        if (step->stores)
+            EACH_VECTOR out[k] = a[k];
     }
 }
 
 void WIDE_NAME(tape_run_few)(const Tape *tape, double *slots)
 {
-    run(tape, (Wide *)slots, TAPE_FEW_LANES / WIDE_COUNT);
+    run(tape, (Wide *)slots, TAPE_FEW_LANES / WIDE_COUNT, TAPE_FEW_LANES / WIDE_COUNT);
 }
 
 void WIDE_NAME(tape_run_many)(const Tape *tape, double *slots)
 {
-    run(tape, (Wide *)slots, TAPE_MANY_LANES / WIDE_COUNT);
+    for (size_t first = 0; first < TAPE_MANY_LANES / WIDE_COUNT; first += MOST_WIDTH)
+        run(tape, (Wide *)slots + first, MOST_WIDTH, TAPE_MANY_LANES / WIDE_COUNT);
 }
