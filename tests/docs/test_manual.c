@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/command.h"
 #include "core/base/document.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
 static const Page pages[] = {{"README", 4},
                              {"man/pendula.1", 4},
                              {"man/pendula-lab.1", 1},
+                             {"man/pendula-measure.1", 4},
                              {"man/pendula-model.5", 3},
                              {"man/pendula-physics.7", 0},
                              {"man/pendula-labs.7", 30}};
@@ -84,14 +86,9 @@ static bool matches(const char *shown, const char *actual, char between)
 
 static bool opens_the_lab(const char *arguments)
 {
-    static const char *const commands[] = {"list",     "show",     "run",    "derive",
-                                           "period",   "spectrum", "modes",  "section",
-                                           "lyapunov", "escape",   "record", "--help"};
-    size_t length = strcspn(arguments, " \n");
-    for (size_t i = 0; i < COUNT(commands); i++)
-        if (strlen(commands[i]) == length && starts_with(arguments, commands[i]))
-            return false;
-    return true;
+    char word[32];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(arguments, " \n"), arguments);
+    return !command_find(word) && strcmp(word, "--help") != 0;
 }
 
 /* Returns what follows the command and its output. */
