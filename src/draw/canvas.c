@@ -131,7 +131,7 @@ void canvas_dot(const Canvas *canvas, Spot spot, Ink ink)
         return;
     int i = (int)spot.x, j = (int)spot.y, x = i / DOTS_ACROSS, y = j / DOTS_DOWN;
     const Cell *cell = cell_at(canvas, x, y);
-    if (canvas->look.glyphs == GLYPHS_BRAILLE) {
+    if (canvas->look.glyphs != GLYPHS_ASCII) {
         canvas_put(canvas, x, y, braille(dots_of(cell) | dot_bits[j % 4][i % 2]), ink);
         return;
     }

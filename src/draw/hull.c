@@ -40,16 +40,50 @@ static void add_point(Hull *hull, size_t axis_count, Point point)
     hull->axes = axis_count;
 }
 
-static void add_rim(Hull *hull, size_t axis_count, const Shape *shape, Point centre)
+static void add_rim(Hull *hull, size_t axis_count, Point centre, Point first, Point second,
+                    double from, double to)
 {
     enum { PIECES = 16 };
-    bool partial = shape->kind == SHAPE_ARC && fabs(shape->end - shape->turn) < 2 * M_PI;
-    double from = partial ? shape->turn : 0, sweep = partial ? shape->end - from : 2 * M_PI;
+    bool partial = fabs(to - from) < 2 * M_PI;
+    double sweep = partial ? to - from : 2 * M_PI, turn_cos = cos(sweep / PIECES);
+    double turn_sin = sin(sweep / PIECES), x = partial ? cos(from) : 1, y = partial ? sin(from) : 0;
     for (int i = 0; i <= PIECES; i++) {
-        double angle = from + sweep * i / PIECES;
-        add_point(hull, axis_count,
-                  (Point){centre.x + shape->size * cos(angle), centre.y + shape->size * sin(angle),
-                          centre.z});
+        add_point(hull, axis_count, point_step(point_step(centre, x, first), y, second));
+        double next_x = x * turn_cos - y * turn_sin;
+        y = x * turn_sin + y * turn_cos;
+        x = next_x;
+    }
+}
+
+/* What a shape takes beyond its points, with `origin` taken from them. */
+static void add_bulk(Hull *hull, size_t axis_count, const Scene *scene, const Shape *shape,
+                     Point origin)
+{
+    const Point *points = &scene->points.items[shape->first];
+    Point centre = point_subtract(points[0], origin);
+    double size = fabs(shape->size) + fabs(shape->width) / 2;
+    Point across = {size, 0, 0}, up = {0, size, 0};
+    switch (shape->kind) {
+    case SHAPE_DISK:
+    case SHAPE_RING:
+    case SHAPE_BALL: add_rim(hull, axis_count, centre, across, up, 0, 2 * M_PI); break;
+    case SHAPE_ARC: add_rim(hull, axis_count, centre, across, up, shape->turn, shape->end); break;
+    case SHAPE_FLOOR:
+        add_rim(hull, axis_count, centre, across, (Point){0, 0, size}, 0, 2 * M_PI);
+        break;
+    case SHAPE_WHEEL:
+        across = point_subtract(points[2], points[0]);
+        up = point_cross(point_unit(point_subtract(points[1], points[0])), across);
+        add_rim(hull, axis_count, centre, across, up, 0, 2 * M_PI);
+        break;
+    case SHAPE_ROD:
+        up = point_unit(point_cross(point_subtract(points[1], points[0]), (Point){0, 0, 1}));
+        for (int i = 0; i < 4 && size > 0; i++)
+            add_point(hull, axis_count,
+                      point_step(point_subtract(points[i / 2], origin),
+                                 i % 2 ? size / 2 : -size / 2, up));
+        break;
+    default: break;
     }
 }
 
@@ -60,18 +94,60 @@ Hull hull_of(const Scene *scene)
     size_t count = scene->points.count, stride = count / MOST_POINTS + 1;
     for (size_t i = 0; i < count; i += stride)
         add_point(&hull, axis_count, scene->points.items[i]);
+    for (size_t i = 0; i < scene->shapes.count; i++)
+        add_bulk(&hull, axis_count, scene, &scene->shapes.items[i], (Point){0});
+    return hull;
+}
+
+Hull hull_of_moving(const Scene *scene, Point origin)
+{
+    Hull hull = {0};
+    add_point(&hull, FLAT_AXES, (Point){0});
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *shape = &scene->shapes.items[i];
-        if (shape->kind == SHAPE_DISK || shape->kind == SHAPE_RING || shape->kind == SHAPE_ARC)
-            add_rim(&hull, axis_count, shape, scene->points.items[shape->first]);
-    }
-    /* The floor beneath it, where its shadow lies. */
-    for (size_t i = 0; scene->has_floor && i < hull.axes; i++) {
-        Point low = hull.along[i].lowest, high = hull.along[i].highest;
-        add_point(&hull, axis_count, (Point){low.x, 0, low.z});
-        add_point(&hull, axis_count, (Point){high.x, 0, high.z});
+        if (!shape->moves)
+            continue;
+        for (size_t j = 0; j < shape->count; j++)
+            add_point(&hull, FLAT_AXES,
+                      point_subtract(scene->points.items[shape->first + j], origin));
+        add_bulk(&hull, FLAT_AXES, scene, shape, origin);
     }
     return hull;
+}
+
+Hull hull_with_shadow(const Hull *hull, double floor_height)
+{
+    Hull both = *hull;
+    for (size_t i = 0; i < hull->axes; i++) {
+        Point low = hull->along[i].lowest, high = hull->along[i].highest;
+        add_point(&both, hull->axes, (Point){low.x, floor_height, low.z});
+        add_point(&both, hull->axes, (Point){high.x, floor_height, high.z});
+    }
+    return both;
+}
+
+Hull hull_enlarged(const Hull *hull, Point fixed, double factor)
+{
+    Hull larger = {0};
+    for (size_t i = 0; i < 2 * hull->axes; i++) {
+        Point point = i % 2 ? hull->along[i / 2].highest : hull->along[i / 2].lowest;
+        add_point(&larger, hull->axes, point_step(fixed, factor, point_subtract(point, fixed)));
+    }
+    return larger;
+}
+
+Hull hull_in_proportion(const Hull *hull, double width_over_height)
+{
+    Hull wider = *hull;
+    if (hull->axes != FLAT_AXES || !isnormal(width_over_height))
+        return wider;
+    Point centre = hull_middle(hull);
+    double width = hull->along[0].high - hull->along[0].low;
+    double height = fmax(hull->along[1].high - hull->along[1].low, width / width_over_height);
+    Point corner = {height * width_over_height / 2, height / 2, 0};
+    add_point(&wider, FLAT_AXES, point_add(centre, corner));
+    add_point(&wider, FLAT_AXES, point_subtract(centre, corner));
+    return wider;
 }
 
 void hull_merge(Hull *hull, const Hull *other)
@@ -113,10 +189,15 @@ static double middle(const Hull *hull, size_t axis)
     return (hull->along[axis].low + hull->along[axis].high) / 2;
 }
 
+Point hull_middle(const Hull *hull)
+{
+    return (Point){middle(hull, 0), middle(hull, 1), middle(hull, 2)};
+}
+
 Window hull_window(const Hull *hull, Camera camera)
 {
     double size = hull_size(hull);
-    camera.target = (Point){middle(hull, 0), middle(hull, 1), middle(hull, 2)};
+    camera.target = hull_middle(hull);
     if (size < 1 / farthest)
         return (Window){camera.target, 0, 0, 0, 1, 1};
     camera.distance = hull->axes == HULL_AXES ? eye_distance * size / 2 : 0;

@@ -16,6 +16,16 @@ typedef struct {
 
 Hull hull_of(const Scene *scene);
 void hull_merge(Hull *hull, const Hull *other);
+Point hull_middle(const Hull *hull);
+
+/* Of a point of a flat scene and the shapes that move, as measured from that point. */
+Hull hull_of_moving(const Scene *scene, Point origin);
+
+Hull hull_with_shadow(const Hull *hull, double floor_height);
+Hull hull_enlarged(const Hull *hull, Point fixed, double factor);
+
+/* All that is seen of a flat scene when its hull is fitted to a picture of that shape. */
+Hull hull_in_proportion(const Hull *hull, double width_over_height);
 
 /* Its greatest width along any axis. */
 double hull_size(const Hull *hull);

@@ -1,7 +1,9 @@
-/* A solid's skin: lit, coloured by its load, with what is hidden removed, over floor and shadow. */
+/* The faces of a scene in three dimensions: a solid's skin, and the floor. */
 #pragma once
 
-#include "draw/camera.h"
+#include "draw/picture.h"
 
-/* Draws the scene's facets on a blank canvas. The camera must have perspective. */
-void mesh_draw(const Canvas *canvas, const Camera *camera, const Scene *scene);
+void mesh_draw(const Picture *picture, const Scene *scene);
+
+/* Tiles, which show the perspective and which way the camera is turned. */
+void mesh_draw_floor(const Picture *picture);

@@ -2,31 +2,29 @@
 
 #include <math.h>
 
+#include "core/system/point.h"
+
 /* Longer than any screen: such a part is far too enlarged for its details to matter. */
 static const double longest_detailed = 20000;
 
 /* Measures along a line and to its right, as seen. */
 typedef struct {
-    Spot origin, along;
-    double length;
+    Vertex origin;
+    Spot along;
+    double length, climb; /* the depth that it gains in a dot */
 } Ruler;
 
-static Ruler ruler_between(Spot from, Spot to)
+static Ruler ruler_between(Vertex from, Vertex to)
 {
-    double length = hypot(to.x - from.x, to.y - from.y);
-    return (Ruler){from, {(to.x - from.x) / length, (to.y - from.y) / length}, length};
+    double x = to.spot.x - from.spot.x, y = to.spot.y - from.spot.y, length = hypot(x, y);
+    return (Ruler){from, {x / length, y / length}, length, (to.depth - from.depth) / length};
 }
 
-static Spot ruler_spot(Ruler ruler, double along, double right)
+static Vertex ruler_at(Ruler ruler, double along, double right)
 {
-    return (Spot){ruler.origin.x + along * ruler.along.x - right * ruler.along.y,
-                  ruler.origin.y + along * ruler.along.y + right * ruler.along.x};
-}
-
-/* How far along it the next cell lies. */
-static double ruler_pitch(Ruler ruler)
-{
-    return 1 / fmax(fabs(ruler.along.x) / DOTS_ACROSS, fabs(ruler.along.y) / DOTS_DOWN);
+    return (Vertex){{ruler.origin.spot.x + along * ruler.along.x - right * ruler.along.y,
+                     ruler.origin.spot.y + along * ruler.along.y + right * ruler.along.x},
+                    ruler.origin.depth + along * ruler.climb};
 }
 
 static bool has_detail(Ruler ruler)
@@ -34,142 +32,169 @@ static bool has_detail(Ruler ruler)
     return ruler.length > 1 && ruler.length < longest_detailed;
 }
 
-static bool is_ascii(const Canvas *canvas)
+static void mark(const Picture *picture, Vertex place, const char *text, Ink ink)
 {
-    return canvas->look.glyphs == GLYPHS_ASCII;
+    if (!picture->is_shadow)
+        raster_stamp(picture->raster, place, (const char *const[]){"", text, ""}, ink);
 }
 
-void part_pivot(const Canvas *canvas, Spot spot, double size, Ink ink)
+/* Lines side by side, each a whole dot from the last, so that the thickness is even. */
+static void thick_line(const Picture *picture, Vertex from, Vertex to, int dots, Ink ink)
 {
-    if (is_ascii(canvas)) {
-        canvas_mark(canvas, spot, '+', ink);
-        return;
-    }
-    /* An eye, hollow so that it is not taken for a bob. */
-    double rim = size < 2.3 ? 1.5 : size < 4 ? 2.3 : 3.2;
-    for (int y = -3; y <= 3; y++) {
-        for (int x = -3; x <= 3; x++) {
-            Spot dot = {spot.x + x, spot.y + y};
-            if (hypot(x, y) < rim - 0.9)
-                canvas_erase(canvas, dot);
-            else if (hypot(x, y) < rim)
-                canvas_dot(canvas, dot, ink);
-        }
+    bool steep = fabs(to.spot.y - from.spot.y) > fabs(to.spot.x - from.spot.x);
+    for (int i = 0; i < dots; i++) {
+        double shift = i - (dots - 1) / 2.0, x = steep ? shift : 0, y = steep ? 0 : shift;
+        picture_line(picture, (Vertex){{from.spot.x + x, from.spot.y + y}, from.depth},
+                     (Vertex){{to.spot.x + x, to.spot.y + y}, to.depth}, ink);
     }
 }
 
-void part_rod(const Canvas *canvas, Spot from, Spot to, double size, Ink ink)
+static int line_weight(const Picture *picture)
 {
-    if (size < 4 || is_ascii(canvas)) {
-        canvas_line(canvas, from, to, ink);
-        return;
-    }
-    Ruler ruler = ruler_between(from, to);
-    for (int side = -1; side <= 1; side += 2)
-        canvas_line(canvas, ruler_spot(ruler, 0, 0.35 * side),
-                    ruler_spot(ruler, ruler.length, 0.35 * side), ink);
+    if (picture_is_ascii(picture) || picture->only)
+        return 1;
+    return 1 + (picture->bob_radius > 4) + (picture->bob_radius > 13);
 }
 
-void part_small_wheel(const Canvas *canvas, Spot hub, double radius, double turn, Ink ink)
+void part_rod(const Picture *picture, Vertex from, Vertex to, Ink ink)
 {
-    static const char *const rims[][3] = {
-        {"", "( )", ""}, {".-.", "(   )", "`-'"}, {".---.", "(     )", "`---'"}};
-    if (!is_ascii(canvas) || !(radius > 2)) {
-        canvas_disc(canvas, hub, fmax(radius, 1.5), ink);
-        return;
-    }
-    canvas_stamp(canvas, hub, rims[(radius > 3.8) + (radius > 6)], ink);
-    if (isfinite(turn))
-        canvas_mark(canvas, hub,
-                    (uint32_t) "-/|\\"[(lround(remainder(turn, M_PI) * 4 / M_PI) + 4) % 4], ink);
-}
-
-void part_box(const Canvas *canvas, Spot centre, double half_side, Ink ink)
-{
-    static const char *const boxes[][3] = {{"", "#", ""},
-                                           {"", "[#]", ""},
-                                           {"+---+", "|###|", "+---+"},
-                                           {"+-----+", "|#####|", "+-----+"}};
-    if (is_ascii(canvas)) {
-        canvas_stamp(canvas, centre, boxes[(half_side > 1.5) + (half_side > 4.4) + (half_side > 6)],
-                     ink);
-        return;
-    }
-    int half = (int)lround(half_side);
-    for (int y = -half; y <= half; y++)
-        for (int x = -half; x <= half; x++)
-            canvas_dot(canvas, (Spot){centre.x + x, centre.y + y}, ink);
+    thick_line(picture, from, to, line_weight(picture), ink);
 }
 
 /* Cells are too coarse for a drawn zigzag, so the characters make one. */
-static void ascii_spring(const Canvas *canvas, Ruler ruler, Ink ink)
+static void ascii_spring(const Picture *picture, Ruler ruler, Ink ink)
 {
-    bool upright = fabs(ruler.along.y) / DOTS_DOWN > fabs(ruler.along.x) / DOTS_ACROSS;
-    double pitch = ruler_pitch(ruler);
-    for (int i = 0; i * pitch <= ruler.length; i++) {
-        const char *turns = upright ? "<>" : "/\\";
-        canvas_mark(canvas, ruler_spot(ruler, i * pitch, 0), (uint32_t)turns[i % 2], ink);
-    }
+    double rows = fabs(ruler.along.y) / DOTS_DOWN, columns = fabs(ruler.along.x) / DOTS_ACROSS;
+    double pitch = 1 / fmax(rows, columns);
+    static const char *const turns[2][2] = {{"/", "\\"}, {"<", ">"}};
+    for (int i = 0; i * pitch <= ruler.length; i++)
+        mark(picture, ruler_at(ruler, i * pitch, 0), turns[rows > columns][i % 2], ink);
 }
 
-void part_spring(const Canvas *canvas, Spot from, Spot to, double usual_length, double size,
-                 Ink ink)
+void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink)
 {
     Ruler ruler = ruler_between(from, to);
     if (!has_detail(ruler)) {
-        canvas_line(canvas, from, to, ink);
+        picture_line(picture, from, to, ink);
         return;
     }
-    if (is_ascii(canvas)) {
-        ascii_spring(canvas, ruler, ink);
+    if (picture_is_ascii(picture)) {
+        ascii_spring(picture, ruler, ink);
         return;
     }
-    int corners = 2 * (int)fmin(fmax(usual_length / (7 + 1.6 * size), size), 16);
-    double lead = fmin(1.5 * size, ruler.length / 6), coiled = ruler.length - 2 * lead;
-    double width = fmin(0.8 + 0.8 * size, 1 + usual_length / 9);
-    Spot last = ruler_spot(ruler, lead, 0);
-    canvas_line(canvas, from, last, ink);
+    double size = picture->bob_radius;
+    double usual = fmax(picture->typical.spring_length * picture->camera->scale, 3 * size);
+    double lead = fmin(1.2 * size, ruler.length / 7), coiled = ruler.length - 2 * lead;
+    double width = fmin(1 + 0.55 * size, 1 + usual / 9);
+    int corners = 2 * (int)fmin(fmax(usual / (4 + 1.3 * size), 3), 16);
+    Vertex last = ruler_at(ruler, lead, 0);
+    picture_line(picture, from, last, ink);
     for (int i = 0; i <= corners; i++) {
-        Spot next = i == corners ? ruler_spot(ruler, lead + coiled, 0)
-                                 : ruler_spot(ruler, lead + coiled * (i + 0.5) / corners,
+        Vertex next = i == corners ? ruler_at(ruler, lead + coiled, 0)
+                                   : ruler_at(ruler, lead + coiled * (i + 0.5) / corners,
                                               i % 2 ? width : -width);
-        canvas_line(canvas, last, next, ink);
+        picture_line(picture, last, next, ink);
         last = next;
     }
-    canvas_line(canvas, last, to, ink);
+    picture_line(picture, last, to, ink);
 }
 
-void part_arrow(const Canvas *canvas, Spot tail, Spot head, double size, Ink ink)
+void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *label, Ink ink)
 {
-    Ruler back = ruler_between(head, tail);
-    canvas_line(canvas, tail, head, ink);
-    if (!(back.length > 2))
+    Vertex tip = {head, tail.depth};
+    Ruler back = ruler_between(tip, tail);
+    if (!(back.length > 1.5) || picture->is_shadow)
         return;
-    if (is_ascii(canvas)) {
+    if (*label)
+        raster_label(picture->raster, head, (Spot){-back.along.x, -back.along.y}, label, ink);
+    picture_line(picture, tail, tip, ink);
+    if (picture_is_ascii(picture)) {
+        static const char *const tips[2][2] = {{"v", "^"}, {">", "<"}};
         bool level = fabs(back.along.x) > fabs(back.along.y);
-        const char *tips = level ? "><" : "v^";
-        canvas_mark(canvas, head, (uint32_t)tips[(level ? back.along.x : back.along.y) > 0], ink);
+        mark(picture, tip, tips[level][(level ? back.along.x : back.along.y) > 0], ink);
         return;
     }
-    double barb = fmin(2 + 0.6 * size, back.length / 2);
-    canvas_line(canvas, head, ruler_spot(back, barb, 0.6 * barb), ink);
-    canvas_line(canvas, head, ruler_spot(back, barb, -0.6 * barb), ink);
+    enum { RAYS = 4 };
+    double barb = fmin(2.5 + 0.35 * picture->bob_radius, back.length * 0.7);
+    for (int i = -RAYS; i <= RAYS; i++)
+        picture_line(picture, tip, ruler_at(back, barb, 0.5 * barb * i / RAYS), ink);
 }
 
-void part_ground(const Canvas *canvas, Spot from, Spot to, double size)
+static void fill_on_screen(const Picture *picture, const Vertex *corners, size_t count, Tone tone)
 {
-    Ruler ruler = ruler_between(from, to);
-    double depth = 1.5 + 0.6 * size,
-           gap = is_ascii(canvas) ? 2 * ruler_pitch(ruler) : ceil(depth) + 1;
-    for (int i = 1; has_detail(ruler) && i * gap <= ruler.length; i++) {
-        if (is_ascii(canvas)) {
-            double below =
-                1 / fmax(fabs(ruler.along.y) / DOTS_ACROSS, fabs(ruler.along.x) / DOTS_DOWN);
-            canvas_mark(canvas, ruler_spot(ruler, i * gap, below), '/', INK_FAINT);
-        } else {
-            canvas_line(canvas, ruler_spot(ruler, i * gap, 0),
-                        ruler_spot(ruler, i * gap - depth, depth), INK_FAINT);
-        }
+    raster_polygon(picture->raster, corners, count, paint_of(MATERIAL_SUPPORT, (int)tone));
+}
+
+/* It fills whole rows of cells above the pivot, so that what hangs from it is not cut short. */
+static void draw_beam(const Picture *picture, Vertex pin)
+{
+    double half = DOTS_ACROSS * (round(picture->bob_radius) + 0.5);
+    double x = DOTS_ACROSS * (floor(pin.spot.x / DOTS_ACROSS) + 0.5);
+    double bottom = DOTS_DOWN * round(pin.spot.y / DOTS_DOWN);
+    double top = bottom - (picture->bob_radius > 4 || picture_is_ascii(picture) ? DOTS_DOWN
+                                                                                : DOTS_DOWN / 2.0);
+    Vertex corners[] = {{{x - half, top}, pin.depth},
+                        {{x + half, top}, pin.depth},
+                        {{x + half, bottom}, pin.depth},
+                        {{x - half, bottom}, pin.depth}};
+    fill_on_screen(picture, corners, COUNT(corners), TONE_PLAIN);
+}
+
+static void draw_stand(const Picture *picture, Point tip)
+{
+    enum { SIDES = 8 };
+    double radius = 1.2 * picture->bob_radius / picture->camera->scale;
+    Point corners[3] = {tip};
+    for (int i = 0; i <= SIDES; i++) {
+        double angle = 2 * M_PI * i / SIDES;
+        corners[1 + i % 2] = (Point){tip.x + radius * cos(angle), picture->floor.centre.y,
+                                     tip.z + radius * sin(angle)};
+        if (i > 0)
+            picture_face(picture, corners, 3, MATERIAL_SUPPORT, TONE_BRIGHT);
     }
-    canvas_line(canvas, from, to, INK_MUTED);
+}
+
+void part_mount(const Picture *picture, const Shape *pivot, Point point)
+{
+    Vertex pin = picture_see(picture, point);
+    double headroom = (picture->ceiling - point.y) * picture->camera->scale;
+    if (picture->is_shadow)
+        return;
+    if (!pivot->moves && headroom < picture->bob_radius)
+        draw_beam(picture, pin);
+    else if (!pivot->moves && picture_has_depth(picture))
+        draw_stand(picture, point);
+    else if (!picture_is_ascii(picture))
+        raster_disc(picture->raster, pin, 0.7 * picture->bob_radius,
+                    paint_of(MATERIAL_SUPPORT, TONE_SHADED));
+}
+
+void part_pin(const Picture *picture, Point point)
+{
+    Vertex pin = picture_see(picture, point);
+    double headroom = (picture->ceiling - point.y) * picture->camera->scale;
+    if (picture_is_ascii(picture))
+        mark(picture, pin, picture->bob_radius > 4 ? "(+)" : "+", INK_TEXT);
+    else if (!picture->is_shadow && headroom >= picture->bob_radius)
+        raster_disc(picture->raster, pin, fmax(0.3 * picture->bob_radius, 1.2),
+                    paint_of(MATERIAL_SUPPORT, TONE_BRIGHT));
+}
+
+double part_ground_depth(const Picture *picture)
+{
+    return fmax(0.8 * picture->bob_radius, 2);
+}
+
+void part_ground(const Picture *picture, const Point ends[2], const bool joined[2])
+{
+    Vertex from = picture_see(picture, ends[0]), to = picture_see(picture, ends[1]);
+    Ruler ruler = ruler_between(from, to);
+    if (picture->is_shadow)
+        return;
+    double depth = part_ground_depth(picture);
+    double start = joined[0] ? -depth : 0, end = ruler.length + (joined[1] ? depth : 0);
+    Vertex corners[] = {from, to, ruler_at(ruler, end, depth), ruler_at(ruler, start, depth)};
+    fill_on_screen(picture, corners, COUNT(corners), TONE_SHADED);
+    if (!material_is_solid(picture->raster->canvas.look, MATERIAL_SUPPORT))
+        picture_line(picture, from, to, INK_MUTED);
 }

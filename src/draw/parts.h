@@ -1,20 +1,21 @@
-/* The parts that mechanisms are drawn from, placed in dots. `size` is a typical bob's radius. */
+/* What joins bodies and holds them up. Their thicknesses go with the size of a bob. */
 #pragma once
 
-#include "draw/canvas.h"
+#include "draw/picture.h"
 
-void part_pivot(const Canvas *canvas, Spot spot, double size, Ink ink);
-void part_box(const Canvas *canvas, Spot centre, double half_side, Ink ink);
+void part_rod(const Picture *picture, Vertex from, Vertex to, Ink ink);
+void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *label, Ink ink);
 
-void part_rod(const Canvas *canvas, Spot from, Spot to, double size, Ink ink);
-void part_arrow(const Canvas *canvas, Spot tail, Spot head, double size, Ink ink);
+/* It has as many coils as suit the typical spring's length, however it is stretched. */
+void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink);
 
-/* One too small for its rim to be traced. `turn` is nan if it has no spoke. */
-void part_small_wheel(const Canvas *canvas, Spot hub, double radius, double turn, Ink ink);
+/* A beam if nothing ever comes above the pivot; else a boss, or in three dimensions a stand. */
+void part_mount(const Picture *picture, const Shape *pivot, Point point);
+void part_pin(const Picture *picture, Point point);
 
-/* It has as many coils as suit its `usual_length`, however it is stretched. */
-void part_spring(const Canvas *canvas, Spot from, Spot to, double usual_length, double size,
-                 Ink ink);
+/* Solid on its right-hand side, so below if it runs from left to right. An end that is `joined` to
+ * another ground runs on to fill the corner. */
+void part_ground(const Picture *picture, const Point ends[2], const bool joined[2]);
 
-/* Hatched on its right-hand side, so below if it runs from left to right. */
-void part_ground(const Canvas *canvas, Spot from, Spot to, double size);
+/* How deep the ground is drawn, in dots. */
+double part_ground_depth(const Picture *picture);

@@ -3,81 +3,78 @@
 #include <math.h>
 
 #include "core/system/point.h"
+#include "draw/bodies.h"
+#include "draw/gauges.h"
 #include "draw/mesh.h"
 #include "draw/parts.h"
-#include "draw/print.h"
 
-enum { SPRING_HUE = 4, ARROW_HUE = 3, CROWD_HUE = 2 };
+enum { SPRING_HUE = 4, ARROW_HUE = 3, CROWD_HUE = 0 };
 
-typedef enum { LAYER_NONE, LAYER_SCENERY, LAYER_LINKS, LAYER_BODIES, LAYER_NOTES } Layer;
-
-static const Layer layers[] = {
-    [SHAPE_GROUND] = LAYER_SCENERY, [SHAPE_CURVE] = LAYER_SCENERY, [SHAPE_ARC] = LAYER_SCENERY,
-    [SHAPE_ROD] = LAYER_LINKS,      [SHAPE_SPRING] = LAYER_LINKS,  [SHAPE_ROPE] = LAYER_LINKS,
-    [SHAPE_DISK] = LAYER_LINKS,     [SHAPE_RING] = LAYER_LINKS,    [SHAPE_PIVOT] = LAYER_BODIES,
-    [SHAPE_BOB] = LAYER_BODIES,     [SHAPE_BOX] = LAYER_BODIES,    [SHAPE_ARROW] = LAYER_NOTES,
-    [SHAPE_LABEL] = LAYER_NOTES,    [SHAPE_BALL] = LAYER_LINKS,    [SHAPE_POLYGON] = LAYER_LINKS,
-    [SHAPE_SWEEP] = LAYER_NONE};
-
-bool shape_is_body(const Shape *shape)
-{
-    return shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX || shape->kind == SHAPE_DISK ||
-           (shape->kind == SHAPE_RING && shape->has_turn);
-}
+/* More would crowd the picture, and the search for them is over all pairs of shapes. */
+enum { MOST_ANGLES = 2, MOST_SHAPES_SEARCHED = 200 };
 
 static double distance(Point a, Point b)
 {
     return point_length(point_subtract(a, b));
 }
 
+static const Point *points_of(const Scene *scene, const Shape *shape)
+{
+    return &scene->points.items[shape->first];
+}
+
 static double length_of(const Scene *scene, const Shape *line)
 {
-    return distance(scene->points.items[line->first], scene->points.items[line->first + 1]);
+    return distance(points_of(scene, line)[0], points_of(scene, line)[1]);
 }
 
 /* Most loads are far below the greatest, so the small ones are spread over more of the ramp. */
-static Ink load_ink(const Shape *shape)
+static Material load_material(const Shape *shape)
 {
-    return ink_load(copysign(sqrt(fabs(shape->load)), shape->load));
+    return material_load(copysign(sqrt(fabs(shape->load)), shape->load));
 }
 
 /* Bodies share one hue if there are too many to tell apart. Where colour shows loads, each takes
  * that of its rod. */
 typedef struct {
     bool crowded, loaded;
-    double spacing; /* the mean length of the rods, where there are many bodies; else infinite */
+    double bob_radius; /* in dots: smaller where there are many, or their links are short */
+    bool linked;       /* links would show the shape without the bobs */
 } Census;
 
-static Census take_census(const Scene *scene)
+static Census take_census(const Scene *scene, double bob_radius, double scale)
 {
-    size_t bodies = 0, rods = 0;
-    double length = 0;
+    double bodies = 0, bobs = 0, rods = 0, length = 0;
     bool loaded = false;
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *shape = &scene->shapes.items[i];
         bodies += shape_is_body(shape);
+        bobs += shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX;
         loaded |= shape->has_load;
         if (shape->kind == SHAPE_ROD) {
             rods++;
             length += length_of(scene, shape);
         }
     }
-    return (Census){loaded || bodies > SERIES_INKS, loaded,
-                    bodies > 3 && rods + 1 >= bodies ? length / (double)rods : INFINITY};
+    bool linked = bobs > 0 && rods + 1 >= bobs && rods > 1;
+    double radius = bob_radius * fmin(pow(bobs, -0.2), 2.2 / sqrt(bobs));
+    if (linked)
+        radius = fmin(radius, 0.3 * scale * length / rods);
+    return (Census){loaded || bodies > SERIES_INKS, loaded, radius, linked && bobs > 3};
 }
 
 size_t picture_hue_near(const Scene *scene, size_t shape)
 {
-    if (take_census(scene).crowded)
+    if (take_census(scene, 1, 1).crowded)
         return CROWD_HUE;
-    Point point = scene->points.items[scene->shapes.items[shape].first];
+    Point point = shape_tip(scene, &scene->shapes.items[shape]);
     double least = INFINITY;
     size_t hue = 0, nearest = 0;
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *body = &scene->shapes.items[i];
         if (!shape_is_body(body))
             continue;
-        double gap = distance(point, scene->points.items[body->first]);
+        double gap = distance(point, shape_centre(scene, body));
         if (gap < least || (gap == least && i < shape)) {
             least = gap;
             nearest = hue;
@@ -103,173 +100,225 @@ Typical picture_typical(const Scene *scene)
     return (Typical){isnormal(mass) ? mass / masses : 1, isnormal(length) ? length / springs : 0};
 }
 
-static void draw_path(const Picture *picture, const Point *points, size_t count, Ink ink)
-{
-    Spot last = camera_project(picture->camera, points[0]);
-    for (size_t i = 1; i < count; i++) {
-        Spot next = camera_project(picture->camera, points[i]);
-        canvas_line(picture->canvas, last, next, ink);
-        last = next;
-    }
-}
-
-static Point on_rim(Point centre, double radius, double angle)
-{
-    return (Point){centre.x + radius * cos(angle), centre.y + radius * sin(angle), centre.z};
-}
-
-/* In the scene's x-y plane, so that a turned camera sees an ellipse. */
-static void draw_rim(const Picture *picture, Point centre, double radius, double from, double sweep,
-                     Ink ink)
-{
-    if (!isfinite(radius + sweep))
-        return;
-    sweep = fmin(fmax(sweep, -2 * M_PI), 2 * M_PI);
-    int pieces =
-        1 + (int)fmin(fabs(sweep) * (2 + 1.5 * sqrt(fabs(radius) * picture->camera->scale)), 720);
-    Point ends[2] = {on_rim(centre, radius, from)};
-    for (int i = 1; i <= pieces; i++) {
-        ends[i % 2] = on_rim(centre, radius, from + sweep * i / pieces);
-        draw_path(picture, ends, 2, ink);
-    }
-}
-
-static void draw_wheel(const Picture *picture, const Shape *shape, Point centre, Ink ink)
-{
-    const Canvas *canvas = picture->canvas;
-    double dot = 1 / picture->camera->scale, radius = fabs(shape->size);
-    Spot hub = camera_project(picture->camera, centre);
-    bool ascii = canvas->look.glyphs == GLYPHS_ASCII;
-    if (radius < (ascii ? 8 : 2) * dot) {
-        part_small_wheel(canvas, hub, radius / dot, shape->has_turn ? shape->turn : NAN, ink);
-        return;
-    }
-    if (shape->has_turn)
-        draw_path(picture, (Point[]){centre, on_rim(centre, radius, shape->turn)}, 2, ink);
-    draw_rim(picture, centre, radius, 0, 2 * M_PI, ink);
-    if (shape->kind != SHAPE_DISK)
-        return;
-    if (!ascii && radius > 9 * dot)
-        draw_rim(picture, centre, radius - 0.8 * dot, 0, 2 * M_PI, ink);
-    canvas_disc(canvas, hub, fmin(radius / dot / 6, 1.4), ink);
-}
-
 /* Its volume follows its mass, within what can be seen and what would hide the rest. */
-static double body_radius(const Picture *picture, const Shape *shape, Point centre, Census census)
+static double bob_radius(const Picture *picture, const Shape *shape, Point centre, Census census)
 {
-    const Camera *camera = picture->camera;
-    double usual = fmin(picture->bob_radius, 0.22 * census.spacing * camera->scale);
     double bulk = shape->size > 0 ? cbrt(shape->size / picture->typical.mass) : 1;
-    double nearness = fmin(camera_magnification(camera, camera_view(camera, centre).z), 2);
-    return fmin(usual * fmax(bulk, 0.6), 1.9 * picture->bob_radius) * nearness;
+    double nearness = fmin(picture_scale_at(picture, centre) / picture->camera->scale, 2);
+    return fmin(census.bob_radius * fmax(bulk, 0.5), 1.5 * picture->bob_radius) * nearness;
 }
 
-static void draw_label(const Canvas *canvas, Spot spot, const char *text)
+static Layer layer_of(const Shape *shape)
 {
-    Spot extent = canvas_extent(canvas);
-    if (!(spot.x >= 0 && spot.y >= 0 && spot.x < extent.x && spot.y < extent.y))
-        return;
-    int width = print_width(canvas->look, text);
-    double left = fmin(spot.x / DOTS_ACROSS - (width - 1) / 2.0, canvas->area.width - width);
-    print(canvas, (int)fmax(left, 0), (int)spot.y / DOTS_DOWN, INK_TEXT, text);
-}
-
-static Ink shape_ink(const Picture *picture, const Shape *shape, Ink body_ink)
-{
-    if (picture->one_hue && layers[shape->kind] != LAYER_SCENERY && shape->kind != SHAPE_PIVOT)
-        return ink_series(picture->hue);
-    if (shape->has_load)
-        return load_ink(shape);
-    if (shape_is_body(shape))
-        return body_ink;
     switch (shape->kind) {
-    case SHAPE_SPRING: return ink_faded(SPRING_HUE, 0);
+    case SHAPE_BOB:
+    case SHAPE_BOX:
+    case SHAPE_PIVOT: return LAYER_BOBS;
+    case SHAPE_LABEL: return LAYER_NOTES;
+    case SHAPE_ROD: return shape_is_body(shape) ? LAYER_SLABS : LAYER_LINKS;
+    case SHAPE_SPRING:
+    case SHAPE_ROPE:
+    case SHAPE_LINE:
+    case SHAPE_ARROW: return LAYER_LINKS;
+    default: return shape->moves ? LAYER_SLABS : LAYER_SCENERY;
+    }
+}
+
+static Ink line_ink(const Picture *picture, const Shape *shape)
+{
+    if (picture->only && shape->moves)
+        return material_ink(picture->only);
+    if (shape->has_load)
+        return material_ink(load_material(shape));
+    switch (shape->kind) {
+    case SHAPE_SPRING: return ink_series(SPRING_HUE);
     case SHAPE_ARROW: return ink_series(ARROW_HUE);
-    case SHAPE_CURVE:
+    case SHAPE_CONTOUR: return INK_FAINT;
+    case SHAPE_LINE:
     case SHAPE_RING: return INK_MUTED;
     default: return INK_TEXT;
     }
 }
 
-static void draw_shape(const Picture *picture, const Shape *shape, const Point *points,
-                       Census census, Ink ink)
+/* A guide is no part of the mechanism, and gives way to any that it crosses. */
+static void draw_guide(const Picture *picture, const Shape *shape, const Point *points, Ink ink)
 {
-    const Canvas *canvas = picture->canvas;
-    double size = picture->bob_radius;
-    Spot first = camera_project(picture->camera, points[0]);
-    Spot last = camera_project(picture->camera, points[shape->count - 1]);
+    StrokeKind kind = shape->kind == SHAPE_LINE ? STROKE_DOTTED : STROKE_FAINT;
+    for (size_t i = 1; i < shape->count && !picture->is_shadow; i++)
+        raster_stroke(picture->raster, picture_see(picture, points[i - 1]),
+                      picture_see(picture, points[i]), ink, kind);
+}
+
+static void draw_ground(const Picture *picture, const Scene *scene, const Shape *ground)
+{
+    const Point *ends = points_of(scene, ground);
+    bool joined[2] = {false, false};
+    for (size_t i = 0; i < scene->shapes.count && i < MOST_SHAPES_SEARCHED; i++) {
+        const Shape *other = &scene->shapes.items[i];
+        for (size_t end = 0; end < 2 && other->kind == SHAPE_GROUND && other != ground; end++) {
+            /* Only where the surface turns left do the two leave a gap behind the corner. */
+            const Point *others = points_of(scene, other);
+            double bend =
+                point_cross(point_subtract(ends[1], ends[0]), point_subtract(others[1], others[0]))
+                    .z;
+            double sine =
+                (end ? bend : -bend) / (length_of(scene, ground) * length_of(scene, other));
+            joined[end] |=
+                sine > 0.1 && distance(ends[end], others[1 - end]) * picture->camera->scale < 1;
+        }
+    }
+    part_ground(picture, ends, joined);
+    if (picture->marks_ground)
+        gauge_ground(picture, scene, ends);
+}
+
+static void draw_solid(const Picture *picture, const Shape *shape, const Point *points,
+                       Census census, Material material)
+{
     switch (shape->kind) {
-    case SHAPE_PIVOT: part_pivot(canvas, first, size, ink); break;
     case SHAPE_BOB: {
-        double radius = body_radius(picture, shape, points[0], census);
-        if (radius >= 1 || isinf(census.spacing))
-            canvas_disc(canvas, first, radius, ink);
+        double radius = bob_radius(picture, shape, points[0], census);
+        if (radius >= 1.2 || !census.linked)
+            body_bob(picture, points[0], radius, material);
         break;
     }
     case SHAPE_BOX:
-        part_box(canvas, first, body_radius(picture, shape, points[0], census), ink);
+        body_box(picture, points[0], 0.9 * bob_radius(picture, shape, points[0], census),
+                 shape->turn, material);
         break;
-    case SHAPE_ROD: part_rod(canvas, first, last, picture->one_hue ? 0 : size, ink); break;
-    case SHAPE_SPRING:
-        part_spring(canvas, first, last,
-                    fmax(picture->typical.spring_length * picture->camera->scale, 5 * size), size,
-                    ink);
-        break;
-    case SHAPE_GROUND: part_ground(canvas, first, last, size); break;
+    case SHAPE_BALL: body_ball(picture, shape, points[0], material); break;
+    case SHAPE_DISK: body_disk(picture, shape, points[0], material); break;
+    case SHAPE_RING: body_hoop(picture, shape, points[0], material); break;
+    case SHAPE_ROD: body_bar(picture, points[0], points[1], shape->size, material); break;
+    case SHAPE_ARC: body_band(picture, shape, points[0], material); break;
+    case SHAPE_WHEEL: body_wheel(picture, points, material); break;
+    default: body_polygon(picture, points, shape->count, material); break;
+    }
+}
+
+static void draw_outline(const Picture *picture, const Scene *scene, const Shape *shape)
+{
+    const Point *points = points_of(scene, shape);
+    Vertex first = picture_see(picture, points[0]);
+    Vertex last = picture_see(picture, points[shape->count - 1]);
+    Ink ink = line_ink(picture, shape);
+    switch (shape->kind) {
+    case SHAPE_PIVOT: part_pin(picture, points[0]); break;
+    case SHAPE_ROD: part_rod(picture, first, last, ink); break;
+    case SHAPE_SPRING: part_spring(picture, first, last, ink); break;
+    case SHAPE_GROUND: draw_ground(picture, scene, shape); break;
     case SHAPE_ROPE:
-    case SHAPE_POLYGON:
-    case SHAPE_CURVE: draw_path(picture, points, shape->count, ink); break;
-    case SHAPE_DISK:
-    case SHAPE_BALL:
-    case SHAPE_RING: draw_wheel(picture, shape, points[0], ink); break;
-    case SHAPE_ARC:
-        draw_rim(picture, points[0], shape->size, shape->turn, shape->end - shape->turn, ink);
+    case SHAPE_CURVE: picture_path(picture, points, shape->count, ink); break;
+    case SHAPE_LINE:
+    case SHAPE_CONTOUR: draw_guide(picture, shape, points, ink); break;
+    case SHAPE_RING: body_rim(picture, points[0], shape->size, 0, 2 * M_PI, ink); break;
+    case SHAPE_ARC: body_rim(picture, points[0], shape->size, shape->turn, shape->end, ink); break;
+    case SHAPE_ARROW:
+        if (!picture->hides_arrows && picture->only != MATERIAL_GHOST)
+            part_arrow(picture, first, last.spot, shape->text, ink);
         break;
-    case SHAPE_ARROW: part_arrow(canvas, first, last, size, ink); break;
-    case SHAPE_LABEL: draw_label(canvas, first, shape->text); break;
+    case SHAPE_LABEL:
+        if (!picture->is_shadow && picture->only != MATERIAL_GHOST)
+            raster_label(picture->raster, first.spot, (Spot){0, 0}, shape->text, ink);
+        break;
     default: break;
     }
 }
 
-/* The ink of the loaded rod that ends at a body. Rods and bodies come in the same order, so the
- * search goes on from `*next`. */
-static Ink carrier_ink(const Scene *scene, const Shape *body, size_t *next)
+/* The material of the loaded rod that ends at a body. Rods and bodies come in the same order, so
+ * the search goes on from `*next`. */
+static Material carrier_material(const Scene *scene, const Shape *body, size_t *next)
 {
     for (; *next < scene->shapes.count; ++*next) {
         const Shape *rod = &scene->shapes.items[*next];
-        if (rod->has_load && distance(scene->points.items[rod->first + rod->count - 1],
-                                      scene->points.items[body->first]) == 0)
-            return load_ink(rod);
+        if (rod->has_load && distance(shape_tip(scene, rod), points_of(scene, body)[0]) == 0)
+            return load_material(rod);
     }
-    return INK_TEXT;
+    return material_load(0);
 }
 
-static void draw_layers(const Picture *picture, const Scene *scene, Layer first, Layer last)
+static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery)
 {
-    Census census = take_census(scene);
-    for (Layer layer = first; layer <= last; layer++) {
-        size_t bodies = 0, carrier = 0;
-        for (size_t i = 0; i < scene->shapes.count; i++) {
-            const Shape *shape = &scene->shapes.items[i];
-            Ink body_ink = ink_series(census.crowded ? CROWD_HUE : bodies);
-            if (census.loaded && layers[shape->kind] == layer && shape_is_body(shape))
-                body_ink = carrier_ink(scene, shape, &carrier);
-            if (layers[shape->kind] == layer && shape->count > 0)
-                draw_shape(picture, shape, &scene->points.items[shape->first], census,
-                           shape_ink(picture, shape, body_ink));
-            bodies += shape_is_body(shape);
-        }
+    Census census = take_census(scene, picture->bob_radius, picture->camera->scale);
+    size_t bodies = 0, carrier = 0;
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        const Shape *shape = &scene->shapes.items[i];
+        Material material = MATERIAL_SUPPORT;
+        if (shape_is_body(shape))
+            material = picture->only   ? picture->only
+                       : census.loaded ? carrier_material(scene, shape, &carrier)
+                                       : material_series(census.crowded ? CROWD_HUE : bodies++);
+        Layer layer = layer_of(shape);
+        if ((layer == LAYER_SCENERY) != scenery || shape->count == 0)
+            continue;
+        /* A ghost lies behind all that is real. */
+        Picture placed = picture->only == MATERIAL_GHOST
+                             ? picture_on_layer(picture, LAYER_TRAILS, layer)
+                             : picture_on_layer(picture, layer, i);
+        if (shape_is_solid(shape))
+            draw_solid(&placed, shape, points_of(scene, shape), census, material);
+        else if (shape->moves || picture->only != MATERIAL_GHOST)
+            draw_outline(&placed, scene, shape);
+    }
+    if (!scenery)
+        mesh_draw(picture, scene);
+}
+
+/* Finds the far end of a link that swings from a pivot. */
+static bool find_swinging_end(const Scene *scene, Point pivot, Point *tip)
+{
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        const Shape *link = &scene->shapes.items[i];
+        const Point *points = points_of(scene, link);
+        bool is_link = link->kind == SHAPE_ROD || link->kind == SHAPE_SPRING ||
+                       link->kind == SHAPE_ROPE || link->kind == SHAPE_LINE;
+        if (!is_link || !link->moves || link->has_load)
+            continue;
+        if (distance(points[link->count - 2], pivot) == 0)
+            *tip = points[link->count - 1];
+        else if (distance(points[1], pivot) == 0)
+            *tip = points[0];
+        else
+            continue;
+        return true;
+    }
+    return false;
+}
+
+static void draw_mounts(const Picture *picture, const Scene *scene)
+{
+    size_t pivots = 0;
+    for (size_t i = 0; i < scene->shapes.count; i++)
+        pivots += scene->shapes.items[i].kind == SHAPE_PIVOT;
+    bool shows_angles = pivots <= MOST_ANGLES && scene->shapes.count <= MOST_SHAPES_SEARCHED &&
+                        !picture_has_depth(picture) && !picture->only;
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        const Shape *shape = &scene->shapes.items[i];
+        if (shape->kind != SHAPE_PIVOT)
+            continue;
+        Picture placed = picture_on_layer(picture, LAYER_SCENERY, scene->shapes.count + i);
+        Point pivot = points_of(scene, shape)[0], tip;
+        part_mount(&placed, shape, pivot);
+        if (shows_angles && find_swinging_end(scene, pivot, &tip))
+            gauge_angle(&placed, pivot, tip);
     }
 }
 
 void picture_draw_scenery(const Picture *picture, const Scene *scene)
 {
-    if (scene->facets.count > 0)
-        mesh_draw(picture->canvas, picture->camera, scene);
-    draw_layers(picture, scene, LAYER_SCENERY, LAYER_SCENERY);
+    if (picture_has_depth(picture)) {
+        /* Shadows fall straight down, so that they tell the height. */
+        Picture shadow = *picture;
+        shadow.is_shadow = true;
+        picture->raster->rough_rims = true;
+        mesh_draw_floor(picture);
+        draw_shapes(&shadow, scene, false);
+    }
+    draw_shapes(picture, scene, true);
+    draw_mounts(picture, scene);
 }
 
 void picture_draw_mechanism(const Picture *picture, const Scene *scene)
 {
-    draw_layers(picture, scene, LAYER_LINKS, LAYER_NOTES);
+    draw_shapes(picture, scene, false);
 }

@@ -1,7 +1,8 @@
-/* Draws a scene's shapes. Trails need a past, so they are left to the caller. */
+/* Draws a scene's shapes into a raster. Trails need a past, so they are left to the caller. */
 #pragma once
 
 #include "draw/camera.h"
+#include "draw/raster.h"
 
 /* Means over one scene, by which later ones are drawn alike. */
 typedef struct {
@@ -9,23 +10,63 @@ typedef struct {
     double spring_length;
 } Typical;
 
+/* A level square under a scene in three dimensions. */
 typedef struct {
-    const Canvas *canvas;
+    Point centre;
+    double half_side;
+} Floor;
+
+/* What lies over what in a flat scene. Within a layer, later shapes lie over earlier ones. */
+typedef enum {
+    LAYER_SCENERY,
+    LAYER_TRAILS,
+    LAYER_SLABS,
+    LAYER_LINKS,
+    LAYER_BOBS,
+    LAYER_NOTES
+} Layer;
+
+typedef struct {
+    Raster *raster;
     const Camera *camera;
     double bob_radius; /* in dots, for a bob of the typical mass or of none */
     Typical typical;
-    bool one_hue; /* all that moves is in `hue`, to tell one copy from another */
-    size_t hue;   /* as ink_series counts */
+    double ceiling; /* the height that the motion stays under: a pivot there hangs from a beam */
+    Floor floor;
+    bool marks_ground; /* with distances, for a camera that travels */
+    bool hides_arrows; /* vectors are being shown, on another scale */
+    Material only;     /* if there is one, all that moves is of it, to tell one copy from another */
+
+    /* These change from shape to shape. */
+    double depth;   /* of a flat scene's shape */
+    bool is_shadow; /* the shape is being drawn flat on the floor */
 } Picture;
 
-/* What lies behind trails: a solid, the ground and tracks. */
+/* What holds still, the floor and its shadows, and the angles at pivots. */
 void picture_draw_scenery(const Picture *picture, const Scene *scene);
 void picture_draw_mechanism(const Picture *picture, const Scene *scene);
-
-/* Bobs, boxes, disks and turning rings: the things that have a colour, and can be dragged. */
-bool shape_is_body(const Shape *shape);
 
 /* The hue of the body that is nearest to a shape, such as a trail. */
 size_t picture_hue_near(const Scene *scene, size_t shape);
 
 Typical picture_typical(const Scene *scene);
+
+/* For whatever draws into a picture: projection.c */
+
+Picture picture_on_layer(const Picture *picture, Layer layer, size_t order);
+bool picture_is_ascii(const Picture *picture);
+bool picture_has_depth(const Picture *picture);
+Vertex picture_see(const Picture *picture, Point point);
+
+/* Dots to a unit of length, at a point. */
+double picture_scale_at(const Picture *picture, Point point);
+
+void picture_line(const Picture *picture, Vertex from, Vertex to, Ink ink);
+void picture_path(const Picture *picture, const Point *points, size_t count, Ink ink);
+
+/* A flat face. In three dimensions the light sets its tone, and `tone` only darkens that. */
+void picture_face(const Picture *picture, const Point *corners, size_t count, Material material,
+                  Tone tone);
+
+/* The edge of a shape, where the look cannot fill it. */
+void picture_outline(const Picture *picture, const Point *corners, size_t count, Material material);

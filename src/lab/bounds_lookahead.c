@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "draw/must.h"
+#include "lab/framing.h"
 #include "lab/key_budget.h"
 
 /* It looks 6 and 40 of the user's seconds ahead, or as far as a fifth of a second of work goes. */
@@ -17,12 +18,16 @@ static const double drift_growth = 1.6;
 MotionBounds bounds_of(const Sim *sim, const Scene *scene)
 {
     Ledger ledger = sim_ledger(sim);
-    return (MotionBounds){hull_of(scene), ledger.kinetic, ledger.potential, ledger.potential};
+    Point anchor;
+    Hull entourage = framing_anchor(scene, &anchor) > 0 ? hull_of_moving(scene, anchor) : (Hull){0};
+    return (MotionBounds){hull_of(scene), entourage, ledger.kinetic, ledger.potential,
+                          ledger.potential};
 }
 
 void bounds_merge(MotionBounds *reach, const MotionBounds *other)
 {
     hull_merge(&reach->hull, &other->hull);
+    hull_merge(&reach->entourage, &other->entourage);
     reach->most_kinetic = fmax(reach->most_kinetic, other->most_kinetic);
     reach->least_potential = fmin(reach->least_potential, other->least_potential);
     reach->most_potential = fmax(reach->most_potential, other->most_potential);
@@ -33,13 +38,16 @@ void lookahead_start(BoundsLookahead *lookahead, const Sim *sim, const Scene *sc
 {
     sim_free(lookahead->sim);
     MotionBounds now = bounds_of(sim, scene);
-    *lookahead = (BoundsLookahead){.sim = must(sim_clone(sim)),
-                                   .scene = lookahead->scene,
-                                   .start = sim_time(sim),
-                                   .time_scale = time_scale,
-                                   .allowance = ALLOWANCE,
-                                   .soon = now,
-                                   .all = now};
+    *lookahead =
+        (BoundsLookahead){.sim = must(sim_clone(sim)),
+                          .scene = lookahead->scene,
+                          .start = sim_time(sim),
+                          .time_scale = time_scale,
+                          .allowance = ALLOWANCE,
+                          .vectors = lookahead->vectors,
+                          .vector_squares = pow(vectors_largest(scene, lookahead->vectors), 2),
+                          .soon = now,
+                          .all = now};
 }
 
 void lookahead_destroy(BoundsLookahead *lookahead)
@@ -56,7 +64,9 @@ static double sample_time(const BoundsLookahead *lookahead, size_t sample)
 
 static void take_sample(BoundsLookahead *lookahead, size_t *budget)
 {
-    sim_draw(lookahead->sim, &lookahead->scene);
+    Vectors vectors = lookahead->samples < SOON_SAMPLES ? lookahead->vectors : VECTORS_NONE;
+    draw_for_vectors(lookahead->sim, vectors, lookahead->time_scale, &lookahead->scene);
+    lookahead->vector_squares += pow(vectors_largest(&lookahead->scene, vectors), 2);
     budget_spend(budget, 1000 + 40 * lookahead->scene.points.count);
     MotionBounds now = bounds_of(lookahead->sim, &lookahead->scene);
     bounds_merge(&lookahead->all, &now);
@@ -98,4 +108,18 @@ const MotionBounds *lookahead_bounds(const BoundsLookahead *lookahead)
 double lookahead_soon_until(const BoundsLookahead *lookahead)
 {
     return sample_time(lookahead, SOON_SAMPLES);
+}
+
+/* The root mean square, since a greatest value would let one jolt shrink every other arrow. */
+double lookahead_usual_vector(const BoundsLookahead *lookahead)
+{
+    return sqrt(lookahead->vector_squares / (1 + fmin((double)lookahead->samples, SOON_SAMPLES)));
+}
+
+void draw_for_vectors(Sim *sim, Vectors vectors, double time_scale, Scene *scene)
+{
+    if (vectors == VECTORS_VELOCITY || vectors == VECTORS_ACCELERATION)
+        sim_draw_rates(sim, time_scale, scene);
+    else
+        sim_draw(sim, scene);
 }

@@ -4,9 +4,11 @@
 
 #include "core/sim/sim.h"
 #include "draw/hull.h"
+#include "draw/vectors.h"
 
 typedef struct {
     Hull hull;
+    Hull entourage; /* of what moves, about the point that a travelling camera would follow */
     double most_kinetic, least_potential, most_potential;
 } MotionBounds;
 
@@ -21,6 +23,8 @@ typedef struct {
     size_t samples, allowance;
     MotionBounds soon, all; /* over the next few seconds, and as far as it has gone */
     double halfway_size;    /* of `all` */
+    Vectors vectors;        /* the kind to size up; set it before a start */
+    double vector_squares;  /* the sum over `soon` of the square of the largest */
     bool drifts;            /* the motion goes ever farther, so only `soon` is worth showing */
 } BoundsLookahead;
 
@@ -36,3 +40,9 @@ const MotionBounds *lookahead_bounds(const BoundsLookahead *lookahead);
 
 /* The time up to which `soon` holds. */
 double lookahead_soon_until(const BoundsLookahead *lookahead);
+
+/* The usual size of the largest vector, by what it knows so far. */
+double lookahead_usual_vector(const BoundsLookahead *lookahead);
+
+/* Draws a scene with whatever that kind of vector needs. */
+void draw_for_vectors(Sim *sim, Vectors vectors, double time_scale, Scene *scene);

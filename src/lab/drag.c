@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "draw/must.h"
-#include "draw/picture.h"
 
 /* The coordinates of a long chain move in groups, so that the work stays bounded. */
 enum { MOST_GROUPS = 32, MOST_ROUNDS = 40, MOST_WORK = 400000, GRAB_DOTS = 9, SPAN_DOTS = 40 };
@@ -36,8 +35,9 @@ size_t drag_pick(const Scene *scene, const Camera *camera, Spot spot)
         const Shape *shape = &scene->shapes.items[i];
         if (!shape_is_body(shape))
             continue;
-        bool wheel = shape->kind == SHAPE_DISK || shape->kind == SHAPE_RING;
-        double away = gap(spot, camera_project(camera, scene->points.items[shape->first]));
+        bool wheel = shape->kind == SHAPE_DISK || shape->kind == SHAPE_RING ||
+                     shape->kind == SHAPE_BALL || shape->kind == SHAPE_ARC;
+        double away = gap(spot, camera_project(camera, shape_centre(scene, shape)));
         if (away < least && away < GRAB_DOTS + (wheel ? shape->size * camera->scale : 0)) {
             least = away;
             nearest = i;
@@ -65,8 +65,8 @@ static Spot try_change(Search *search, const double *change)
         return (Spot){NAN, NAN};
     sim_draw(search->sim, &search->scene);
     must_succeed(!search->scene.failed);
-    size_t point = search->scene.shapes.items[search->shape].first;
-    return camera_project(search->camera, search->scene.points.items[point]);
+    const Shape *body = &search->scene.shapes.items[search->shape];
+    return camera_project(search->camera, shape_centre(&search->scene, body));
 }
 
 static void find_change(Search *search, Spot now, Spot goal, double *change)

@@ -6,20 +6,13 @@
 
 enum { LEAST_ZOOM = -6, MOST_ZOOM = 16 };
 
-static const double usual_yaw = 0.5, usual_pitch = 0.3;
-
-/* The motion may stray by this share of its size; the margin covers that. */
-static const double slack = 0.02;
-
-/* A frame stays while the motion fills this much of it, so that a shorter rod looks shorter. */
-static const double least_fill = 0.6;
-
-static const double glide_seconds = 0.25;
+static const double usual_yaw = 0.5, usual_pitch = 0.38;
 
 void stage_destroy(Stage *stage)
 {
     scene_destroy(&stage->scene);
     trails_destroy(&stage->trails);
+    raster_destroy(&stage->raster);
     lookahead_destroy(&stage->lookahead);
 }
 
@@ -40,44 +33,69 @@ static Camera turned_camera(const Stage *stage)
 
 void stage_settle(Stage *stage)
 {
-    stage->window = hull_window(&stage->reach.hull, turned_camera(stage));
+    framing_glide(&stage->framing, &stage->scene, turned_camera(stage), INFINITY);
+}
+
+static void draw_present(Stage *stage, Sim *sim)
+{
+    draw_for_vectors(sim, stage->vectors, stage->time_scale, &stage->scene);
+}
+
+static void look_ahead(Stage *stage, Sim *sim)
+{
+    stage->lookahead.vectors = stage->vectors;
+    lookahead_start(&stage->lookahead, sim, &stage->scene, stage->time_scale);
+}
+
+/* The scale of the vectors stays while it will do, so that a weaker force looks weaker. */
+static void size_vectors(Stage *stage)
+{
+    double usual = lookahead_usual_vector(&stage->lookahead);
+    if (stage->lookahead.vectors == stage->vectors &&
+        !(usual < 1.5 * stage->usual_vector && usual > stage->usual_vector / 4))
+        stage->usual_vector = usual;
 }
 
 static void take_lookahead(Stage *stage, size_t budget)
 {
-    if (!stage->lookahead.sim)
-        return;
-    bool arrived = lookahead_advance(&stage->lookahead, &budget);
-    const MotionBounds *report = lookahead_bounds(&stage->lookahead);
-    Hull kept = stage->reach.hull;
-    bool fits = hull_holds(&kept, &report->hull, slack);
-    if (arrived && (stage->may_close || stage->lookahead.drifts)) {
-        stage->reach = *report;
-        fits = fits && hull_size(&report->hull) > least_fill * hull_size(&kept);
-    } else {
-        bounds_merge(&stage->reach, report);
+    bool known = false;
+    if (stage->lookahead.sim) {
+        bool arrived = lookahead_advance(&stage->lookahead, &budget);
+        known = arrived && (stage->may_close || stage->lookahead.drifts);
+        if (known)
+            stage->reach = *lookahead_bounds(&stage->lookahead);
+        else
+            bounds_merge(&stage->reach, lookahead_bounds(&stage->lookahead));
+        stage->may_close &= !arrived;
+        size_vectors(stage);
     }
-    if (fits)
-        stage->reach.hull = kept;
-    stage->may_close &= !arrived;
+    framing_hold(&stage->framing, &stage->scene, &stage->reach.hull, known);
 }
 
 void stage_reconsider(Stage *stage, Sim *sim)
 {
-    sim_draw(sim, &stage->scene);
+    draw_present(stage, sim);
     stage->trails.broken = stage->trails.past.count > 0;
-    lookahead_start(&stage->lookahead, sim, &stage->scene, stage->time_scale);
-    Hull kept = stage->reach.hull;
+    look_ahead(stage, sim);
     stage->reach = stage->lookahead.all;
-    stage->reach.hull = kept;
     stage->may_close = true;
+    stage->framing.after_edit = stage->framing.hull.axes > 0;
+    take_lookahead(stage, KEY_BUDGET);
+}
+
+void stage_show_vectors(Stage *stage, Sim *sim, Vectors vectors)
+{
+    stage->vectors = vectors;
+    stage->usual_vector = 0;
+    draw_present(stage, sim);
+    look_ahead(stage, sim);
     take_lookahead(stage, KEY_BUDGET);
 }
 
 void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
 {
     bool first = stage->time_scale == 0;
-    Hull before = stage->reach.hull;
+    Hull before = stage->framing.hull;
     stage->time_scale = time_scale;
     sim_draw(sim, &stage->scene);
     trails_destroy(&stage->trails);
@@ -90,7 +108,7 @@ void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
         stage->typical.mass = mass;
 
     stage_reconsider(stage, sim);
-    if (first || fabs(log(hull_size(&stage->reach.hull) / hull_size(&before))) > log(4))
+    if (first || fabs(log(hull_size(&stage->framing.hull) / hull_size(&before))) > log(4))
         stage_settle(stage);
 }
 
@@ -105,36 +123,34 @@ size_t stage_sample(Stage *stage, Sim *sim)
 
 void stage_follow(Stage *stage, Sim *sim, double seconds, size_t budget)
 {
-    sim_draw(sim, &stage->scene);
+    draw_present(stage, sim);
     MotionBounds now = bounds_of(sim, &stage->scene);
+    bool foreseen = hull_holds(&stage->reach.hull, &now.hull, framing_slack);
     Hull kept = stage->reach.hull;
-    bool fits = hull_holds(&kept, &now.hull, slack);
     bounds_merge(&stage->reach, &now);
-    if (fits)
+    if (foreseen)
         stage->reach.hull = kept;
 
     BoundsLookahead *lookahead = &stage->lookahead;
     bool running_out =
         lookahead->drifts && sim_time(sim) > lookahead_soon_until(lookahead) - stage->time_scale;
-    if (!lookahead->sim && (!fits || running_out))
-        lookahead_start(lookahead, sim, &stage->scene, stage->time_scale);
+    if (!lookahead->sim && (!foreseen || running_out || lookahead->vectors != stage->vectors))
+        look_ahead(stage, sim);
     take_lookahead(stage, budget);
-
-    Window goal = hull_window(&stage->reach.hull, turned_camera(stage));
-    stage->window = window_between(stage->window, goal, -expm1(-seconds / glide_seconds));
+    framing_glide(&stage->framing, &stage->scene, turned_camera(stage), seconds);
 }
 
 void stage_turn(Stage *stage, double yaw, double pitch)
 {
     stage->yaw = remainder(stage->yaw + yaw, 2 * M_PI);
-    double lowest = stage->scene.has_floor ? 0 : -M_PI / 2;
-    stage->pitch = fmin(fmax(usual_pitch + stage->pitch + pitch, lowest), M_PI / 2) - usual_pitch;
+    stage->pitch = fmin(fmax(usual_pitch + stage->pitch + pitch, 0), M_PI / 2) - usual_pitch;
     stage_settle(stage);
 }
 
 void stage_copy_outlook(Stage *stage, const Stage *from)
 {
     stage->trail_length = from->trail_length;
+    stage->vectors = from->vectors;
     stage_turn(stage, from->yaw, from->pitch);
 }
 
@@ -148,8 +164,7 @@ static Spot last_body(const Stage *stage)
     const Scene *scene = &stage->scene;
     for (size_t i = scene->shapes.count; i-- > 0;)
         if (shape_is_body(&scene->shapes.items[i]))
-            return camera_project(&stage->camera,
-                                  scene->points.items[scene->shapes.items[i].first]);
+            return camera_project(&stage->camera, shape_centre(scene, &scene->shapes.items[i]));
     Hull hull = hull_of(scene);
     return camera_project(&stage->camera, hull_window(&hull, stage->camera).target);
 }
@@ -158,7 +173,7 @@ void stage_zoom(Stage *stage, int steps, const Spot *towards)
 {
     if (stage->zoom <= 0 && stage->camera.scale > 0) {
         Spot spot = towards ? *towards : last_body(stage);
-        const Window *window = &stage->window;
+        const Window *window = &stage->framing.shown;
         double x = (spot.x - stage->camera.centre.x) / stage->camera.scale - window->middle_x;
         double y = (spot.y - stage->camera.centre.y) / stage->camera.scale - window->middle_y;
         stage->focus = (Spot){fmin(fmax(x / window->half_width, -1), 1),
@@ -167,65 +182,82 @@ void stage_zoom(Stage *stage, int steps, const Spot *towards)
     stage->zoom = (int)fmin(fmax(stage->zoom + steps, LEAST_ZOOM), MOST_ZOOM);
 }
 
+/* The height of what ought to lie along the top of a row of cells: a level ground, or the beam
+ * over a pivot. There no cell has to choose between the edge and a line that ends on it. */
+static Point ledge_of(const Scene *scene)
+{
+    Point ledge = {0};
+    for (size_t i = scene->shapes.count; i-- > 0;) {
+        const Shape *shape = &scene->shapes.items[i];
+        Point first = scene->points.items[shape->first];
+        if (!shape->moves && (shape->kind == SHAPE_PIVOT || (shape->kind == SHAPE_GROUND &&
+                                                             first.y == shape_tip(scene, shape).y)))
+            ledge = first;
+    }
+    return ledge;
+}
+
 static Camera fitted_camera(const Stage *stage, Spot extent, double margin)
 {
-    const Window *window = &stage->window;
+    const Window *window = &stage->framing.shown;
     double zoom = stage_magnification(stage), closeness = fmax(1 - 1 / (zoom * zoom), 0);
     Camera camera = turned_camera(stage);
     camera.target = window->target;
     camera.distance = window->distance;
-    camera.scale = zoom / (1 + 2 * slack) *
+    camera.scale = zoom / (1 + 2 * framing_slack) *
                    fmin(fmax(extent.x / 2 - margin, 1) / window->half_width,
                         fmax(extent.y / 2 - margin, 1) / window->half_height);
     double x = window->middle_x + closeness * stage->focus.x * window->half_width;
     double y = window->middle_y + closeness * stage->focus.y * window->half_height;
     camera.centre = (Spot){extent.x / 2 - x * camera.scale, extent.y / 2 - y * camera.scale};
 
-    /* With the origin in the middle of a dot, what hangs from it is symmetric and does not flicker.
-     */
-    Spot origin = camera_project(&camera, (Point){0, 0, 0});
-    if (camera.distance == 0 && fabs(origin.x) + fabs(origin.y) < 1e6) {
-        camera.centre.x += floor(origin.x) + 0.5 - origin.x;
-        camera.centre.y += floor(origin.y) + 0.5 - origin.y;
+    /* With a pivot in the middle of a column, what hangs from it is symmetric. */
+    Spot ledge = camera_project(&camera, ledge_of(&stage->scene));
+    if (camera.distance == 0 && !stage->framing.travels && fabs(ledge.x) + fabs(ledge.y) < 1e6) {
+        camera.centre.x += DOTS_ACROSS * (floor(ledge.x / DOTS_ACROSS) + 0.5) + 1e-3 - ledge.x;
+        camera.centre.y += DOTS_DOWN * round(ledge.y / DOTS_DOWN) - 1e-3 - ledge.y;
     }
     return camera;
 }
 
-/* Shows which way the camera is turned. */
-static void draw_compass(const Canvas *canvas, const Camera *camera)
+static bool has_bobs(const Scene *scene)
 {
-    enum { ARM = 7 };
-    if (canvas->area.width < 30 || canvas->area.height < 12)
-        return;
-    const double across[] = {camera->right.x, camera->right.y, camera->right.z};
-    const double up[] = {camera->up.x, camera->up.y, camera->up.z};
-    Spot hub = {ARM + 4.5, canvas_extent(canvas).y - ARM - 2.5};
-    for (int i = 0; i < 3; i++)
-        canvas_line(canvas, hub, (Spot){hub.x + ARM * across[i], hub.y - ARM * up[i]}, INK_FAINT);
-    for (int i = 0; i < 3; i++) {
-        Spot tip = {hub.x + (ARM + 2) * across[i], hub.y - (ARM + 2) * up[i]};
-        canvas_mark(canvas, tip, (uint32_t) "xyz"[i], INK_MUTED);
-    }
+    for (size_t i = 0; i < scene->shapes.count; i++)
+        if (scene->shapes.items[i].kind == SHAPE_BOB || scene->shapes.items[i].kind == SHAPE_BOX)
+            return true;
+    return false;
 }
 
 void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
                   size_t companion_count)
 {
     Spot extent = canvas_extent(canvas);
-    double radius = fmin(fmax(0.8 + fmin(extent.x, extent.y) / 42, 1.5), 5.5);
-    stage->camera = fitted_camera(stage, extent, 1.4 * radius);
-    Picture picture = {.canvas = canvas,
+    double radius = fmin(0.8 + 0.07 * fmin(extent.x, extent.y), 16);
+    framing_choose(&stage->framing, &stage->scene, &stage->reach.entourage, extent);
+    stage->camera = fitted_camera(stage, extent, (has_bobs(&stage->scene) ? 1 : 0.5) * radius);
+    raster_begin(&stage->raster, canvas);
+    Picture picture = {.raster = &stage->raster,
                        .camera = &stage->camera,
-                       .bob_radius = companion_count > 2 ? fmax(0.6 * radius, 1.5) : radius,
+                       .bob_radius = companion_count > 2 ? fmax(0.5 * radius, 1.5) : radius,
                        .typical = stage->typical,
-                       .one_hue = companion_count > 0};
+                       .ceiling = stage->reach.hull.along[1].high,
+                       .floor = stage->framing.floor,
+                       .marks_ground = stage->framing.travels,
+                       .hides_arrows = stage->vectors != VECTORS_NONE,
+                       .only = companion_count > 0 ? material_series(0) : MATERIAL_NONE};
 
     picture_draw_scenery(&picture, &stage->scene);
     if (companion_count == 0)
         trails_draw(&stage->trails, &stage->scene, &picture, stage->trail_length);
-    if (stage->scene.three_dimensional && !stage->scene.has_floor)
-        draw_compass(canvas, &stage->camera);
-    for (picture.hue = companion_count; picture.hue > 0; picture.hue--)
-        picture_draw_mechanism(&picture, &companions[picture.hue - 1]);
+    Picture other = picture;
+    other.only = MATERIAL_GHOST;
+    if (stage->ghost)
+        picture_draw_mechanism(&other, stage->ghost);
+    for (size_t i = companion_count; i > 0; i--) {
+        other.only = material_series(i);
+        picture_draw_mechanism(&other, &companions[i - 1]);
+    }
     picture_draw_mechanism(&picture, &stage->scene);
+    vectors_draw(&picture, &stage->scene, stage->vectors, stage->usual_vector);
+    raster_finish(&stage->raster);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lab/bounds_lookahead.h"
+#include "lab/framing.h"
 #include "lab/trails.h"
 
 /* Zeroed it is ready for stage_start. */
@@ -11,17 +12,21 @@ typedef struct {
     Trails trails;
     TrailLength trail_length;
     Typical typical;
-    double time_scale; /* the run's seconds for each of the user's, by which it looks ahead */
+    Vectors vectors;
+    double usual_vector; /* the size that sets their scale */
+    const Scene *ghost;  /* another run's, to draw in grey behind; may be NULL */
+    double time_scale;   /* the run's seconds for each of the user's, by which it looks ahead */
 
     BoundsLookahead lookahead;
-    MotionBounds reach; /* what there is room for */
-    bool may_close;     /* the lookahead's report may make the frame smaller */
-    Window window;      /* what is shown, on its way to holding `reach` */
+    MotionBounds reach; /* of the motion, as far as it is known */
+    bool may_close;     /* the lookahead's report may make that smaller */
+    Framing framing;
 
     double yaw, pitch; /* beyond the usual angles */
     int zoom;          /* steps in from the whole motion */
     Spot focus;        /* what zooming closes in on, from the window's middle, in its halves */
     Camera camera;     /* of the last render */
+    Raster raster;
 } Stage;
 
 void stage_destroy(Stage *stage);
@@ -35,7 +40,7 @@ void stage_reconsider(Stage *stage, Sim *sim);
 /* Adds the present instant to the trails, and returns the work that it took. */
 size_t stage_sample(Stage *stage, Sim *sim);
 
-/* Takes in the present scene, lookaheads ahead if it has to, and lets the frame glide. */
+/* Takes in the present scene, looks ahead if it has to, and lets the frame glide. */
 void stage_follow(Stage *stage, Sim *sim, double seconds, size_t budget);
 
 /* Ends any gliding. */
@@ -44,7 +49,9 @@ void stage_settle(Stage *stage);
 bool stage_is_empty(const Stage *stage);
 void stage_turn(Stage *stage, double yaw, double pitch);
 
-/* Takes over what the user has chosen: the camera's angles and the length of the trails. */
+void stage_show_vectors(Stage *stage, Sim *sim, Vectors vectors);
+
+/* Takes over what the user has chosen: the camera's angles, the trails and the vectors. */
 void stage_copy_outlook(Stage *stage, const Stage *from);
 
 /* Closes in on a spot of the last render, or if that is NULL on the last body. */

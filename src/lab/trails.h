@@ -19,6 +19,7 @@ void trails_init(Trails *trails, const Scene *scene, double interval);
 void trails_destroy(Trails *trails);
 void trails_add(Trails *trails, const Scene *scene, double t);
 
-/* They run up to the present scene, and fade with age and with distance along them. */
+/* They run up to the present scene, and fade with age and with distance along them. A sweep is
+ * drawn as sectors, whatever the length. */
 void trails_draw(const Trails *trails, const Scene *scene, const Picture *picture,
                  TrailLength length);

@@ -84,13 +84,19 @@ static Background stated_background(void)
     return number == 7 || number > 8 ? BACKGROUND_LIGHT : BACKGROUND_DARK;
 }
 
+Glyphs console_glyphs(LookWish wish, Glyphs usual)
+{
+    return wish.glyphs == WISH_ASCII     ? GLYPHS_ASCII
+           : wish.glyphs == WISH_BRAILLE ? GLYPHS_BRAILLE
+                                         : usual;
+}
+
 Look console_look(int descriptor, LookWish wish)
 {
     Terminfo type = terminfo_find(getenv("TERM"), COLORS_NONE);
-    bool braille = wish.glyphs == WISH_ANY_GLYPHS ? !type.hardware_font && locale_is_utf8()
-                                                  : wish.glyphs == WISH_BRAILLE;
-    return (Look){braille ? GLYPHS_BRAILLE : GLYPHS_ASCII,
-                  choose_colors(descriptor, wish, type.colors), stated_background()};
+    Glyphs best = !type.hardware_font && locale_is_utf8() ? GLYPHS_BLOCKS : GLYPHS_ASCII;
+    return (Look){console_glyphs(wish, best), choose_colors(descriptor, wish, type.colors),
+                  stated_background()};
 }
 
 static void add_pen(Cell cell, Text *out)
@@ -100,28 +106,26 @@ static void add_pen(Cell cell, Text *out)
                 cell.style & STYLE_REVERSE ? ";7" : "");
     if (cell.color != COLOR_DEFAULT)
         text_printf(out, cell.color < 8 ? ";3%d" : ";38;5;%d", cell.color);
+    if (cell.style & STYLE_FILLED)
+        text_printf(out, cell.fill < 8 ? ";4%d" : ";48;5;%d", cell.fill);
     text_add(out, "m");
-}
-
-static bool is_blank(Cell cell)
-{
-    return cell.character == ' ' && !(cell.style & (STYLE_REVERSE | STYLE_UNDERLINE));
 }
 
 static void add_line(const Cell *cells, int length, bool styled, Text *out)
 {
     const Cell plain = {.character = ' ', .color = COLOR_DEFAULT};
     while (length > 0 &&
-           (styled ? is_blank(cells[length - 1]) : cells[length - 1].character == ' '))
+           (styled ? cell_is_blank(cells[length - 1]) : cells[length - 1].character == ' '))
         length--;
     Cell pen = plain;
     for (int x = 0; x < length; x++) {
         Cell cell = cells[x];
         if (cell.character == 0)
             continue;
-        bool same_pen = cell.color == pen.color && cell.style == pen.style;
-        if (styled && !same_pen && !(is_blank(cell) && is_blank(pen))) {
-            pen = (Cell){.character = ' ', .color = cell.color, .style = cell.style};
+        bool same_pen = cell.color == pen.color && cell.style == pen.style && cell.fill == pen.fill;
+        if (styled && !same_pen && !(cell_is_blank(cell) && cell_is_blank(pen))) {
+            pen = (Cell){
+                .character = ' ', .color = cell.color, .style = cell.style, .fill = cell.fill};
             add_pen(pen, out);
         }
         text_add_character(out, cell.character);

@@ -23,6 +23,8 @@ typedef struct {
     } color;
 } LookWish;
 
+Glyphs console_glyphs(LookWish wish, Glyphs usual);
+
 bool console_is_terminal(int descriptor);
 
 /* Whether it is a terminal that can write over a line, as one that shows progress must. */

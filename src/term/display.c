@@ -10,6 +10,7 @@
 
 #include "core/base/utf8.h"
 #include "draw/must.h"
+#include "term/sgr.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -22,13 +23,13 @@ static const Cell blank = {.character = ' ', .color = COLOR_DEFAULT};
 struct Display {
     FILE *memory;
     SCREEN *curses;
-    bool unicode, ansi;
-    int palette; /* the colours below this have a pair */
+    bool unicode, ansi, windowed;
+    int palette; /* the colours below this can be shown */
     Screen screen;
     Cell *shown; /* what ncurses has been given */
     Cell pen;    /* the last of those that can be seen */
     bool fresh;  /* nothing has been drawn since the last reset */
-    Text bytes;
+    Text bytes, shortened;
 };
 
 static FILE *open_memory_file(void)
@@ -59,20 +60,11 @@ static void collect(Display *display)
     must_succeed(!display->bytes.failed);
 }
 
-/* The terminal's own colour gets a pair too, since going back to pair 0 takes a longer sequence. */
-static short pair_of(int color)
-{
-    return (short)(color + 2);
-}
-
 static int start_palette(void)
 {
     if (!has_colors() || start_color() == ERR || use_default_colors() == ERR)
         return COLOR_DEFAULT;
-    int color = COLOR_DEFAULT;
-    while (color < 256 && color < COLORS && init_pair(pair_of(color), (short)color, -1) == OK)
-        color++;
-    return color;
+    return COLORS;
 }
 
 Display *display_new(const Terminfo *type, Size size, Error *error)
@@ -82,6 +74,7 @@ Display *display_new(const Terminfo *type, Size size, Error *error)
      * that some terminals drop. */
     display->unicode = utf8_adopt_locale();
     display->ansi = type->ansi;
+    display->windowed = type->windowed;
     display->memory = open_memory_file();
     if (!display->memory) {
         error_set(error, "cannot make a scratch file to draw in: %s", strerror(errno));
@@ -126,6 +119,7 @@ void display_free(Display *display)
     free(display->screen.cells);
     free(display->shown);
     text_destroy(&display->bytes);
+    text_destroy(&display->shortened);
     free(display);
 }
 
@@ -161,7 +155,7 @@ static Cell printable(const Cell *row, int x, int columns)
     Cell cell = row[x];
     if (cell.character == 0 && (x == 0 || wcwidth((wchar_t)row[x - 1].character) != 2))
         cell.character = ' ';
-    if (cell.character == ' ' && !(cell.style & (STYLE_REVERSE | STYLE_UNDERLINE)))
+    if (cell_is_blank(cell))
         return blank;
     if (cell.character == 0 || (cell.character >= ' ' && cell.character <= '~'))
         return cell;
@@ -174,7 +168,7 @@ static Cell printable(const Cell *row, int x, int columns)
 static bool is_same(Cell a, Cell b)
 {
     return a.character == b.character && a.color == b.color && a.style == b.style &&
-           memcmp(a.marks, b.marks, sizeof a.marks) == 0;
+           a.fill == b.fill && memcmp(a.marks, b.marks, sizeof a.marks) == 0;
 }
 
 static void put(const Display *display, int x, int y, Cell cell)
@@ -183,12 +177,15 @@ static void put(const Display *display, int x, int y, Cell cell)
                         (cell.style & STYLE_DIM ? A_DIM : 0) |
                         (cell.style & STYLE_REVERSE ? A_REVERSE : 0) |
                         (cell.style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
-    short pair = (short)(cell.color < display->palette ? pair_of(cell.color) : 0);
+    int fill = cell.style & STYLE_FILLED ? cell.fill : COLOR_DEFAULT;
+    int pair =
+        cell.color < display->palette && fill < display->palette ? alloc_pair(cell.color, fill) : 0;
+    pair = pair < 0 ? 0 : pair;
     wchar_t characters[1 + CELL_MARKS + 1] = {(wchar_t)cell.character};
     for (size_t i = 0; i < CELL_MARKS; i++)
         characters[1 + i] = (wchar_t)cell.marks[i];
     cchar_t packed;
-    setcchar(&packed, characters, attributes, pair, NULL);
+    setcchar(&packed, characters, attributes, 0, &pair);
     mvadd_wchnstr(y, x, &packed, 1);
 }
 
@@ -235,18 +232,24 @@ static bool update_row(Display *display, int y)
 const Text *display_update(Display *display)
 {
     text_clear(&display->bytes);
+    text_clear(&display->shortened);
     bool changed = display->fresh;
     display->pen = blank;
     for (int y = 0; y < display->screen.rows; y++)
         changed |= update_row(display, y);
     if (!changed)
         return &display->bytes;
-    /* A frame that was on its way during a resize may have left a scrolling region behind. */
+    /* A frame that was on its way during a resize may have left a scrolling region or a colour. */
     if (display->fresh && display->ansi)
-        text_add(&display->bytes, "\033[r");
+        text_add(&display->shortened, "\033[r\033[m");
     display->fresh = false;
     move(display->screen.rows - 1, display->screen.columns - 1);
     refresh();
     collect(display);
-    return &display->bytes;
+    if (display->windowed)
+        sgr_shorten(&display->bytes, &display->shortened);
+    else
+        text_add_bytes(&display->shortened, display->bytes.bytes, display->bytes.length);
+    must_succeed(!display->shortened.failed);
+    return &display->shortened;
 }

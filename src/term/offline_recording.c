@@ -34,8 +34,7 @@ Look recording_look(LookWish wish)
     ColorDepth colors = wish.color == WISH_COLOR_NEVER ? COLORS_NONE
                         : wish.color == WISH_COLOR_8   ? COLORS_8
                                                        : COLORS_256;
-    return (Look){wish.glyphs == WISH_ASCII ? GLYPHS_ASCII : GLYPHS_BRAILLE, colors,
-                  BACKGROUND_DARK};
+    return (Look){console_glyphs(wish, GLYPHS_BLOCKS), colors, BACKGROUND_DARK};
 }
 
 /* A built-in system is found in any case, and a file beside the script before any other. */

@@ -225,7 +225,11 @@ const Text *terminal_show(Terminal *terminal)
         return frame;
     Text *outgoing = &terminal->outgoing;
     text_clear(outgoing);
+    /* Synchronized output: a terminal that knows mode 2026 shows the frame all at once. */
+    bool synchronized = terminal->tty.type.windowed;
+    text_add(outgoing, synchronized ? "\033[?2026h" : "");
     text_add_bytes(outgoing, frame->bytes, frame->length);
+    text_add(outgoing, synchronized ? "\033[?2026l" : "");
     if (terminal->tty.type.ansi &&
         throttle_send(&terminal->throttle, clock_seconds(), frame->length))
         text_add(outgoing, KEYS_ASK_STATUS);

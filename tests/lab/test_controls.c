@@ -278,7 +278,7 @@ START_TEST(a_bob_can_be_dragged)
              "%swatch bearing = atan2(r.x, -r.y)\ndraw pivot (0, 0)\ndraw bob r\n", draggable[_i]);
     Driver *driver = driver_open_text(source);
     driver_press(driver, "a");
-    Rect pivot = driver_find(driver, " + "), bob = driver_find(driver, "(@)");
+    Rect pivot = driver_find(driver, "(+)"), bob = driver_find(driver, "(@)");
     driver_point(driver, INPUT_MOUSE_PRESS, bob.x + 1, bob.y);
     driver_point(driver, INPUT_MOUSE_DRAG, pivot.x + 1 - 14, pivot.y + 7);
     driver_wait(driver, 1);

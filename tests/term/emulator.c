@@ -104,11 +104,13 @@ Cell emulator_cell(const Emulator *emulator, int x, int y)
     Cell cell = {.character = found.chars[0] ? found.chars[0] : ' ', .color = COLOR_DEFAULT};
     for (size_t i = 0; i < CELL_MARKS && found.chars[i]; i++)
         cell.marks[i] = found.chars[i + 1];
+    if (!VTERM_COLOR_IS_DEFAULT_BG(&found.bg))
+        cell_fill(&cell, found.bg.indexed.idx);
     if (cell.character == ' ' && !found.attrs.reverse && !found.attrs.underline)
         return cell;
     if (!VTERM_COLOR_IS_DEFAULT_FG(&found.fg))
         cell.color = (Color)(VTERM_COLOR_IS_INDEXED(&found.fg) ? found.fg.indexed.idx : 256);
-    cell.style =
+    cell.style |=
         (uint8_t)((found.attrs.bold ? STYLE_BOLD : 0) | (found.attrs.reverse ? STYLE_REVERSE : 0) |
                   (found.attrs.underline ? STYLE_UNDERLINE : 0));
     return cell;
@@ -157,7 +159,7 @@ bool emulator_equals(const Emulator *a, const Emulator *b)
     for (int n = 0; same && n < a->size.columns * a->size.rows; n++) {
         Cell first = nth_cell(a, n), second = nth_cell(b, n);
         same = first.character == second.character && first.color == second.color &&
-               first.style == second.style;
+               first.style == second.style && first.fill == second.fill;
     }
     return same;
 }

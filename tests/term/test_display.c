@@ -28,6 +28,8 @@ static void scribble(Screen *screen, uint64_t *seed, int colors, bool ascii)
         Cell cell = {.character = characters[pick(seed, ascii ? 6 : COUNT(characters) - narrow)],
                      .color = (Color)((int)pick(seed, (size_t)colors + 1) - 1),
                      .style = styles[pick(seed, COUNT(styles))]};
+        if (colors > 0 && pick(seed, 3) == 0)
+            cell_fill(&cell, (Color)pick(seed, colors == 8 ? 6 : (size_t)colors));
         int width = cell.character == 0x632F ? 2 : 1, x = (int)pick(seed, (size_t)screen->columns);
         int end = x + (int)pick(seed, 30);
         if (row[x].character == 0)
@@ -48,8 +50,9 @@ static void expect_shown(const Screen *screen, const Emulator *emulator)
         for (int x = 0; x < screen->columns; x++) {
             Cell want = screen->cells[y * screen->columns + x], got = emulator_cell(emulator, x, y);
             bool bare =
-                want.character == 0 || (want.character == ' ' && want.style != STYLE_REVERSE);
-            if (got.character != want.character ||
+                want.character == 0 || (want.character == ' ' && !(want.style & STYLE_REVERSE));
+            bool same_fill = got.fill == want.fill && !((got.style ^ want.style) & STYLE_FILLED);
+            if (got.character != want.character || (want.character && !same_fill) ||
                 (!bare && (got.color != want.color || got.style != want.style)))
                 ck_abort_msg("at %d, %d of %dx%d: U+%X in colour %d, not U+%X in %d", x, y,
                              screen->columns, screen->rows, got.character, got.color,
@@ -108,6 +111,20 @@ START_TEST(a_run_is_spelt_out_and_a_frame_sets_no_modes)
     const char *bytes = text_string(display_update(display));
     assert_contains(bytes, "==============================");
     ck_assert_ptr_null(strstr(bytes, "\033[?"));
+    display_free(display);
+}
+END_TEST
+
+START_TEST(a_change_of_pen_names_only_what_differs)
+{
+    Display *display = open_display("xterm-256color", (Size){80, 24});
+    Cell *cells = display_screen(display)->cells;
+    for (int x = 0; x < 4; x++)
+        cells[x] = (Cell){.character = (uint32_t)('a' + x), .color = 208};
+    cells[1].style = STYLE_REVERSE;
+    cell_fill(&cells[3], 236);
+    assert_contains(text_string(display_update(display)),
+                    "\033[38;5;208ma\033[7mb\033[27mc\033[48;5;236md");
     display_free(display);
 }
 END_TEST
@@ -226,6 +243,7 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, updates_give_the_cells_at_any_size, types);
     tcase_add_test(tests, a_run_is_spelt_out_and_a_frame_sets_no_modes);
     tcase_add_test(tests, a_character_that_would_shift_the_row_is_replaced);
+    tcase_add_test(tests, a_change_of_pen_names_only_what_differs);
     tcase_add_test(tests, numbers_keep_the_plain_locale);
     ADD_TABLE_TEST(tests, any_script_is_shown_as_written, scripts);
     tcase_add_test(tests, a_screen_prints_inline);

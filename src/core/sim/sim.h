@@ -87,6 +87,10 @@ Ledger sim_ledger(const Sim *sim);
 /* Clears the scene and fills it. It stays empty if the model draws nothing. */
 void sim_draw(Sim *sim, Scene *scene);
 
+/* The same, with each shape's velocity and acceleration if the system has coordinates. They are
+ * good enough to draw if `time_scale` is within a hundred times the motion's own. */
+void sim_draw_rates(Sim *sim, double time_scale, Scene *scene);
+
 /* The whole state, with the setup and the step controller. It restores into any sim of the same
  * system and structure, which then goes on to the bit as the saved one would have. */
 typedef struct Snapshot Snapshot;

@@ -15,9 +15,10 @@ typedef struct {
     bool moves;
     double size; /* the first number, or 0: a mass, a radius, a rod's width or a time */
     bool has_turn;
-    double turn, end; /* a body's angle; or an arc's from and to */
-    double width;     /* of an arc */
-    Point force;      /* of a force, which acts at its one point */
+    double turn, end;             /* a body's angle; or an arc's from and to */
+    double width;                 /* of an arc */
+    Point force;                  /* of a force, which acts at its one point */
+    Point velocity, acceleration; /* of its centre: 0 unless sim_draw_rates drew it */
     bool has_load;
     double load;      /* to colour it by: -1 is the most compressed, 1 the most stretched */
     const char *text; /* of a label, an arrow or a force */
@@ -26,7 +27,6 @@ typedef struct {
 /* A flat piece of a solid's skin, with its corners counter-clockwise from outside. */
 typedef struct {
     uint32_t corners[3]; /* in Scene.points */
-    uint8_t drawn_edges; /* bit i: the edge from corner i to the next belongs in the picture */
     uint8_t material;    /* from 0 */
     float load;          /* as in Shape */
 } Facet;
@@ -38,7 +38,8 @@ typedef struct {
     LIST(Shape) shapes;
     LIST(Facet) facets;
     bool three_dimensional;
-    bool has_floor; /* the plane y = 0, on which facets cast a shadow */
+    bool in_metres; /* or else its lengths have no unit that is known */
+    bool has_floor; /* the plane y = 0 is one */
     bool failed;    /* memory ran out, so some of it is missing */
 } Scene;
 
@@ -48,3 +49,15 @@ void scene_add_point(Scene *scene, Point point);
 
 /* Adds a shape whose `count` points are the last ones added. */
 void scene_add_shape(Scene *scene, Shape shape);
+
+/* Whether it is filled, rather than a line or a note. */
+bool shape_is_solid(const Shape *shape);
+
+/* Bobs, boxes, and solid shapes that move: the things that have a colour, and can be dragged. */
+bool shape_is_body(const Shape *shape);
+
+/* The middle of a solid shape; of any other, its first point. */
+Point shape_centre(const Scene *scene, const Shape *shape);
+
+/* Its last point: the one that a trail or a sweep follows. */
+Point shape_tip(const Scene *scene, const Shape *shape);

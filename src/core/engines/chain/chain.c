@@ -179,7 +179,8 @@ static double full_tension(const Links *links)
 static void draw_at(Scene *scene, ShapeKind kind, Point point, double size)
 {
     scene_add_point(scene, point);
-    scene_add_shape(scene, (Shape){.kind = kind, .count = 1, .size = size});
+    scene_add_shape(scene,
+                    (Shape){.kind = kind, .count = 1, .moves = kind != SHAPE_PIVOT, .size = size});
 }
 
 static Point next_joint(const Links *links, size_t i, Point joint)
@@ -199,6 +200,7 @@ static void draw(Instance *instance, Scene *scene)
 
     double full = full_tension(links);
     Point from = {0}, joint = {0};
+    scene->in_metres = true;
     draw_at(scene, SHAPE_PIVOT, from, 0);
     for (size_t i = 0; i < n; i++) {
         joint = next_joint(links, i, joint);
@@ -207,8 +209,9 @@ static void draw(Instance *instance, Scene *scene)
         double load = links->tension[i] / full;
         scene_add_point(scene, from);
         scene_add_point(scene, joint);
-        scene_add_shape(scene,
-                        (Shape){.kind = SHAPE_ROD, .count = 2, .has_load = true, .load = load});
+        scene_add_shape(
+            scene,
+            (Shape){.kind = SHAPE_ROD, .count = 2, .moves = true, .has_load = true, .load = load});
         from = joint;
     }
 

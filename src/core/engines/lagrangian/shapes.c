@@ -69,6 +69,7 @@ void shapes_draw(Instance *instance, Scene *scene)
     const double *values = workspace_run(work, TAPE_PICTURE, instance->values[0],
                                          instance->values + instance->places.q.first);
     scene->three_dimensional = model->three_dimensional;
+    scene->in_metres = *model->energy_unit.name;
     for (size_t i = 0; i < model->drawings.count; i++) {
         const Drawing *drawing = &model->drawings.items[i];
         bool moves = is_moving(model, drawing);

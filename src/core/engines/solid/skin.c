@@ -44,32 +44,30 @@ static Facet patch_look(const Skin *skin, size_t side, size_t slice)
                    .load = (float)fmax(-1, fmin(1, strain / skin->full_strain))};
 }
 
-static void add_facet(const Skin *skin, Facet look, uint32_t a, uint32_t b, uint32_t c,
-                      uint8_t drawn_edges)
+static void add_facet(const Skin *skin, Facet look, uint32_t a, uint32_t b, uint32_t c)
 {
-    Facet facet = {{a, b, c}, drawn_edges, look.material, look.load};
+    Facet facet = {{a, b, c}, look.material, look.load};
     if (!LIST_ADD(skin->scene->facets, facet))
         skin->scene->failed = true;
 }
 
 static void add_side(const Skin *skin, size_t side)
 {
-    enum { FIRST_TWO_EDGES = 3, MIDDLE_EDGE = 2 };
     for (size_t slice = 0; slice < skin->slices; slice++) {
         Facet look = patch_look(skin, side, slice);
         uint32_t a = index_of(skin, side, slice), b = index_of(skin, side + 1, slice);
         uint32_t c = index_of(skin, side + 1, slice + 1), d = index_of(skin, side, slice + 1);
-        add_facet(skin, look, a, b, c, FIRST_TWO_EDGES);
-        add_facet(skin, look, c, d, a, FIRST_TWO_EDGES);
+        add_facet(skin, look, a, b, c);
+        add_facet(skin, look, c, d, a);
     }
 
     /* The centres of the two ends follow the grid. */
     size_t last = skin->slices;
     uint32_t centre = index_of(skin, 0, last + 1);
     add_facet(skin, patch_look(skin, side, 0), centre, index_of(skin, side + 1, 0),
-              index_of(skin, side, 0), MIDDLE_EDGE);
+              index_of(skin, side, 0));
     add_facet(skin, patch_look(skin, side, last - 1), centre + 1, index_of(skin, side, last),
-              index_of(skin, side + 1, last), MIDDLE_EDGE);
+              index_of(skin, side + 1, last));
 }
 
 /* A square block against an end face, whose corners are numbered by the bits across, up and out. */
@@ -94,8 +92,8 @@ static void add_grip(const Skin *skin, size_t slice, Point centre, bool gripped)
     Facet look = {.material = 2};
     for (size_t i = 0; i < COUNT(faces) && !skin->scene->failed; i++) {
         const uint32_t *face = faces[i];
-        add_facet(skin, look, first + face[0], first + face[1], first + face[2], 3);
-        add_facet(skin, look, first + face[2], first + face[3], first + face[0], 3);
+        add_facet(skin, look, first + face[0], first + face[1], first + face[2]);
+        add_facet(skin, look, first + face[2], first + face[3], first + face[0]);
     }
 }
 
@@ -108,7 +106,7 @@ void skin_draw(const ElasticBody *body, const double *position, double full_stra
                  .sides = rod->sides < MOST_SIDES ? rod->sides : MOST_SIDES,
                  .slices = rod->slices < MOST_SLICES ? rod->slices : MOST_SLICES,
                  .full_strain = full_strain};
-    scene->three_dimensional = scene->has_floor = true;
+    scene->three_dimensional = scene->has_floor = scene->in_metres = true;
     for (size_t slice = 0; slice <= skin.slices; slice++)
         for (size_t side = 0; side < skin.sides; side++) {
             size_t point = rod_corner_point(rod, side * rod->sides / skin.sides);

@@ -1,0 +1,72 @@
+#include "draw/vectors.h"
+
+#include <math.h>
+
+#include "core/system/point.h"
+#include "draw/gauges.h"
+#include "draw/number.h"
+#include "draw/parts.h"
+
+static const struct {
+    const char *name, *symbol, *unit;
+    Ink ink;
+} kinds[VECTOR_KINDS] = {{"none", "", "", INK_TEXT},
+                         {"velocity", "v", "m/s", INK_GOOD},
+                         {"acceleration", "a", "m/s²", INK_WARNING},
+                         {"forces", "", "N", INK_ERROR}};
+
+/* More labels than this would hide the arrows. */
+enum { MOST_LABELS = 6 };
+
+const char *vectors_name(Vectors kind)
+{
+    return kinds[kind].name;
+}
+
+static Point vector_of(const Shape *shape, Vectors kind)
+{
+    if (kind == VECTORS_FORCES)
+        return shape->force;
+    if (kind == VECTORS_NONE || !shape_is_body(shape))
+        return (Point){0};
+    return kind == VECTORS_VELOCITY ? shape->velocity : shape->acceleration;
+}
+
+double vectors_largest(const Scene *scene, Vectors kind)
+{
+    double largest = 0;
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        double size = point_length(vector_of(&scene->shapes.items[i], kind));
+        if (isfinite(size))
+            largest = fmax(largest, size);
+    }
+    return largest;
+}
+
+void vectors_draw(const Picture *picture, const Scene *scene, Vectors kind, double usual)
+{
+    if (kind == VECTORS_NONE || !isnormal(usual) || !isnormal(picture->camera->scale)) {
+        gauge_scale_bar(picture, scene, "");
+        return;
+    }
+    Spot extent = canvas_extent(&picture->raster->canvas);
+    double bar = gauge_bar_length(picture), longest = 0.42 * fmin(extent.x, extent.y);
+    double per_bar = number_round_up(usual * bar * picture->camera->scale / longest);
+    Unit unit = {scene->in_metres ? kinds[kind].unit : "", 1};
+    gauge_scale_bar(picture, scene, number_with_unit(per_bar, unit, 3).text);
+
+    /* They lie over everything, in three dimensions too. */
+    double depth = picture_on_layer(picture, LAYER_NOTES, scene->shapes.count).depth;
+    size_t drawn = 0;
+    for (size_t i = 0; i < scene->shapes.count; i++) {
+        const Shape *shape = &scene->shapes.items[i];
+        Point vector = vector_of(shape, kind);
+        if (!(point_length(vector) > 0))
+            continue;
+        Point tail = shape_centre(scene, shape);
+        Spot head = camera_project(picture->camera, point_step(tail, bar / per_bar, vector));
+        const char *label = kind == VECTORS_FORCES ? shape->text : kinds[kind].symbol;
+        part_arrow(picture, (Vertex){camera_project(picture->camera, tail), depth}, head,
+                   drawn++ < MOST_LABELS ? label : "", kinds[kind].ink);
+    }
+}
