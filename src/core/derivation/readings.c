@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/linalg/cholesky.h"
+#include "core/linalg/vector.h"
 
 static bool add_roots(ExprList *roots, const Expr *exprs, size_t count)
 {
@@ -21,8 +21,9 @@ bool readings_init(Readings *readings, const Derivation *derivation)
     *readings = (Readings){derivation, .lagrangian = array_new(shown, sizeof(double)),
                            .nodes = array_new(derivation->free.graph.count, sizeof(double)),
                            .settings = array_new(settings, sizeof(double)),
-                           .matrix = array_new(n * n, sizeof(double))};
-    if (!readings->lagrangian || !readings->nodes || !readings->settings || !readings->matrix)
+                           .jacobian = array_new(m * (n + 1), sizeof(double))};
+    if (!readings->lagrangian || !readings->nodes || !readings->settings || !readings->jacobian ||
+        !constrained_init(&readings->solver, n, m))
         return false;
     readings->momentum = readings->lagrangian + 1;
     readings->acceleration = readings->momentum + n;
@@ -48,46 +49,31 @@ void readings_destroy(Readings *readings)
     free(readings->order.items);
     free(readings->nodes);
     free(readings->settings);
-    free(readings->matrix);
+    free(readings->jacobian);
+    constrained_destroy(&readings->solver);
     *readings = (Readings){0};
-}
-
-/* Adds rho J^T (J q'' = bias) to the equations, so that a massless coordinate is no obstacle. */
-static void add_constraint(Readings *readings, size_t k, double heaviest)
-{
-    const Equations *engine = readings->derivation->engine;
-    const Expr *row = engine->jacobian + k * engine->n;
-    const double *nodes = readings->nodes;
-    double norm = 0;
-    for (size_t i = 0; i < engine->n; i++)
-        norm += nodes[row[i]] * nodes[row[i]];
-    double rho = heaviest / norm;
-    for (size_t i = 0; i < engine->n; i++) {
-        readings->acceleration[i] +=
-            nodes[row[i]] * (readings->multiplier[k] + rho * nodes[engine->bias[k]]);
-        for (size_t j = 0; j < engine->n; j++)
-            readings->matrix[i * engine->n + j] += rho * nodes[row[i]] * nodes[row[j]];
-    }
 }
 
 static void solve_accelerations(Readings *readings)
 {
     const Equations *engine = readings->derivation->engine;
+    Constrained *solver = &readings->solver;
     size_t n = engine->n;
-    double heaviest = 0;
-    for (size_t i = 0; i < n * n; i++) {
-        readings->matrix[i] = readings->nodes[engine->mass[i]];
-        heaviest = fmax(heaviest, readings->matrix[i]);
-    }
+    double *bias = readings->jacobian + engine->m * n;
+    for (size_t i = 0; i < n * n; i++)
+        solver->inertia[i] = readings->nodes[engine->mass[i]];
     for (size_t i = 0; i < n; i++)
         readings->acceleration[i] = readings->nodes[engine->force[i]];
+    for (size_t i = 0; i < engine->m * n; i++)
+        readings->jacobian[i] = readings->nodes[engine->jacobian[i]];
     for (size_t k = 0; k < engine->m; k++)
-        add_constraint(readings, k, heaviest);
-    if (cholesky_factor(n, readings->matrix) == NOT_FOUND)
-        cholesky_solve(n, readings->matrix, readings->acceleration);
+        bias[k] = readings->nodes[engine->bias[k]];
+    solver->jacobian = readings->jacobian;
+    if (constrained_factor_inertia(solver) == NOT_FOUND &&
+        constrained_factor_rows(solver) == NOT_FOUND)
+        constrained_solve(solver, readings->acceleration, bias);
     else
-        for (size_t i = 0; i < n; i++)
-            readings->acceleration[i] = NAN;
+        vector_scale(n, readings->acceleration, NAN);
 }
 
 void readings_take(Readings *readings, const Sim *sim)

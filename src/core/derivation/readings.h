@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/derivation/derivation.h"
+#include "core/linalg/constrained.h"
 
 /* Values are nan where they are not finite, or would give a hidden parameter away. */
 typedef struct {
@@ -9,7 +10,8 @@ typedef struct {
     double *lagrangian, *momentum, *acceleration; /* 1, n and n */
     double *multiplier, *law;                     /* one for each constraint, and for each law */
     ExprList order;
-    double *nodes, *settings, *matrix;
+    double *nodes, *settings, *jacobian; /* the bias follows the Jacobian */
+    Constrained solver;
 } Readings;
 
 /* Destroy it even after a failure, which means that memory ran out. */

@@ -20,13 +20,12 @@ bool reduction_init(Reduction *reduction, Sim *sim, Error *error)
                           &reduction->values,   &reduction->weights,     &full->force,
                           &full->violation};
     double **matrices[] = {&reduction->basis,   &reduction->stiffness, &reduction->damping,
-                           &reduction->vectors, &reduction->gram,      &reduction->scratch,
-                           &full->mass,         &full->damping,        &full->stiffness,
-                           &full->jacobian};
+                           &reduction->vectors, &reduction->scratch,   &full->mass,
+                           &full->damping,      &full->stiffness,      &full->jacobian};
     size_t count = COUNT(vectors) * n + COUNT(matrices) * n * n;
     double *numbers = arena_alloc(&reduction->arena, count * sizeof *numbers);
     full->rolling = arena_alloc(&reduction->arena, n * sizeof *full->rolling);
-    if (!numbers || !full->rolling)
+    if (!numbers || !full->rolling || !constrained_init(&reduction->solver, n, m))
         return error_no_memory(error);
     for (size_t i = 0; i < COUNT(vectors); i++)
         *vectors[i] = numbers + i * n;
@@ -40,6 +39,7 @@ bool reduction_init(Reduction *reduction, Sim *sim, Error *error)
 
 void reduction_destroy(Reduction *reduction)
 {
+    constrained_destroy(&reduction->solver);
     arena_destroy(&reduction->arena);
 }
 
@@ -68,38 +68,26 @@ static bool linearise(Reduction *reduction, Error *error)
     return isfinite(sum) || error_set(error, "the forces have no finite slope there");
 }
 
-static double weighted_dot(const Reduction *reduction, const double *a, const double *b)
+/* Moves are measured with the masses alone, since the whole mass matrix may be singular. */
+static bool factor_constraints(Reduction *reduction, Error *error)
 {
-    double sum = 0;
-    for (size_t i = 0; i < reduction->n; i++)
-        sum += a[i] * reduction->weights[i] * b[i];
-    return sum;
-}
-
-/* Factors G = J W J^T. */
-static bool factor_gram(Reduction *reduction, Error *error)
-{
+    Constrained *solver = &reduction->solver;
     size_t n = reduction->n;
-    size_t m = reduction->m;
-    const double *jacobian = reduction->full.jacobian;
-    for (size_t i = 0; i < m; i++)
-        for (size_t j = 0; j <= i; j++)
-            reduction->gram[i * m + j] =
-                weighted_dot(reduction, jacobian + i * n, jacobian + j * n);
-    return cholesky_factor(m, reduction->gram) == NOT_FOUND ||
+    solver->jacobian = reduction->full.jacobian;
+    for (size_t i = 0; i < n * n; i++)
+        solver->inertia[i] = i % (n + 1) == 0 ? 1 / reduction->weights[i / n] : 0;
+    return (constrained_factor_inertia(solver) == NOT_FOUND &&
+            constrained_factor_rows(solver) == NOT_FOUND) ||
            error_set(error, "the constraints are not independent there");
 }
 
-/* Gives -W J^T G^-1 miss, the shortest move that takes `miss` out of J x. Destroys `miss`. */
-static void cancel(const Reduction *reduction, double *miss, double *move)
+/* Gives the shortest move that takes `miss` out of J x. */
+static void cancel(Reduction *reduction, const double *miss, double *move)
 {
-    size_t n = reduction->n;
-    cholesky_solve(reduction->m, reduction->gram, miss);
-    memset(move, 0, n * sizeof *move);
-    for (size_t i = 0; i < reduction->m; i++)
-        vector_add(n, move, -miss[i], reduction->full.jacobian + i * n);
-    for (size_t i = 0; i < n; i++)
-        move[i] *= reduction->weights[i];
+    memset(move, 0, reduction->n * sizeof *move);
+    for (size_t k = 0; k < reduction->m; k++)
+        reduction->solver.residual[k] = -miss[k];
+    constrained_correct(&reduction->solver, move);
 }
 
 /* Lets the multipliers take up as much of the force as they can, and steps onto the constraints. */
@@ -107,15 +95,14 @@ static bool project_once(Reduction *reduction, double *distance, Error *error)
 {
     const Linearisation *full = &reduction->full;
     double *change = reduction->scratch;
-    if (!factor_gram(reduction, error))
+    if (!factor_constraints(reduction, error))
         return false;
-    for (size_t i = 0; i < reduction->m; i++) {
+    for (size_t i = 0; i < reduction->m; i++)
         if (full->rolling[i] && full->violation[i] != 0)
             return error_set(error, "a constraint on the rates keeps it from ever resting");
-        change[i] = weighted_dot(reduction, full->jacobian + i * reduction->n, full->force);
-    }
-    cholesky_solve(reduction->m, reduction->gram, change);
-    vector_add(reduction->m, reduction->multipliers, -1, change);
+    memcpy(change, full->force, reduction->n * sizeof *change);
+    constrained_solve(&reduction->solver, change, NULL);
+    vector_add(reduction->m, reduction->multipliers, 1, reduction->solver.residual);
     cancel(reduction, full->violation, change);
     vector_add(reduction->n, reduction->position, 1, change);
     *distance = reduction_length(reduction, change);
@@ -134,7 +121,7 @@ static bool project(Reduction *reduction, Error *error)
         double size = first + reduction_length(reduction, reduction->position);
         bool is_rounding = distance > previous / 2 && distance <= 1e-9 * size;
         if (i > 0 && (distance <= 1e-14 * size || is_rounding))
-            return factor_gram(reduction, error);
+            return factor_constraints(reduction, error);
         previous = distance;
     }
     return error_set(error, "the constraints cannot be met there");

@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "core/linalg/constrained.h"
 #include "core/sim/sim.h"
 
 typedef struct {
@@ -15,7 +16,8 @@ typedef struct {
     double *stiffness, *damping; /* r by r */
     double *values, *vectors; /* of the stiffness's symmetric part, as eigen_symmetric has them */
 
-    double *weights, *gram, *scratch;
+    double *weights, *scratch;
+    Constrained solver;
     Arena arena;
 } Reduction;
 

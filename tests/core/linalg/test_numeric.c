@@ -2,6 +2,7 @@
 
 #include "core/base/trig.h"
 #include "core/linalg/cholesky.h"
+#include "core/linalg/lu.h"
 #include "core/ode/roots.h"
 
 enum { LARGEST = 40 };
@@ -113,8 +114,21 @@ START_TEST(a_root_is_bracketed_to_rounding)
 }
 END_TEST
 
+START_TEST(lu_solves_what_needs_pivoting_and_refuses_what_is_singular)
+{
+    double matrix[] = {0, 2, 1, 1e-20, 1, 3, 4, -1, 2}, x[] = {7, 11, 8};
+    size_t swaps[3];
+    ck_assert(lu_factor(3, matrix, swaps));
+    lu_solve(3, matrix, swaps, x);
+    for (int i = 0; i < 3; i++)
+        assert_near(x[i], i + 1, 1e-15);
+    ck_assert(!lu_factor(2, (double[]){1, 2, 2, 4}, swaps));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, lu_solves_what_needs_pivoting_and_refuses_what_is_singular);
     tcase_add_loop_test(tests, cholesky_solves_random_systems_at_every_width, 1, LARGEST + 1);
     tcase_add_test(tests, cholesky_names_the_row_that_fails);
     tcase_add_test(tests, sine_and_cosine_are_within_two_ulp);

@@ -8,6 +8,14 @@
 
 enum { STEP_ROUNDS = 8, START_ROUNDS = 200 };
 
+/* As shares of the state. After a change of the first, what is left is its square; the second is
+ * too little to tell the user of, and may be rounding in a state that is all but 0. */
+#define CONVERGED_SHARE 1e-12
+#define NEGLIGIBLE_SHARE 1e-9
+
+#define LEAST_SLIDE 1e-3
+#define PARTNER_SHARE 1e-6 /* of the largest part in a direction, for a constraint to be named */
+
 typedef struct {
     bool settled;
     size_t dependent; /* a constraint that adds no direction to those before it, or NOT_FOUND */
@@ -33,8 +41,8 @@ static Projection factor(Workspace *work, size_t count, bool holonomic_only)
 static void cancel(Workspace *work, size_t first, double *x)
 {
     for (size_t k = 0; k < work->m; k++)
-        work->residual[k] = -work->terms[first + k];
-    solve_correct(work, x);
+        work->solver.residual[k] = -work->terms[first + k];
+    constrained_correct(&work->solver, x);
 }
 
 /* Newton's method for the first `count` constraints. */
@@ -55,8 +63,7 @@ static Projection project_positions(Workspace *work, double t, double *y, size_t
         size = fmax(size, largest(n, y));
         for (size_t i = 0; i < n; i++)
             y[i] += change[i];
-        /* What is left is the square of this; or it is rounding, in a state that is all but 0. */
-        if (largest(n, change) <= (round < STEP_ROUNDS ? 1e-12 : 1e-9) * size)
+        if (largest(n, change) <= (round < STEP_ROUNDS ? CONVERGED_SHARE : NEGLIGIBLE_SHARE) * size)
             return projection;
     }
     return (Projection){false, NOT_FOUND};
@@ -70,11 +77,17 @@ static Projection project_rates(Workspace *work, double *y, size_t count)
     return projection;
 }
 
+bool constrain_plainly(Workspace *work, double t, double *y)
+{
+    bool settled = project_positions(work, t, y, work->m, STEP_ROUNDS).settled;
+    return project_rates(work, y, work->m).settled && settled;
+}
+
 void constrain_after_step(void *context, double t, double *y)
 {
     Workspace *work = context;
-    project_positions(work, t, y, work->m, STEP_ROUNDS);
-    project_rates(work, y, work->m);
+    if (!dead_centre_is_near(work, solve_factor(work, t, y)) || !dead_centre_project(work, t, y))
+        constrain_plainly(work, t, y);
 }
 
 static double weighed_distance(const Workspace *work, const double *a, const double *b)
@@ -92,7 +105,7 @@ static void slide_nearer(Workspace *work, double t, double *y, const double *wan
 {
     size_t n = work->n;
     double share = 1;
-    for (int round = 0; round < START_ROUNDS && share > 1e-3; round++) {
+    for (int round = 0; round < START_ROUNDS && share > LEAST_SLIDE; round++) {
         work->terms = workspace_run(work, TAPE_TERMS, t, y);
         if (!factor(work, work->m, true).settled)
             return;
@@ -100,9 +113,9 @@ static void slide_nearer(Workspace *work, double t, double *y, const double *wan
         for (size_t i = 0; i < 2 * n; i++)
             trial[i] = i < n ? share * (wanted[i] - y[i]) : y[i];
         for (size_t k = 0; k < work->m; k++)
-            work->residual[k] = -solve_along(work, k, trial);
-        solve_correct(work, trial);
-        if (largest(n, trial) <= 1e-9 * share * largest(n, y))
+            work->solver.residual[k] = -constrained_along(&work->solver, k, trial);
+        constrained_correct(&work->solver, trial);
+        if (largest(n, trial) <= NEGLIGIBLE_SHARE * share * largest(n, y))
             return;
         for (size_t i = 0; i < n; i++)
             trial[i] += y[i];
@@ -131,7 +144,7 @@ static bool is_met(const Workspace *work, size_t k, const double *y)
     const TermLayout *layout = &work->program->layout;
     double slope = largest(work->n, work->terms + layout->jacobian + k * work->n);
     double size = largest(work->n, constraint_at(work, k)->rolling ? y + work->n : y);
-    return fabs(work->terms[layout->residual + k]) <= 1e-9 * slope * size;
+    return fabs(work->terms[layout->residual + k]) <= NEGLIGIBLE_SHARE * slope * size;
 }
 
 /* Lists the earlier constraints out of which the k-th's direction is made. */
@@ -140,17 +153,19 @@ static void name_partners(Workspace *work, size_t k, Error *error)
     double most = 0;
     bool factored = factor(work, k, false).settled;
     for (size_t l = 0; l < work->m; l++)
-        work->residual[l] = solve_along(work, k, work->mobility + l * work->n);
+        work->solver.residual[l] =
+            constrained_along(&work->solver, k, work->solver.mobility + l * work->n);
     if (factored)
-        cholesky_solve(work->m, work->schur, work->residual);
+        cholesky_solve(work->m, work->solver.schur, work->solver.residual);
     for (size_t l = 0; l < k; l++) {
         const double *row = work->terms + work->program->layout.jacobian + l * work->n;
-        work->residual[l] = factored ? fabs(work->residual[l]) * largest(work->n, row) : 1;
-        most = fmax(most, work->residual[l]);
+        work->solver.residual[l] =
+            factored ? fabs(work->solver.residual[l]) * largest(work->n, row) : 1;
+        most = fmax(most, work->solver.residual[l]);
     }
     const char *gap = "";
     for (size_t l = 0; l < k; l++)
-        if (work->residual[l] >= 1e-6 * most) {
+        if (work->solver.residual[l] >= PARTNER_SHARE * most) {
             error_append(error, "%s%s", gap, constraint_at(work, l)->name);
             gap = " and ";
         }
@@ -191,7 +206,7 @@ static void note_move(Workspace *work, const double *y, const double *wanted, co
         }
     gap = ", so it was moved to the nearest that does not: ";
     for (size_t i = 0; instance->note.message[0] && i < 2 * n; i++)
-        if (fabs(y[i] - wanted[i]) > 1e-9 * largest(n, i < n ? y : y + n)) {
+        if (fabs(y[i] - wanted[i]) > NEGLIGIBLE_SHARE * largest(n, i < n ? y : y + n)) {
             error_append(&instance->note, "%s%s = %.6g", gap,
                          instance->columns.items[instance->places.q.first + i].name, y[i]);
             gap = ", ";
@@ -231,8 +246,12 @@ bool constrain_from_afar(Instance *instance, double t, double *y, Error *error)
         const double *row = work->terms + work->program->layout.jacobian + k * n;
         double slip = fabs(work->terms[work->program->layout.slip + k]);
         far |= !is_met(work, k, y);
-        broken[k] = !is_met(work, k, y) || slip > 1e-9 * largest(n, row) * largest(n, y + n);
+        broken[k] =
+            !is_met(work, k, y) || slip > NEGLIGIBLE_SHARE * largest(n, row) * largest(n, y + n);
     }
+    if (!far && t > 0 && dead_centre_is_near(work, solve_factor(work, t, y)) &&
+        dead_centre_project(work, t, y))
+        return true;
     if (!project(work, t, y, work->m).settled) {
         memcpy(y, wanted, 2 * n * sizeof *y);
         if (!project_in_turn(work, t, y, trial, error))

@@ -110,7 +110,7 @@ static bool refuse_mass_matrix(const Workspace *work, size_t i, const double *y,
     const char *name = model->coordinates.items[i].name;
     Expr own_mass = work->program->equations.mass[i * work->n + i];
     double diagonal = work->terms[lower_index(i, i)];
-    bool negative = diagonal < 0 || work->inertia[i * work->n + i] < -1e-9 * diagonal;
+    bool negative = diagonal < 0 || work->solver.inertia[i * work->n + i] < -1e-9 * diagonal;
     error_at(error, model->lagrangian_place, "the mass matrix is %s in the coordinate %s",
              negative ? "not positive definite" : "singular", name);
     append_inputs(work, own_mass, y, negative, error);

@@ -112,6 +112,11 @@ static void switch_modes(void *context, double t, double *y, const double *modes
             after[ENERGY_TOTAL] - before[ENERGY_TOTAL];
 }
 
+static void accept_state(void *context, double t, const double *y)
+{
+    dead_centre_learn(context, t, y);
+}
+
 static bool is_atan2(const Graph *graph, Expr expr)
 {
     Node node = graph->nodes[expr];
@@ -162,17 +167,14 @@ static bool allocate(Workspace *work)
             return false;
     size_t motion_slots = tapes[TAPE_MOTION].slot_count + tapes[TAPE_LEAN].slot_count;
     work->stage_slots = array_new(motion_slots * STAGE_LANES, sizeof(double));
-    work->inertia = array_new(n * n + m * (n + m + 3) + 3 * work->program->state.size +
-                                  tapes[TAPE_TURNS].output_count,
-                              sizeof(double));
-    if (!work->stage_slots || !work->inertia)
+    size_t branch_size = dead_centre_scratch_size(&work->program->state);
+    work->multipliers =
+        array_new(m + branch_size + 3 * work->program->state.size + tapes[TAPE_TURNS].output_count,
+                  sizeof(double));
+    if (!constrained_init(&work->solver, n, m) || !work->stage_slots || !work->multipliers)
         return false;
-    work->mobility = work->inertia + n * n;
-    work->schur = work->mobility + m * n;
-    work->penalty = work->schur + m * m;
-    work->multipliers = work->penalty + m;
-    work->residual = work->multipliers + m;
-    work->scratch = work->residual + m;
+    work->branch = work->multipliers + m;
+    work->scratch = work->branch + branch_size;
     work->turn_outputs = work->scratch + 3 * work->program->state.size;
     return true;
 }
@@ -196,6 +198,7 @@ static bool create(Instance *instance, Error *error)
                    .derivative = solve_accelerations,
                    .outputs = find_outputs,
                    .project = m > 0 ? constrain_after_step : NULL,
+                   .accept = m > 0 ? accept_state : NULL,
                    .guards = &program->guards,
                    .features = &program->features,
                    .transition = switch_modes};
@@ -213,7 +216,8 @@ static void destroy(void *context)
     for (size_t i = 0; i < TAPE_COUNT; i++)
         free(work->slots[i]);
     free(work->stage_slots);
-    free(work->inertia);
+    free(work->multipliers);
+    constrained_destroy(&work->solver);
     tape_destroy(&work->linear);
     free(work->linear_slots);
     free(work);

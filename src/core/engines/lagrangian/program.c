@@ -229,7 +229,8 @@ static void compile_motion(Program *program)
     for (TapeName name = 0; name <= TAPE_ENERGIES; name++)
         switches_hold(&switches, graph, drafts.of[name].items, drafts.of[name].count);
     program->switch_count = switches.arguments.count;
-    program->state = layout_make(equations->n, 0, equations->m, program->switch_count);
+    program->pivot_modes = (Slice){program->switch_count, equations->m};
+    program->state = layout_make(equations->n, 0, equations->m, slice_end(program->pivot_modes));
     for (TapeName name = 0; name <= TAPE_ENERGIES; name++) {
         if (program->state.modes.count > 0 || name == TAPE_ENERGIES)
             compile(program, &program->tapes[name], &drafts.of[name]);

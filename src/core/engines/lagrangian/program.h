@@ -4,6 +4,7 @@
 
 #include "core/algebra/features.h"
 #include "core/engines/lagrangian/equations.h"
+#include "core/linalg/constrained.h"
 #include "core/system/engine.h"
 #include "core/system/guard.h"
 
@@ -42,6 +43,7 @@ typedef struct {
     GuardSet guards; /* the stops, and then the switches */
     FeatureSet features;
     size_t switch_count; /* they are the first modes */
+    Slice pivot_modes;   /* see dead_centre.c */
     Tape tapes[TAPE_COUNT];
     bool unrolled;
     LIST(size_t) idle; /* parameters, such as a drag, that are 0 by default; empty if no use */
@@ -67,7 +69,9 @@ typedef struct {
 
     /* The latest solution; see solve.c. */
     const double *terms;
-    double *inertia, *penalty, *mobility, *schur, *multipliers, *residual;
+    Constrained solver;
+    double *multipliers;
+    double *branch;  /* dead_centre_scratch_size */
     double *scratch; /* three states */
     double *turn_outputs;
 
@@ -85,15 +89,29 @@ const double *workspace_run(Workspace *work, TapeName name, double t, const doub
 size_t solve_factor_inertia(Workspace *work);
 size_t solve_factor_schur(Workspace *work, size_t count, bool holonomic_only);
 
-/* Adds to x the least change that adds work->residual to J x; the residual becomes its
- * multipliers. */
-void solve_correct(Workspace *work, double *x);
+/* Runs TAPE_TERMS and does both, with every constraint; and then solves for the derivative. */
+bool solve_factor(Workspace *work, double t, const double *y);
+void solve_factored(Workspace *work, const double *y, double *out);
 
-double solve_along(const Workspace *work, size_t constraint, const double *x); /* its row of J x */
 void solve_accelerations(void *context, double t, const double *y, double *out);
+
+/* dead_centre.c */
+
+size_t dead_centre_scratch_size(const Layout *layout);
+
+/* From the latest factoring, and whether that succeeded. */
+bool dead_centre_is_near(const Workspace *work, bool factored);
+
+/* These return false if the motion has no smooth branch there. */
+bool dead_centre_accelerate(Workspace *work, double t, const double *y, double *out);
+bool dead_centre_project(Workspace *work, double t, double *y);
+
+/* Notes what the pivots are like at a state of the motion. */
+void dead_centre_learn(Workspace *work, double t, const double *y);
 
 /* constrain.c */
 
+bool constrain_plainly(Workspace *work, double t, double *y);
 void constrain_after_step(void *context, double t, double *y);
 bool constrain_from_afar(Instance *instance, double t, double *y, Error *error);
 
