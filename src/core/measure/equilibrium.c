@@ -13,6 +13,9 @@ static const double LONGEST_TURN = 0.5; /* in radians, for one step */
 static const double CLOSE_ANGLE = 0.3;  /* in radians, from an unstable equilibrium */
 static const double FLAT = 1e-13;       /* an eigenvalue's share of the largest */
 
+/* A step of less than this share of the position can have leapt nothing. */
+static const double TINY_STEP = 1e-6;
+
 typedef struct {
     Reduction *reduction;
     bool downhill;
@@ -21,6 +24,16 @@ typedef struct {
     double reach; /* the length of the first step */
     bool unheld;  /* a force acts where there is no stiffness to meet it */
 } Search;
+
+static bool is_angle(const Column *coordinate)
+{
+    return coordinate->wraps || strcmp(coordinate->unit.name, "deg") == 0;
+}
+
+static const Column *coordinate_at(const Reduction *reduction, size_t i)
+{
+    return &sim_columns(reduction->sim)[sim_places(reduction->sim)->q.first + i];
+}
 
 static void solve_circulatory(Search *search, double stiffest)
 {
@@ -61,10 +74,9 @@ static void choose_step(Search *search)
     }
     reduction_expand(reduction, search->u, search->step);
 
-    const Column *coordinates = sim_columns(reduction->sim) + 1;
     double turn = 0;
     for (size_t i = 0; i < reduction->n; i++)
-        turn = coordinates[i].wraps ? fmax(turn, fabs(search->step[i])) : turn;
+        turn = is_angle(coordinate_at(reduction, i)) ? fmax(turn, fabs(search->step[i])) : turn;
     if (turn > LONGEST_TURN)
         vector_scale(reduction->n, search->step, LONGEST_TURN / turn);
 
@@ -75,13 +87,27 @@ static void choose_step(Search *search)
         vector_scale(reduction->n, search->step, longest / length);
 }
 
-/* Halves the step until it neither leaves the equations' domain nor badly overshoots. */
+static double stiffness_along(const Reduction *reduction, const double *step)
+{
+    double sum = 0;
+    for (size_t i = 0; i < reduction->n; i++)
+        sum +=
+            step[i] * vector_dot(reduction->n, reduction->full.stiffness + i * reduction->n, step);
+    return sum;
+}
+
+/* Halves the step until it stays in the equations' domain, does not badly overshoot, and ends where
+ * the force and the stiffness are still much as they were foreseen: a trust region. A longer one
+ * could land in some far well. */
 static bool take_step(Search *search)
 {
     Reduction *reduction = search->reduction;
     size_t n = reduction->n;
     double old_force = vector_length(reduction->r, reduction->force);
     double old_push = vector_dot(n, reduction->full.force, search->step);
+    double old_stiffness = stiffness_along(reduction, search->step);
+    double length = reduction_length(reduction, search->step);
+    double tiny = TINY_STEP * reduction_length(reduction, reduction->position);
     memcpy(search->from, reduction->position, n * sizeof *search->from);
     memcpy(search->old_values, reduction->values, reduction->r * sizeof *search->from);
     for (int halvings = 0; halvings < HALVING_LIMIT; halvings++) {
@@ -92,7 +118,14 @@ static bool take_step(Search *search)
             memset(reduction->multipliers, 0, reduction->m * sizeof *reduction->multipliers);
             continue;
         }
-        if (search->downhill ? vector_dot(n, reduction->full.force, search->step) >= -old_push / 2
+        double share = ldexp(1, -halvings);
+        double push = vector_dot(n, reduction->full.force, search->step);
+        double surprise =
+            fabs(push - (old_push - share * old_stiffness)) +
+            share * fabs(stiffness_along(reduction, search->step) - old_stiffness) / 2;
+        if (surprise > old_force * length && share * length > tiny && halvings < HALVING_LIMIT / 2)
+            continue;
+        if (search->downhill ? push >= -old_push / 2
                              : vector_length(reduction->r, reduction->force) <= 2 * old_force)
             return true;
     }
@@ -128,7 +161,8 @@ static bool converge(Search *search)
         search->reach = steps == 0 ? length : search->reach;
         double size = search->reach + reduction_length(reduction, reduction->position);
         /* Where the forces are linear and yet the steps do not shrink, they are rounding. */
-        bool is_tiny = length <= 1e-6 * size || vector_largest(reduction->n, search->step) < 1e-14;
+        bool is_tiny =
+            length <= TINY_STEP * size || vector_largest(reduction->n, search->step) < 1e-14;
         bool stalled = is_tiny && length > previous / 2 && stiffness_is_unchanged(search);
         if (!search->unheld && (length <= 1e-13 * size || stalled))
             return steps == 0 || !stiffness_is_growing(search) || length == 0;
@@ -147,7 +181,7 @@ static const Column *most_pushed(const Reduction *reduction, const double *force
         if (force[i] * force[i] * reduction->weights[i] >
             force[best] * force[best] * reduction->weights[best])
             best = i;
-    return &sim_columns(reduction->sim)[1 + best];
+    return coordinate_at(reduction, best);
 }
 
 static bool is_in_a_well(const Reduction *reduction)
@@ -164,10 +198,10 @@ static bool started_close(Search *search, double softest_at_start)
     reduction_expand(reduction, reduction->vectors, fall);
     for (size_t i = 0; i < reduction->n; i++)
         fall[i] /= reduction->weights[i];
-    if (!most_pushed(reduction, fall)->wraps)
+    if (!is_angle(most_pushed(reduction, fall)))
         return fabs(softest_at_start / reduction->values[0] - 1) <= 1 - cos(CLOSE_ANGLE);
     for (size_t i = 0; i < reduction->n; i++)
-        if (sim_columns(reduction->sim)[1 + i].wraps &&
+        if (is_angle(coordinate_at(reduction, i)) &&
             fabs(reduction->position[i] - search->start[i]) > CLOSE_ANGLE)
             return false;
     return true;

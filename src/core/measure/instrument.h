@@ -34,6 +34,9 @@ bool task_add_column(Task *task, const char *name, Unit unit, Error *error);
 /* Asks for an advance of its sim, to `until` or the task's end, with or without task->trigger. */
 void task_ask(Task *task, double until, bool triggered);
 
+/* Makes the note one that a sweep keeps: the answer stands, but may mislead. */
+void task_doubt(Task *task, const char *format, ...) PRINTF_LIKE(2, 3);
+
 bool task_is_over(const Task *task); /* its sim has reached its end */
 void task_add_row(Task *task, const double *row);
 void task_finish(Task *task);

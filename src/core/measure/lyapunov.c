@@ -9,11 +9,35 @@
 #include "core/measure/instrument.h"
 #include "core/measure/state_norm.h"
 
-enum { STRETCH_STEPS = 128 };
+enum { STRETCH_STEPS = 128, MILESTONES = 8 };
+
+/* In e-foldings of the gap: the least that settle an exponent, if it is positive or negative; and
+ * what a regular motion may add to the logarithm of the time, by where in its cycle it is caught.
+ */
+static const double ENOUGH_GROWTH = 20, ENOUGH_SHRINKAGE = 5, REGULAR_EXCESS = 1.5;
+/* A settled exponent is within this share of what it was at half the time. */
+static const double SETTLED_SHARE = 0.3;
+/* The steps' error alone parts the twins of a regular motion by up to about this much. */
+static const double LEAST_GROWTH_PER_CYCLE = 0.05;
+/* No motion is called regular on fewer cycles. */
+static const double ENOUGH_CYCLES = 10;
+
 static const double DEFAULT_GAP = 1e-6, LEAST_GAP = 1e-7, GREATEST_GAP = 1e-3;
+
+/* The growth of the gap, as a logarithm, after some span of time; and its greatest until then. */
+typedef struct {
+    double span, growth, peak;
+} Milestone;
+
+/* How far a coordinate has gone, and between what ends. */
+typedef struct {
+    double distance, low, high;
+} Travel;
 
 typedef struct {
     Task task;
+    Milestone now, milestones[MILESTONES]; /* the latest first, at least sqrt(2) apart in span */
+    Travel *travels;
     StateNorm norm;
     Sim *twin;
     double *first_difference;
@@ -28,7 +52,9 @@ static bool create(Task *task, const Sim *sim, Error *error)
     Estimator *estimator = (Estimator *)task;
     estimator->exponent = NAN;
     estimator->first_difference = arena_alloc(&task->arena, 2 * sim_degrees(sim) * sizeof(double));
-    if (!estimator->first_difference || !norm_init(&estimator->norm, sim, &task->arena))
+    estimator->travels = arena_alloc(&task->arena, sim_degrees(sim) * sizeof(Travel));
+    if (!estimator->first_difference || !estimator->travels ||
+        !norm_init(&estimator->norm, sim, &task->arena))
         return error_no_memory(error);
     return task_add_column(task, "lyapunov", (Unit){"1/s", 1}, error);
 }
@@ -49,6 +75,10 @@ static void begin(Task *task)
         tolerance > 0 ? fmin(fmax(sqrt(tolerance), LEAST_GAP), GREATEST_GAP) : DEFAULT_GAP;
     estimator->pulled_back = 0;
     estimator->exponent = NAN;
+    estimator->now = (Milestone){0};
+    memset(estimator->milestones, 0, sizeof estimator->milestones);
+    for (size_t i = 0; i < sim_degrees(task->sim); i++)
+        estimator->travels[i] = (Travel){0, sim_phase(task->sim)[i], sim_phase(task->sim)[i]};
     norm_forget(&estimator->norm);
     norm_observe(&estimator->norm, task->sim);
     task_ask(task, fmax(task->from, time_after_steps(task->sim, 1)), false);
@@ -72,6 +102,25 @@ static bool launch_twin(Estimator *estimator, Error *error)
     return true;
 }
 
+static void record_growth(Estimator *estimator, double growth)
+{
+    const Sim *sim = estimator->task.sim;
+    double span = sim_time(sim) - estimator->start;
+    for (size_t i = 0; i < sim_degrees(sim); i++) {
+        Travel *travel = &estimator->travels[i];
+        travel->distance += fabs(sim_rates(sim)[i]) * (span - estimator->now.span);
+        travel->low = fmin(travel->low, sim_phase(sim)[i]);
+        travel->high = fmax(travel->high, sim_phase(sim)[i]);
+    }
+    estimator->exponent = growth / span;
+    estimator->now = (Milestone){span, growth, fmax(growth, estimator->now.peak)};
+    Milestone *milestones = estimator->milestones;
+    if (span >= M_SQRT2 * milestones[0].span) {
+        memmove(milestones + 1, milestones, (MILESTONES - 1) * sizeof *milestones);
+        milestones[0] = estimator->now;
+    }
+}
+
 /* The norm changes as it learns, so both ends are measured with the present one. */
 static bool pull_back(Estimator *estimator, Error *error)
 {
@@ -81,7 +130,7 @@ static bool pull_back(Estimator *estimator, Error *error)
     if (!(length > 0 && isfinite(length)))
         return error_set(error, "t = %g: the gap to the twin is lost in rounding", sim_time(sim));
     double growth = log(length / norm_length(norm, estimator->first_difference));
-    estimator->exponent = (estimator->pulled_back + growth) / (sim_time(sim) - estimator->start);
+    record_growth(estimator, estimator->pulled_back + growth);
 
     double excess = log(length / estimator->gap);
     double step = fmin(sim_step_size(sim), sim_step_size(estimator->twin));
@@ -120,15 +169,61 @@ double lyapunov_reading(const Task *task)
     return ((const Estimator *)task)->exponent;
 }
 
+static Milestone milestone_before(const Estimator *estimator, double share)
+{
+    size_t i = 0;
+    while (i + 1 < MILESTONES && estimator->milestones[i].span > share * estimator->now.span)
+        i++;
+    return estimator->milestones[i];
+}
+
+static double cycles_seen(const Estimator *estimator)
+{
+    const Sim *sim = estimator->task.sim;
+    double cycles = 0;
+    for (size_t i = 0; i < sim_degrees(sim); i++) {
+        const Travel *travel = &estimator->travels[i];
+        double cycle = 2 * (travel->high - travel->low);
+        if (sim_columns(sim)[sim_places(sim)->q.first + i].wraps)
+            cycle = fmin(cycle, 4 * M_PI);
+        cycles = fmax(cycles, travel->distance / cycle);
+    }
+    return cycles;
+}
+
+/* In a regular motion the gap grows at most as the time does, so its exponent falls as log t / t.
+ */
+LyapunovVerdict lyapunov_verdict(const Task *task)
+{
+    const Estimator *estimator = (const Estimator *)task;
+    Milestone now = estimator->now;
+    Milestone half = milestone_before(estimator, 0.5);
+    Milestone early = milestone_before(estimator, 0.125);
+    if (now.growth > 0 && cycles_seen(estimator) >= fmax(ENOUGH_CYCLES, now.growth / LEAST_GROWTH_PER_CYCLE))
+        return LYAPUNOV_REGULAR;
+    if ((now.growth >= ENOUGH_GROWTH || now.growth <= -ENOUGH_SHRINKAGE) &&
+        fabs(half.growth / half.span / estimator->exponent - 1) <= SETTLED_SHARE)
+        return LYAPUNOV_SETTLED;
+    bool slow = early.span > 0 && now.growth > -ENOUGH_SHRINKAGE &&
+                now.peak - early.peak <= log(now.span / early.span) + REGULAR_EXCESS;
+    return slow && cycles_seen(estimator) >= ENOUGH_CYCLES ? LYAPUNOV_REGULAR : LYAPUNOV_UNSETTLED;
+}
+
 static void conclude(Task *task)
 {
     const Estimator *estimator = (const Estimator *)task;
     task_add_row(task, &estimator->exponent);
-    double span = sim_time(task->sim) - estimator->start;
-    if (task->state == TASK_DONE &&
-        (isnan(estimator->exponent) || span < STRETCH_STEPS * sim_step_size(task->sim)))
-        error_set(&task->note, "too little has happened by t = %g to trust; give a longer time",
-                  sim_time(task->sim));
+    if (task->state != TASK_DONE || lyapunov_verdict(task) == LYAPUNOV_SETTLED)
+        return;
+    if (lyapunov_verdict(task) == LYAPUNOV_REGULAR)
+        task_doubt(task,
+                   "the motion is regular up to t = %g: an exponent this small cannot be told from 0",
+                   sim_time(task->sim));
+    else
+        task_doubt(task,
+                   "the exponent has not settled by t = %g, and is too young to trust; give a "
+                   "longer time",
+                   sim_time(task->sim));
 }
 
 const InstrumentKind instrument_lyapunov = {

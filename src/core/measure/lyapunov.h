@@ -8,3 +8,11 @@ extern const InstrumentKind instrument_lyapunov;
 
 /* The estimate so far; nan at first. */
 double lyapunov_reading(const Task *task);
+
+typedef enum {
+    LYAPUNOV_UNSETTLED,
+    LYAPUNOV_REGULAR, /* the exponent is 0, whatever the estimate has fallen to so far */
+    LYAPUNOV_SETTLED
+} LyapunovVerdict;
+
+LyapunovVerdict lyapunov_verdict(const Task *task);

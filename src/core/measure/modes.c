@@ -54,6 +54,7 @@ static void take_plain_modes(Modes *modes, const Reduction *reduction, double st
                              double *shapes)
 {
     size_t n = reduction->n;
+    modes->count = reduction->r;
     double scale = fmax(stiffness, vector_largest(reduction->r, reduction->values));
     for (size_t k = 0; k < reduction->r; k++) {
         double value = tidy(reduction->values[k], scale);
@@ -90,8 +91,10 @@ static int by_rising_omega_squared(const void *a, const void *b)
 }
 
 /* Leaves one root for each mode in the first r places: one of each conjugate pair, and the upper
- * half of the real ones, which outlast the others. */
-static bool find_roots(const Reduction *reduction, double scale, Complex *matrix, Complex *roots)
+ * half of the real ones, which outlast the others. With damping the lower half follows, but for the
+ * twins of double roots. Returns how many there are; 0 on failure. */
+static size_t find_roots(const Reduction *reduction, double scale, bool damped, Complex *matrix,
+                         Complex *roots)
 {
     size_t r = reduction->r;
     for (size_t i = 0; i < r; i++) {
@@ -102,15 +105,19 @@ static bool find_roots(const Reduction *reduction, double scale, Complex *matrix
         }
     }
     if (!eigen_general(2 * r, matrix, roots))
-        return false;
+        return 0;
     qsort(roots, 2 * r, sizeof *roots, by_falling_frequency);
     size_t pairs = 0;
     while (pairs < r && cimag(roots[pairs]) > DOUBLE_ROOT * scale)
         pairs++;
     qsort(roots + pairs, 2 * (r - pairs), sizeof *roots, by_falling_growth);
-    for (size_t k = pairs; k < r; k++)
-        roots[k] = fabs(creal(roots[k])) > DOUBLE_ROOT * scale ? creal(roots[k]) : 0;
-    return true;
+    size_t count = pairs;
+    for (size_t k = pairs; k < (damped ? 2 * r - pairs : r); k++) {
+        double root = fabs(creal(roots[k])) > DOUBLE_ROOT * scale ? creal(roots[k]) : 0;
+        if (k < r || creal(roots[r - 1]) - root > DOUBLE_ROOT * scale)
+            roots[count++] = root;
+    }
+    return count;
 }
 
 static Complex inner_product(size_t r, const Complex *a, const Complex *b)
@@ -166,18 +173,20 @@ static bool take_general_modes(Modes *modes, Reduction *reduction, double *shape
                          "with damping or gyroscopic terms, modes are found for up to "
                          "the limit of %d coordinates, and this has %zu",
                          MODES_DAMPED_LIMIT, r);
-    Complex *matrix = arena_alloc(&reduction->arena, (5 * r * r + 2 * r) * sizeof *matrix);
+    Complex *matrix = arena_alloc(&reduction->arena, (6 * r * r + 2 * r) * sizeof *matrix);
     if (!matrix)
         return error_no_memory(error);
     Complex *vectors = matrix + 4 * r * r;
-    Complex *roots = vectors + r * r;
+    Complex *roots = vectors + 2 * r * r;
     double drag = vector_largest(r * r, reduction->damping);
     double scale = fmax(sqrt(vector_largest(r * r, reduction->stiffness)), drag);
     modes->damped = reduction_part(reduction, reduction->damping, 1) > 1e-10 * drag;
     modes->gyroscopic = reduction_part(reduction, reduction->damping, -1) > 1e-10 * drag;
-    if (!find_roots(reduction, scale, matrix, roots))
+    size_t count = find_roots(reduction, scale, modes->damped, matrix, roots);
+    if (count == 0)
         return error_set(error, "the frequencies could not be found");
-    for (size_t k = 0; k < r; k++) {
+    modes->count = count;
+    for (size_t k = 0; k < count; k++) {
         double *shape = shapes + 2 * n * k;
         find_vector(reduction, scale, roots, k, matrix, vectors);
         for (size_t half = 0; half < 2; half++) {
@@ -199,8 +208,8 @@ static bool take_modes(Modes *modes, Reduction *reduction, Error *error)
     double stiffness = 0;
     if (!reduction_find_equilibrium(reduction, &stiffness, error))
         return false;
-    modes->equilibrium = arena_alloc(&modes->arena, (1 + 2 * reduction->r) * n * sizeof(double));
-    modes->modes = arena_alloc(&modes->arena, reduction->r * sizeof *modes->modes);
+    modes->equilibrium = arena_alloc(&modes->arena, (1 + 4 * reduction->r) * n * sizeof(double));
+    modes->modes = arena_alloc(&modes->arena, 2 * reduction->r * sizeof *modes->modes);
     if (!modes->equilibrium || !modes->modes)
         return error_no_memory(error);
     const double *start = sim_phase(reduction->sim);
@@ -214,7 +223,6 @@ static bool take_modes(Modes *modes, Reduction *reduction, Error *error)
     else if (!take_general_modes(modes, reduction, modes->equilibrium + n, error))
         return false;
     modes->degrees = n;
-    modes->count = reduction->r;
     return true;
 }
 

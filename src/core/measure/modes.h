@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     size_t degrees, count; /* there is one mode fewer for each constraint */
     double *equilibrium;
-    Mode *modes; /* the lowest first */
+    Mode *modes; /* the lowest first; then the second, quicker decay of each overdamped one */
     bool damped, gyroscopic;
     Arena arena;
 } Modes;

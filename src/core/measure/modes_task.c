@@ -38,15 +38,16 @@ static bool create(Task *task, const Sim *sim, Error *error)
            task_add_column(task, "mode", (Unit){"", 1}, error) &&
            task_add_column(task, "omega_squared", (Unit){"1/s^2", 1}, error) &&
            task_add_column(task, "omega", (Unit){"rad/s", 1}, error) &&
-           add_shape_columns(task, sim, 1, error) &&
-           (!options_of(task).decay || (task_add_column(task, "decay", (Unit){"1/s", 1}, error) &&
-                                        add_shape_columns(task, sim, 1 + n, error)));
+           add_shape_columns(task, sim, sim_places(sim)->q.first, error) &&
+           (!options_of(task).decay ||
+            (task_add_column(task, "decay", (Unit){"1/s", 1}, error) &&
+             add_shape_columns(task, sim, sim_places(sim)->v.first, error)));
 }
 
 static void name_equilibrium(Task *task, const Modes *modes)
 {
     const double *start = sim_phase(task->sim);
-    const Column *coordinates = sim_columns(task->sim) + 1;
+    const Column *coordinates = sim_columns(task->sim) + sim_places(task->sim)->q.first;
     bool moved = false;
     bool unstable = false;
     for (size_t i = 0; i < modes->degrees; i++)
@@ -62,6 +63,7 @@ static void name_equilibrium(Task *task, const Modes *modes)
         error_append(&task->note, "%s %s = %g%s%s", i ? "," : "", coordinates[i].name,
                      modes->equilibrium[i] / unit.factor, unit.name[0] ? " " : "", unit.name);
     }
+    task->note.kind = ERROR_DOUBT;
     if (modes->degrees > MOST_NAMED)
         error_append(&task->note, ", ...");
     if (moving)

@@ -21,6 +21,8 @@ enum {
 static const double FOREVER = 1e18, RUNAWAY = 1e100;
 /* A swing is nothing if it is this share of the largest so far, or of the signal itself. */
 static const double DIED_AWAY = 1e-7, ROUNDING = 1e-11;
+/* Cycles that should be equal are not, if they differ by this share. */
+static const double UNSTEADY = 1e-3;
 /* In steady rotation the steps are long, so samples also come this often, in radians. */
 static const double SAMPLED_ANGLE = 0.05;
 
@@ -320,12 +322,36 @@ static bool may_be_an_angle(const Timer *timer)
            fabs(task_value(&timer->task) - timer->anchor.height) > 2 * M_PI;
 }
 
+/* A free motion with one freedom that keeps its energy repeats exactly. If this one has not, the
+ * steps' error has decided it. */
+static bool is_near_a_separatrix(const Timer *timer)
+{
+    const Sim *sim = timer->task.sim;
+    const CycleDetector *detector = &timer->detector;
+    if (sim_degrees(sim) != sim_constraint_count(sim) + 1 || sim_ledger(sim).work != 0 ||
+        task_column(&timer->task)->role != COLUMN_COORDINATE || sim_depends_on_time(sim))
+        return false;
+    size_t stride = detector->turns ? 1 : 2;
+    if (detector->count <= 2 * stride || timer->discarded > 0)
+        return timer->discarded > 0;
+    const Mark *last = &detector->marks[detector->count - 1];
+    double first_cycle = detector->marks[stride].time - detector->marks[0].time;
+    return sim_stepping(sim).dt == 0 && sim_stepping(sim).method != METHOD_EULER &&
+           !cycle_is_settled(detector) &&
+           fabs((last->time - (last - stride)->time) / first_cycle - 1) > UNSTEADY;
+}
+
 static void remark_on(Task *task, PeriodReading reading)
 {
     const Timer *timer = (const Timer *)task;
     const char *name = task_column(task)->name;
     double now = sim_time(task->sim);
-    if (reading.motion == MOTION_IRREGULAR)
+    if (is_near_a_separatrix(timer))
+        task_doubt(task,
+                   "the cycles of %s differ, though they should not: the motion is within the "
+                   "method's error of the top, where swinging turns into going round",
+                   name);
+    else if (reading.motion == MOTION_IRREGULAR)
         error_set(&task->note,
                   "%s did not repeat up to t = %g; 'pendula spectrum' shows the "
                   "frequencies in it",
@@ -340,7 +366,7 @@ static void remark_on(Task *task, PeriodReading reading)
     else if (isnan(reading.period))
         error_set(&task->note, "%s made no whole cycle up to t = %g", name, now);
     else if (reading.fading)
-        error_set(&task->note, "the motion is dying away, so this is its first cycle");
+        task_doubt(task, "the motion is dying away, so this is its first cycle");
     else if (reading.repeats > 1)
         error_set(&task->note, "the cycle has %zu %s", reading.repeats,
                   timer->detector.turns ? "turns" : "peaks");

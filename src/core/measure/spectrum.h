@@ -3,14 +3,17 @@
 
 #include "core/measure/task.h"
 
-/* Samples the column `of`. Rows: frequency (Hz), omega, amplitude. */
+/* Samples the column `of`, more quickly than by default if it must. Rows: frequency (Hz), omega,
+ * amplitude. */
 extern const InstrumentKind instrument_spectrum;
 
 typedef struct {
     bool peaks; /* a row for each peak only */
 } SpectrumOptions;
 
-enum { SPECTRUM_PEAK_LIMIT = 12, SPECTRUM_SAMPLE_LIMIT = 1 << 22 };
+#define SPECTRUM_FAINTEST_PEAK 3e-3 /* as a share of the strongest */
+
+enum { SPECTRUM_LEAST_SAMPLES = 16, SPECTRUM_PEAK_LIMIT = 12, SPECTRUM_SAMPLE_LIMIT = 1 << 22 };
 
 /* A sinusoid of this frequency, in Hz, and amplitude. */
 typedef struct {
@@ -24,7 +27,8 @@ typedef struct {
     double spacing;
     Peak peaks[SPECTRUM_PEAK_LIMIT]; /* the strongest first, located between the bins */
     size_t peak_count;
-    double top; /* the frequency above which there is next to nothing: where to end a plot */
+    double top;       /* the frequency above which there is next to nothing: where to end a plot */
+    size_t crossings; /* how often the samples cross their best line */
     size_t capacity;
 } Spectrum;
 

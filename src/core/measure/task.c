@@ -1,5 +1,7 @@
 #include <float.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -184,6 +186,17 @@ void task_ask(Task *task, double until, bool triggered)
 {
     task->request = (AdvanceRequest){task->sim, fmin(until, task->until),
                                      triggered ? task->trigger : NULL, SIM_BUSY};
+}
+
+void task_doubt(Task *task, const char *format, ...)
+{
+    char message[sizeof task->note.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    error_set(&task->note, "%s", message);
+    task->note.kind = ERROR_DOUBT;
 }
 
 bool task_is_over(const Task *task)

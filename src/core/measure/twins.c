@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/measure/lyapunov.h"
 #include "core/measure/state_norm.h"
 
 /* Free twins part for good, so the exponent comes from a task that keeps its own twin near. */
@@ -151,4 +150,9 @@ double twins_separation(const Twins *twins)
 double twins_exponent(const Twins *twins)
 {
     return lyapunov_reading(twins->estimate);
+}
+
+LyapunovVerdict twins_verdict(const Twins *twins)
+{
+    return lyapunov_verdict(twins->estimate);
 }

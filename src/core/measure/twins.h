@@ -1,7 +1,7 @@
 /* Copies of a running system that start a hair apart and are left to go their own ways. */
 #pragma once
 
-#include "core/sim/sim.h"
+#include "core/measure/lyapunov.h"
 
 enum { TWINS_LIMIT = 50 };
 
@@ -26,3 +26,4 @@ Sim *twins_sim(const Twins *twins, size_t index);
 double twins_time(const Twins *twins);
 double twins_separation(const Twins *twins);
 double twins_exponent(const Twins *twins);
+LyapunovVerdict twins_verdict(const Twins *twins);

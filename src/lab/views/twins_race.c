@@ -155,8 +155,11 @@ static void draw_figures(const Race *view, const Canvas *canvas)
     print(canvas, 1, 1, INK_MUTED, "separation");
     print(canvas, 1 + LABEL_WIDTH, 1, INK_TEXT, number_steady(separation, separation, 2).text);
     print(canvas, 1, 2, INK_MUTED, "exponent");
-    print_format(canvas, 1 + LABEL_WIDTH, 2, INK_ACCENT, isfinite(exponent) ? "%s /s" : "%s",
-                 number_steady(exponent, 1 / lab_time_scale(view->lab), 3).text);
+    x = print_format(canvas, 1 + LABEL_WIDTH, 2, INK_ACCENT, isfinite(exponent) ? "%s /s" : "%s",
+                     number_steady(exponent, 1 / lab_time_scale(view->lab), 3).text);
+    LyapunovVerdict verdict = twins_verdict(view->twins);
+    if (verdict != LYAPUNOV_SETTLED)
+        print(canvas, x + 2, 2, INK_MUTED, verdict == LYAPUNOV_REGULAR ? "regular" : "not settled");
 }
 
 static void render(void *target, const Canvas *canvas)
