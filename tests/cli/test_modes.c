@@ -94,8 +94,9 @@ START_TEST(damping_lowers_the_frequency_and_gets_a_column)
     assert_near(csv_number(csv, 0, "omega"), 1, 1e-12);
     assert_near(csv_number(csv, 12, "omega"), 0.8, 1e-12);
     assert_near(csv_number(csv, 12, "decay"), 0.6, 1e-12);
-    assert_near(csv_number(csv, 25, "omega"), 0, 0);
-    assert_near(csv_number(csv, 25, "decay"), 0.5, 1e-12);
+    assert_near(csv_number(csv, csv.rows - 2, "omega"), 0, 0);
+    assert_near(csv_number(csv, csv.rows - 2, "decay"), 0.5, 1e-12);
+    assert_near(csv_number(csv, csv.rows - 1, "decay"), 2, 1e-12);
 }
 END_TEST
 

@@ -5,9 +5,15 @@
 
 #define FREE "coord x = 0, x' = 1\nL = x'^2/2\n"
 #define SPRING "param k = 1, b = 0\ncoord x = 1\nT = x'^2/2\nV = k x^2/2\ndissipation b x'^2/2\n"
-#define ON_A_ROD "coord x = 0, y = -1, x' = 7\nT = (x'^2 + y'^2)/2\nV = 9.81 y\nconstraint N: x^2 + y^2 = 1\nwatch angle = atan2(x, -y)\n"
-#define KICKED "param t0 = 3, w = 0.01\ncoord x\nL = x'^2/2 - x^2/2\ndissipation x'^2/2\nforce x = (sign(t - t0) - sign(t - t0 - w))/(2 w)\n"
-#define CUBE "param b = 1.1\ncoord a = 5 deg\nc = ((1 + b) sin(a) - a cos(a), (1 + b) cos(a) + a sin(a))\nT = |c'|^2/2 + b^2 a'^2/3\nV = 9.81 c.y\n"
+#define ON_A_ROD                                                                                   \
+    "coord x = 0, y = -1, x' = 7\nT = (x'^2 + y'^2)/2\nV = 9.81 y\nconstraint N: x^2 + y^2 = "     \
+    "1\nwatch angle = atan2(x, -y)\n"
+#define KICKED                                                                                     \
+    "param t0 = 3, w = 0.01\ncoord x\nL = x'^2/2 - x^2/2\ndissipation x'^2/2\nforce x = (sign(t "  \
+    "- t0) - sign(t - t0 - w))/(2 w)\n"
+#define CUBE                                                                                       \
+    "param b = 1.1\ncoord a = 5 deg\nc = ((1 + b) sin(a) - a cos(a), (1 + b) cos(a) + a "          \
+    "sin(a))\nT = |c'|^2/2 + b^2 a'^2/3\nV = 9.81 c.y\n"
 
 static const char *const methods[] = {"", "--method rk4", "--method gauss"};
 
@@ -24,7 +30,8 @@ static const struct {
     {FREE "stop when 0.1 sin(10 x) > 0.1 - 0.001 (x - 100)", "run model.mech --time 200 --every 50",
      "t", 100.056368, 5e-7},
     {"coord x, y, x' = 100, y' = 30\nL = (x'^2 + y'^2)/2 - 9.81 y\n"
-     "stop when y < 30 (sign(x - 300) - sign(x - 302)) - 1", "run model.mech", "t", 3, 1e-13},
+     "stop when y < 30 (sign(x - 300) - sign(x - 302)) - 1",
+     "run model.mech", "t", 3, 1e-13},
     {"coord x\nL = 9.1093837e-31 x'^2/2 + 1.602176634e-10 x\nstop when x > 1e-9", "run model.mech",
      "t", 3.372129921e-15, 1e-24},
     {ON_A_ROD, "period model.mech --of angle", "period", 1.2908938, 5e-8},
@@ -32,7 +39,8 @@ static const struct {
     {KICKED, "run model.mech t0=500 w=0.5 --time 502 --every 100", "x", 0.4778662006, 1e-10},
     {"coord x\nL = x'^2/2\nforce x = exp(-((t - 505)/0.05)^2)/(0.05 sqrt(pi))",
      "run model.mech --time 510 --every 100", "x_dot", 1, 1e-10},
-    {FREE "force x = 20 (x - 10)/0.003^2 exp(-((x - 10)/0.003)^2)", "run model.mech --time 20", "x_dot", -1, 1e-9},
+    {FREE "force x = 20 (x - 10) exp(-((x - 10)/0.003)^2)/0.003^2", "run model.mech --time 20",
+     "x_dot", -1, 1e-9},
     {"coord x = -1, x' = 10\nL = x'^2/2 - 5e5 max(0.1 - sqrt(x^2 + 0.05^2), 0)^2",
      "run model.mech --time 2", "x_dot", -10, 1e-9},
     {"coord x = -1e-8, x' = 1e5\nL = 9.11e-31 x'^2/2 - 1.6e-19 exp(-(x/1e-9)^2)",
@@ -76,7 +84,8 @@ END_TEST
 
 START_TEST(modes_are_about_the_equilibrium_next_to_the_start)
 {
-    Result result = pendula_on("coord x = 2.2\nL = x'^2/2 - 0.05 x^2 + cos(5 x)", "modes model.mech");
+    Result result =
+        pendula_on("coord x = 2.2\nL = x'^2/2 - 0.05 x^2 + cos(5 x)", "modes model.mech");
     assert_near(csv_number(csv_of(result), 0, "omega"), 5.007, 5e-4);
     assert_contains(result.err, "x = 2.503");
     result = pendula_on(CUBE, "modes model.mech");

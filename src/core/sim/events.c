@@ -12,6 +12,17 @@
 /* So many of those in a row, beyond two for each guard, will never end. */
 enum { MOST_INSTANT_TRANSITIONS = 32 };
 
+/* A step may be this many times too long for its event, or change the state this many times too
+ * much. */
+enum { MOST_OVERSHOOT = 16 };
+
+/* A time that is next to nothing. */
+static double instant(const Sim *sim)
+{
+    return fmax(INSTANT_SHARE * sim->status.step,
+                DECENT_STEP * controller_shortest(sim->integrator->state.controller));
+}
+
 static size_t guard_count(const Sim *sim)
 {
     return sim->guards.set ? sim->guards.set->guards.count : 0;
@@ -81,6 +92,31 @@ Interval events_band(const Sim *sim, size_t guard)
     return mode > 0 ? BAND_POSITIVE : mode < 0 ? BAND_NEGATIVE : INTERVAL_ENTIRE;
 }
 
+/* Past its event, a step follows a motion that never happens. If that dwarfs the true one, then so
+ * do its errors. */
+static bool overshoots(Sim *sim, double t)
+{
+    const IntegratorState *state = &sim->integrator->state;
+    if (t - sim->status.from > sim->status.step / MOST_OVERSHOOT)
+        return false;
+    for (size_t i = 0; i < sim->integrator->layout->size; i++)
+        if (fabs(state->y[1][i]) >
+            MOST_OVERSHOOT * fmax(state->largest[i], fabs(integrator_value(sim->integrator, i, t))))
+            return true;
+    return false;
+}
+
+/* Drops the latest step, so that the next is only twice as long as it takes to reach t. */
+static void retake_step(Sim *sim, double t)
+{
+    Integrator *integrator = sim->integrator;
+    double from = sim->status.to = sim->status.from;
+    controller_halve(integrator->state.controller, (StepSpan){t, 4 * (t - from)}, integrator->dt);
+    integrator_truncate(integrator, from);
+    integrator_restart(integrator);
+    sim->sampled = NAN;
+}
+
 void events_find(Sim *sim)
 {
     RunStatus *status = &sim->status;
@@ -104,7 +140,9 @@ void events_find(Sim *sim)
             fired = crossing.kind == CROSSING_UNFINISHED ? NOT_FOUND : i;
         }
     }
-    if (fired != NOT_FOUND && guard_at(sim, fired)->action == GUARD_STOP) {
+    if (fired != NOT_FOUND && first.t - status->from > instant(sim) && overshoots(sim, first.t)) {
+        retake_step(sim, first.t);
+    } else if (fired != NOT_FOUND && guard_at(sim, fired)->action == GUARD_STOP) {
         stop_at(sim, first.t, guard_at(sim, fired)->index);
     } else if (first.kind != CROSSING_NONE) {
         status->to = first.t;
@@ -131,9 +169,7 @@ static void choose_modes(Sim *sim, Cut cut)
 static bool chatters(Sim *sim)
 {
     RunStatus *status = &sim->status;
-    double instant = fmax(INSTANT_SHARE * status->step,
-                          DECENT_STEP * controller_shortest(sim->integrator->state.controller));
-    bool at_once = status->to - status->last_transition < instant;
+    bool at_once = status->to - status->last_transition < instant(sim);
     status->instant_transitions = at_once ? status->instant_transitions + 1 : 0;
     status->last_transition = status->to;
     return status->instant_transitions > MOST_INSTANT_TRANSITIONS + 2 * guard_count(sim);

@@ -9,6 +9,8 @@
 #define COARSEST_ACCURACY 1e-3
 #define ERROR_PER_TOLERANCE 10
 
+enum { LEAST_ROUNDINGS = 64 };
+
 /* Beyond this share, the energy is not T + V. */
 #define JACOBI_GAP 1e-9
 
@@ -56,7 +58,7 @@ static double allow_for_rounding(Sim *sim)
     if (engine->energy_rounding)
         size = fmax(size, engine->energy_rounding(&sim->instance));
     status->rounding = fmax(status->rounding, size);
-    return DBL_EPSILON * status->rounding * (64 + steps_taken(sim));
+    return DBL_EPSILON * status->rounding * (LEAST_ROUNDINGS + steps_taken(sim)) + sqrt(DBL_MIN);
 }
 
 void ledger_check(Sim *sim, bool after_jump)
@@ -73,6 +75,9 @@ void ledger_check(Sim *sim, bool after_jump)
 
     double drift = ledger_balance(sim) - status->first_balance;
     status->accuracy = fmax(status->accuracy, accuracy_asked(sim));
+    /* What strayed while the motion had barely begun no longer counts. */
+    if (fabs(status->drift.size) < FINEST_ACCURACY * status->peak_kinetic)
+        status->drift.size = 0;
     if (!(fabs(drift) > fmax(status->accuracy * status->peak_kinetic, fabs(status->drift.size))))
         return;
     if (status->drift.size == 0) {
