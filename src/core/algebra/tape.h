@@ -85,6 +85,9 @@ void tape_prepare(const Tape *tape, const double *settings, double *slots);
 /* Returns the outputs. */
 const double *tape_run(const Tape *tape, double *slots);
 
+/* The same, but each result is off by a rounding error, up or down as the seed has it. */
+const double *tape_run_perturbed(const Tape *tape, double *slots, uint64_t seed);
+
 /* Many states at once, to the same bits. Slot s of lane k is at [s * lanes + k], in an array from
  * array_new. */
 enum { TAPE_FEW_LANES = 8, TAPE_MANY_LANES = 32 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "core/ode/layout.h"
 
@@ -23,6 +24,10 @@ typedef struct {
     /* The derivatives of STAGE_LANES states at once. Number i of state k is at
      * [i * STAGE_LANES + k], in `y` and in `out`. */
     void (*derivative_stages)(void *context, const double *t, const double *y, double *out);
+
+    /* With a `seed` of 0, the derivative away from the motion, where the switches follow their
+     * arguments. With any other, the derivative with every operation rounded at random. */
+    void (*probe)(void *context, double t, const double *y, uint64_t seed, double *out);
 
     /* Moves a state back onto its constraints. */
     void (*project)(void *context, double t, double *y);

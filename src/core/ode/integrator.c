@@ -5,6 +5,8 @@
 
 #include "core/base/memory.h"
 #include "core/linalg/vector.h"
+#include "core/ode/noise.h"
+#include "core/ode/onset.h"
 #include "core/ode/real.h"
 
 #include "core/ode/step_kernel.h"
@@ -160,6 +162,8 @@ double integrator_error_ratio(const Integrator *integrator, double *error, doubl
     const IntegratorState *state = &integrator->state;
     double longest = real_max(h, state->controller->longest);
     double ratio;
+    if (state->controller->noisy_step > 0)
+        noise_allow_in_ledger(integrator, gain.noise * h, error);
     error_ratio(integrator->layout, integrator->tolerance, gain, &h, &longest, rows(state->noise),
                 rows(error), rows(integrator->size), &ratio);
     return ratio;
@@ -200,7 +204,7 @@ void integrator_forget(Integrator *integrator)
     StepController *controller = integrator->state.controller;
     controller->origin = controller->reviewed = controller->to;
     controller->count = controller->part = controller->steps = controller->rejections = 0;
-    controller->crawling = controller->forced = controller->unresolved = 0;
+    controller->crawling = controller->forced = controller->unresolved = controller->noisy_step = 0;
     memset(integrator->state.noise, 0, integrator->layout->q.count * sizeof(double));
 }
 
@@ -224,29 +228,11 @@ void integrator_take_scales(Integrator *integrator, const double *inertia)
     double v = weighed_size(state, n, state->y[1] + layout->v.first);
     double a = weighed_size(state, n, state->derivative[1]);
     const double times[] = {fmax(v / a, sqrt(q / a)), q / v};
+    state->controller->unscaled = v == 0 && a == 0;
     state->controller->next = PLAIN_FIRST_STEP;
     for (size_t i = COUNT(times); i-- > 0;)
         if (times[i] > 0 && isfinite(times[i]))
             state->controller->next = FIRST_STEP_SHARE * times[i];
-}
-
-/* A force that sets in while all is at rest has nothing to be measured against but itself. */
-static void take_scales_from_force(Integrator *integrator, StepSpan span)
-{
-    const Dynamics *dynamics = integrator->dynamics;
-    const IntegratorState *state = &integrator->state;
-    size_t n = dynamics->layout.q.count;
-    double *largest_rate = state->largest + dynamics->layout.v.first;
-    double *acceleration = state->derivative[1];
-    if (vector_largest(n, largest_rate) > 0)
-        return;
-    dynamics->derivative(dynamics->context, span.end, state->y[0], acceleration);
-    if (state->controller->from == 0 || !vector_is_finite(n, acceleration))
-        return;
-    for (size_t i = 0; i < n; i++) {
-        largest_rate[i] = BORROWED_SHARE * span.length * fabs(acceleration[i]);
-        state->largest[i] = fmax(state->largest[i], span.length * largest_rate[i]);
-    }
 }
 
 /* Whether a step that cannot be made shorter is to be taken despite its error. */
@@ -266,6 +252,21 @@ static bool passes_over_a_feature(Integrator *integrator, FeatureTest features, 
         return false;
     controller->unresolved += is_least;
     return !is_least;
+}
+
+/* A fixed step may have failed only because it ran into one. It has no end, so Euler's stands in.
+ */
+static bool coasts_over_a_feature(Integrator *integrator, FeatureTest features, StepSpan span,
+                                  double least)
+{
+    const IntegratorState *state = &integrator->state;
+    const Stepper *stepper = integrator->stepper;
+    copy_end(integrator, 1);
+    euler_step(integrator->layout, span.length, state->y[0], state->derivative[0], state->y[1]);
+    integrator->stepper = &euler_stepper;
+    bool passes = passes_over_a_feature(integrator, features, span.length <= least);
+    integrator->stepper = stepper;
+    return passes;
 }
 
 static StepResult give_up(Integrator *integrator, StepSpan span, StepResult result)
@@ -295,6 +296,10 @@ StepResult integrator_step(Integrator *integrator, FeatureTest features)
         integrator->has_interpolant = false;
         double ratio = integrator->stepper->attempt(integrator, span.length);
 
+        if (!(ratio <= 1) && dt > 0 && coasts_over_a_feature(integrator, features, span, least)) {
+            controller_halve(controller, span, dt);
+            continue;
+        }
         if (!(ratio <= 1) && (dt > 0 || controller->next <= shortest)) {
             if (isnan(ratio))
                 return give_up(integrator, span, STEP_NOT_FINITE);
@@ -305,7 +310,7 @@ StepResult integrator_step(Integrator *integrator, FeatureTest features)
         double excess = dt > 0 ? 0 : integrator->stepper->excess(ratio);
         if (!(excess <= 1)) {
             controller_reject(controller, span, excess);
-            take_scales_from_force(integrator, span);
+            onset_take_scales(integrator, span);
         } else if (passes_over_a_feature(integrator, features, span.length <= least)) {
             controller_halve(controller, span, dt);
         } else {

@@ -5,9 +5,10 @@
 #include <string.h>
 
 #include "core/base/memory.h"
+#include "core/linalg/vector.h"
 #include "core/ode/stepper.h"
 
-enum { STRETCHES = 3 };
+enum { STRETCHES = 3, PERTURBATIONS = 6 };
 
 static const double WEIGHTS[] = {1, -6, 15, -20, 15, -6, 1};
 static const double WEIGHTS_LENGTH = 30; /* the root of the sum of their squares */
@@ -29,7 +30,7 @@ static double choose_spacing(const Integrator *integrator)
     return state->controller->last / (long_step ? 400 : 4);
 }
 
-void noise_measure(Integrator *integrator)
+static void measure_by_differences(Integrator *integrator)
 {
     const Dynamics *dynamics = integrator->dynamics;
     const IntegratorState *state = &integrator->state;
@@ -54,4 +55,48 @@ void noise_measure(Integrator *integrator)
             state->noise[i] = stretch == 0 ? noise : fmin(noise, state->noise[i]);
         }
     }
+}
+
+/* A force that is all cancellation comes in stairs, between which the differences see nothing.
+ * Rounding it at random does see them (Vignes's stochastic arithmetic). */
+static void measure_by_perturbing(Integrator *integrator)
+{
+    const Dynamics *dynamics = integrator->dynamics;
+    const IntegratorState *state = &integrator->state;
+    const double *plain = state->derivative[1];
+    double *y = integrator->size;
+    double *perturbed = integrator->error;
+    for (uint64_t seed = 1; seed <= PERTURBATIONS; seed++) {
+        for (size_t i = 0; i < dynamics->layout.size; i++)
+            y[i] = state->y[1][i] * ((seed + 1) >> i % 3 & 1 ? 1 + DBL_EPSILON : 1);
+        dynamics->probe(dynamics->context, state->controller->to * (seed % 2 ? 1 + DBL_EPSILON : 1),
+                        y, seed, perturbed);
+        for (size_t i = 0; i < dynamics->layout.q.count; i++) {
+            double noise = fabs(perturbed[i] - plain[i]);
+            if (noise > state->noise[i] && noise > HARMLESS * fabs(plain[i]) && isfinite(noise))
+                state->noise[i] = noise;
+        }
+    }
+}
+
+void noise_measure(Integrator *integrator)
+{
+    StepController *controller = integrator->state.controller;
+    measure_by_differences(integrator);
+    if (controller->crawling > 0 && integrator->dynamics->probe)
+        measure_by_perturbing(integrator);
+    bool noisy = vector_largest(integrator->layout->q.count, integrator->state.noise) > 0;
+    controller->noisy_step = noisy ? controller->next : 0;
+}
+
+void noise_allow_in_ledger(const Integrator *integrator, double exposure, double *error)
+{
+    const Layout *layout = integrator->layout;
+    const IntegratorState *state = &integrator->state;
+    double work = 0;
+    for (size_t i = 0; i < layout->q.count; i++)
+        work += exposure * state->noise[i] * state->weight[i] * state->weight[i] *
+                fabs(state->y[1][layout->v.first + i]);
+    for (size_t i = layout->ledger.first; i < layout->size; i++)
+        error[i] = copysign(fdim(fabs(error[i]), work), error[i]);
 }

@@ -7,3 +7,7 @@
 
 /* Sets IntegratorState.noise from the motion just beyond the latest step. */
 void noise_measure(Integrator *integrator);
+
+/* The power is as noisy as the forces. This takes what that explains off the accounts' errors, for
+ * a step that is exposed to the noise for a given time. */
+void noise_allow_in_ledger(const Integrator *integrator, double exposure, double *error);

@@ -24,6 +24,9 @@ typedef struct {
     /* Since the last step of a decent length: how many missed the tolerance, and how many passed a
      * feature that no step resolves. */
     double forced, unresolved;
+
+    double unscaled;   /* 1 from a start at rest, until a force has given the state its sizes */
+    double noisy_step; /* the step at which some noise was measured; 0 if none was */
 } StepController;
 
 /* How much an error estimate feels rounding in the coordinates, and noise in the accelerations. It
@@ -95,10 +98,21 @@ static inline StepSpan controller_propose(const StepController *controller, doub
     return (StepSpan){end, whole ? dt : end - from};
 }
 
+/* Noise is local: once the steps have grown this many times, it is measured again. */
+enum { NOISE_REACH = 64 };
+
+static inline bool controller_review_is_due(const StepController *controller)
+{
+    return controller->steps >= REVIEW_INTERVAL ||
+           (controller->steps > 0 && controller->noisy_step > 0 &&
+            controller->next > NOISE_REACH * controller->noisy_step);
+}
+
 /* How many steps may be taken with no more care than controller_reject and controller_accept. */
 static inline double controller_plain_steps(const StepController *controller)
 {
-    bool in_trouble = controller->part > 0 || controller->forced > 0 || controller->unresolved > 0;
+    bool in_trouble = controller->part > 0 || controller->forced > 0 ||
+                      controller->unresolved > 0 || controller->noisy_step > 0;
     return in_trouble ? 0 : REVIEW_INTERVAL - controller->steps;
 }
 

@@ -234,11 +234,19 @@ static bool review(Sim *sim, Error *error)
 bool driver_step(Sim *sim, double *end, Error *error)
 {
     Integrator *integrator = sim->integrator;
-    if (integrator->state.controller->steps >= REVIEW_INTERVAL && !review(sim, error))
+    if (controller_review_is_due(integrator->state.controller) && !review(sim, error))
         return false;
     StepResult result = integrator_step(
         integrator, (FeatureTest){sim->has_features ? resolves_features : NULL, sim});
-    *end = integrator->state.controller->to;
+    /* Rounding in a steep force looks like a singularity until it has been measured. */
+    StepController *controller = integrator->state.controller;
+    if (result == STEP_TOO_SHORT && integrator->dt == 0 && controller->crawling == 0) {
+        controller->crawling = 1;
+        controller->forced = 0;
+        noise_measure(integrator);
+        return driver_step(sim, end, error);
+    }
+    *end = controller->to;
     switch (result) {
     case STEP_TAKEN: break;
     case STEP_TOO_SHORT: return refuse_short_step(sim, error);

@@ -16,11 +16,10 @@ enum { MOST_INSTANT_TRANSITIONS = 32 };
  * much. */
 enum { MOST_OVERSHOOT = 16 };
 
-/* A time that is next to nothing. */
+/* A time that is next to nothing beside the rounding of t. */
 static double instant(const Sim *sim)
 {
-    return fmax(INSTANT_SHARE * sim->status.step,
-                DECENT_STEP * controller_shortest(sim->integrator->state.controller));
+    return DECENT_STEP * controller_shortest(sim->integrator->state.controller);
 }
 
 static size_t guard_count(const Sim *sim)
@@ -169,7 +168,8 @@ static void choose_modes(Sim *sim, Cut cut)
 static bool chatters(Sim *sim)
 {
     RunStatus *status = &sim->status;
-    bool at_once = status->to - status->last_transition < instant(sim);
+    bool at_once =
+        status->to - status->last_transition < fmax(instant(sim), INSTANT_SHARE * status->step);
     status->instant_transitions = at_once ? status->instant_transitions + 1 : 0;
     status->last_transition = status->to;
     return status->instant_transitions > MOST_INSTANT_TRANSITIONS + 2 * guard_count(sim);

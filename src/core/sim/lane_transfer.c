@@ -89,9 +89,7 @@ bool lane_is_ready(const AdvanceRequest *request)
     const Sim *sim = request->sim;
     const Trigger *trigger = request->trigger;
     const Integrator *integrator = sim->integrator;
-    bool stirred = integrator->dt > 0;
-    for (size_t i = integrator->layout->v.first; i < slice_end(integrator->layout->v); i++)
-        stirred |= integrator->state.largest[i] > 0 || integrator->state.y[1][i] != 0;
+    bool stirred = integrator->dt > 0 || integrator->state.controller->unscaled == 0;
     return stirred && !sim->status.cut.pending && sim->status.ending == SIM_BUSY &&
            controller_plain_steps(integrator->state.controller) > 0 &&
            request->until - sim->status.to > 2 * sim_step_size(sim) &&

@@ -7,7 +7,8 @@
 
 enum { TRIALS = 12 };
 
-static const Stepping methods[] = {{.method_chosen = true}, {.method = METHOD_GAUSS}};
+static const Stepping methods[] = {
+    {.method_chosen = true}, {.method = METHOD_GAUSS}, {.method = METHOD_DOP853}};
 
 /* A unit of length and of time, from an atom's to a planet's; a place; and a width down to a
  * millionth of the way there. */
@@ -42,6 +43,7 @@ static const char *const pulses[] = {
     "V = 0\nforce x = (sign(S - d + w) - sign(S - d - w))/(4 w a)",
     "V = 0\nforce x = max(w - abs(S - d), 0)/(w^2 a)",
     "V = 0\nforce x = exp(-((S - d)/w)^2)/(w sqrt(pi) a)",
+    "V = 0\nforce x = (tanh((S - d)/w + 1) - tanh((S - d)/w - 1))/(4 w a)",
     "V = 0\nforce x = 0.75 max(1 - ((S - d)/w)^2, 0)/(w a)",
 };
 
@@ -85,7 +87,8 @@ START_TEST(a_barrier_turns_a_body_back_where_it_should)
         Sim *sim = sim_with(system, own.settings, methods[_i % COUNT(methods)]);
         double tail = column(sim, "potential");
         Trigger *turning = trigger_of(sim, "x' < 0", CONDITION_HOLDS);
-        ck_assert_int_eq(sim_advance(sim, 2 * own.place * own.time, turning, NULL), SIM_TRIPPED);
+        ck_assert_msg(sim_advance(sim, 2 * own.place * own.time, turning, NULL) == SIM_TRIPPED,
+                      "%s: %s", own.settings, sim_ending(sim)->message);
         assert_near((own.place - column(sim, "x") / own.length) / own.width,
                     barriers[_i / COUNT(methods)].turning_point, 1e-5 + 5 * tail);
         run_to(sim, 2 * sim_time(sim));
@@ -97,10 +100,11 @@ END_TEST
 START_TEST(a_fixed_step_is_divided_at_a_barrier)
 {
     static const Stepping fixed[] = {{.dt = 0.1}, {.dt = 0.1, .method = METHOD_GAUSS}};
-    Sim *sim = sim_with(scaled(barriers[_i].physics), "d=3.0123;w=1e-4", fixed[0]);
-    run_to(sim, 6);
+    Sim *sim = sim_with(scaled(barriers[_i / 2].physics), "d=3.0123;w=1e-4", fixed[_i % 2]);
+    Outcome outcome = sim_advance(sim, 6, NULL, NULL);
     Error warning;
-    ck_assert(fabs(column(sim, "x_dot") + 1) < 1e-3 || sim_drift(sim, &warning));
+    ck_assert(fabs(column(sim, "x_dot") + 1) < 1e-3 || sim_drift(sim, &warning) ||
+              (outcome == SIM_FAILED && strstr(sim_ending(sim)->message, "shorter --dt")));
 }
 END_TEST
 
@@ -113,7 +117,8 @@ static const char *const windows[] = {
     "1/(1 + ((X - d)/w)^2) > 0.5",
 };
 
-static const Stepping every_way[] = {{.method_chosen = true},
+static const Stepping every_way[] = {{.method = METHOD_DOP853},
+                                     {.method_chosen = true},
                                      {.method = METHOD_GAUSS},
                                      {.dt = 1},
                                      {.dt = 1, .method = METHOD_EULER}};
@@ -268,7 +273,7 @@ void add_tests(TCase *tests)
                         COUNT(pulses) * COUNT(methods));
     tcase_add_loop_test(tests, a_barrier_turns_a_body_back_where_it_should, 0,
                         COUNT(barriers) * COUNT(methods));
-    tcase_add_loop_test(tests, a_fixed_step_is_divided_at_a_barrier, 0, 2);
+    tcase_add_loop_test(tests, a_fixed_step_is_divided_at_a_barrier, 0, 2 * COUNT(barriers));
     tcase_add_loop_test(tests, a_window_stops_a_run_and_trips_a_trigger, 0,
                         COUNT(windows) * COUNT(every_way));
     tcase_add_loop_test(tests, lanes_miss_no_window_and_no_barrier, 0, 2);

@@ -1,8 +1,6 @@
 /* A running copy: watching, editing, saving and placing it, and its settings. */
 #include "core/models.h"
 
-#include <malloc.h>
-
 #include "core/sim/trigger.h"
 
 static const Stepping steppings[] = {
@@ -55,14 +53,39 @@ START_TEST(a_restored_or_cloned_copy_goes_on_to_the_bit)
 }
 END_TEST
 
+/* The linker sends the core's calls here; see files.am. */
+static size_t allocations;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+#define COUNTED(name, parameters, arguments)                                                       \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters                                                                 \
+    {                                                                                              \
+        allocations++;                                                                             \
+        return __real_##name arguments;                                                            \
+    }
+COUNTED(malloc, (size_t size), (size))
+COUNTED(calloc, (size_t count, size_t size), (count, size))
+COUNTED(realloc, (void *old, size_t size), (old, size))
+COUNTED(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 START_TEST(stepping_takes_no_memory)
 {
-    Sim *sim = sim_with(system_of("use bead-on-sphere"), "", steppings[_i]);
-    Sim *other = sim_with(system_of("use atwood"), "", steppings[_i]);
-    struct mallinfo2 before = mallinfo2();
-    sim_advance(sim, 1, NULL, NULL);
-    sim_advance(other, 1, NULL, NULL);
-    ck_assert(mallinfo2().uordblks == before.uordblks && sim_time(sim) == 1);
+    static const char *const models[] = {
+        "use bead-on-sphere", "use atwood", "use chain",
+        "coord x = 0.1\nL = x'^2/2 - abs(x) - exp(-(x/0.01)^2)/100\nstop when sin(9 x) > 2 x + 1"};
+    for (size_t i = 0; i < COUNT(models); i++) {
+        Sim *sim = sim_with(system_of(models[i]), "", steppings[_i]);
+        Trigger *trigger = trigger_at(sim, 1, 0.05, 1);
+        ck_assert_uint_gt(allocations, 0);
+        size_t before = allocations;
+        while (sim_advance(sim, 1, trigger, NULL) == SIM_TRIPPED) {
+        }
+        size_t after = allocations;
+        ck_assert_uint_eq(after, before);
+        ck_assert(sim_time(sim) > 0.1);
+    }
 }
 END_TEST
 

@@ -41,6 +41,8 @@ const double *workspace_run(Workspace *work, TapeName name, double t, const doub
         inputs[layout->multipliers.first + k] = work->multipliers[k];
     for (size_t i = 0; i < work->program->switch_count; i++)
         inputs[layout->modes.first + i] = work->released ? NAN : work->instance->modes[i];
+    if (work->perturbation)
+        return tape_run_perturbed(&work->program->tapes[name], slots, work->perturbation);
     return tape_run(&work->program->tapes[name], slots);
 }
 
@@ -50,6 +52,17 @@ static void accelerate_unrolled(void *context, double t, const double *y, double
     const double *outputs = workspace_run(work, work->motion, t, y);
     for (size_t i = 0; i < work->program->state.derivative_size; i++)
         out[i] = outputs[i];
+}
+
+/* A switch that rounding can flip is no noise, so those stay held while it is measured. */
+static void probe(void *context, double t, const double *y, uint64_t seed, double *out)
+{
+    Workspace *work = context;
+    work->released = seed == 0;
+    work->perturbation = seed;
+    work->instance->dynamics.derivative(work, t, y, out);
+    work->released = false;
+    work->perturbation = 0;
 }
 
 static void accelerate_stages(void *context, const double *t, const double *y, double *out)
@@ -197,6 +210,7 @@ static bool create(Instance *instance, Error *error)
                    .cost = program->tapes[TAPE_TERMS].cost + 60 + n * n * (n / 12 + 2 * m + 2),
                    .derivative = solve_accelerations,
                    .outputs = find_outputs,
+                   .probe = probe,
                    .project = m > 0 ? constrain_after_step : NULL,
                    .accept = m > 0 ? accept_state : NULL,
                    .guards = &program->guards,
