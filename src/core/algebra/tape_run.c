@@ -86,12 +86,13 @@ const double *tape_run(const Tape *tape, double *slots)
 const double *tape_run_perturbed(const Tape *tape, double *slots, uint64_t seed)
 {
     for (size_t i = 0; i < tape->code.count; i++) {
-        Instruction *step = &tape->code.items[i];
-        tape_run(&(Tape){.code = {step, 1, 1}}, slots);
+        Instruction step = tape->code.items[i];
+        step.loads = step.stores = true;
+        tape_run(&(Tape){.code = {&step, 1, 1}}, slots);
         seed = (seed + 1) * 0x9e3779b97f4a7c15U;
-        slots[step->out] *= seed >> 63 ? 1 + DBL_EPSILON : 1 - DBL_EPSILON;
-        if (step->code == CODE_SINCOS)
-            slots[step->c] *= seed >> 62 & 1 ? 1 + DBL_EPSILON : 1 - DBL_EPSILON;
+        slots[step.out] *= seed >> 63 ? 1 + DBL_EPSILON : 1 - DBL_EPSILON;
+        if (step.code == CODE_SINCOS)
+            slots[step.c] *= seed >> 62 & 1 ? 1 + DBL_EPSILON : 1 - DBL_EPSILON;
     }
     return slots + tape->first_output;
 }
