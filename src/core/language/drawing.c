@@ -140,10 +140,10 @@ void parse_draw(Parser *parser)
 
     const ShapeForm *form = &forms[drawing->kind];
     bool has_text = parser->token->kind == TOKEN_STRING;
-    bool may_have_text = drawing->kind == SHAPE_ARROW || drawing->kind == SHAPE_FORCE;
+
     drawing->text = parse_description(parser);
     if (drawing->point_count < form->least_points || drawing->number_count < form->least_numbers ||
-        (!may_have_text && has_text != (drawing->kind == SHAPE_LABEL)))
+        (drawing->kind == SHAPE_LABEL && !has_text))
         refuse_arguments(parser, &sketch, place_since(parser, first));
     drawing->exprs = keep_array(parser, sketch.exprs.items, sketch.exprs.count, sizeof(Expr));
     need_memory(parser, LIST_ADD(parser->building->drawings, *drawing));

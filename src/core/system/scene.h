@@ -21,7 +21,7 @@ typedef struct {
     Point velocity, acceleration; /* of its centre: 0 unless sim_draw_rates drew it */
     bool has_load;
     double load;      /* to colour it by: -1 is the most compressed, 1 the most stretched */
-    const char *text; /* of a label, an arrow or a force */
+    const char *text; /* a label, or the name of the body that it is a part of; may be NULL */
 } Shape;
 
 /* A flat piece of a solid's skin, with its corners counter-clockwise from outside. */
