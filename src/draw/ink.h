@@ -19,6 +19,7 @@ typedef enum {
     INK_ERROR,
     INK_KINETIC,
     INK_POTENTIAL,
+    INK_HEAT,
     INK_SERIES, /* this and the rest are reached through the functions below */
     INK_FADED = INK_SERIES + SERIES_INKS,
     INK_LOAD = INK_FADED + SERIES_INKS * FADE_INKS,

@@ -69,18 +69,23 @@ static bool is_same_key(Input a, Input b)
            (a.kind != INPUT_CHARACTER || a.character == b.character);
 }
 
+bool keys_match(const char *keys, Input input, int *which)
+{
+    for (*which = 0; *keys; ++*which) {
+        size_t length = strcspn(keys, " ");
+        Input key;
+        if (input_from_name(keys, length, &key) && is_same_key(key, input))
+            return true;
+        keys += length + (keys[length] == ' ');
+    }
+    return false;
+}
+
 const Action *actions_find(ActionTable table, Input input, int *which)
 {
-    for (size_t i = 0; i < table.count; i++) {
-        const char *name = table.actions[i].keys;
-        for (*which = 0; *name; ++*which) {
-            size_t length = strcspn(name, " ");
-            Input key;
-            if (input_from_name(name, length, &key) && is_same_key(key, input))
-                return &table.actions[i];
-            name += length + (name[length] == ' ');
-        }
-    }
+    for (size_t i = 0; i < table.count; i++)
+        if (keys_match(table.actions[i].keys, input, which))
+            return &table.actions[i];
     return NULL;
 }
 

@@ -1,4 +1,4 @@
-/* Keys and what they do. The same tables give the bindings, the hints, the help and the manual. */
+/* The keys of a view or of the prompt. Like the commands, they give the help and the manual. */
 #pragma once
 
 #include <stddef.h>
@@ -12,7 +12,7 @@ typedef struct {
     const char *hint; /* a word or two for the foot of the screen, or NULL */
     const char *help; /* a phrase of at most 44 characters, starting with a small letter */
 
-    /* `target` is the lab, or the view whose table this is. `which` counts along `keys` from 0, so
+    /* `target` is the view whose table this is. `which` counts along `keys` from 0, so
      * that "Left Right h l" is one action that looks at which % 2. */
     void (*run)(void *target, int which);
 } Action;
@@ -22,6 +22,9 @@ typedef struct {
     const Action *actions;
     size_t count;
 } ActionTable;
+
+/* Whether the key is among those names, and which. */
+bool keys_match(const char *keys, Input input, int *which);
 
 /* The first action that has the key, or NULL. */
 const Action *actions_find(ActionTable table, Input input, int *which);

@@ -4,14 +4,8 @@
 
 #include "draw/must.h"
 #include "lab/key_budget.h"
+#include "lab/secrecy.h"
 #include "lab/state.h"
-
-static void tell_views(Lab *lab, RunChange change)
-{
-    for (size_t i = 0; i < lab_view_count; i++)
-        if (lab->views[i] && lab_views[i]->changed)
-            lab_views[i]->changed(lab->views[i], change);
-}
 
 static void show_warnings(Lab *lab, const Warnings *warnings)
 {
@@ -30,9 +24,9 @@ static void show_warnings(Lab *lab, const Warnings *warnings)
 static void greet_start(Lab *lab)
 {
     lab->readout = (Readout){0};
-    lab->held = NOT_FOUND;
-    lab_time_afresh(lab);
-    lab_show_tab(lab, lab->tab);
+    lab->grip.shape = NOT_FOUND;
+    playback_time_afresh(&lab->playback);
+    lab_show_tab(lab, lab->tabs.current);
     lab_catch_up(lab);
     const Error *note = sim_note(lab->experiment->sim);
     if (note)
@@ -47,12 +41,13 @@ void lab_install(Lab *lab, Experiment *experiment)
     experiment_free(lab->experiment);
     lab->experiment = experiment;
     menu_init(&lab->menu, experiment->system->model);
-    lab->tab = lab->preset = 0;
-    lab->speed = 0;
-    lab->age = 0;
-    lab->browsing = false;
-    text_clear(&lab->notice);
-    text_clear(&lab->fault);
+    lab->tabs.current = lab->chrome.preset = 0;
+    lab->tabs.withheld = 0;
+    lab->playback = (Playback){0};
+    lab->ramps = (Ramps){0};
+    lab->chrome.browsing = false;
+    text_clear(&lab->messages.notice);
+    text_clear(&lab->messages.fault);
     greet_start(lab);
     show_warnings(lab, &experiment->system->model->warnings);
 }
@@ -95,32 +90,51 @@ bool lab_restart(Lab *lab, const Setup *setup, Error *error)
         return false;
     if (rebuilt)
         lab_drop_views(lab);
-    tell_views(lab, RUN_RESTARTED);
+    tabs_tell(&lab->tabs, RUN_RESTARTED);
     greet_start(lab);
     return true;
 }
 
-void lab_note_edit(Lab *lab)
+void lab_note_edit(Lab *lab, EditPace pace)
 {
     experiment_note_edit(lab->experiment);
-    tell_views(lab, RUN_EDITED);
+    if (pace == EDIT_ALONE)
+        experiment_frame(lab->experiment);
+    tabs_tell(&lab->tabs, RUN_EDITED);
     lab_catch_up(lab);
 }
 
 /* Puts a setup into effect in which that setting has been assigned. */
-static bool apply(Lab *lab, Setup *setup, size_t setting, Error *error)
+static bool apply(Lab *lab, Setup *setup, size_t setting, EditPace pace, Error *error)
 {
     Sim *sim = lab->experiment->sim;
     const Model *model = lab->experiment->system->model;
     if (!setup_resolve(setup, error))
         return false;
-    if (model->settings.items[setting].traits.start ||
+    if (model->settings.items[setting].traits.start || experiment_has_ended(lab->experiment) ||
         differs_in_structure(model, setup, sim_setup(sim)))
         return lab_restart(lab, setup, error);
     if (!sim_retune(sim, setup, error))
         return false;
-    lab_note_edit(lab);
+    lab_note_edit(lab, pace);
     return true;
+}
+
+bool lab_set_number(Lab *lab, SettingKey key, double value, Error *error)
+{
+    Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
+    bool done = setup_assign_number(setup, key, value, error) &&
+                apply(lab, setup, key.setting, EDIT_HURRIED, error);
+    setup_free(setup);
+    return done;
+}
+
+bool lab_may_change(const Lab *lab, size_t setting, Error *error)
+{
+    const char *name = lab->experiment->system->model->settings.items[setting].name;
+    if (setup_is_hidden(sim_setup(lab_sim(lab)), setting))
+        return error_set(error, "%s is hidden: it is for you to measure", name);
+    return !lab->experiment->locked[setting] || error_set(error, "%s is locked in this step", name);
 }
 
 /* When a chain is made shorter, what was set for the links that go is forgotten with them. */
@@ -144,10 +158,13 @@ static bool assign(Lab *lab, SettingKey key, const char *value, BareNumbers bare
     Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
     drop_lost_parts(lab, setup, key, value);
     Warnings warnings = {0};
-    bool done = setup_assign(setup, key, value, bare, &warnings, error) &&
-                apply(lab, setup, key.setting, error);
-    if (done)
+    bool done =
+        setup_assign(setup, key, value, bare, &warnings, error) &&
+        apply(lab, setup, key.setting, bare == BARE_IS_SI ? EDIT_HURRIED : EDIT_ALONE, error);
+    if (done) {
+        ramps_cancel(&lab->ramps, key);
         show_warnings(lab, &warnings);
+    }
     free(warnings.items);
     setup_free(setup);
     return done;
@@ -155,7 +172,8 @@ static bool assign(Lab *lab, SettingKey key, const char *value, BareNumbers bare
 
 bool lab_set(Lab *lab, SettingKey key, const char *typed, Error *error)
 {
-    return assign(lab, key, typed, BARE_IS_SHOWN, error);
+    return secrecy_allows(lab_sim(lab), typed, error) &&
+           assign(lab, key, typed, BARE_IS_SHOWN, error);
 }
 
 static bool needs_system(const Lab *lab, Error *error)
@@ -163,22 +181,28 @@ static bool needs_system(const Lab *lab, Error *error)
     return lab->experiment || error_set(error, "no system is open yet");
 }
 
-bool lab_assign(Lab *lab, const char *name_equals_value, Error *error)
+const char *lab_read_key(const Lab *lab, const char *text, SettingKey *key, Error *error)
 {
-    if (!needs_system(lab, error))
-        return false;
-    const char *name = name_equals_value + strspn(name_equals_value, " \t"),
-               *equals = strchr(name, '=');
-    if (!equals)
-        return error_set(error, "'%s' should be NAME=VALUE", name);
+    const char *name = text + strspn(text, " \t"), *equals = strchr(name, '=');
+    if (!equals) {
+        error_set(error, "'%s' should be NAME=VALUE", name);
+        return NULL;
+    }
     size_t length = (size_t)(equals - name);
     while (length > 0 && strchr(" \t", name[length - 1]))
         length--;
     char *bare_name = must(strndup(name, length));
-    SettingKey key;
-    bool found = setup_find(sim_setup(lab->experiment->sim), bare_name, &key, error);
+    bool found = setup_find(sim_setup(lab->experiment->sim), bare_name, key, error);
     free(bare_name);
-    return found && assign(lab, key, equals + 1, BARE_IS_SI, error);
+    return found ? equals + 1 : NULL;
+}
+
+bool lab_assign(Lab *lab, const char *name_equals_value, Error *error)
+{
+    SettingKey key;
+    const char *value =
+        needs_system(lab, error) ? lab_read_key(lab, name_equals_value, &key, error) : NULL;
+    return value && assign(lab, key, value, BARE_IS_SI, error);
 }
 
 bool lab_apply_preset(Lab *lab, const char *name, Error *error)
@@ -190,7 +214,7 @@ bool lab_apply_preset(Lab *lab, const char *name, Error *error)
     bool done = setup_apply_preset(setup, name, error) && lab_restart(lab, setup, error);
     setup_free(setup);
     if (done)
-        lab->preset = 1 + model_find_preset(model, name);
+        lab->chrome.preset = 1 + model_find_preset(model, name);
     return done;
 }
 
@@ -200,7 +224,9 @@ static bool restart_with(Lab *lab, const SettingKey *keys, const double *values,
     Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
     bool done = true;
     for (size_t i = 0; i < count && done; i++)
-        done = setup_assign_number(setup, keys[i], values[i], error);
+        done = (!lab->experiment->locked[keys[i].setting] ||
+                lab_may_change(lab, keys[i].setting, error)) &&
+               setup_assign_number(setup, keys[i], values[i], error);
     done = done && lab_restart(lab, setup, error);
     setup_free(setup);
     return done;
@@ -248,6 +274,6 @@ void lab_rewind(Lab *lab, double t)
                                                       : "This is the start.");
     size_t budget = KEY_BUDGET;
     experiment_advance(experiment, &budget);
-    tell_views(lab, RUN_REWOUND);
+    tabs_tell(&lab->tabs, RUN_REWOUND);
     lab_catch_up(lab);
 }

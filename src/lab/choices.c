@@ -4,12 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lab/panel.h"
+#include "draw/symbols.h"
 #include "lab/state.h"
 
 enum { TYPED_DIGITS = 12, LONGEST_HELP = 1 << 20 };
 
-void lab_choose(Lab *lab, int which)
+void lab_choose(Lab *lab, Move move)
 {
     Readout *readout = &lab->readout;
     size_t items = lab->menu.items.count;
@@ -17,10 +17,10 @@ void lab_choose(Lab *lab, int which)
     if (count == 0)
         return;
     size_t row = readout->chosen ? items + readout->chosen - 1 : lab->menu.chosen;
-    row = panel_move(row < count ? row : count - 1, count, which, true);
+    row = panel_move(row < count ? row : count - 1, count, move, true);
     readout->chosen = row < items ? 0 : row - items + 1;
     lab->menu.chosen = row < items ? row : lab->menu.chosen;
-    lab->browsing = true;
+    lab->chrome.browsing = true;
 }
 
 static bool has_chosen_setting(Lab *lab)
@@ -32,11 +32,11 @@ static bool has_chosen_setting(Lab *lab)
 
 static bool may_change(Lab *lab, size_t setting)
 {
-    if (!setup_is_hidden(sim_setup(lab_sim(lab)), setting))
-        return true;
-    lab_say(lab, INK_WARNING, "%s is hidden: it is for you to measure.",
-            lab->menu.model->settings.items[setting].name);
-    return false;
+    Error error;
+    bool allowed = lab_may_change(lab, setting, &error);
+    if (!allowed)
+        lab_notify(lab, error.message);
+    return allowed;
 }
 
 static double part_count(const Lab *lab)
@@ -49,7 +49,7 @@ void lab_nudge(Lab *lab, double presses)
     Menu *menu = &lab->menu;
     if (!has_chosen_setting(lab))
         return;
-    lab->browsing = true;
+    lab->chrome.browsing = true;
     if (menu_item(menu).picks_part) {
         double choices = part_count(lab) + 1,
                next = fmin((double)menu->part, choices - 1) + presses;
@@ -95,11 +95,13 @@ void lab_ask_value(Lab *lab)
     const Menu *menu = &lab->menu;
     if (!has_chosen_setting(lab) || !may_change(lab, menu_item(menu).setting))
         return;
-    lab->browsing = true;
+    lab->chrome.browsing = true;
     MenuLine line = menu_line(menu, sim_setup(lab_sim(lab)), menu->chosen, TYPED_DIGITS);
-    char question[160];
-    snprintf(question, sizeof question, "%s%s%s =", line.name, line.unit[0] ? " in " : "",
-             line.unit);
+    Look look = lab->options.look;
+    char question[2 * sizeof(Symbols) + 8];
+    snprintf(question, sizeof question, "%s%s%s =", symbols_of(look, line.name).text,
+             line.unit[0] ? " in " : "",
+             strcmp(line.unit, "deg") == 0 ? "degrees" : symbols_of(look, line.unit).text);
     lab_ask(lab, question, line.value.text, menu_item(menu).picks_part ? answer_part : answer_value,
             lab);
 }
@@ -122,25 +124,26 @@ void lab_use_shortcut(Lab *lab, const Shortcut *shortcut)
         if (lab->menu.items.items[i].setting == key.setting)
             lab->menu.chosen = i;
     lab->readout.chosen = 0;
-    lab->browsing = true;
+    lab->chrome.browsing = true;
 }
 
-void lab_move_choice(Lab *lab, int which)
+void lab_move_choice(Lab *lab, Move move)
 {
-    if (lab->focus == FOCUS_PICKER)
-        lab->picker.chosen =
-            panel_move(lab->picker.chosen, lab->picker.catalogue.entries.count, which, true);
-    else if (lab->focus == FOCUS_PRESETS)
-        lab->preset = panel_move(lab->preset, lab->menu.model->presets.count + 1, which, true);
+    if (lab->chrome.focus == FOCUS_PICKER)
+        picker_move(&lab->picker, move);
+    else if (lab->chrome.focus == FOCUS_PRESETS)
+        lab->chrome.preset =
+            panel_move(lab->chrome.preset, lab->menu.model->presets.count + 1, move, true);
     else
-        lab->list_top = (int)panel_move((size_t)lab->list_top, LONGEST_HELP, which, false);
+        lab->placement.list_top =
+            (int)panel_move((size_t)lab->placement.list_top, LONGEST_HELP, move, false);
 }
 
 static bool start_preset(Lab *lab, Error *error)
 {
-    if (lab->preset == 0)
+    if (lab->chrome.preset == 0)
         return lab_restart(lab, lab->experiment->defaults, error);
-    const Preset *preset = &lab->menu.model->presets.items[lab->preset - 1];
+    const Preset *preset = &lab->menu.model->presets.items[lab->chrome.preset - 1];
     lab_say(lab, INK_TEXT, "%s%s%s", preset->name, preset->description[0] ? ": " : "",
             preset->description);
     return lab_apply_preset(lab, preset->name, error);
@@ -150,9 +153,13 @@ void lab_accept_choice(Lab *lab)
 {
     Error error;
     bool done = true;
-    if (lab->focus == FOCUS_PICKER)
-        done = lab_open_system(lab, picker_name(&lab->picker), &error);
-    else if (lab->focus == FOCUS_PRESETS)
+    const PickerEntry *entry =
+        lab->chrome.focus == FOCUS_PICKER ? picker_entry(&lab->picker) : NULL;
+    if (lab->chrome.focus == FOCUS_PICKER && !entry)
+        return;
+    if (entry)
+        done = lab_open_system(lab, entry->name, &error);
+    else if (lab->chrome.focus == FOCUS_PRESETS)
         done = start_preset(lab, &error);
     if (done)
         lab_set_focus(lab, lab->experiment ? FOCUS_RUN : FOCUS_PICKER);

@@ -9,11 +9,15 @@
 
 enum { SAMPLES_PER_SECOND = 100, SAMPLES_PER_SAVE = 25 };
 
+/* In the user's seconds: longer than between the steps of a ramp, or the frames of a cast. */
+static const double framing_delay = 0.15;
+
 static void begin(Experiment *experiment)
 {
     Sim *sim = experiment->sim;
     experiment->time_scale = time_scale_find(sim);
     experiment->goal = 0;
+    experiment->edited = experiment->unframed = false;
     experiment->outcome = SIM_REACHED;
     double interval = experiment->time_scale / SAMPLES_PER_SECOND;
     history_destroy(&experiment->history);
@@ -43,6 +47,7 @@ Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping
     experiment->system = system;
     experiment->defaults = defaults;
     experiment->sim = sim;
+    experiment->locked = must(array_new(system->model->settings.count, sizeof(bool)));
     begin(experiment);
     return experiment;
 }
@@ -57,6 +62,7 @@ void experiment_free(Experiment *experiment)
     sim_free(experiment->sim);
     setup_free(experiment->defaults);
     system_free(experiment->system);
+    free(experiment->locked);
     free(experiment);
 }
 
@@ -105,7 +111,24 @@ void experiment_note_edit(Experiment *experiment)
     experiment->outcome = SIM_REACHED;
     experiment->goal = sim_time(experiment->sim);
     timeline_save(&experiment->timeline, experiment->sim);
-    stage_reconsider(&experiment->stage, experiment->sim);
+    experiment->edited |= sim_time(experiment->sim) > 0;
+    experiment->unframed = true;
+    experiment->quiet = 0;
+}
+
+void experiment_frame(Experiment *experiment)
+{
+    if (experiment->unframed)
+        stage_reconsider(&experiment->stage, experiment->sim);
+    experiment->unframed = false;
+}
+
+void experiment_follow(Experiment *experiment, double seconds, size_t budget)
+{
+    experiment->quiet += seconds;
+    if (experiment->quiet > framing_delay)
+        experiment_frame(experiment);
+    stage_follow(&experiment->stage, experiment->sim, seconds, experiment->unframed ? 0 : budget);
 }
 
 bool experiment_rewind(Experiment *experiment, double t, Error *error)

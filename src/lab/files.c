@@ -7,6 +7,7 @@
 #include "core/base/csv.h"
 #include "core/base/store.h"
 #include "draw/must.h"
+#include "lab/secrecy.h"
 #include "lab/state.h"
 
 static const char *base_name(const char *path)
@@ -46,9 +47,9 @@ static bool read_name(const char *typed, const char *extension, Text *out, Error
 
 static bool write_file(Lab *lab, bool replace, Error *error)
 {
-    const char *path = text_string(&lab->file_name);
+    const char *path = text_string(&lab->draft.name);
     Text content = {0};
-    lab->compose(lab, path, &content);
+    lab->draft.compose(lab, path, &content);
     bool written = store_write(path, &content, replace, error);
     text_destroy(&content);
     if (written)
@@ -66,12 +67,12 @@ static bool answer_replace(void *target, const char *text, Error *error)
 
 static bool write_or_ask(Lab *lab, const char *typed, const char *extension, Error *error)
 {
-    if (!read_name(typed, extension, &lab->file_name, error))
+    if (!read_name(typed, extension, &lab->draft.name, error))
         return false;
-    if (!store_exists(text_string(&lab->file_name)))
+    if (!store_exists(text_string(&lab->draft.name)))
         return write_file(lab, false, error);
-    lab_say(lab, INK_WARNING, "%s already exists.", text_string(&lab->file_name));
-    lab->notice_seconds = INFINITY;
+    lab_say(lab, INK_WARNING, "%s already exists.", text_string(&lab->draft.name));
+    lab->messages.notice_seconds = INFINITY;
     lab_ask(lab, "Replace it? (y/n)", "", answer_replace, lab);
     lab->prompt.single_key = true;
     return true;
@@ -92,14 +93,19 @@ static void compose_history(Lab *lab, const char *path, Text *out)
     const History *history = lab_history(lab);
     for (size_t i = 0; i < history->columns; i++)
         csv_add_word(out, sim_columns(lab_sim(lab))[i].name, i, history->columns);
+    bool *hidden = must(array_new(history->columns, sizeof *hidden));
+    for (size_t i = 0; i < history->columns; i++)
+        hidden[i] = secrecy_hides_column(lab_sim(lab), i);
     for (size_t row = 0; row < history->count; row++)
         for (size_t i = 0; i < history->columns; i++)
-            csv_add_number(out, history_row(history, row)[i], i, history->columns);
+            csv_add_number(out, hidden[i] ? NAN : history_row(history, row)[i], i,
+                           history->columns);
+    free(hidden);
 }
 
 static bool answer_export(void *target, const char *text, Error *error)
 {
-    ((Lab *)target)->compose = compose_history;
+    ((Lab *)target)->draft.compose = compose_history;
     return write_or_ask(target, text, "csv", error);
 }
 
@@ -168,7 +174,7 @@ static void compose_experiment(Lab *lab, const char *path, Text *out)
 
 static bool answer_save(void *target, const char *text, Error *error)
 {
-    ((Lab *)target)->compose = compose_experiment;
+    ((Lab *)target)->draft.compose = compose_experiment;
     return write_or_ask(target, text, "mech", error);
 }
 
@@ -181,9 +187,9 @@ void lab_save_experiment(Lab *lab)
 static bool edit_copy(void *target, const char *typed, Error *error)
 {
     Lab *lab = target;
-    if (!read_name(typed, "mech", &lab->file_name, error))
+    if (!read_name(typed, "mech", &lab->draft.name, error))
         return false;
-    const char *path = text_string(&lab->file_name);
+    const char *path = text_string(&lab->draft.name);
     Text source = {0};
     system_show(lab->experiment->system, &source);
     System *copy = store_write(path, &source, false, error) ? system_load(path, error) : NULL;

@@ -22,6 +22,12 @@ void lab_free(Lab *lab);
 
 void lab_input(Lab *lab, Input input);
 
+/* Whether a character would now go into a line of text, and not act as a key. */
+bool lab_is_typing(const Lab *lab);
+
+/* Whether that key would now quit at once, with nothing to confirm. */
+bool lab_quits_on(const Lab *lab, Input input);
+
 /* Lets `seconds` of the user's time pass, doing at most about `budget` nanoseconds of work as
  * sim_advance counts them. If that is too little the motion slows down, and the lab says so. */
 void lab_tick(Lab *lab, double seconds, size_t budget);
@@ -54,6 +60,9 @@ void lab_set_background(Lab *lab, Background background);
 
 /* Shows a passing message. Like a caption, the text may hold anything. */
 void lab_notify(Lab *lab, const char *message);
+
+/* Does what the user would by typing that line at the prompt. */
+bool lab_command(Lab *lab, const char *line, Error *error);
 
 /* For scripts. A caption stays until the next; an empty one clears it. */
 void lab_set_caption(Lab *lab, const char *caption);

@@ -7,22 +7,16 @@
 
 #include "draw/must.h"
 #include "draw/print.h"
+#include "draw/symbols.h"
 #include "lab/panel.h"
 
-enum {
-    DEGREES_PER_PRESS = 5,
-    MOST_DEGREES = 30,
-    SHOWN_DIGITS = 4,
-    LONGEST_NAME = 12,
-    LONGEST_UNIT = 10
-};
+enum { DEGREES_PER_PRESS = 5, MOST_DEGREES = 30, SHOWN_DIGITS = 4, DESCRIPTION_COLUMN = 10 };
 
 void menu_init(Menu *menu, const Model *model)
 {
     *menu = (Menu){.model = model};
     bool has_parts = false;
     for (int starts = 0; starts < 2; starts++) {
-        menu->first_start = menu->items.count;
         for (size_t i = 0; i < model->settings.count; i++) {
             const Setting *setting = &model->settings.items[i];
             if ((setting->traits.start && !setting->traits.structural) != starts)
@@ -63,6 +57,16 @@ SettingKey menu_key(const Menu *menu, const Setup *setup)
     return key_of(menu, setup, menu_item(menu).setting);
 }
 
+static bool starts_a_coordinate(const Model *model, size_t setting)
+{
+    for (size_t i = 0; i < model->coordinates.count; i++)
+        if (model->coordinates.items[i].start == setting ||
+            model->coordinates.items[i].rate_start == setting)
+            return true;
+    return model->settings.items[setting].traits.start &&
+           model->settings.items[setting].counter != NOT_FOUND;
+}
+
 MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits)
 {
     size_t index = menu->items.items[item].setting;
@@ -77,7 +81,8 @@ MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits
     MenuLine line = {"", setting->description, setting->unit.name, {"?"}};
     Text name = {0};
     setup_key_name(setup, key, &name);
-    panel_spell_name(text_string(&name), line.name, sizeof line.name);
+    snprintf(line.name, sizeof line.name, "%s%s", text_string(&name),
+             starts_a_coordinate(menu->model, index) ? "(0)" : "");
     text_destroy(&name);
     if (setup_is_hidden(setup, index))
         return line;
@@ -131,115 +136,48 @@ Numeral menu_nudged(const Menu *menu, const Setup *setup, double usual, double p
     return number_brief(fabs(value + change) < 1e-9 * fabs(change) ? 0 : value + change, 12);
 }
 
-static bool has_parameters(const Menu *menu)
-{
-    return menu->first_start > 0;
-}
-
-static int row_of(const Menu *menu, size_t item)
-{
-    return (int)item + has_parameters(menu) +
-           (item >= menu->first_start ? 1 + (menu->roomy && has_parameters(menu)) : 0);
-}
-
 int menu_height(const Menu *menu)
 {
-    return menu->items.count ? row_of(menu, menu->items.count - 1) + 1 : 0;
+    return menu->items.count ? 1 + (int)menu->items.count : 0;
 }
 
 size_t menu_item_at(const Menu *menu, int y)
 {
-    for (size_t i = 0; i < menu->items.count; i++)
-        if (row_of(menu, i) == y + menu->top)
-            return i;
-    return NOT_FOUND;
+    size_t item = (size_t)(y - 1 + menu->top);
+    return y > 0 && item < menu->items.count ? item : NOT_FOUND;
 }
 
-typedef struct {
-    int names[2]; /* of the parameters, and of the starts */
-    int units;
-} Widths;
-
-static Widths measure(const Menu *menu, Look look)
-{
-    Widths widths = {{0, 0}, 0};
-    for (size_t i = 0; i < menu->items.count; i++) {
-        const Setting *setting = &menu->model->settings.items[menu->items.items[i].setting];
-        double name = print_width(look, setting->name) - (strstr(setting->name, "_dot") ? 3 : 0);
-        if (setting->counter != NOT_FOUND)
-            name = fmax(name + floor(log10((double)menu->part + 0.5)) + 1, sizeof "which" - 1);
-        int *names = &widths.names[i >= menu->first_start];
-        *names = (int)fmax(*names, fmin(name, LONGEST_NAME));
-        widths.units =
-            (int)fmax(widths.units, fmin(print_width(look, setting->unit.name), LONGEST_UNIT));
-    }
-    return widths;
-}
-
-/* A description that is too long reads better cut at a comma. */
-static Text first_clause(const char *description)
+/* In a wide panel, the description up to its first comma, if that fits whole. */
+static void draw_description(const Canvas *rows, int y, int end, const MenuLine *line)
 {
     Text clause = {0};
-    text_printf(&clause, "%.*s", (int)strcspn(description, ",:;"), description);
-    return clause;
-}
-
-int menu_fit(Menu *menu, const Setup *setup, Look look, int most)
-{
-    enum { GAPS = 7, SHORTEST_VALUE = 3 };
-    Widths widths = measure(menu, look);
-    int bare = 0, whole = 0, cut = 0, described = 0;
-    for (size_t i = 0; i < menu->items.count; i++) {
-        MenuLine line = menu_line(menu, setup, i, SHOWN_DIGITS);
-        Text clause = first_clause(line.description);
-        int words = print_width(look, text_string(&clause));
-        int rest = widths.names[i >= menu->first_start] + GAPS + widths.units +
-                   (int)fmax(print_width(look, line.value.text), SHORTEST_VALUE);
-        text_destroy(&clause);
-        bare = (int)fmax(bare, rest);
-        whole = (int)fmax(whole, rest + words);
-        described += words > 0;
-        cut += words > 0 && rest + words > most;
-    }
-    menu->terse = 2 * cut > described;
-    return (int)fmin(menu->terse ? bare : whole, most);
-}
-
-static void draw_description(const Canvas *canvas, int x, int y, int width, const char *text)
-{
-    Text clause = first_clause(text);
-    if (width > 3)
-        print_within(canvas, x, y, width, INK_MUTED,
-                     print_width(canvas->look, text) > width ? text_string(&clause) : text);
+    text_printf(&clause, "%.*s", (int)strcspn(line->description, ",:;"), line->description);
+    int x = (int)fmax(DESCRIPTION_COLUMN,
+                      3 + print_width(rows->look, symbols_of(rows->look, line->name).text));
+    if (x + print_width(rows->look, text_string(&clause)) < end)
+        print(rows, x, y, INK_MUTED, text_string(&clause));
     text_destroy(&clause);
 }
 
-void menu_render(Menu *menu, const Setup *setup, bool has_pointer, const Canvas *canvas)
+void menu_render(Menu *menu, const Setup *setup, const bool *locked, bool has_pointer,
+                 const Canvas *canvas)
 {
-    int height = canvas->area.height, count = menu_height(menu);
-    int chosen = row_of(menu, menu->chosen);
-    menu->top = panel_scroll(menu->top, chosen - 1, chosen + (height > 3), count, height);
-    Canvas rows = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 1, height});
-    Widths widths = measure(menu, canvas->look);
-    int unit_x = rows.area.width - widths.units;
-
-    if (has_parameters(menu))
-        panel_heading(&rows, -menu->top, "Parameters");
-    int start_y = row_of(menu, menu->first_start) - menu->top;
-    if (menu->first_start < menu->items.count && start_y < height)
-        panel_heading(&rows, start_y - 1, "Start");
-    for (size_t i = 0; i < menu->items.count; i++) {
-        int y = row_of(menu, i) - menu->top;
-        if (y < 0 || y >= height)
-            continue;
-        MenuLine line = menu_line(menu, setup, i, SHOWN_DIGITS);
-        int names = widths.names[i >= menu->first_start];
-        Ink ink = panel_pointer(&rows, y, has_pointer && i == menu->chosen);
-        print_within(&rows, 2, y, names, ink, line.name);
-        int value_x = print_right(&rows, unit_x - 1, y, ink, line.value.text);
-        print_within(&rows, unit_x, y, widths.units, INK_MUTED, line.unit);
-        if (!menu->terse)
-            draw_description(&rows, names + 4, y, value_x - names - 5, line.description);
+    enum { DESCRIBED_WIDTH = 36 };
+    int width = canvas->area.width, count = (int)menu->items.count, chosen = (int)menu->chosen;
+    Canvas list = canvas_part(canvas, (Rect){0, 1, width, count});
+    Canvas rows = canvas_part(&list, (Rect){0, 0, width - 1, count});
+    Canvas heading = canvas_part(canvas, (Rect){0, 0, width - 1, 1});
+    int height = list.area.height, margin = height > 2;
+    menu->top = panel_scroll(menu->top, chosen - margin, chosen + margin, count, height);
+    panel_heading(&heading, 0, "Parameters");
+    for (int y = 0; y < height; y++) {
+        size_t item = (size_t)menu->top + (size_t)y;
+        MenuLine line = menu_line(menu, setup, item, SHOWN_DIGITS);
+        Ink ink = panel_pointer(&rows, y, has_pointer && item == menu->chosen);
+        ink = locked[menu->items.items[item].setting] ? INK_MUTED : ink;
+        int end = panel_row(&rows, y, (PanelRow){line.name, line.value.text, line.unit, ink, ink});
+        if (width >= DESCRIBED_WIDTH)
+            draw_description(&rows, y, end, &line);
     }
-    panel_scrollbar(canvas, menu->top, count);
+    panel_scrollbar(&list, menu->top, count);
 }

@@ -15,12 +15,9 @@ typedef struct {
 typedef struct {
     const Model *model;
     LIST(MenuItem) items;
-    size_t first_start; /* the items from here on restart the motion */
     size_t chosen;
     size_t part; /* from 1; 0 is all */
     int top;
-    bool terse; /* it leaves the descriptions to the status line */
-    bool roomy; /* there is a blank row before the starts */
 } Menu;
 
 void menu_init(Menu *menu, const Model *model);
@@ -43,12 +40,12 @@ MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits
  * a press suits the value, and near 0 the `usual` one, which is in SI. */
 Numeral menu_nudged(const Menu *menu, const Setup *setup, double usual, double presses);
 
-/* Returns the columns that show its descriptions whole, up to `most`. If most of them would be cut
- * even then, it turns terse, and asks only for what the names and values take. */
-int menu_fit(Menu *menu, const Setup *setup, Look look, int most);
-
+/* With its heading. */
 int menu_height(const Menu *menu);
-void menu_render(Menu *menu, const Setup *setup, bool has_pointer, const Canvas *canvas);
+
+/* `locked` is by setting. */
+void menu_render(Menu *menu, const Setup *setup, const bool *locked, bool has_pointer,
+                 const Canvas *canvas);
 
 /* The item in that row of the last render, or NOT_FOUND. */
 size_t menu_item_at(const Menu *menu, int y);

@@ -6,8 +6,14 @@
 /* A name and a rule to the edge. */
 void panel_heading(const Canvas *canvas, int y, const char *name);
 
-/* A name as the model's file has it: a rate with a prime, not _dot. */
-void panel_spell_name(const char *name, char *out, size_t size);
+/* A name, a figure and its unit, in the columns that every row of the panel shares. */
+typedef struct {
+    const char *name, *figure, *unit;
+    Ink name_ink, figure_ink;
+} PanelRow;
+
+/* Returns the column where the figure starts. */
+int panel_row(const Canvas *canvas, int y, PanelRow row);
 
 /* The pointer before a row of a list, in columns 0 and 1. Returns the ink for the row's name. */
 Ink panel_pointer(const Canvas *canvas, int y, bool chosen);
@@ -18,5 +24,7 @@ int panel_scroll(int top, int from, int to, int count, int height);
 /* A bar in the last column, if not all the rows fit. */
 void panel_scrollbar(const Canvas *canvas, int top, int count);
 
-/* For "Up Down k j PageUp PageDown Home End": where that key leads among `count` rows. */
-size_t panel_move(size_t chosen, size_t count, int which, bool wraps);
+typedef enum { MOVE_UP, MOVE_DOWN, MOVE_PAGE_UP, MOVE_PAGE_DOWN, MOVE_FIRST, MOVE_LAST } Move;
+
+/* Where that leads among `count` rows. */
+size_t panel_move(size_t chosen, size_t count, Move move, bool wraps);

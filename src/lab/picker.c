@@ -3,22 +3,58 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
+#include "core/base/document.h"
+#include "core/base/utf8.h"
 #include "draw/must.h"
 #include "draw/print.h"
-#include "lab/panel.h"
+#include "lab/commands/span.h"
 
-enum { NARROWEST_WITH_PREVIEW = 50, WIDEST_TEXT = 90 };
+enum { NARROWEST_WITH_PREVIEW = 50, WIDEST_TEXT = 90, LIST_WIDTH = 32, LONGEST_SEARCH = 24 };
 
 static const double rest_seconds = 1;
+
+/* Reads the line without compiling the file, as there may be hundreds. */
+static const char *title_in(const char *source, const char *otherwise, Arena *arena)
+{
+    for (Span rest = span_of(source); !span_is_empty(rest);) {
+        Span line = span_trimmed(span_take_line(&rest));
+        if (!span_is(span_take_keyword(&line), "title"))
+            continue;
+        line = span_trimmed(line);
+        span_unquote(&line);
+        if (!span_is_empty(line) && span_peek(line) != '=')
+            return must(arena_string(arena, line.start, (size_t)(line.end - line.start)));
+    }
+    return otherwise;
+}
+
+static void add_system(Picker *picker, const CatalogueEntry *entry)
+{
+    Text file = {0};
+    Error ignored;
+    if (entry->path)
+        document_read(entry->path, &file, &ignored);
+    const char *source = entry->path ? text_string(&file) : builtin_find(entry->name)->source;
+    PickerEntry listed = {entry->name, entry->path ? "local models" : entry->topic,
+                          title_in(source, entry->name, &picker->catalogue.arena)};
+    must_succeed(LIST_ADD(picker->entries, listed));
+    text_destroy(&file);
+}
 
 void picker_open(Picker *picker, const char *name)
 {
     *picker = (Picker){.previewed = NOT_FOUND};
     must_succeed(catalogue_init(&picker->catalogue));
-    for (size_t i = 0; i < picker->catalogue.entries.count; i++)
-        if (strcmp(picker->catalogue.entries.items[i].name, name) == 0)
+    for (int built_in = 0; built_in < 2; built_in++)
+        for (size_t i = 0; i < picker->catalogue.entries.count; i++)
+            if ((picker->catalogue.entries.items[i].path == NULL) == built_in)
+                add_system(picker, &picker->catalogue.entries.items[i]);
+    for (size_t i = 0; i < picker->entries.count; i++)
+        if (strcmp(picker->entries.items[i].name, name) == 0)
             picker->chosen = i;
 }
 
@@ -26,12 +62,62 @@ void picker_close(Picker *picker)
 {
     experiment_free(picker->preview);
     catalogue_destroy(&picker->catalogue);
+    free(picker->entries.items);
+    text_destroy(&picker->search);
     *picker = (Picker){0};
 }
 
-const char *picker_name(const Picker *picker)
+static bool holds(const char *text, const char *part)
 {
-    return picker->catalogue.entries.items[picker->chosen].name;
+    size_t length = strlen(part);
+    while (*text && strncasecmp(text, part, length) != 0)
+        text++;
+    return *text || length == 0;
+}
+
+static bool is_listed(const Picker *picker, size_t index)
+{
+    const PickerEntry *entry = &picker->entries.items[index];
+    const char *search = text_string(&picker->search);
+    return holds(entry->title, search) || holds(entry->name, search) || holds(entry->topic, search);
+}
+
+const PickerEntry *picker_entry(const Picker *picker)
+{
+    return is_listed(picker, picker->chosen) ? &picker->entries.items[picker->chosen] : NULL;
+}
+
+void picker_move(Picker *picker, Move move)
+{
+    size_t count = 0, place = 0;
+    for (size_t i = 0; i < picker->entries.count; i++) {
+        place = i == picker->chosen ? count : place;
+        count += is_listed(picker, i);
+    }
+    place = count ? panel_move(place, count, move, true) : 0;
+    for (size_t i = 0; i < picker->entries.count; i++)
+        if (is_listed(picker, i) && place-- == 0)
+            picker->chosen = i;
+}
+
+bool picker_type(Picker *picker, Input input)
+{
+    Text *search = &picker->search;
+    if (input.kind == INPUT_CHARACTER && !input.control) {
+        if (search->length < LONGEST_SEARCH)
+            text_add_character(search, utf8_harmless(input.character));
+        picker->searching = true;
+        picker_move(picker, MOVE_FIRST);
+        return true;
+    }
+    if (!picker->searching || (input.kind != INPUT_BACKSPACE && input.kind != INPUT_ESCAPE))
+        return false;
+    size_t characters = utf8_count(text_string(search), search->length);
+    size_t kept = input.kind == INPUT_BACKSPACE && characters > 0 ? characters - 1 : 0;
+    while (search->length > 0 && utf8_count(search->bytes, search->length) > kept)
+        search->bytes[--search->length] = '\0';
+    picker->searching = kept > 0;
+    return true;
 }
 
 /* Not on each key, so that a held arrow runs through the list without loading what it passes. */
@@ -42,7 +128,7 @@ static void load_preview(Picker *picker)
     experiment_free(picker->preview);
     picker->previewed = picker->chosen;
     picker->rested = 0;
-    System *system = system_load(picker_name(picker), &picker->error);
+    System *system = system_load(picker->entries.items[picker->chosen].name, &picker->error);
     picker->preview = system ? experiment_new(system, NULL, (Stepping){0}, &picker->error) : NULL;
     if (!picker->preview)
         system_free(system);
@@ -62,32 +148,33 @@ void picker_tick(Picker *picker, double seconds, size_t budget)
     stage_follow(&preview->stage, preview->sim, seconds, budget / 2);
 }
 
-static bool starts_topic(const Picker *picker, size_t entry)
+/* How far down an entry lies from the one listed before it. A topic has a blank row and a heading.
+ * Call it for each entry in turn, with `topic` NULL at first. */
+static int rows_before(const Picker *picker, size_t entry, const char **topic)
 {
-    const CatalogueEntry *entries = picker->catalogue.entries.items;
-    return entry == 0 || strcmp(entries[entry].topic, entries[entry - 1].topic) != 0;
-}
-
-/* Each topic has a heading, after a blank row. */
-static int rows_before(const Picker *picker, size_t entry)
-{
-    return entry > 0 && starts_topic(picker, entry) ? 3 : 1;
+    if (!is_listed(picker, entry))
+        return 0;
+    const char *before = *topic;
+    *topic = picker->entries.items[entry].topic;
+    return before && strcmp(before, *topic) != 0 ? 3 : 1;
 }
 
 static int row_of(const Picker *picker, size_t entry)
 {
+    const char *topic = NULL;
     int row = 0;
     for (size_t i = 0; i <= entry; i++)
-        row += rows_before(picker, i);
+        row += rows_before(picker, i, &topic);
     return row;
 }
 
 size_t picker_entry_at(const Picker *picker, int x, int y)
 {
+    const char *topic = NULL;
     int row = picker->list.y - picker->top;
-    for (size_t i = 0; i < picker->catalogue.entries.count && rect_holds(picker->list, x, y); i++) {
-        row += rows_before(picker, i);
-        if (row == y)
+    for (size_t i = 0; i < picker->entries.count && rect_holds(picker->list, x, y); i++) {
+        row += rows_before(picker, i, &topic);
+        if (row == y && is_listed(picker, i))
             return i;
     }
     return NOT_FOUND;
@@ -95,25 +182,28 @@ size_t picker_entry_at(const Picker *picker, int x, int y)
 
 static void draw_list(Picker *picker, const Canvas *canvas)
 {
-    size_t count = picker->catalogue.entries.count;
-    int chosen = row_of(picker, picker->chosen), rows = row_of(picker, count - 1) + 1;
+    int chosen = row_of(picker, picker->chosen), height = canvas->area.height;
+    int rows = row_of(picker, picker->entries.count - 1) + 1, y = 0;
     picker->list = canvas->area;
-    picker->top = panel_scroll(picker->top, chosen - 1, chosen + (canvas->area.height > 3), rows,
-                               canvas->area.height);
-    Canvas names = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 2, canvas->area.height});
-    int y = -picker->top;
-    for (size_t i = 0; i < count; i++) {
-        const CatalogueEntry *entry = &picker->catalogue.entries.items[i];
-        y += rows_before(picker, i);
-        if (starts_topic(picker, i)) {
-            char topic[128];
-            snprintf(topic, sizeof topic, "%s", entry->topic);
-            topic[0] = (char)toupper((unsigned char)topic[0]);
-            panel_heading(&names, y - 1, topic);
+    picker->top = panel_scroll(picker->top, chosen - 1, chosen + height / 3, rows, height);
+    Canvas names = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 2, height});
+    const char *topic = NULL;
+    for (size_t i = 0; i < picker->entries.count; i++) {
+        int gap = rows_before(picker, i, &topic), row = (y += gap) - picker->top;
+        if (gap == 0)
+            continue;
+        if (gap > 1 || y == 1) {
+            char heading[128];
+            snprintf(heading, sizeof heading, "%s", topic);
+            heading[0] = (char)toupper((unsigned char)heading[0]);
+            panel_heading(&names, row - 1, heading);
         }
-        print_within(&names, 2, y, names.area.width, panel_pointer(&names, y, i == picker->chosen),
-                     entry->name);
+        print_within(&names, 2, row, names.area.width,
+                     panel_pointer(&names, row, i == picker->chosen),
+                     picker->entries.items[i].title);
     }
+    if (!topic)
+        print_wrapped(&names, 0, INK_MUTED, "Nothing has that in its name.");
     panel_scrollbar(canvas, picker->top, rows);
 }
 
@@ -130,8 +220,10 @@ static void draw_preview(Picker *picker, const Canvas *canvas)
         return;
     }
     const System *system = picker->preview->system;
-    print_within(&words, 0, 0, width, INK_STRONG,
-                 system->model->title[0] ? system->model->title : system->name);
+    const PickerEntry *entry = picker_entry(picker);
+    int x = print_within(&words, 0, 0, width, INK_STRONG, entry->title) + 2;
+    if (entry->title != entry->name && x + print_width(words.look, entry->name) <= words.area.width)
+        print(&words, x, 0, INK_FAINT, entry->name);
     words.area.height = height / 2;
     int y = (int)fmin(print_prose(&words, 1, INK_MUTED, system->model->about), words.area.height);
     Canvas picture = canvas_part(canvas, (Rect){0, y + 1, width, height});
@@ -146,10 +238,10 @@ void picker_render(Picker *picker, const Canvas *canvas)
 {
     int width = canvas->area.width, height = canvas->area.height;
     int list_width =
-        width < NARROWEST_WITH_PREVIEW ? width - 1 : (int)fmin(fmax(width / 5.0, 25), 34);
+        width < NARROWEST_WITH_PREVIEW ? width - 1 : (int)fmin(width * 0.4, LIST_WIDTH);
     Canvas list = canvas_part(canvas, (Rect){1, 0, list_width, height});
     Canvas preview = canvas_part(canvas, (Rect){list_width + 3, 0, width - list_width - 4, height});
     draw_list(picker, &list);
-    if (preview.area.width > 0)
+    if (preview.area.width > 0 && picker_entry(picker))
         draw_preview(picker, &preview);
 }

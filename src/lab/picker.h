@@ -3,11 +3,21 @@
 
 #include "core/system/catalogue.h"
 #include "lab/experiment.h"
+#include "lab/input.h"
+#include "lab/panel.h"
+
+typedef struct {
+    const char *name; /* as system_load takes it */
+    const char *topic, *title;
+} PickerEntry;
 
 /* Zeroed it is closed. */
 typedef struct {
     Catalogue catalogue;
+    LIST(PickerEntry) entries; /* a teacher's own first */
     size_t chosen;
+    Text search;    /* only entries that hold it are listed */
+    bool searching; /* so every character is part of it */
     int top;
     Rect list; /* on the screen, at the last render */
 
@@ -21,11 +31,16 @@ typedef struct {
 void picker_open(Picker *picker, const char *name);
 void picker_close(Picker *picker);
 
-/* What system_load takes for the chosen entry. */
-const char *picker_name(const Picker *picker);
+/* The chosen entry; NULL if the search has found none. */
+const PickerEntry *picker_entry(const Picker *picker);
 
 /* The entry at that cell of the screen, or NOT_FOUND. */
 size_t picker_entry_at(const Picker *picker, int x, int y);
+
+void picker_move(Picker *picker, Move move);
+
+/* Takes a key for the search, if it is one. */
+bool picker_type(Picker *picker, Input input);
 
 void picker_tick(Picker *picker, double seconds, size_t budget);
 void picker_render(Picker *picker, const Canvas *canvas);

@@ -5,18 +5,21 @@
 #include <string.h>
 
 #include "draw/number.h"
-#include "draw/print.h"
 #include "lab/panel.h"
+#include "lab/secrecy.h"
 
-enum { ENERGY_ROWS = 6, LABEL_WIDTH = 12, DIGITS = 4 };
+/* With more readings than a small panel holds, the watches come after this many coordinates. */
+enum { DIGITS = 4, FEW_READINGS = 6, LEADING_COORDINATES = 2 };
 
-static const double good_error = 1e-4, bad_error = 1e-2, rounding_noise = 1e-11;
+static const double rounding_noise = 1e-11;
 
 static void take_reading(Readout *readout, const Sim *sim, size_t column)
 {
     if (readout->count == MOST_READINGS)
         return;
-    double value = sim_values(sim)[column] / sim_columns(sim)[column].unit.factor;
+    const Column *shown = &sim_columns(sim)[column];
+    double value = sim_values(sim)[column];
+    value = (shown->wraps ? remainder(value, 2 * M_PI) : value) / shown->unit.factor;
     double *peak = &readout->readings[readout->count].peak;
     if (isfinite(value))
         *peak = fmax(fabs(value), *peak * 0.995); /* a spike is forgotten in a minute or so */
@@ -27,105 +30,27 @@ static void take_reading(Readout *readout, const Sim *sim, size_t column)
 void readout_take(Readout *readout, const Sim *sim)
 {
     readout->t = sim_time(sim);
+    readout->age = 0;
     readout->ledger = sim_ledger(sim);
     readout->peak_energy = fmax(readout->peak_energy, readout->ledger.kinetic);
     readout->count = 0;
-    size_t n = sim_degrees(sim);
-    for (size_t i = slice_end(sim_places(sim)->v); i < sim_column_count(sim); i++)
-        if (sim_columns(sim)[i].role == COLUMN_MULTIPLIER ||
-            sim_columns(sim)[i].role == COLUMN_WATCH)
-            take_reading(readout, sim, i);
-    readout->watch_count = readout->count;
-    for (size_t i = 1; i <= 2 * n && i <= MOST_READINGS; i++)
+    const ColumnLayout *places = sim_places(sim);
+    size_t phase = 2 * sim_degrees(sim),
+           watches = places->multipliers.count + places->watches.count;
+    size_t leading = phase + watches <= FEW_READINGS
+                         ? phase
+                         : (size_t)fmin(LEADING_COORDINATES, (double)sim_degrees(sim));
+    for (size_t i = 1; i <= leading; i++)
         take_reading(readout, sim, i);
-}
-
-int readout_height(const Readout *readout)
-{
-    return ENERGY_ROWS + readout->ledger.jacobi +
-           (readout->watch_count ? 1 + (int)readout->watch_count : 0);
-}
-
-static void draw_figure(const Canvas *canvas, int y, const char *label, Ink ink, const char *figure,
-                        const char *unit, int unit_width)
-{
-    int unit_x = canvas->area.width - unit_width;
-    int figure_x = print_right(canvas, unit_x - 1, y, ink, figure);
-    print_within(canvas, unit_x, y, unit_width, INK_MUTED, unit);
-    print_within(canvas, 2, y, figure_x - 3, INK_TEXT, label);
-}
-
-static void draw_bar(const Canvas *canvas, int y, int width, double share, Ink ink)
-{
-    int halves = (int)lround(2 * width * fmin(fmax(share, 0), 1));
-    for (int i = 0; i < width; i++) {
-        int filled = halves - 2 * i;
-        if (filled > 0)
-            canvas_put(canvas, LABEL_WIDTH + i, y,
-                       filled > 1 ? canvas_glyph(canvas, U'━', '#')
-                                  : canvas_glyph(canvas, U'╸', '='),
-                       ink);
-        else
-            canvas_put(canvas, LABEL_WIDTH + i, y, canvas_glyph(canvas, U'┈', '.'), INK_FAINT);
+    readout->first_watch = readout->count;
+    for (size_t i = slice_end(places->v); i < sim_column_count(sim); i++) {
+        ColumnRole role = sim_columns(sim)[i].role;
+        if ((role == COLUMN_MULTIPLIER || role == COLUMN_WATCH) && !secrecy_hides_column(sim, i))
+            take_reading(readout, sim, i);
     }
-}
-
-/* A hidden g would be plain to read from m g l. */
-static bool hides_something(const Sim *sim)
-{
-    const Model *model = sim_system(sim)->model;
-    for (size_t i = 0; i < model->settings.count; i++)
-        if (model->settings.items[i].hidden)
-            return true;
-    return false;
-}
-
-static Unit energy_unit(const Sim *sim)
-{
-    size_t column = slice_end(sim_places(sim)->v);
-    while (sim_columns(sim)[column].role != COLUMN_ENERGY)
-        column++;
-    return sim_columns(sim)[column].unit;
-}
-
-/* Both bars are on one scale, the potential's from its lowest, so what one gains the other loses.
- */
-static int draw_energy(Ledger ledger, const Sim *sim, const MotionBounds *reach,
-                       const Canvas *canvas)
-{
-    const struct {
-        const char *label;
-        double value;
-        Ink ink;
-    } rows[] = {{"kinetic", ledger.kinetic, INK_KINETIC},
-                {"potential", ledger.potential, INK_POTENTIAL},
-                {ledger.jacobi ? "T + V" : NULL, ledger.kinetic + ledger.potential, INK_TEXT},
-                {ledger.jacobi ? "Jacobi integral" : "total", ledger.energy, INK_STRONG},
-                {"work put in", ledger.work, INK_TEXT}};
-    Unit unit = energy_unit(sim);
-    double span = fmax(reach->most_kinetic, reach->most_potential - reach->least_potential);
-    double scale = fmax(span, fmax(fabs(reach->most_potential), fabs(reach->least_potential)));
-    int y = 0, unit_width = (int)fmax(print_width(canvas->look, unit.name), 1);
-    bool hidden = hides_something(sim);
-
-    panel_heading(canvas, y++, "Energy");
-    for (size_t i = 0; i < COUNT(rows); i++) {
-        Numeral figure = number_steady(rows[i].value / unit.factor, scale / unit.factor, DIGITS);
-        if (rows[i].label)
-            draw_figure(canvas, y++, rows[i].label, rows[i].ink, hidden ? "?" : figure.text,
-                        unit.name, unit_width);
-    }
-    Numeral longest = number_steady(-scale / unit.factor, scale / unit.factor, DIGITS);
-    int width =
-        canvas->area.width - LABEL_WIDTH - print_width(canvas->look, longest.text) - unit_width - 2;
-    draw_bar(canvas, 1, width, ledger.kinetic / span, INK_KINETIC);
-    draw_bar(canvas, 2, width, (ledger.potential - reach->least_potential) / span, INK_POTENTIAL);
-
-    double error = fabs(ledger.error);
-    Ink ink = error < good_error ? INK_GOOD : error < bad_error ? INK_WARNING : INK_ERROR;
-    draw_figure(canvas, y++, "error", ink, number_brief(error, error < bad_error ? 1 : 2).text, "",
-                unit_width);
-    return y;
+    readout->watch_count = readout->count - readout->first_watch;
+    for (size_t i = leading + 1; i <= phase && i <= MOST_READINGS; i++)
+        take_reading(readout, sim, i);
 }
 
 /* Not an atom, whose true readings would pass for rounding noise. */
@@ -136,9 +61,10 @@ static bool is_everyday(const Readout *readout)
 
 MenuLine readout_line(const Readout *readout, const Sim *sim, int digits)
 {
-    const Column *column = &sim_columns(sim)[readout->readings[readout->chosen - 1].column];
+    size_t chosen = readout->first_watch + readout->chosen - 1;
+    const Column *column = &sim_columns(sim)[readout->readings[chosen].column];
     MenuLine line = {"", "", column->unit.name,
-                     number_brief(readout->readings[readout->chosen - 1].value, digits)};
+                     number_brief(readout->readings[chosen].value, digits)};
     snprintf(line.name, sizeof line.name, "%s", column->name);
     const Model *model = sim_system(sim)->model;
     for (size_t i = 0; i < model->watches.count; i++)
@@ -147,61 +73,27 @@ MenuLine readout_line(const Readout *readout, const Sim *sim, int digits)
     return line;
 }
 
-/* Starts in row `y`, which may be negative to scroll. */
-static void draw_readings(const Readout *readout, const Sim *sim, size_t from, size_t to, int y,
-                          const Canvas *canvas)
+void readout_render(Readout *readout, const Sim *sim, const Canvas *canvas)
 {
-    int unit_width = 1;
-    for (size_t i = from; i < to; i++) {
-        Unit unit = sim_columns(sim)[readout->readings[i].column].unit;
-        unit_width = (int)fmax(unit_width, fmin(print_width(canvas->look, unit.name), 10));
-    }
-    for (size_t i = from; i < to; i++, y++) {
+    int width = canvas->area.width, count = (int)readout->count;
+    Canvas list = canvas_part(canvas, (Rect){0, 1, width, count});
+    Canvas rows = canvas_part(&list, (Rect){0, 0, width - 1, count});
+    Canvas heading = canvas_part(canvas, (Rect){0, 0, width - 1, 1});
+    int shown = list.area.height, reachable = (int)(readout->first_watch + readout->watch_count);
+    readout->crowded = shown > 0 && shown < reachable && readout->watch_count > 0;
+    int chosen = readout->chosen ? (int)(readout->first_watch + readout->chosen) - 1 : -1;
+    readout->top = panel_scroll(readout->top, chosen, chosen, count, shown);
+    panel_heading(&heading, 0, "Now");
+    for (int y = 0; y < shown; y++) {
+        int i = readout->top + y;
         const Column *column = &sim_columns(sim)[readout->readings[i].column];
         double value = readout->readings[i].value, peak = readout->readings[i].peak;
         bool noise = peak < rounding_noise && is_everyday(readout) && value != 0;
-        char name[64];
-        panel_spell_name(column->name, name, sizeof name);
-        draw_figure(canvas, y, column->role == COLUMN_RATE ? name : column->name,
-                    panel_pointer(canvas, y, i + 1 == readout->chosen),
-                    noise ? "≈ 0" : number_steady(value, peak, DIGITS).text, column->unit.name,
-                    unit_width);
+        Numeral figure = noise ? (Numeral){"≈ 0"} : number_steady(value, peak, DIGITS);
+        panel_row(&rows, y,
+                  (PanelRow){column->name, figure.text, column->unit.name,
+                             panel_pointer(&rows, y, i == chosen), INK_STRONG});
     }
-}
-
-static int draw_watches(Readout *readout, const Sim *sim, int y, const Canvas *canvas)
-{
-    int count = (int)readout->watch_count, chosen = (int)fmax((double)readout->chosen - 1, 0);
-    Canvas list = canvas_part(canvas, (Rect){0, y + 1, canvas->area.width, count});
-    int shown = list.area.height;
-    readout->crowded = shown < count;
-    if (shown == 0)
-        return y;
-    readout->top = panel_scroll(readout->top, chosen, chosen, count, shown);
-    char heading[64] = "Watches";
     if (readout->crowded)
-        snprintf(heading, sizeof heading, "Watches %d-%d of %d", readout->top + 1,
-                 readout->top + shown, count);
-    Canvas top = canvas_part(canvas, (Rect){0, y, canvas->area.width - 1, 1});
-    Canvas rows = canvas_part(&list, (Rect){0, 0, canvas->area.width - 1, shown});
-    panel_heading(&top, 0, heading);
-    draw_readings(readout, sim, 0, readout->watch_count, -readout->top, &rows);
-    panel_scrollbar(&list, readout->top, count);
-    return y + 1 + shown;
-}
-
-int readout_render(Readout *readout, const Sim *sim, const MotionBounds *reach,
-                   const Canvas *canvas)
-{
-    Canvas rows = canvas_part(canvas, (Rect){0, 0, canvas->area.width - 1, canvas->area.height});
-    int y = draw_energy(readout->ledger, sim, reach, &rows);
-    int states = (int)(readout->count - readout->watch_count);
-    int spare = canvas->area.height - readout_height(readout) - (states + 1), gap = spare >= 2;
-    if (readout->watch_count > 0)
-        y = draw_watches(readout, sim, y + gap, canvas);
-    if (states == 0 || spare < 0)
-        return y;
-    panel_heading(&rows, y + gap, "Now");
-    draw_readings(readout, sim, readout->watch_count, readout->count, y + gap + 1, &rows);
-    return y + gap + 1 + states;
+        panel_scrollbar(&list, readout->top, reachable);
 }

@@ -44,14 +44,15 @@ bool lab_replace_system(Lab *lab, System *system, Error *error)
         return false;
     }
     /* One that had no picture was on its plots only for want of one. */
-    size_t tab = lab->tab == 1 && stage_is_empty(&lab->experiment->stage) ? 0 : lab->tab;
+    size_t tab =
+        lab->tabs.current == 1 && stage_is_empty(&lab->experiment->stage) ? 0 : lab->tabs.current;
     size_t chosen = lab->menu.chosen;
-    int speed = lab->speed;
+    double doublings = lab->playback.doublings;
     stage_copy_outlook(&experiment->stage, &lab->experiment->stage);
     lab_install(lab, experiment);
     lab_show_tab(lab, tab);
     lab->menu.chosen = chosen < lab->menu.items.count ? chosen : 0;
-    lab->speed = speed;
+    lab->playback.doublings = doublings;
     return true;
 }
 
@@ -87,13 +88,13 @@ void lab_reload(Lab *lab)
         return;
     Error error;
     System *system = system_load(path, &error);
-    text_clear(&lab->fault);
+    text_clear(&lab->messages.fault);
     if (system && have_same_texts(system->model, lab->experiment->system->model)) {
         system_free(system);
     } else if (!system || !lab_replace_system(lab, system, &error)) {
-        text_clear(&lab->notice);
-        error_describe(&error, "", "", &lab->fault);
-    } else if (lab->notice.length == 0) {
+        text_clear(&lab->messages.notice);
+        error_describe(&error, "", "", &lab->messages.fault);
+    } else if (lab->messages.notice.length == 0) {
         lab_say(lab, INK_GOOD, "Reloaded %s", lab_model_path(lab));
     }
 }

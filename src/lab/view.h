@@ -17,10 +17,12 @@ typedef enum {
 typedef struct {
     const char *name;  /* one short word for its tab */
     const char *title; /* for the help and the manual */
-    bool wide;         /* where there is room for only one, it takes the place of the scene */
+    char key;          /* that goes straight to it, if it is past the digits; or 0 */
+    bool wide;         /* the scene is not shown beside it, unless the window is very wide */
+    bool fills;        /* nor is the panel */
 
-    /* While it is shown its keys come before the lab's. The lab leaves d f g n o u y z and the
-     * capitals but H J K L free. A view that takes the arrows leaves h j k l to the menu. */
+    /* While it is shown its keys come before the lab's. The lab leaves d f g n o u y z
+     * and D N U Y Z free. A view that takes the arrows leaves h j k l to the menu. */
     const Action *actions;
     size_t action_count;
 
@@ -43,6 +45,10 @@ typedef struct {
 
     /* The mouse within the canvas of the last render, in that canvas's cells. */
     void (*point)(void *view, Input input);
+
+    /* For the commands `show` and `span`. */
+    bool (*take_columns)(void *view, const char *names, Error *error);
+    void (*set_span)(void *view, double seconds);
 } ViewKind;
 
 /* In the order of their tabs. The first is the one that a model with no picture opens on. */
@@ -54,6 +60,9 @@ const History *lab_history(const Lab *lab);
 /* The system's time that passes in one of the user's seconds at normal speed: 1, unless the system
  * is very quick or very slow. The history's interval is a hundredth of it. */
 double lab_time_scale(const Lab *lab);
+
+/* The lowest potential energy that the motion reaches, from which energies are shown. */
+double lab_least_potential(const Lab *lab);
 
 /* Restarts, unpaused, with these values for the settings, in SI. It calls `changed` on every view
  * before it returns. On failure it shows the reason, and nothing has changed. */

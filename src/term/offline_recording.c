@@ -1,6 +1,5 @@
 #include "term/offline_recording.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
@@ -9,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/system/catalogue.h"
 #include "term/display.h"
 #include "term/recorder.h"
 #include "term/signals.h"
@@ -37,50 +35,14 @@ Look recording_look(LookWish wish)
     return (Look){console_glyphs(wish, GLYPHS_BLOCKS), colors, BACKGROUND_DARK};
 }
 
-/* A built-in system is found in any case, and a file beside the script before any other. */
-static bool open_system(const Take *take, const char *name, Error *error)
-{
-    Text small = {0}, beside = {0};
-    for (const char *c = name; *c; c++)
-        text_printf(&small, "%c", *c == ' ' ? '-' : tolower((unsigned char)*c));
-    const char *script = take->script->path, *slash = strrchr(script, '/');
-    text_printf(&beside, "%.*s%s", slash && *name != '/' ? (int)(slash + 1 - script) : 0, script,
-                name);
-    if (builtin_find(text_string(&small)))
-        name = text_string(&small);
-    else if (access(text_string(&beside), F_OK) == 0)
-        name = text_string(&beside);
-    bool opened = lab_open_system(take->lab, name, error);
-    text_destroy(&small);
-    text_destroy(&beside);
-    return opened;
-}
-
-static const char *preset_in_any_case(const Lab *lab, const char *name)
-{
-    const Model *model = lab_sim(lab) ? sim_system(lab_sim(lab))->model : NULL;
-    if (model && model_find_preset(model, name) == NOT_FOUND)
-        for (size_t i = 0; i < model->presets.count; i++)
-            if (strcasecmp(model->presets.items[i].name, name) == 0)
-                return model->presets.items[i].name;
-    return name;
-}
-
 static bool perform(Take *take, const Cue *cue, Error *error)
 {
-    Lab *lab = take->lab;
-    switch (cue->kind) {
-    case CUE_SET: return lab_assign(lab, cue->text, error);
-    case CUE_SYSTEM: return open_system(take, cue->text, error);
-    case CUE_PRESET: return lab_apply_preset(lab, preset_in_any_case(lab, cue->text), error);
-    case CUE_KEY: lab_input(lab, cue->key); break;
-    case CUE_CAPTION: lab_set_caption(lab, cue->text); break;
-    case CUE_MARKER: cast_marker(&take->cast, cue->time, cue->text); break;
-    case CUE_END: break;
-    }
-    for (LabRequest request; (request = lab_take_request(lab)) != LAB_WANTS_NOTHING;)
+    if (cue_is(cue, "marker"))
+        cast_marker(&take->cast, cue->time, cue->text);
+    bool done = cue_perform(cue, take->lab, error);
+    for (LabRequest request; (request = lab_take_request(take->lab)) != LAB_WANTS_NOTHING;)
         take->quit |= request == LAB_WANTS_QUIT;
-    return true;
+    return done;
 }
 
 static void pass_time(Take *take, double until)
@@ -99,12 +61,8 @@ static bool run_until(Take *take, double until, Error *error)
         if (cue->time > until)
             break;
         pass_time(take, cue->time);
-        if (!perform(take, cue, error)) {
-            /* A mistake in a model's file keeps its own place. */
-            if (!error->file[0] || cue->kind != CUE_SYSTEM)
-                error_locate(error, cue->place);
+        if (!perform(take, cue, error))
             return false;
-        }
     }
     if (!take->quit)
         pass_time(take, until);
@@ -114,7 +72,7 @@ static bool run_until(Take *take, double until, Error *error)
 double recording_usual_length(const Script *script)
 {
     const Cue *last = script->cues.count ? &script->cues.items[script->cues.count - 1] : NULL;
-    if (last && last->kind == CUE_END)
+    if (last && cue_is(last, "end"))
         return last->time;
     return fmax(usual_seconds, last ? last->time + closing_seconds : 0);
 }

@@ -1,9 +1,9 @@
 /* Makes a cast of the lab with no terminal and no clock, so that it is the same on every run. */
 #pragma once
 
+#include "lab/commands/script.h"
 #include "lab/lab.h"
 #include "term/console.h"
-#include "term/script.h"
 
 typedef struct {
     const char *path; /* "-" is standard output */

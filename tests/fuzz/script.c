@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "term/script.h"
+#include "lab/commands/script.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 

@@ -1,5 +1,6 @@
 #include "lab/driver.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,6 +69,12 @@ void driver_enter(Driver *driver, const char *text)
     driver_press(driver, "Enter");
 }
 
+void driver_command(Driver *driver, const char *line)
+{
+    driver_press(driver, ":");
+    driver_enter(driver, line);
+}
+
 void driver_point(Driver *driver, InputKind kind, int x, int y)
 {
     lab_render(driver->lab, &driver->screen);
@@ -78,6 +85,12 @@ void driver_wait(Driver *driver, double seconds)
 {
     for (long frames = lround(seconds * FRAMES_PER_SECOND); frames > 0; frames--)
         lab_tick(driver->lab, 1.0 / FRAMES_PER_SECOND, AMPLE_BUDGET);
+}
+
+void put_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "w");
+    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
 void screen_as_text(const Screen *screen, Text *out)

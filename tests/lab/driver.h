@@ -24,6 +24,9 @@ void driver_press(Driver *driver, const char *names);
 /* Types the text, then Enter. */
 void driver_enter(Driver *driver, const char *text);
 
+/* Types the line at the prompt. */
+void driver_command(Driver *driver, const char *line);
+
 /* Renders first, as the user has seen what they point at. */
 void driver_point(Driver *driver, InputKind kind, int x, int y);
 
@@ -38,6 +41,8 @@ Rect driver_find(Driver *driver, const char *text);
 
 double driver_column(const Driver *driver, const char *name);
 double driver_setting(const Driver *driver, const char *name);
+
+void put_file(const char *path, const char *text);
 
 /* Any screen as driver_screen gives it. */
 void screen_as_text(const Screen *screen, Text *out);

@@ -52,10 +52,10 @@ START_TEST(doubling_the_mass_doubles_the_energy_at_once)
     driver_wait(driver, 0.3);
     driver_press(driver, "Space");
     double theta = driver_column(driver, "theta");
-    assert_shows(driver, "-4.905 J");
+    assert_shows(driver, "total       4.905 J");
     driver_press(driver, "Enter");
     driver_enter(driver, "1 + 1");
-    assert_shows(driver, "-9.81");
+    assert_shows(driver, "total       9.810 J");
     assert_near(driver_column(driver, "work"), -4.905, 1e-8);
     ck_assert_double_eq(driver_column(driver, "theta"), theta);
     assert_near(sim_ledger(lab_sim(driver->lab)).error, 0, 1e-8);
@@ -177,10 +177,10 @@ START_TEST(the_method_key_is_offered_only_where_it_works)
 {
     Driver *driver = driver_open("pendulum");
     driver_resize(driver, 250, 50);
-    assert_shows(driver, "i method  q quit");
+    assert_shows(driver, "i method  r restart");
     driver = driver_open("solid");
     driver_resize(driver, 250, 50);
-    assert_shows(driver, "zoom  q quit");
+    assert_shows(driver, "zoom  r restart");
 }
 END_TEST
 
@@ -218,7 +218,7 @@ START_TEST(one_link_of_a_chain_can_be_set)
     driver_press(driver, "Down Enter");
     driver_enter(driver, "250");
     driver_press(driver, "Down Enter");
-    assert_shows(driver, "m250 in kg");
+    assert_shows(driver, "m₂₅₀ in kg");
     driver_enter(driver, "7");
     ck_assert_double_eq(driver_setting(driver, "m250"), 7);
     ck_assert_double_eq(driver_setting(driver, "m249"), driver_setting(driver, "m"));
@@ -257,6 +257,7 @@ END_TEST
 START_TEST(the_wheel_changes_the_parameter_under_it)
 {
     Driver *driver = driver_open("double-pendulum");
+    driver_press(driver, "a");
     Rect row = driver_find(driver, "l2");
     driver_point(driver, INPUT_SCROLL_UP, row.x, row.y);
     assert_near(driver_setting(driver, "l2"), 1.1, 1e-12);

@@ -12,12 +12,6 @@
 #include "lab/driver.h"
 #include "term/expect.h"
 
-static void put_file(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "w");
-    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
-}
-
 static const char *file_text(const char *path)
 {
     static Text text;
@@ -178,7 +172,8 @@ START_TEST(the_picker_has_a_teachers_models_even_broken_ones)
     setenv("XDG_DATA_HOME", "/nonexistent", 1);
     setenv("XDG_DATA_DIRS", "/nonexistent", 1);
     Driver *driver = driver_open(NULL);
-    driver_press(driver, "End");
+    assert_shows(driver, "Local models");
+    driver_press(driver, "/ z z");
     assert_shows(driver, "oops");
     driver_press(driver, "Enter");
     ck_assert_ptr_null(lab_sim(driver->lab));

@@ -1,5 +1,6 @@
 /* What the lab shows. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/document.h"
@@ -29,6 +30,11 @@ START_TEST(every_system_runs_in_plain_ascii)
     driver_wait(driver, 0.3);
     assert_shows(driver, "kinetic");
     assert_not_shown(driver, "warning");
+    assert_shows(driver, "Now -");
+    for (int y = 2; y < 22; y++) /* no word of the panel is cut */
+        for (int x = 55; x < 80; x++)
+            ck_assert(driver->screen.cells[80 * y + x - 1].character != '.' ||
+                      driver->screen.cells[80 * y + x].character != '.');
     assert_near(lab_time_scale(driver->lab), 1, 0);
     const char *const keys[] = {"p", "?", "m", "Escape Enter"};
     for (size_t i = 0; i < COUNT(keys); i++) {
@@ -198,8 +204,7 @@ START_TEST(a_driven_hoop_has_a_jacobi_integral)
     Driver *driver =
         driver_open_text("coord a = 1\nT = (a'^2 + 4 sin(a)^2)/2\nV = -cos(a)\ndraw bob (a, 0)\n");
     driver_wait(driver, 1);
-    assert_shows(driver, "T + V");
-    Rect row = driver_find(driver, "Jacobi integral"), figure = driver_find(driver, "-1.956");
+    Rect row = driver_find(driver, "Jacobi"), figure = driver_find(driver, "-1.956");
     ck_assert_int_eq(row.y, figure.y); /* -2 sin(1)^2 - cos(1) */
 }
 END_TEST
@@ -247,11 +252,11 @@ START_TEST(watches_that_do_not_fit_can_be_reached)
         text_printf(&source, "watch w%d = %d k \"number %d\"\n", i, i, i);
     Driver *driver = driver_open_text(text_string(&source));
     text_destroy(&source);
-    assert_shows(driver, "of 20");
-    assert_not_shown(driver, "w20");
+    assert_shows(driver, "w₁ ");
+    assert_not_shown(driver, "w₂₀");
     driver_press(driver, "Up");
-    assert_shows(driver, "▸ w20");
-    assert_shows(driver, "w20 = 20  number 20");
+    assert_shows(driver, "▸ w₂₀");
+    assert_shows(driver, "w₂₀ = 20  number 20");
     driver_press(driver, "Right");
     assert_shows(driver, "cannot be set");
     driver_press(driver, "Down Right");
@@ -304,40 +309,63 @@ END_TEST
 START_TEST(the_help_lists_every_action)
 {
     Driver *driver = driver_open("pendulum");
-    driver_resize(driver, 80, 200);
     driver_press(driver, "?");
-    ActionTable table;
-    for (size_t i = 0; lab_key_table(i, &table); i++)
-        for (size_t k = 0; k < table.count; k++)
-            assert_shows(driver, table.actions[k].help);
+    static const char *const at_a_glance[] = {"Space pause", "r restart",   "[ ] speed",
+                                              "t trails",    "w write CSV", "Scroll down"};
+    for (size_t i = 0; i < COUNT(at_a_glance); i++)
+        assert_shows(driver, at_a_glance[i]);
+    driver_resize(driver, 80, 300);
+    KeyGuide guide = {0};
+    lab_list_keys(driver->lab, &guide);
+    ck_assert_uint_gt(guide.count, 60);
+    for (size_t i = 0; i < guide.count; i++)
+        assert_shows(driver, guide.items[i].help);
+    free(guide.items);
+
+    driver = driver_open_with("pendulum", (LabOptions){.kiosk = true});
+    driver_resize(driver, 80, 300);
+    driver_press(driver, "?");
+    assert_shows(driver, ":restart");
+    assert_not_shown(driver, ":edit");
+    assert_not_shown(driver, "record");
 }
 END_TEST
 
-static void add_roff(Text *out, const char *text)
+static void add_roff(Text *out, const char *text, const char *end)
 {
     text_add(out, strchr(".'", *text) ? "\\&" : "");
     for (; *text; text++)
         text_printf(out, *text == '-' ? "\\%c" : "%c", *text);
-    text_add(out, "\n");
+    text_add(out, end);
 }
 
 /* When this fails, the page should hold what it leaves in keys.roff. */
 START_TEST(the_manual_lists_the_same_keys)
 {
     Text expected = {0}, page = {0};
-    ActionTable table;
+    KeyGuide guide = {0};
+    lab_list_keys(NULL, &guide);
     text_add(&expected, ".\\\" The action tables begin.\n");
-    for (size_t i = 0; lab_key_table(i, &table); i++) {
-        text_printf(&expected, ".SS %s\n", table.title);
-        for (size_t k = 0; k < table.count; k++) {
-            text_add(&expected, ".TP 16\n.B ");
-            add_roff(&expected, table.actions[k].keys);
-            add_roff(&expected, table.actions[k].help);
-        }
+    for (size_t i = 0; i < guide.count; i++) {
+        const KeyEntry *entry = &guide.items[i];
+        if (i == 0 || entry->group != entry[-1].group)
+            text_printf(&expected, ".SS %s\n", entry->group);
+        char ways[200];
+        snprintf(ways, sizeof ways, "%s%s%s%s%s", entry->keys ? entry->keys : "",
+                 !entry->name  ? ""
+                 : entry->keys ? "   :"
+                               : ":",
+                 entry->name ? entry->name : "", entry->usage ? " " : "",
+                 entry->usage ? entry->usage : "");
+        text_add(&expected, ".TP 16\n\\fB");
+        add_roff(&expected, ways, "\\fP\n");
+        add_roff(&expected, entry->help, "\n");
     }
+    free(guide.items);
     text_add(&expected, ".\\\" The action tables end.\n");
     Error error;
-    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula-lab.1", &page, &error), "%s", error.message);
+    ck_assert_msg(document_read(SOURCE_DIR "/man/pendula-lab.1", &page, &error), "%s",
+                  error.message);
     if (!strstr(text_string(&page), text_string(&expected))) {
         FILE *file = fopen(BUILD_DIR "/keys.roff", "w");
         ck_assert(file && fputs(text_string(&expected), file) >= 0 && fclose(file) == 0);

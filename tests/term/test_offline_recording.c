@@ -120,8 +120,9 @@ END_TEST
 
 START_TEST(the_tour_runs_to_its_end)
 {
-    expect_command(
-        "pendula record --script '" SOURCE_DIR "/src/term/tour.script' -o a.cast --fps 1", 0, "");
+    expect_command("pendula record --script '" SOURCE_DIR
+                   "/src/lab/commands/tour.script' -o a.cast --fps 1",
+                   0, "");
     Replay replay = replay_cast("a.cast", INFINITY);
     ck_assert_double_gt(replay.seconds, 60);
     assert_contains(text_string(&replay.markers), "Chaos");

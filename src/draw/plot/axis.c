@@ -176,5 +176,5 @@ void axis_title(const Axis *axis, Look look, Text *out)
 {
     text_add(out, axis->label ? symbols_of(look, axis->label).text : "");
     if (axis->unit.name && axis->unit.name[0])
-        text_printf(out, axis->label ? " (%s)" : "%s", symbols_of(look, axis->unit.name).text);
+        text_printf(out, axis->label ? " (%s)" : "(%s)", symbols_of(look, axis->unit.name).text);
 }

@@ -5,7 +5,7 @@
 #include "draw/canvas.h"
 
 /* Fewer ticks are tried before the data is left with less than this share of the room. */
-static const double FAIR_FILL = 0.8;
+static const double FAIR_FILL = 0.72;
 
 /* The share of the axis between neighbouring ticks; 0 if that varies, as for 1, 2, 5, 10. */
 static double even_gap(const Axis *axis, const Ticks *ticks)

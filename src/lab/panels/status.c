@@ -1,23 +1,13 @@
 /* What the lab says below the picture: the status, and the messages that cover it. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "draw/print.h"
-#include "lab/state.h"
+#include "draw/symbols.h"
+#include "lab/panels/panels.h"
 
 enum { SECONDS_PER_ROW = 6, MOST_PAGES = 12, STATUS_DIGITS = 9 };
-
-static void draw_choice(const Lab *lab, const Canvas *bar)
-{
-    const Sim *sim = lab_sim(lab);
-    MenuLine line = lab->readout.chosen
-                        ? readout_line(&lab->readout, sim, STATUS_DIGITS)
-                        : menu_line(&lab->menu, sim_setup(sim), lab->menu.chosen, STATUS_DIGITS);
-    int y = bar->area.height - 1;
-    int x = print_format(bar, 0, y, INK_ACCENT, "%s = %s%s%s", line.name, line.value.text,
-                         line.unit[0] ? " " : "", line.unit);
-    print_within(bar, x + 2, y, bar->area.width, INK_MUTED, line.description);
-}
 
 static bool ends_sentence(const char *text, size_t length)
 {
@@ -35,9 +25,9 @@ static size_t page_length(const Canvas *bar, const char *text)
 }
 
 /* A long description comes a page at a time. */
-static void draw_about(const Lab *lab, const Canvas *bar)
+static void draw_about(const Overview *lab, const Canvas *bar)
 {
-    const char *pages[MOST_PAGES], *rest = lab->experiment->system->model->about;
+    const char *pages[MOST_PAGES], *rest = lab->about;
     size_t lengths[MOST_PAGES], count = 0;
     for (; *rest && count < MOST_PAGES; count++) {
         pages[count] = rest;
@@ -47,7 +37,8 @@ static void draw_about(const Lab *lab, const Canvas *bar)
     }
     if (count == 0)
         return;
-    size_t page = (size_t)fmod(lab->age / (SECONDS_PER_ROW * bar->area.height), (double)count);
+    size_t page =
+        (size_t)fmod(lab->playback->age / (SECONDS_PER_ROW * bar->area.height), (double)count);
     Text text = {0};
     text_printf(&text, "%.*s%s", (int)lengths[page], pages[page],
                 ends_sentence(pages[page], lengths[page]) ? "" : "…");
@@ -55,24 +46,42 @@ static void draw_about(const Lab *lab, const Canvas *bar)
     text_destroy(&text);
 }
 
-void lab_render_status(const Lab *lab, const Canvas *bar)
+static bool has_choice_to_tell(const Overview *lab, const Placement *placement)
 {
-    Error drift;
-    if (lab->focus != FOCUS_RUN || bar->area.height == 0 || lab->caption.length > 0 ||
-        lab->notice.length > 0 || lab->prompt.answer || experiment_has_ended(lab->experiment))
-        return;
-    bool menu_shown = lab->menu_area.height > 0;
-    bool choosing = lab->menu.items.count > 0 && (lab->browsing || (!menu_shown && lab->tab > 0));
-    if (lab_is_slowed(lab))
-        print_format(bar, 0, bar->area.height - 1, INK_WARNING,
-                     "Too heavy for real time: slowed to %s%% of the speed.",
-                     number_brief(100 * lab->kept_up, 2).text);
-    else if (choosing || lab->readout.chosen)
-        draw_choice(lab, bar);
-    else if (sim_drift(lab_sim(lab), &drift))
-        print_prose(bar, 0, INK_WARNING, drift.message);
-    else if (!lab->about_shown)
-        draw_about(lab, bar);
+    bool out_of_sight = placement->menu.height == 0 && lab->tabs->current != TAB_SCENE;
+    return lab->readout->chosen ||
+           (lab->menu->items.count > 0 && (lab->chrome->browsing || out_of_sight));
+}
+
+static bool is_status_free(const Overview *lab)
+{
+    return lab->chrome->focus == FOCUS_RUN && lab->messages->caption.length == 0 &&
+           lab->messages->notice.length == 0 && !lab->prompt->answer &&
+           !experiment_has_ended(lab->experiment);
+}
+
+/* Rewrites the "t = 1.23456789: " that the core's messages start with, for the eye. */
+static Error with_brief_time(Error error)
+{
+    char *rest = error.message;
+    double t = strncmp(rest, "t = ", 4) == 0 ? strtod(rest + 4, &rest) : 0;
+    Error brief = error;
+    if (*rest == ':')
+        error_set(&brief, "t = %s s%s", number_brief(t, 4).text, rest);
+    return brief;
+}
+
+static Error ending_of(const Experiment *experiment)
+{
+    return with_brief_time(*sim_ending(experiment->sim));
+}
+
+bool drift_warning(const Experiment *experiment, Error *warning)
+{
+    if (!sim_drift(experiment->sim, warning))
+        return false;
+    *warning = with_brief_time(*warning);
+    return true;
 }
 
 /* Lays a message over whatever is above row `*bottom`, which then moves up past it. */
@@ -91,29 +100,95 @@ static void lay_message(const Canvas *screen, int *bottom, Ink ink, const char *
         print_wrapped(&band, 0, ink, text);
 }
 
-void lab_render_messages(const Lab *lab, const Canvas *screen)
+/* The chosen parameter with its description, whole; and after an edit, how to get a clean run. */
+static void lay_choice(const Overview *lab, const Placement *placement, const Canvas *screen,
+                       int *bottom)
 {
-    int bottom = lab->layout.hints.y;
-    if (lab->caption.length > 0 && !lab->prompt.answer) {
-        bottom++;
-        lay_message(screen, &bottom, INK_STRONG, text_string(&lab->caption), true);
-        bottom = (int)fmin(bottom, lab->layout.hints.y);
+    static const char clean[] = "r gives a clean run";
+    const Sim *sim = lab->experiment->sim;
+    Text words = {0}, value = {0};
+    if (has_choice_to_tell(lab, placement)) {
+        MenuLine line = lab->readout->chosen ? readout_line(lab->readout, sim, STATUS_DIGITS)
+                                             : menu_line(lab->menu, sim_setup(sim),
+                                                         lab->menu->chosen, STATUS_DIGITS);
+        text_printf(&words, "%s = %s%s%s", line.name, line.value.text, line.unit[0] ? " " : "",
+                    line.unit);
+        text_add(&value, symbols_of(screen->look, text_string(&words)).text);
+        text_clear(&words);
+        text_printf(&words, "%s  %s", text_string(&value), line.description);
     }
-    if (lab->prompt.answer) {
-        lay_message(screen, &bottom, INK_TEXT, " ", false);
-        Canvas line = canvas_part(screen, (Rect){1, bottom, screen->area.width - 2, 1});
-        prompt_render(&lab->prompt, &line);
+    int spare = screen->area.width - 2 - print_width(screen->look, text_string(&words));
+    bool edited = lab->experiment->edited, beside = spare > (int)sizeof clean;
+    if (edited && (!beside || words.length == 0))
+        lay_message(screen, bottom, INK_WARNING, "Changed in flight: r gives a clean run.", false);
+    if (words.length > 0) {
+        lay_message(screen, bottom, INK_MUTED, text_string(&words), false);
+        print(screen, 1, *bottom, INK_ACCENT, text_string(&value));
+        if (edited && beside)
+            print_right(screen, screen->area.width - 1, *bottom, INK_WARNING, clean);
     }
+    text_destroy(&words);
+    text_destroy(&value);
+}
+
+static void lay_status(const Overview *lab, const Placement *placement, const Canvas *screen,
+                       int *bottom)
+{
+    Rect area = placement->layout.status;
+    Canvas bar = canvas_part(screen, (Rect){1, area.y, area.width - 2, area.height});
+    if (area.height == 0)
+        return;
+    if (playback_is_slowed(lab->playback) && !lab->paused)
+        print_format(&bar, 0, area.height - 1, INK_WARNING,
+                     "Too heavy for real time: slowed to %s%% of the speed.",
+                     number_brief(100 * (1 - lab->playback->shortfall), 2).text);
+    else if (has_choice_to_tell(lab, placement) || lab->experiment->edited)
+        lay_choice(lab, placement, screen, bottom);
+    else if (!placement->about_shown)
+        draw_about(lab, &bar);
+}
+
+static void lay_prompt(const Prompt *prompt, const Canvas *screen, int *bottom, bool advise)
+{
+    lay_message(screen, bottom, INK_TEXT, " ", false);
+    Canvas line = canvas_part(screen, (Rect){1, *bottom, screen->area.width - 2, 1});
+    prompt_render(prompt, &line);
+    Text advice = {0};
+    prompt_advise(prompt, &advice);
+    if (advise && advice.length > 0)
+        lay_message(screen, bottom, INK_MUTED, text_string(&advice), false);
+    text_destroy(&advice);
+}
+
+void draw_messages(const Overview *lab, const Placement *placement, const Canvas *screen)
+{
+    const Messages *messages = lab->messages;
     const Experiment *experiment = lab->experiment;
-    if (lab->notice.length > 0) {
-        lay_message(screen, &bottom, lab->notice_ink, text_string(&lab->notice), false);
-    } else if (lab->focus == FOCUS_RUN && experiment_has_ended(experiment)) {
-        Ink ink = experiment->outcome == SIM_STOPPED ? INK_WARNING : INK_ERROR;
-        lay_message(screen, &bottom, ink, sim_ending(experiment->sim)->message, false);
+    bool running = lab->chrome->focus == FOCUS_RUN;
+    int bottom = placement->layout.hints.y;
+    if (is_status_free(lab))
+        lay_status(lab, placement, screen, &bottom);
+    if (messages->caption.length > 0 && !lab->prompt->answer) {
+        bottom = screen->area.height;
+        lay_message(screen, &bottom, INK_STRONG, text_string(&messages->caption), true);
+        bottom = (int)fmin(bottom, placement->layout.hints.y);
     }
-    if (lab->fault.length > 0 && lab->focus == FOCUS_RUN) {
-        lay_message(screen, &bottom, INK_ERROR, text_string(&lab->fault), false);
+    if (lab->prompt->answer)
+        lay_prompt(lab->prompt, screen, &bottom, messages->notice.length == 0);
+    if (messages->notice.length > 0) {
+        lay_message(screen, &bottom, messages->notice_ink, text_string(&messages->notice), false);
+    } else if (running && experiment_has_ended(experiment) && !lab->prompt->answer) {
+        Ink ink = experiment->outcome == SIM_STOPPED ? INK_WARNING : INK_ERROR;
+        lay_message(screen, &bottom, ink, ending_of(experiment).message, false);
+    }
+    if (messages->fault.length > 0 && running) {
+        lay_message(screen, &bottom, INK_ERROR, text_string(&messages->fault), false);
         lay_message(screen, &bottom, INK_WARNING,
                     "The last good model runs on. e edits the file; Escape hides this.", false);
     }
+    /* It has rows of its own, but whatever else is being said may push it up. */
+    Error drift;
+    bottom = (int)fmin(bottom, placement->layout.status.y);
+    if (running && drift_warning(experiment, &drift))
+        lay_message(screen, &bottom, INK_WARNING, drift.message, false);
 }

@@ -91,7 +91,13 @@ size_t step_round(size_t choice, size_t count, int which)
 
 size_t step_column(const Sim *sim, size_t column, int which)
 {
-    return 1 + step_round(column - 1, sim_column_count(sim) - 1, which);
+    size_t count = sim_column_count(sim) - 1;
+    for (size_t tried = 0; tried < count; tried++) {
+        column = 1 + step_round(column - 1, count, which);
+        if (!secrecy_hides_column(sim, column))
+            break;
+    }
+    return column;
 }
 
 Plane plane_of(const Sim *sim, size_t column)
@@ -153,7 +159,7 @@ void plane_step_up(void *target, int which)
     view->plane.y = step_column(lab_sim(view->lab), view->plane.y, which);
 }
 
-static bool take_plane(void *target, const char *text, Error *error)
+bool take_plane(void *target, const char *text, Error *error)
 {
     PlaneView *view = target;
     size_t columns[2];

@@ -4,6 +4,7 @@
 #include "draw/must.h"
 #include "draw/plot/plot.h"
 #include "draw/print.h"
+#include "lab/secrecy.h"
 #include "lab/views/views.h"
 
 /* Cuts rows off the top or the bottom of a canvas, and returns them. */
@@ -24,7 +25,7 @@ bool is_small_enough(const Sim *sim, size_t limit, const char *command, Error *e
 /* The next or, for a `which` of 1, the previous of `count` choices, going round. */
 size_t step_round(size_t choice, size_t count, int which);
 
-/* The same among the columns after t. */
+/* The same among the columns after t that are not hidden. */
 size_t step_column(const Sim *sim, size_t column, int which);
 
 /* Two columns to plot against each other. */
@@ -52,6 +53,7 @@ typedef struct {
 void plane_step_across(void *target, int which);
 void plane_step_up(void *target, int which);
 void plane_ask(void *target, int which);
+bool take_plane(void *target, const char *text, Error *error);
 
 typedef LIST(double) Samples;
 

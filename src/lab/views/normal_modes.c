@@ -145,18 +145,21 @@ static void tick(void *target, size_t budget)
 
 static void draw_equilibrium(const ModeList *view, Canvas *canvas, const Column *coordinates)
 {
-    Text text = {0};
-    text_add(&text, "About ");
-    for (size_t i = 0; i < view->modes.degrees && text.length < 400; i++) {
+    Canvas row = take_top(canvas, 2);
+    int x = print(&row, 1, 0, INK_TEXT, "About");
+    for (size_t i = 0; i < view->modes.degrees; i++) {
         double value = view->modes.equilibrium[i];
         value = coordinates[i].wraps ? remainder(value, 2 * M_PI) : value;
         value = fabs(value) < 1e-9 * view->scales[i] ? 0 : value;
-        text_printf(&text, "%s%s = %s", i ? ", " : "", coordinates[i].name,
-                    number_with_unit(value, coordinates[i].unit, 4).text);
+        Symbols name = symbols_of(row.look, coordinates[i].name);
+        Symbols figure = symbols_quantity(row.look, value, coordinates[i].unit, 4);
+        int width = print_width(row.look, name.text) + print_width(row.look, figure.text);
+        if (x + width + (int)sizeof ",  = , ..." > row.area.width) {
+            print(&row, x, 0, INK_TEXT, ", …");
+            return;
+        }
+        x = print_format(&row, x, 0, INK_TEXT, "%s %s = %s", i ? "," : "", name.text, figure.text);
     }
-    Canvas row = take_top(canvas, 2);
-    print_within(&row, 1, 0, row.area.width - 1, INK_TEXT, text_string(&text));
-    text_destroy(&text);
 }
 
 static void draw_mode(const ModeList *view, const Canvas *canvas, int y, size_t index)
@@ -199,7 +202,8 @@ static void draw_bars(const Canvas *canvas, const Column *coordinates, const dou
     int half = (canvas->area.width - NAME_WIDTH - FIGURE_WIDTH - 4) / 2;
     int middle = NAME_WIDTH + 2 + half;
     for (int y = 0; y < (int)n; y++) {
-        print_within(canvas, 1, y, NAME_WIDTH, INK_TEXT, coordinates[y].name);
+        print_within(canvas, 1, y, NAME_WIDTH, INK_TEXT,
+                     symbols_of(canvas->look, coordinates[y].name).text);
         print_upright_rule(canvas, middle, y, 1, INK_MUTED);
         int length = (int)lround(fmin(fabs(shape[y]), 1) * half), way = shape[y] < 0 ? -1 : 1;
         for (int i = 1; i <= length; i++)
@@ -221,7 +225,7 @@ static void draw_shape(const ModeList *view, Canvas *canvas, const Column *coord
     Unit unit = coordinates[largest_in(view, mode)].unit;
     if (index == view->chosen)
         print_format(&title, x, 1, INK_MUTED, ": g starts it at %s",
-                     number_with_unit(amplitude_of(view, mode), unit, 3).text);
+                     symbols_quantity(canvas->look, amplitude_of(view, mode), unit, 3).text);
     if ((int)n > canvas->area.height) {
         plot_mode_shapes(canvas, &mode->shape, 1, n);
         return;

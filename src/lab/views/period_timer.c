@@ -1,4 +1,4 @@
-/* The period of one column, and its spectrum, measured from the present state onwards. */
+/* The period of one column, and its spectrum, measured on a copy of the run from its start. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +21,7 @@ typedef struct {
     Lab *lab;
     size_t column, sampled; /* the spectrum is of the column, or of its rate */
     bool stale, log;
+    Sim *origin; /* the state that they start from */
     Probe timer, sampler;
     PeriodReading reading;
     const Spectrum *spectrum; /* the sampler's; NULL at first */
@@ -29,7 +30,7 @@ typedef struct {
 
 static void start_sampler(PeriodTimer *view, size_t column)
 {
-    const Sim *sim = lab_sim(view->lab);
+    const Sim *sim = view->origin ? view->origin : lab_sim(view->lab);
     Instrument instrument = {
         &instrument_spectrum, .of = sim_columns(sim)[column].name,
         .time = {sim_time(sim) + spectrum_span * lab_time_scale(view->lab), NULL}};
@@ -39,9 +40,17 @@ static void start_sampler(PeriodTimer *view, size_t column)
     view->analysed = 0;
 }
 
-static void start(PeriodTimer *view)
+/* From the start, the same settings give the same period whenever they were made. */
+static void start(PeriodTimer *view, bool from_now)
 {
     const Sim *sim = lab_sim(view->lab);
+    sim_free(view->origin);
+    Error ignored;
+    bool copied = probe_can_copy(sim);
+    view->origin = copied ? must(sim_clone(sim)) : NULL;
+    if (copied && !from_now && sim_time(sim) > 0)
+        sim_restart(view->origin, NULL, &ignored);
+    sim = copied ? view->origin : sim;
     Instrument instrument = {&instrument_period, .of = sim_columns(sim)[view->column].name};
     probe_start(&view->timer, sim, &instrument, (RowSink){0});
     start_sampler(view, view->column);
@@ -59,14 +68,14 @@ static bool winds(const PeriodTimer *view)
 static void measure_again(void *target, int which)
 {
     (void)which;
-    start(target);
+    start(target, true);
 }
 
 static void choose_next(void *target, int which)
 {
     PeriodTimer *view = target;
     view->column = step_column(lab_sim(view->lab), view->column, which);
-    start(view);
+    start(view, false);
 }
 
 static bool take_name(void *target, const char *text, Error *error)
@@ -76,7 +85,7 @@ static bool take_name(void *target, const char *text, Error *error)
     if (!read_columns(lab_sim(view->lab), text, 1, 1, &column, error))
         return false;
     view->column = column;
-    start(view);
+    start(view, false);
     return true;
 }
 
@@ -98,7 +107,7 @@ static void *create(Lab *lab)
 {
     PeriodTimer *view = must(calloc(1, sizeof *view));
     *view = (PeriodTimer){lab, .column = 1};
-    start(view);
+    start(view, false);
     return view;
 }
 
@@ -107,6 +116,7 @@ static void destroy(void *target)
     PeriodTimer *view = target;
     probe_destroy(&view->timer);
     probe_destroy(&view->sampler);
+    sim_free(view->origin);
     free(view);
 }
 
@@ -126,7 +136,7 @@ static void tick(void *target, size_t budget)
 {
     PeriodTimer *view = target;
     if (view->stale)
-        start(view);
+        start(view, false);
     size_t share =
         probe_is_busy(&view->timer) && probe_is_busy(&view->sampler) ? budget / 2 : budget;
     if (probe_is_busy(&view->timer)) {
@@ -167,7 +177,7 @@ static void describe(const PeriodTimer *view, Text *out)
 static int draw_figure(const Canvas *canvas, int y, const char *label, Ink ink, Numeral figure)
 {
     print(canvas, 1, y, INK_MUTED, label);
-    return print(canvas, 1 + LABEL_WIDTH, y, ink, figure.text);
+    return print(canvas, 1 + LABEL_WIDTH, y, ink, symbols_of(canvas->look, figure.text).text);
 }
 
 /* Returns the first free row. */
@@ -175,9 +185,13 @@ static int draw_verdict(const PeriodTimer *view, const Canvas *canvas, const Col
 {
     Text verdict = {0};
     describe(view, &verdict);
-    int x = print(canvas, 1, 0, INK_STRONG, column->name);
+    int x = print(canvas, 1, 0, INK_STRONG, symbols_of(canvas->look, column->name).text);
     print_within(canvas, x + 1, 0, canvas->area.width, INK_STRONG, text_string(&verdict));
     text_destroy(&verdict);
+
+    if (view->origin && sim_time(view->origin) > 0)
+        print_format(canvas, 1, VERDICT_ROWS - 1, INK_MUTED, "measured from t = %s s",
+                     number_brief(sim_time(view->origin), 4).text);
 
     PeriodReading reading = view->reading;
     Unit seconds = {"s", 1};
@@ -250,7 +264,7 @@ static void render(void *target, const Canvas *canvas)
 static const Action actions[] = {
     {"y Y", "quantity", "time the next or the previous quantity", choose_next},
     {"n", NULL, "type the name of the column to time", ask_name},
-    {"f", "from now", "measure again, from the present state", measure_again},
+    {"f", "from now", "measure from the present state instead", measure_again},
     {"o", "log", "show the spectrum on a log scale, or not", toggle_log}};
 
 const ViewKind period_view = {.name = "period",
@@ -262,4 +276,5 @@ const ViewKind period_view = {.name = "period",
                               .render = render,
                               .changed = changed,
                               .tick = tick,
-                              .is_busy = is_busy};
+                              .is_busy = is_busy,
+                              .take_columns = take_name};

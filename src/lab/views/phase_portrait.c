@@ -16,6 +16,11 @@ static void zoom(void *target, int which)
     view->span = zoom_span(lab_history(view->base.lab), view->span, which);
 }
 
+static void set_span(void *target, double seconds)
+{
+    ((Portrait *)target)->span = seconds;
+}
+
 static void *create(Lab *lab)
 {
     Portrait *view = must(calloc(1, sizeof *view));
@@ -70,4 +75,6 @@ const ViewKind phase_view = {.name = "phase",
                              .action_count = COUNT(actions),
                              .create = create,
                              .destroy = free,
-                             .render = render};
+                             .render = render,
+                             .take_columns = take_plane,
+                             .set_span = set_span};

@@ -317,7 +317,7 @@ static void render(void *target, const Canvas *canvas)
     Canvas rest = *canvas;
     Text status = {0};
     describe(view, points, &status);
-    say_above(&rest, INK_MUTED, text_string(&status));
+    say_above(&rest, INK_MUTED, symbols_of(canvas->look, text_string(&status)).text);
     text_destroy(&status);
     if (view->probe.task->state != TASK_RUNNING)
         say_below(&rest, INK_WARNING, probe_note(&view->probe));
@@ -346,4 +346,5 @@ const ViewKind section_view = {.name = "section",
                                .render = render,
                                .changed = changed,
                                .tick = tick,
-                               .is_busy = is_busy};
+                               .is_busy = is_busy,
+                               .take_columns = take_plane};

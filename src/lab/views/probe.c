@@ -6,6 +6,11 @@
 
 enum { MOST_COORDINATES = 5000 };
 
+bool probe_can_copy(const Sim *sim)
+{
+    return sim_degrees(sim) <= MOST_COORDINATES;
+}
+
 bool probe_start(Probe *probe, const Sim *sim, const Instrument *instrument, RowSink sink)
 {
     probe_destroy(probe);

@@ -10,6 +10,9 @@ typedef struct {
     Error refusal;
 } Probe;
 
+/* Whether the system is small enough; if not, probe_start refuses it. */
+bool probe_can_copy(const Sim *sim);
+
 /* Starts afresh from the sim's present state. The instrument's strings must outlive the probe. */
 bool probe_start(Probe *probe, const Sim *sim, const Instrument *instrument, RowSink sink);
 void probe_destroy(Probe *probe);

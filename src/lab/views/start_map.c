@@ -336,7 +336,8 @@ static void draw_caption(const Map *view, const Canvas *canvas)
         text_printf(&text, "%s%s %s", axis ? ", " : "", column->name,
                     number_with_unit(value, column->unit, digits).text);
     }
-    print_within(canvas, 1, 0, canvas->area.width, INK_TEXT, text_string(&text));
+    print_within(canvas, 1, 0, canvas->area.width, INK_TEXT,
+                 symbols_of(canvas->look, text_string(&text)).text);
     text_clear(&text);
     describe_answer(view, &text);
     print(canvas, 1, 1, INK_ACCENT, text_string(&text));

@@ -37,10 +37,11 @@ static bool is_in_set(const Column *column, size_t set)
 static Curves curves_of(const Sim *sim, size_t choice)
 {
     if (choice >= SET_COUNT)
-        return (Curves){{choice - SET_COUNT + 1}, 1};
+        return (Curves){{choice - SET_COUNT + 1},
+                        !secrecy_hides_column(sim, choice - SET_COUNT + 1)};
     Curves curves = {0};
     for (size_t i = 1; i < sim_column_count(sim) && curves.count < CURVES_IN_A_SET; i++)
-        if (is_in_set(&sim_columns(sim)[i], choice))
+        if (is_in_set(&sim_columns(sim)[i], choice) && !secrecy_hides_column(sim, i))
             curves.columns[curves.count++] = i;
     return curves;
 }
@@ -51,10 +52,13 @@ static void choose_next(void *target, int which)
     const Sim *sim = lab_sim(view->lab);
     Curves before = view->curves;
     view->typed = false;
-    do {
-        view->choice = step_round(view->choice, SET_COUNT + sim_column_count(sim) - 1, which);
+    size_t choices = SET_COUNT + sim_column_count(sim) - 1;
+    for (size_t tried = 0; tried < choices; tried++) {
+        view->choice = step_round(view->choice, choices, which);
         view->curves = curves_of(sim, view->choice);
-    } while (view->curves.count == 0 || memcmp(&before, &view->curves, sizeof before) == 0);
+        if (view->curves.count > 0 && memcmp(&before, &view->curves, sizeof before) != 0)
+            break;
+    }
 }
 
 static bool take_names(void *target, const char *text, Error *error)
@@ -80,6 +84,11 @@ static void zoom(void *target, int which)
 {
     TimePlot *view = target;
     view->span = zoom_span(lab_history(view->lab), view->span, which);
+}
+
+static void set_span(void *target, double seconds)
+{
+    ((TimePlot *)target)->span = seconds;
 }
 
 static void *create(Lab *lab)
@@ -133,12 +142,20 @@ static void draw_legend(const Plot *plot, const Column *columns, const Curves *c
     int x = 0;
     for (size_t i = 0; i < curves->count; i++) {
         const Column *column = &columns[curves->columns[i]];
-        if (x + 2 + print_width(plot->heading.look, column->name) > plot->heading.area.width)
+        Symbols name = symbols_of(plot->heading.look, column->name);
+        if (x + 2 + print_width(plot->heading.look, name.text) > plot->heading.area.width)
             return;
         uint32_t key = marked ? (uint32_t)('1' + i) : canvas_glyph(&plot->heading, U'━', '-');
         canvas_put(&plot->heading, x, 0, key, ink_of(column, i));
-        x = 2 + print(&plot->heading, x + 2, 0, ink_of(column, i), column->name);
+        x = 2 + print(&plot->heading, x + 2, 0, ink_of(column, i), name.text);
     }
+}
+
+/* The potential and the total count from the potential's lowest, as in the panel. */
+static double zero_of(const TimePlot *view, const Curves *curves, size_t curve)
+{
+    ColumnRole role = sim_columns(lab_sim(view->lab))[curves->columns[curve]].role;
+    return (role == COLUMN_POTENTIAL || role == COLUMN_ENERGY) ? lab_least_potential(view->lab) : 0;
 }
 
 static void draw_plot(const TimePlot *view, const Canvas *canvas, const Curves *curves)
@@ -151,8 +168,10 @@ static void draw_plot(const TimePlot *view, const Canvas *canvas, const Curves *
     Series series[MOST_CURVES];
     for (size_t i = 0; i < curves->count; i++) {
         series[i] = recent_series(history, (Plane){0, curves->columns[i]}, view->span, &stores[i]);
+        for (size_t k = 0; k < series[i].count; k++)
+            stores[i].items[2 * k + 1] -= zero_of(view, curves, i);
         series_span(series[i], &t, &y);
-        axis_include(&y, sim_values(sim)[curves->columns[i]]);
+        axis_include(&y, sim_values(sim)[curves->columns[i]] - zero_of(view, curves, i));
     }
     t.low = fmax(0, sim_time(sim) - view->span);
     t.high = t.low + view->span;
@@ -167,7 +186,7 @@ static void draw_plot(const TimePlot *view, const Canvas *canvas, const Curves *
     }
     bool marked = curves->count > 1 && canvas->look.colors == COLORS_NONE;
     for (size_t i = 0; i < curves->count; i++) {
-        double now = sim_values(sim)[curves->columns[i]];
+        double now = sim_values(sim)[curves->columns[i]] - zero_of(view, curves, i);
         if (marked)
             canvas_mark(&plot.inside, plot_spot(&plot, sim_time(sim), now), (uint32_t)('1' + i),
                         INK_STRONG);
@@ -185,7 +204,7 @@ static void render(void *target, const Canvas *canvas)
     Curves plots[MOST_CURVES + 1];
     size_t count = sort_into_plots(sim_columns(sim), &view->curves, plots);
     if (view->choice < SET_ENERGIES && count <= 2 && canvas->area.height >= ROWS_FOR_ENERGY &&
-        !view->typed)
+        !view->typed && !secrecy_applies(sim))
         plots[count++] = curves_of(sim, SET_ENERGIES);
     while (count > 1 && canvas->area.height < (int)count * LEAST_ROWS)
         count--;
@@ -207,4 +226,6 @@ const ViewKind time_view = {.name = "time",
                             .action_count = COUNT(actions),
                             .create = create,
                             .destroy = free,
-                            .render = render};
+                            .render = render,
+                            .take_columns = take_names,
+                            .set_span = set_span};

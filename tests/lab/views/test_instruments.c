@@ -17,18 +17,18 @@ START_TEST(the_timer_tells_swings_from_rotations_and_chaos)
     Driver *driver = viewing_open(&period_view, "pendulum", "theta=90deg");
     viewing_settle(driver);
     double period = 1.1803405990 * 2 * M_PI / sqrt(g);
-    assert_shows(driver, "theta swings");
+    assert_shows(driver, "θ swings");
     assert_near(viewing_number_after(driver, "period   "), period, 1e-6);
     assert_near(viewing_number_after(driver, "amplitude"), 90, 0.01);
 
     Error error;
     ck_assert(lab_assign(driver->lab, "theta_dot=9", &error));
     driver_wait(driver, 1);
-    assert_shows(driver, "theta rotates");
+    assert_shows(driver, "θ rotates");
 
     driver = viewing_open(&period_view, "double-pendulum", "");
     viewing_settle(driver);
-    assert_shows(driver, "theta1 is irregular");
+    assert_shows(driver, "θ₁ is irregular");
     assert_shows(driver, "θ₁′ (°/s)"); /* the spectrum of an angle that winds */
 }
 END_TEST
@@ -70,7 +70,7 @@ END_TEST
 START_TEST(a_section_fills_in_or_says_that_it_is_never_crossed)
 {
     Driver *driver = viewing_open(&section_view, "elastic-pendulum", "");
-    assert_shows(driver, "0 points, rising through theta = 0");
+    assert_shows(driver, "0 points, rising through θ = 0");
     lab_tick(driver->lab, 0.02, 5000000);
     assert_not_shown(driver, " 0 points");
     assert_not_shown(driver, "3000 points");
@@ -155,6 +155,7 @@ START_TEST(equations_show_their_present_values)
     ck_assert(lab_assign(driver->lab, "b=1", &error));
     assert_shows(driver, "is not conserved");
     driver_press(driver, "a");
+    driver_resize(driver, 80, 30);
     assert_shows(driver, "E' = -b l^2 theta'^2");
 }
 END_TEST

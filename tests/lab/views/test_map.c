@@ -44,7 +44,7 @@ START_TEST(the_cursor_starts_the_motion_that_it_describes)
     Driver *driver = viewing_open(&map_view, "pendulum", "theta=0");
     assert_shows(driver, "not measured yet");
     viewing_settle(driver);
-    assert_shows(driver, "theta 0 deg, theta_dot 0 deg/s");
+    assert_shows(driver, "θ 0°, θ′ 0°/s");
     assert_shows(driver, "no flip within 10 s");
 
     driver_press(driver, "Shift-Up Shift-Up");
@@ -78,7 +78,8 @@ START_TEST(a_map_leaves_out_starts_that_the_model_forbids)
 {
     Driver *driver = viewing_open(&map_view, "atwood", "");
     driver_screen(driver);
-    driver_press(driver, "Shift-Left Shift-Left Shift-Left Shift-Left");
+    driver_press(driver,
+                 "Shift-Left Shift-Left Shift-Left Shift-Left Shift-Left Shift-Left Shift-Left");
     while (strstr(driver_screen(driver), "not measured"))
         driver_wait(driver, 0.02);
     assert_shows(driver, "r 0 m");

@@ -1,12 +1,10 @@
 #include <string.h>
 
+#include "lab/commands/script.h"
 #include "support/suite.h"
-#include "term/script.h"
 
 static void describe(const char *bytes, size_t length, Text *out)
 {
-    static const char *const kinds[] = {"key",     "set",    "system", "preset",
-                                        "caption", "marker", "end"};
     Script script = {0};
     Error error;
     if (!script_parse(&script, "demo", bytes, length, &error))
@@ -14,11 +12,12 @@ static void describe(const char *bytes, size_t length, Text *out)
     else
         for (size_t i = 0; i < script.cues.count; i++) {
             Cue cue = script.cues.items[i];
-            text_printf(out, "%g %s<%s%s%s", cue.time, kinds[cue.kind], cue.text,
+            bool key = cue_is(&cue, "key") || cue_is(&cue, "type");
+            text_printf(out, "%g %s<%s%s%s", cue.time, key ? "key" : cue.command->name, cue.text,
                         cue.key.control ? "C-" : "", cue.key.shift ? "S-" : "");
-            if (cue.kind == CUE_KEY && cue.key.kind == INPUT_CHARACTER)
+            if (key && cue.key.kind == INPUT_CHARACTER)
                 text_add_character(out, cue.key.character);
-            else if (cue.kind == CUE_KEY)
+            else if (key)
                 text_printf(out, "#%d", (int)cue.key.kind);
             text_add(out, "> ");
         }
@@ -76,7 +75,7 @@ START_TEST(a_mistake_is_shown_over_a_caret)
 {
     static const char source[] = "0 marker A\n3  captoin Hello\n";
     expect_reading(source, strlen(source),
-                   "demo:2:4: 'captoin' is not an action; did you mean 'caption'?\n"
+                   "demo:2:4: 'captoin' is not a command; did you mean 'caption'?\n"
                    "    3  captoin Hello\n"
                    "       ^~~~~~~\n");
 }
@@ -92,17 +91,20 @@ static const char *const mistakes[][3] = {
     {"1.2.3 key a", "demo:1:1:", "expected a time"},
     {"1:02:03 key a", "demo:1:1:", "expected a time"},
     {"1:75 key a", "demo:1:1:", "60 seconds"},
-    {"2 min key a", "demo:1:3:", "not an action"},
+    {"2 min key a", "demo:1:3:", "not a command"},
     {"99999999999999999999999 end", "demo:1:1:", "24 hours"},
-    {"7 # what?", "demo:1:1:", "needs an action"},
+    {"7 # what?", "demo:1:1:", "needs a command"},
     {"1 key", "demo:1:3:", "as in 'key space'"},
     {"1 key down entr", "demo:1:12:", "did you mean 'enter'"},
     {"1 key 2.5", "demo:1:7:", "use 'type'"},
     {"1 set m 2", "demo:1:7:", "NAME = VALUE"},
     {"1 system -", "demo:1:10:", "expected a name"},
+    {"1 layout sceen", "demo:1:10:", "takes scene or full"},
+    {"1 restart now", "demo:1:11:", "nothing can follow"},
+    {"1 ramp", "demo:1:3:", "as in 'ramp l = 4 over 3'"},
     {"end 20", "demo:1:5:", "goes before"},
     {"5 end\n6 key a", "demo:2:1:", "nothing can follow"},
-    {"1 \033[2J", "demo:1:3:", "'?[2J' is not an action; they are key, "},
+    {"1 \033[2J", "demo:1:3:", "'?[2J' is not a command"},
 };
 
 START_TEST(a_mistake_has_its_place_and_cause)

@@ -1,16 +1,15 @@
-#include "lab/layout.h"
+#include "lab/panels/layout.h"
 
 enum {
     ROWS_FOR_TABS = 12,
     ROWS_FOR_LONG_STATUS = 20,
-    COLUMNS_FOR_PANEL = 64,  /* beside the scene alone */
-    COLUMNS_FOR_PAIR = 72,   /* the scene and a view */
-    COLUMNS_FOR_THREE = 130, /* and the panel */
+    COLUMNS_FOR_PANEL = 64,
+    COLUMNS_FOR_THREE = 130, /* the scene, a view and the panel, side by side */
     COLUMNS_FOR_WIDE_THREE = 180,
     ROWS_FOR_STACK = 34, /* one above the other, in a narrow window */
     STACKED_PANEL_ROWS = 14,
-    NARROWEST_PANEL = 28,
-    WIDEST_PANEL = 52
+    NARROWEST_PANEL = 26,
+    WIDEST_PANEL = 44
 };
 
 static Rect cut_top(Rect *from, int rows)
@@ -40,20 +39,10 @@ static int clamp(int value, int least, int most)
     return value < least ? least : value > most ? most : value;
 }
 
-int layout_widest_panel(int columns)
+/* It depends on the window alone, so the picture keeps still whatever the panel holds. */
+static int panel_width(int columns)
 {
-    return clamp(columns < 80 ? columns * 9 / 20 : 26 + columns / 8, NARROWEST_PANEL, WIDEST_PANEL);
-}
-
-static int panel_width(int columns, Wishes wishes)
-{
-    if (wishes.scene && wishes.view)
-        return clamp(12 + columns / 6, NARROWEST_PANEL, WIDEST_PANEL);
-    int widest = layout_widest_panel(columns);
-    if (columns >= COLUMNS_FOR_THREE)
-        return widest;
-    /* Its share grows with the window, whatever it holds. */
-    return clamp(wishes.panel_columns, clamp(widest - 8, NARROWEST_PANEL, widest), widest);
+    return clamp(NARROWEST_PANEL + (columns - 80) / 5, NARROWEST_PANEL, WIDEST_PANEL);
 }
 
 static void share_body(ScreenLayout *layout, Wishes wishes)
@@ -64,19 +53,19 @@ static void share_body(ScreenLayout *layout, Wishes wishes)
     if (wishes.needs_panel && wishes.scene)
         wishes.view = false;
     bool both = wishes.scene && wishes.view;
-    bool one_is_wide = both || (wishes.view && wishes.wide_view);
+    bool fills = wishes.view && wishes.view_fills && !wishes.needs_panel;
 
-    if (columns >= (one_is_wide && !wishes.needs_panel ? COLUMNS_FOR_THREE : COLUMNS_FOR_PANEL))
-        layout->panel = cut_right(&rest, panel_width(columns, wishes));
+    if (columns >= (fills ? COLUMNS_FOR_THREE : COLUMNS_FOR_PANEL))
+        layout->panel = cut_right(&rest, panel_width(columns) * (wishes.needs_panel ? 4 : 3) / 3);
     else if (tall && !both)
         layout->panel = cut_bottom(&rest, STACKED_PANEL_ROWS);
     else if (wishes.needs_panel)
         layout->panel = cut_top(&rest, rest.height);
 
-    if (both && columns >= (wishes.wide_view ? COLUMNS_FOR_WIDE_THREE : COLUMNS_FOR_PAIR)) {
+    if (both && columns >= (wishes.wide_view ? COLUMNS_FOR_WIDE_THREE : COLUMNS_FOR_THREE)) {
         layout->view = cut_right(&rest, rest.width * (wishes.wide_view ? 64 : 59) / 100);
         layout->scene = rest;
-    } else if (both && tall) {
+    } else if (both && tall && !wishes.wide_view) {
         layout->view = cut_bottom(&rest, rest.height * 3 / 5);
         layout->scene = rest;
     } else {
@@ -87,11 +76,14 @@ static void share_body(ScreenLayout *layout, Wishes wishes)
 ScreenLayout layout_for(int columns, int rows, Wishes wishes)
 {
     ScreenLayout layout = {.body = {0, 0, columns, rows}};
-    layout.header = cut_top(&layout.body, 1);
-    layout.tabs = cut_top(&layout.body, rows >= ROWS_FOR_TABS);
-    layout.hints = cut_bottom(&layout.body, 1);
-    bool two_rows = wishes.long_status && rows >= ROWS_FOR_LONG_STATUS;
-    layout.status = cut_bottom(&layout.body, two_rows ? 2 : rows >= ROWS_FOR_TABS);
+    Rect *body = &layout.body;
+    layout.header = cut_top(body, 1);
+    layout.tabs = cut_top(body, rows >= ROWS_FOR_TABS);
+    layout.hints = cut_bottom(body, 1);
+    layout.status =
+        cut_bottom(body, rows >= ROWS_FOR_LONG_STATUS ? wishes.status_rows : rows >= ROWS_FOR_TABS);
+    layout.warning = cut_bottom(body, clamp(wishes.warning_rows, 0, body->height / 2));
+    layout.strip = cut_top(body, clamp(wishes.strip_rows, 0, body->height * 2 / 3));
     share_body(&layout, wishes);
     return layout;
 }

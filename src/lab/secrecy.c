@@ -1,0 +1,78 @@
+#include "lab/secrecy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/language/lexer.h"
+#include "core/language/scope.h"
+#include "draw/must.h"
+
+bool secrecy_applies(const Sim *sim)
+{
+    const Model *model = sim_system(sim)->model;
+    for (size_t i = 0; i < model->settings.count; i++)
+        if (model->settings.items[i].hidden)
+            return true;
+    return false;
+}
+
+static bool is_made_of_hidden(const Sim *sim, const Symbol *symbol)
+{
+    const Graph *graph = &sim_system(sim)->model->graph;
+    ExprList order = {0};
+    must_succeed(graph_reach(graph, symbol->value.parts, symbol->value.size, &order));
+    bool hidden = false;
+    for (size_t i = 0; i < order.count && !hidden; i++) {
+        const Node *node = &graph->nodes[order.items[i]];
+        hidden = (node->uses & USES_MULTIPLIER) ||
+                 (node->op == OP_VARIABLE && node->kind == VARIABLE_SETTING &&
+                  setup_is_hidden(sim_setup(sim), node->index));
+    }
+    free(order.items);
+    return hidden;
+}
+
+bool secrecy_hides_column(const Sim *sim, size_t column)
+{
+    const Column *shown = &sim_columns(sim)[column];
+    if (shown->role <= COLUMN_RATE || !secrecy_applies(sim))
+        return false;
+    const Symbol *symbol = scope_find(sim_system(sim)->model->scope, shown->name);
+    return shown->role != COLUMN_WATCH || !symbol || is_made_of_hidden(sim, symbol);
+}
+
+static bool hides_name(const Sim *sim, const char *name)
+{
+    Error ignored;
+    SettingKey key;
+    size_t column = sim_find_column(sim, name, &ignored);
+    const Symbol *symbol = scope_find(sim_system(sim)->model->scope, name);
+    return (column != NOT_FOUND && secrecy_hides_column(sim, column)) ||
+           (symbol && is_made_of_hidden(sim, symbol)) ||
+           (column == NOT_FOUND && setup_find(sim_setup(sim), name, &key, &ignored) &&
+            setup_is_hidden(sim_setup(sim), key.setting));
+}
+
+bool secrecy_allows(const Sim *sim, const char *text, Error *error)
+{
+    if (!secrecy_applies(sim))
+        return true;
+    Arena arena = {0};
+    Lexer lexer = {.source = text, .is_inline = true, .arena = &arena};
+    bool allowed = lexer_next_statement(&lexer, error), in_unit = false;
+    for (size_t i = 0; allowed && i < lexer.tokens.count; i++) {
+        const Token *token = &lexer.tokens.items[i];
+        in_unit = token->kind == '[' ? token->spaced || token[-(i > 0)].kind != TOKEN_NAME
+                                     : in_unit && token->kind != ']';
+        if (token->kind != TOKEN_NAME || in_unit)
+            continue;
+        const char *rate = strstr(token->text, "_dot");
+        char *stem = must(strndup(token->text, rate ? (size_t)(rate - token->text) : SIZE_MAX));
+        if (hides_name(sim, token->text) || hides_name(sim, stem))
+            allowed = error_set(error, "%s is hidden: it is for you to measure", token->text);
+        free(stem);
+    }
+    free(lexer.tokens.items);
+    arena_destroy(&arena);
+    return allowed;
+}

@@ -1,0 +1,12 @@
+/* What would give a hidden parameter away, other than by measuring the motion. */
+#pragma once
+
+#include "core/sim/sim.h"
+
+bool secrecy_applies(const Sim *sim);
+
+/* The energies and the multipliers if anything is hidden, and a watch that is made of it. */
+bool secrecy_hides_column(const Sim *sim, size_t column);
+
+/* Refuses a typed text that names anything hidden: "t > g" would be a way to read g. */
+bool secrecy_allows(const Sim *sim, const char *text, Error *error);

@@ -1,0 +1,124 @@
+/* Time passing, and the sharing of a tick's budget. */
+#include <math.h>
+
+#include "lab/key_budget.h"
+#include "lab/state.h"
+
+/* In the user's seconds. */
+static const double reading_interval = 0.08;
+
+double lab_rate(const Lab *lab)
+{
+    return playback_rate(&lab->playback, lab->experiment->time_scale);
+}
+
+static bool is_running(const Lab *lab)
+{
+    return !lab->options.paused && lab->grip.shape == NOT_FOUND &&
+           !experiment_has_ended(lab->experiment);
+}
+
+static bool is_view_busy(const Lab *lab)
+{
+    const ViewKind *kind = tabs_kind(&lab->tabs);
+    return lab->chrome.focus != FOCUS_PICKER && kind && kind->is_busy &&
+           kind->is_busy(tabs_view(&lab->tabs));
+}
+
+static bool is_behind(const Experiment *experiment)
+{
+    return !experiment_has_ended(experiment) && experiment->goal > sim_time(experiment->sim);
+}
+
+bool lab_is_moving(const Lab *lab)
+{
+    if (lab->messages.card.length > 0)
+        return !lab->messages.card_shown;
+    if (lab->chrome.focus == FOCUS_PICKER && !lab->options.paused)
+        return true;
+    return lab->experiment && (is_running(lab) || is_behind(lab->experiment) || is_view_busy(lab) ||
+                               lab->ramps.count > 0);
+}
+
+/* The run comes first, but leaves a busy view a share; the lookahead gets some of what is left. */
+static void advance(Lab *lab, double seconds, size_t budget)
+{
+    Experiment *experiment = lab->experiment;
+    const ViewKind *kind = tabs_kind(&lab->tabs);
+    size_t reserve = is_view_busy(lab) ? budget / 3 : 0;
+    budget -= reserve;
+    double before = sim_time(experiment->sim), wanted = seconds * lab_rate(lab);
+    bool running = is_running(lab);
+    if (running || is_behind(experiment)) {
+        /* What it could not do in the last tick is not owed: it slows down instead. */
+        if (running)
+            experiment->goal = before + wanted;
+        experiment_advance(experiment, &budget);
+        if (running)
+            playback_note(&lab->playback, seconds, wanted, sim_time(experiment->sim) - before);
+        experiment->stage.time_scale = fmax(experiment->time_scale, lab_rate(lab));
+        experiment_follow(experiment, seconds, budget / 2);
+    }
+    if (kind && kind->tick && lab->chrome.focus != FOCUS_PICKER)
+        kind->tick(tabs_view(&lab->tabs),
+                   reserve + (experiment->stage.lookahead.sim ? budget / 2 : budget));
+
+    lab->readout.age += seconds;
+    if (lab->readout.age >= reading_interval || !is_running(lab))
+        readout_take(&lab->readout, experiment->sim);
+}
+
+static void step_ramps(Lab *lab)
+{
+    SettingKey keys[MOST_RAMPS];
+    double values[MOST_RAMPS];
+    Error error;
+    for (size_t i = ramps_step(&lab->ramps, keys, values); i-- > 0;) {
+        if (!lab_set_number(lab, keys[i], values[i], &error)) {
+            ramps_cancel(&lab->ramps, keys[i]);
+            lab_complain(lab, &error);
+        }
+    }
+}
+
+/* Cuts the time at each step of the ramps. */
+static void advance_with_ramps(Lab *lab, double seconds, size_t budget)
+{
+    static const double rounding = 1e-9;
+    while (lab->ramps.count > 0 && seconds > 0 && lab->ramps.wait <= seconds + rounding) {
+        size_t share = (size_t)((double)budget * fmin(lab->ramps.wait / seconds, 1));
+        advance(lab, lab->ramps.wait, share);
+        seconds -= lab->ramps.wait;
+        budget -= share;
+        step_ramps(lab);
+    }
+    lab->ramps.wait -= seconds;
+    advance(lab, fmax(seconds, 0), budget);
+}
+
+void lab_tick(Lab *lab, double seconds, size_t budget)
+{
+    if (!lab_is_moving(lab))
+        return;
+    if (lab->chrome.focus == FOCUS_PICKER && !lab->options.paused) {
+        budget -= lab->experiment ? budget / 2 : 0;
+        picker_tick(&lab->picker, seconds, budget);
+    }
+    if (lab->experiment && lab->messages.card.length == 0)
+        advance_with_ramps(lab, seconds, budget);
+    messages_age(&lab->messages, seconds);
+}
+
+void lab_catch_up(Lab *lab)
+{
+    Experiment *experiment = lab->experiment;
+    size_t budget = KEY_BUDGET;
+    experiment_advance(experiment, &budget);
+    stage_follow(&experiment->stage, experiment->sim, 0, 0);
+    if (!is_running(lab) && lab->grip.shape == NOT_FOUND)
+        stage_settle(&experiment->stage);
+    const ViewKind *kind = tabs_kind(&lab->tabs);
+    if (kind && kind->tick && lab->options.paused)
+        kind->tick(tabs_view(&lab->tabs), budget / 4);
+    readout_take(&lab->readout, experiment->sim);
+}
