@@ -2,12 +2,14 @@
 
 #include <math.h>
 
-#include "draw/must.h"
 #include "lab/framing.h"
 #include "lab/key_budget.h"
 
 /* It looks 6 and 40 of the user's seconds ahead, or as far as a fifth of a second of work goes. */
 enum { SOON_SAMPLES = 200, ALL_SAMPLES = 1300, ALLOWANCE = 200000000 };
+
+/* With dearer steps than this it would learn nothing, and hold up a key. So it does not look. */
+enum { LONGEST_STEP = ALLOWANCE / 20 };
 
 /* Not a round number, lest it meet a driven system always in the same phase. */
 static const double sample_interval = 0.0307;
@@ -39,7 +41,7 @@ void lookahead_start(BoundsLookahead *lookahead, const Sim *sim, const Scene *sc
     sim_free(lookahead->sim);
     MotionBounds now = bounds_of(sim, scene);
     *lookahead =
-        (BoundsLookahead){.sim = must(sim_clone(sim)),
+        (BoundsLookahead){.sim = sim_step_cost(sim) <= LONGEST_STEP ? sim_clone(sim) : NULL,
                           .scene = lookahead->scene,
                           .start = sim_time(sim),
                           .time_scale = time_scale,

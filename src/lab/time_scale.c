@@ -86,7 +86,7 @@ static double try_motion(Sim *sim, Excursion *seen)
 
 double time_scale_find(const Sim *sim)
 {
-    if (sim_degrees(sim) == 0)
+    if (sim_degrees(sim) == 0 || sim_step_cost(sim) / BUILD_SLOWNESS > KEY_BUDGET)
         return 1;
     Error ignored;
     Sim *trial = sim_new(sim_system(sim), sim_setup(sim), (Stepping){0}, &ignored);

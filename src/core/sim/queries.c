@@ -38,6 +38,16 @@ double sim_time(const Sim *sim)
     return sim->status.now;
 }
 
+size_t sim_step_cost(const Sim *sim)
+{
+    return sim->step_cost;
+}
+
+double sim_memory_with(const Sim *sim, const Setup *setup)
+{
+    return sim_engine(sim)->memory ? sim_engine(sim)->memory(setup) : 0;
+}
+
 double sim_step_size(const Sim *sim)
 {
     if (sim->status.step > 0)

@@ -61,6 +61,12 @@ double sim_time(const Sim *sim);
 /* The length of the latest step: a measure of how quickly things change. */
 double sim_step_size(const Sim *sim);
 
+/* What a step takes from a budget. A step is never cut short, however little of that is left. */
+size_t sim_step_cost(const Sim *sim);
+
+/* Roughly the bytes that it would take if restarted with that resolved setup; 0 if they are few. */
+double sim_memory_with(const Sim *sim, const Setup *setup);
+
 /* Whether the method's order is so high that a step may hold a good part of a swing. */
 bool sim_has_long_steps(const Sim *sim);
 

@@ -71,6 +71,9 @@ typedef struct Engine {
     bool (*compile)(System *system, Error *error);
     void (*discard)(void *compiled);
 
+    /* Optional: roughly the bytes that a running copy would take, if its settings decide that. */
+    double (*memory)(const Setup *setup);
+
     /* From the structural settings: checks the limits, makes the data, and adds the columns after
      * t. `destroy` also gets data that was left half made. */
     bool (*create)(Instance *instance, Error *error);

@@ -85,6 +85,15 @@ static bool add_columns(Instance *instance, size_t n, Error *error)
            instance_add_energy_columns(instance, true, (Unit){"J", 1}, error);
 }
 
+/* A link has two columns, its own numbers, and a place in each vector of the integrator. */
+static double memory(const Setup *setup)
+{
+    enum { BYTES_TO_A_LINK = 1000 };
+    double n = setup_named(setup, "n");
+    bool dense = setup_named(setup, "solver") == SOLVER_DENSE;
+    return n * BYTES_TO_A_LINK + (dense ? n * n * sizeof(double) : 0);
+}
+
 static bool create(Instance *instance, Error *error)
 {
     double count = setup_named(instance->setup, "n");
@@ -271,6 +280,7 @@ const Engine chain_engine = {
     .name = "chain",
     .traits = traits,
     .trait_count = COUNT(traits),
+    .memory = memory,
     .create = create,
     .destroy = destroy,
     .load_parameters = load_parameters,

@@ -15,8 +15,11 @@ static size_t scalar_size(const ElasticBody *body)
     return body->rod.point_count * body->stride;
 }
 
+/* Padding would double the memory of a single slice, whose two stations fill a narrow vector. */
 static size_t stride_for(size_t slices)
 {
+    if (slices == 1)
+        return 2;
     return slices <= TILE_SLICES ? wide_padded(slices + 1) : (slices / BODY_LINE + 1) * BODY_LINE;
 }
 
@@ -30,9 +33,27 @@ static size_t tile_size(const ElasticBody *body)
     return body->rod.point_count * 3 * TILE_STRIDE * TILE_FIELDS;
 }
 
+/* In scalar fields: those of body_init, and those of a Kinematics. */
+enum { OWN_FIELDS = 9, KINEMATIC_FIELDS = 9 };
+
+double body_memory(double sides, double slices, double rings, size_t kinematics)
+{
+    double points = 1 + sides * rings * (rings + 1) / 2;
+    double stride = slices <= TILE_SLICES ? (double)stride_for((size_t)slices) : slices + BODY_LINE;
+    double fields = OWN_FIELDS + KINEMATIC_FIELDS * (double)kinematics;
+    return points * (sizeof(Point) + fields * stride * sizeof(double)) +
+           rod_zone_total(sides, 1, rings) * sizeof(Zone);
+}
+
+void body_choose_isa(ElasticBody *body, Isa wanted)
+{
+    body->isa = body->stride % WIDE_PADDING == 0 ? wanted : ISA_BASELINE;
+}
+
 bool body_init(ElasticBody *body, size_t sides, size_t slices, size_t rings)
 {
     *body = (ElasticBody){.stride = stride_for(slices)};
+    body_choose_isa(body, ISA_BEST);
     if (!rod_init(&body->rod, sides, slices, rings))
         return false;
 
@@ -90,7 +111,7 @@ void body_destroy(ElasticBody *body)
 
 size_t body_kinematics_size(const ElasticBody *body)
 {
-    return 9 * scalar_size(body);
+    return KINEMATIC_FIELDS * scalar_size(body);
 }
 
 Kinematics body_kinematics(const ElasticBody *body, double *numbers)

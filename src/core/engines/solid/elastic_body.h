@@ -59,6 +59,12 @@ typedef struct {
 bool body_init(ElasticBody *body, size_t sides, size_t slices, size_t rings);
 void body_destroy(ElasticBody *body);
 
+/* Roughly the bytes that it would take, with that many Kinematics. */
+double body_memory(double sides, double slices, double rings, size_t kinematics);
+
+/* Takes that one if its vectors suit the mesh. */
+void body_choose_isa(ElasticBody *body, Isa wanted);
+
 /* Shares its work among up to this many threads. If memory runs out it stays as it was. */
 bool body_use_threads(ElasticBody *body, size_t threads);
 

@@ -88,6 +88,12 @@ static Kinematics kinematics_of(const Instance *instance)
     return body_kinematics(body_of(instance), instance->state + STATE_KINEMATICS);
 }
 
+static double memory(const Setup *setup)
+{
+    return body_memory(setup_named(setup, "sides"), setup_named(setup, "slices"),
+                       setup_named(setup, "rings"), 2);
+}
+
 static bool create(Instance *instance, Error *error)
 {
     double sides = named(instance, "sides"), slices = named(instance, "slices"),
@@ -189,7 +195,7 @@ static bool load_parameters(Instance *instance, Error *error)
 {
     Solid *solid = instance->data;
     ElasticBody *body = &solid->body;
-    body->isa = instance->stepping.isa;
+    body_choose_isa(body, instance->stepping.isa);
     if (!body_use_threads(body, useful_threads(&body->rod, instance->stepping.threads)))
         return error_no_memory(error);
     rod_resize(&body->rod, named(instance, "length"), named(instance, "radius"));
@@ -313,6 +319,7 @@ const Engine solid_engine = {
     .shortcuts = shortcuts,
     .shortcut_count = COUNT(shortcuts),
     .scheme = &leapfrog,
+    .memory = memory,
     .create = create,
     .destroy = destroy,
     .load_parameters = load_parameters,
