@@ -145,7 +145,7 @@ const Option option_output = {"output", "FILE", "write to FILE", .letter = 'o'};
 const Option option_force = {"force", .help = "allow writing over a recording or a model"};
 
 const Option option_ascii = {"ascii", .help = "draw in ASCII"};
-const Option option_braille = {"braille", .help = "draw in braille dots"};
+const Option option_braille = {"braille", .help = "draw in braille dots alone, with no blocks"};
 const Option option_color = {"color", "WHEN", "auto, never, always, 8 or 256", .read = read_color};
 
 const Option option_time = {"time", "T", "end at t = T seconds", .read = read_instant};

@@ -147,18 +147,14 @@ static void choose_character(uint64_t mask, BlockFit *fit)
     if (inverted)
         swap_paints(fit);
     fit->character = blocks[best].character;
-    /* With the greater paint in front, a body is one colour of text over one background. */
-    if (blocks[best].inverse && fit->front < fit->back) {
-        swap_paints(fit);
-        fit->character = blocks[best].inverse;
-    }
+    fit->inverse = blocks[best].inverse;
 }
 
 BlockFit blocks_fit(const Paint *samples, ptrdiff_t stride, uint32_t shown)
 {
     if (is_even(samples, stride)) {
         Paint paint = shown >> paint_material(samples[0]) & 1 ? samples[0] : 0;
-        return (BlockFit){' ', paint, paint, paint, 0, paint_is_body(paint)};
+        return (BlockFit){' ', 0, paint, paint, paint, 0, paint_is_body(paint)};
     }
     Patches patches = find_patches(samples, stride, shown);
     BlockFit fit = {0};
@@ -173,20 +169,39 @@ BlockFit blocks_fit(const Paint *samples, ptrdiff_t stride, uint32_t shown)
     return fit;
 }
 
-Cell blocks_cell(Look look, BlockFit fit)
+/* The terminal's own background has no number, and comes to the front only by reversing. */
+static Cell cell_with(Look look, uint32_t character, Paint front, Paint back)
 {
-    Cell cell = {.character = fit.character, .color = COLOR_DEFAULT};
-    bool whole = fit.character == ' ';
-    if (whole ? paint_is_body(fit.back) : fit.back && !fit.front) {
-        /* The terminal's background has no number, and comes to the front only by reversing. A
-         * body is reversed spaces, since in many fonts full blocks have seams between them. */
-        cell.color = paint_color(look, fit.back);
+    Cell cell = {.character = character, .color = paint_color(look, front ? front : back)};
+    if (!front)
         cell.style = STYLE_REVERSE;
-    } else {
-        if (!whole)
-            cell.color = paint_color(look, fit.front);
+    else if (back)
+        cell_fill(&cell, paint_color(look, back));
+    return cell;
+}
+
+/* Roughly the bytes that it takes to change from the one's colours to the other's. */
+static int change_cost(Cell from, Cell to)
+{
+    enum { TO_REVERSE = 3, TO_COLOR = 9 };
+    return TO_COLOR * ((from.color != to.color) + (to.fill && from.fill != to.fill)) +
+           TO_REVERSE * ((from.style != to.style) + (to.style == STYLE_REVERSE));
+}
+
+Cell blocks_cell(Look look, BlockFit fit, Cell left)
+{
+    if (fit.character == ' ') {
+        /* In many fonts full blocks have seams between them, and spaces have none. */
+        Cell cell = {.character = ' ', .color = COLOR_DEFAULT};
         if (fit.back)
             cell_fill(&cell, paint_color(look, fit.back));
+        if (paint_is_body(fit.back) && left.fill != cell.fill)
+            return cell_with(look, ' ', 0, fit.back);
+        return cell;
     }
-    return cell;
+    Cell cell = cell_with(look, fit.character, fit.front, fit.back);
+    if (!fit.inverse)
+        return cell;
+    Cell other = cell_with(look, fit.inverse, fit.back, fit.front);
+    return change_cost(left, other) < change_cost(left, cell) ? other : cell;
 }

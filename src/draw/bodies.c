@@ -232,7 +232,7 @@ void body_disk(const Picture *picture, const Shape *shape, Point centre, Materia
         if (shape->has_turn)
             fill_quarters(picture, rim, 0, shape->turn, material);
         else
-            fill_circle(picture, rim, material, shape->moves ? TONE_PLAIN : TONE_SHADED);
+            fill_circle(picture, rim, material, shape->moves ? TONE_PLAIN : TONE_DARK);
         outline_circle(picture, rim, material);
     }
 }
@@ -259,17 +259,24 @@ void body_polygon(const Picture *picture, const Point *corners, size_t count, Ma
     picture_outline(picture, corners, count, material);
 }
 
+/* In ASCII the outlines on the two sides of something thin would leave nothing between them. */
+static bool has_room_for_outline(const Picture *picture, double width)
+{
+    return !picture_is_ascii(picture) || fabs(width) * picture->camera->scale > 2.5 * DOTS_DOWN;
+}
+
 void body_bar(const Picture *picture, Point from, Point to, double width, Material material)
 {
     Point along = point_subtract(to, from);
     Point facing = picture->is_shadow ? (Point){0, 1, 0} : picture->camera->backward;
-    double half = fmax(fabs(width), 1.6 / picture->camera->scale) / 2;
+    /* It is never so thin that it falls between the samples, or in ASCII between the cells. */
+    double least = picture_is_ascii(picture) ? DOTS_ACROSS + 2 * fabs(point_unit(along).x) : 1.6;
+    double half = fmax(fabs(width), least / picture->camera->scale) / 2;
     Point side = point_scale(point_unit(point_cross(along, facing)), half);
     Point corners[] = {point_add(from, side), point_add(to, side), point_subtract(to, side),
                        point_subtract(from, side)};
     picture_face(picture, corners, 4, material, TONE_PLAIN);
-    /* In ASCII the two outlines of a thin bar would leave nothing between them. */
-    if (!picture_is_ascii(picture) || half * picture->camera->scale > DOTS_ACROSS * 1.5)
+    if (has_room_for_outline(picture, width))
         picture_outline(picture, corners, 4, material);
 }
 
@@ -281,8 +288,10 @@ void body_band(const Picture *picture, const Shape *shape, Point centre, Materia
     size_t count = trace_sector(picture, upright_circle(centre, outer),
                                 fmax(1 - fabs(shape->width) / outer, 0), shape->turn,
                                 shape->turn + sweep, points);
-    picture_face(picture, points, count, material, TONE_SHADED);
-    picture_outline(picture, points, count, material);
+    picture_face(picture, points, count, material,
+                 picture_is_ascii(picture) ? TONE_PLAIN : TONE_SHADED);
+    if (has_room_for_outline(picture, shape->width))
+        picture_outline(picture, points, count, material);
 }
 
 void body_rim(const Picture *picture, Point centre, double radius, double from, double to, Ink ink)
@@ -307,6 +316,7 @@ void body_wheel(const Picture *picture, const Point points[3], Material material
     }
     for (size_t i = 0; i < COUNT(faces); i++) {
         fill_quarters(picture, faces[i], 0, 0, material);
-        outline_circle(picture, faces[i], material);
+        if (!picture_is_ascii(picture) || !picture_has_depth(picture))
+            outline_circle(picture, faces[i], material);
     }
 }

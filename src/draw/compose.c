@@ -1,5 +1,6 @@
 /* From a raster to its canvas: the strokes that can be seen, the labels, and then the fills. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "draw/blocks.h"
@@ -74,6 +75,34 @@ static Cell *cell_of(const Raster *raster, int x, int y)
     const Canvas *canvas = &raster->canvas;
     ptrdiff_t row = canvas->area.y + y;
     return canvas->screen->cells + row * canvas->screen->columns + canvas->area.x + x;
+}
+
+static int compare_stamps(const void *first, const void *second)
+{
+    const Stamp *a = first, *b = second;
+    if (a->centre.depth != b->centre.depth)
+        return a->centre.depth < b->centre.depth ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* From the farthest. Faint strokes keep a cell away from each, or it would be lost among them. */
+static void draw_stamps(Raster *raster, const Canvas *backdrop)
+{
+    if (raster->stamps.count > 0)
+        qsort(raster->stamps.items, raster->stamps.count, sizeof(Stamp), compare_stamps);
+    for (size_t i = 0; i < raster->stamps.count; i++) {
+        const Stamp *stamp = &raster->stamps.items[i];
+        if (is_hidden(raster, stamp->centre))
+            continue;
+        canvas_stamp(&raster->canvas, stamp->centre.spot, stamp->rows, stamp->ink);
+        int reach = (int)strlen(stamp->rows[1]) / 2 + 1, rise = *stamp->rows[0] != '\0';
+        for (int y = -rise; y <= rise; y++)
+            for (int x = -reach; x <= reach; x++)
+                canvas_mark(backdrop,
+                            (Spot){stamp->centre.spot.x + x * DOTS_ACROSS,
+                                   stamp->centre.spot.y + y * DOTS_DOWN},
+                            ' ', INK_TEXT);
+    }
 }
 
 /* Labels */
@@ -157,13 +186,18 @@ static bool is_braille(uint32_t character)
     return character >= U'⠀' && character <= U'⣿';
 }
 
+static bool is_dim(Paint paint)
+{
+    return !paint_is_body(paint) && paint_tone(paint) < TONE_PLAIN;
+}
+
 /* A tone is a density of dots, out of 16, in an ordered dither. */
 static void dither_cell(const Raster *raster, int x, int y, uint32_t solid)
 {
     static const int order[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
     static const int densities[MATERIAL_SERIES + 1][TONES] = {
         [MATERIAL_FLOOR] = {4, 0, 0},
-        [MATERIAL_SUPPORT] = {0, 1, 2, 8, 16},
+        [MATERIAL_SUPPORT] = {0, 1, 2, 12, 16},
         [MATERIAL_GHOST] = {0, 0, 2, 2, 2},
         [MATERIAL_SERIES] = {1, 2, 8, 16, 16}};
     bool has_stroke = !canvas_is_blank(&raster->canvas, x, y);
@@ -177,19 +211,19 @@ static void dither_cell(const Raster *raster, int x, int y, uint32_t solid)
             Spot dot = {i + 0.5, j + 0.5};
             Paint paint = raster_paint_at(raster, dot, NULL);
             Material material = paint_is_body(paint) ? MATERIAL_SERIES : paint_material(paint);
-            if (!(solid >> paint_material(paint) & 1) && (!has_stroke || paint_is_body(paint)) &&
+            if (!(solid >> paint_material(paint) & 1) && (!has_stroke || !is_dim(paint)) &&
                 densities[material][paint_tone(paint)] > order[j % 4][i % 4]) {
                 dots[count++] = dot;
                 most = paint > most ? paint : most;
             }
         }
-    bool dim = !paint_is_body(most) && paint_tone(most) < TONE_PLAIN;
+    bool dim = is_dim(most);
     for (size_t i = 0; i < count; i++)
         canvas_dot(&raster->canvas, dots[i], dim ? INK_FAINT : material_ink(paint_material(most)));
 }
 
 /* The character that has the shape of a body's part of a cell, or 0 if it fills the cell. */
-static char rim_character(const Raster *raster, int x, int y, Paint *paint)
+static int rim_character(const Raster *raster, int x, int y, Paint *paint)
 {
     static const char by_quarters[] = " `'\",(/P.\\)Yobd";
     unsigned quarters = 0;
@@ -207,19 +241,20 @@ static char rim_character(const Raster *raster, int x, int y, Paint *paint)
 
 static void letter_cell(const Raster *raster, int x, int y)
 {
-    static const char *const letters[MATERIAL_SERIES + 1] = {[MATERIAL_NONE] = "     ",
-                                                             [MATERIAL_FLOOR] = "=    ",
-                                                             [MATERIAL_SUPPORT] = " .:=#",
-                                                             [MATERIAL_GHOST] = ".....",
-                                                             [MATERIAL_SERIES] = ".:+#@"};
+    static const char *const letters[MATERIAL_SERIES] = {[MATERIAL_NONE] = "     ",
+                                                         [MATERIAL_FLOOR] = ":    ",
+                                                         [MATERIAL_SUPPORT] = " .:=#",
+                                                         [MATERIAL_GHOST] = "....."};
+    /* With no outline, even the darkest face must be dense enough to hold the shape. */
+    const char *body_letters = raster->rough_rims ? "=+*#@" : ".:+#@";
     if (!canvas_is_blank(&raster->canvas, x, y))
         return;
     Paint paint = raster_paint_at(raster, cell_middle(x, y), NULL);
-    char letter = raster->rough_rims ? rim_character(raster, x, y, &paint) : '\0';
+    int letter = raster->rough_rims ? rim_character(raster, x, y, &paint) : '\0';
     Material material = paint_material(paint);
     if (!letter)
-        letter = letters[paint_is_body(paint) ? MATERIAL_SERIES : material][paint_tone(paint)];
-    bool dim = !paint_is_body(paint) && paint_tone(paint) < TONE_PLAIN;
+        letter = (paint_is_body(paint) ? body_letters : letters[material])[paint_tone(paint)];
+    bool dim = is_dim(paint);
     if (letter != ' ')
         canvas_put(&raster->canvas, x, y, (uint32_t)letter,
                    dim ? INK_FAINT : material_ink(material));
@@ -227,13 +262,13 @@ static void letter_cell(const Raster *raster, int x, int y)
 
 /* A cell has two colours, so where a stroke meets an edge one of them must give way. Text never
  * does, and a faint stroke always. */
-static void block_cell(const Raster *raster, Cell *cell, BlockFit fit, bool faint)
+static void block_cell(const Raster *raster, Cell *cell, Cell left, BlockFit fit, bool faint)
 {
     Look look = raster->canvas.look;
     bool text = cell->character != ' ' && !is_braille(cell->character);
     int allowed = fit.has_body || faint ? DISSENT_AT_BODY : DISSENT_AT_SUPPORT;
     if (!text && (cell->character == ' ' || (fit.character != ' ' && fit.dissent > allowed)))
-        *cell = blocks_cell(look, fit);
+        *cell = blocks_cell(look, fit, left);
     else if (fit.most && !(text && paint_is_body(fit.most)))
         cell_fill(cell, paint_color(look, fit.most));
 }
@@ -257,7 +292,7 @@ static void fill_cell(const Raster *raster, int x, int y, uint32_t solid)
         return;
     BlockFit fit = blocks_fit(samples, raster->width, solid);
     if (fit.front || fit.back)
-        block_cell(raster, cell, fit, faint);
+        block_cell(raster, cell, x > 0 ? cell[-1] : *cell, fit, faint);
 }
 
 void raster_finish(Raster *raster)
@@ -270,11 +305,7 @@ void raster_finish(Raster *raster)
         const Stroke *stroke = &raster->strokes.items[i];
         draw_stroke(raster, stroke->kind == STROKE_LINE ? canvas : &backdrop, stroke);
     }
-    for (size_t i = 0; i < raster->stamps.count; i++) {
-        const Stamp *stamp = &raster->stamps.items[i];
-        if (!is_hidden(raster, stamp->centre))
-            canvas_stamp(canvas, stamp->centre.spot, stamp->rows, stamp->ink);
-    }
+    draw_stamps(raster, &backdrop);
     draw_labels(raster);
 
     uint32_t solid = 0;

@@ -7,14 +7,15 @@
 #include "draw/number.h"
 #include "draw/parts.h"
 
-/* In cells: in a smaller picture the measures would cover what they measure. */
-enum { LEAST_COLUMNS = 30, LEAST_ROWS = 12 };
+bool gauges_have_room(const Canvas *canvas)
+{
+    enum { LEAST_COLUMNS = 30, LEAST_ROWS = 12 };
+    return canvas->area.width >= LEAST_COLUMNS && canvas->area.height >= LEAST_ROWS;
+}
 
 static bool has_room(const Picture *picture)
 {
-    Rect area = picture->raster->canvas.area;
-    return area.width >= LEAST_COLUMNS && area.height >= LEAST_ROWS &&
-           isnormal(picture->camera->scale);
+    return gauges_have_room(&picture->raster->canvas) && isnormal(picture->camera->scale);
 }
 
 static Numeral length_text(const Scene *scene, double length)

@@ -3,6 +3,9 @@
 
 #include "draw/picture.h"
 
+/* In a smaller picture none is drawn, for they would cover what they measure. */
+bool gauges_have_room(const Canvas *canvas);
+
 /* The round length that the scale bar stands for. */
 double gauge_bar_length(const Picture *picture);
 

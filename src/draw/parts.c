@@ -38,10 +38,19 @@ static void mark(const Picture *picture, Vertex place, const char *text, Ink ink
         raster_stamp(picture->raster, place, (const char *const[]){"", text, ""}, ink);
 }
 
+/* In dots. Copies that are to be told apart, and a small picture, have room only for the finest. */
+static int line_weight(const Picture *picture)
+{
+    if (picture_is_ascii(picture) || picture->only)
+        return 1;
+    return 1 + (picture->bob_radius > 4);
+}
+
 /* Lines side by side, each a whole dot from the last, so that the thickness is even. */
-static void thick_line(const Picture *picture, Vertex from, Vertex to, int dots, Ink ink)
+void part_wire(const Picture *picture, Vertex from, Vertex to, Ink ink)
 {
     bool steep = fabs(to.spot.y - from.spot.y) > fabs(to.spot.x - from.spot.x);
+    int dots = line_weight(picture);
     for (int i = 0; i < dots; i++) {
         double shift = i - (dots - 1) / 2.0, x = steep ? shift : 0, y = steep ? 0 : shift;
         picture_line(picture, (Vertex){{from.spot.x + x, from.spot.y + y}, from.depth},
@@ -49,16 +58,20 @@ static void thick_line(const Picture *picture, Vertex from, Vertex to, int dots,
     }
 }
 
-static int line_weight(const Picture *picture)
+void part_rod(const Picture *picture, Vertex from, Vertex to, Material material, Ink ink)
 {
-    if (picture_is_ascii(picture) || picture->only)
-        return 1;
-    return 1 + (picture->bob_radius > 4) + (picture->bob_radius > 13);
-}
-
-void part_rod(const Picture *picture, Vertex from, Vertex to, Ink ink)
-{
-    thick_line(picture, from, to, line_weight(picture), ink);
+    Ruler ruler = ruler_between(from, to);
+    if (picture->is_shadow)
+        return;
+    if (line_weight(picture) == 1 || picture->raster->canvas.look.colors != COLORS_256 ||
+        !material_is_solid(picture->raster->canvas.look, material)) {
+        part_wire(picture, from, to, ink);
+        return;
+    }
+    double half = fmax(0.12 * picture->bob_radius, 0.85);
+    Vertex corners[] = {ruler_at(ruler, 0, half), ruler_at(ruler, ruler.length, half),
+                        ruler_at(ruler, ruler.length, -half), ruler_at(ruler, 0, -half)};
+    raster_polygon(picture->raster, corners, COUNT(corners), paint_of(material, TONE_SHADED));
 }
 
 /* Cells are too coarse for a drawn zigzag, so the characters make one. */
@@ -93,7 +106,7 @@ void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink)
         Vertex next = i == corners ? ruler_at(ruler, lead + coiled, 0)
                                    : ruler_at(ruler, lead + coiled * (i + 0.5) / corners,
                                               i % 2 ? width : -width);
-        picture_line(picture, last, next, ink);
+        part_wire(picture, last, next, ink);
         last = next;
     }
     picture_line(picture, last, to, ink);
@@ -154,7 +167,7 @@ static void draw_stand(const Picture *picture, Point tip)
     }
 }
 
-void part_mount(const Picture *picture, const Shape *pivot, Point point)
+void part_mount(const Picture *picture, const Shape *pivot, Point point, double boss)
 {
     Vertex pin = picture_see(picture, point);
     double headroom = (picture->ceiling - point.y) * picture->camera->scale;
@@ -165,8 +178,7 @@ void part_mount(const Picture *picture, const Shape *pivot, Point point)
     else if (!pivot->moves && picture_has_depth(picture))
         draw_stand(picture, point);
     else if (!picture_is_ascii(picture))
-        raster_disc(picture->raster, pin, 0.7 * picture->bob_radius,
-                    paint_of(MATERIAL_SUPPORT, TONE_SHADED));
+        raster_disc(picture->raster, pin, fmax(boss, 0.55 * picture->bob_radius), paint_of(MATERIAL_SUPPORT, TONE_PLAIN));
 }
 
 void part_pin(const Picture *picture, Point point)
@@ -176,13 +188,13 @@ void part_pin(const Picture *picture, Point point)
     if (picture_is_ascii(picture))
         mark(picture, pin, picture->bob_radius > 4 ? "(+)" : "+", INK_TEXT);
     else if (!picture->is_shadow && headroom >= picture->bob_radius)
-        raster_disc(picture->raster, pin, fmax(0.3 * picture->bob_radius, 1.2),
+        raster_disc(picture->raster, pin, fmax(0.25 * picture->bob_radius, 1.2),
                     paint_of(MATERIAL_SUPPORT, TONE_BRIGHT));
 }
 
 double part_ground_depth(const Picture *picture)
 {
-    return fmax(0.8 * picture->bob_radius, 2);
+    return DOTS_DOWN * fmax(round(0.17 * picture->bob_radius), picture_is_ascii(picture) ? 1 : 0.5);
 }
 
 void part_ground(const Picture *picture, const Point ends[2], const bool joined[2])
@@ -194,7 +206,10 @@ void part_ground(const Picture *picture, const Point ends[2], const bool joined[
     double depth = part_ground_depth(picture);
     double start = joined[0] ? -depth : 0, end = ruler.length + (joined[1] ? depth : 0);
     Vertex corners[] = {from, to, ruler_at(ruler, end, depth), ruler_at(ruler, start, depth)};
-    fill_on_screen(picture, corners, COUNT(corners), TONE_SHADED);
-    if (!material_is_solid(picture->raster->canvas.look, MATERIAL_SUPPORT))
+    /* In ASCII a ground that runs along the cells is a row of them, and any other only a line. */
+    bool ascii = picture_is_ascii(picture), square = fabs(ruler.along.x * ruler.along.y) < 1e-3;
+    if (!ascii || square)
+        fill_on_screen(picture, corners, COUNT(corners), ascii ? TONE_PLAIN : TONE_SHADED);
+    if (ascii ? !square : !material_is_solid(picture->raster->canvas.look, MATERIAL_SUPPORT))
         picture_line(picture, from, to, INK_MUTED);
 }

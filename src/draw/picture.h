@@ -2,13 +2,8 @@
 #pragma once
 
 #include "draw/camera.h"
+#include "draw/census.h"
 #include "draw/raster.h"
-
-/* Means over one scene, by which later ones are drawn alike. */
-typedef struct {
-    double mass; /* of the bobs and boxes that have one, or 1 */
-    double spring_length;
-} Typical;
 
 /* A level square under a scene in three dimensions. */
 typedef struct {
@@ -45,11 +40,6 @@ typedef struct {
 /* What holds still, the floor and its shadows, and the angles at pivots. */
 void picture_draw_scenery(const Picture *picture, const Scene *scene);
 void picture_draw_mechanism(const Picture *picture, const Scene *scene);
-
-/* The hue of the body that is nearest to a shape, such as a trail. */
-size_t picture_hue_near(const Scene *scene, size_t shape);
-
-Typical picture_typical(const Scene *scene);
 
 /* For whatever draws into a picture: projection.c */
 

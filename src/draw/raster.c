@@ -150,8 +150,8 @@ void raster_stroke(Raster *raster, Vertex from, Vertex to, Ink ink, StrokeKind k
 
 void raster_stamp(Raster *raster, Vertex centre, const char *const rows[3], Ink ink)
 {
-    Stamp stamp = {centre, {rows[0], rows[1], rows[2]}, ink};
-    must_succeed(LIST_ADD(raster->stamps, stamp));
+    Stamp stamp = {centre, {rows[0], rows[1], rows[2]}, ink, raster->stamps.count};
+    must_succeed(isnan(centre.depth) || LIST_ADD(raster->stamps, stamp));
 }
 
 void raster_label(Raster *raster, Spot spot, Spot away, const char *text, Ink ink)

@@ -33,6 +33,7 @@ typedef struct {
     Vertex centre;
     const char *rows[3]; /* as for canvas_stamp */
     Ink ink;
+    size_t order;
 } Stamp;
 
 typedef struct {

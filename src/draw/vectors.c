@@ -1,6 +1,7 @@
 #include "draw/vectors.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/system/point.h"
 #include "draw/gauges.h"
@@ -58,11 +59,18 @@ void vectors_draw(const Picture *picture, const Scene *scene, Vectors kind, doub
     /* They lie over everything, in three dimensions too. */
     double depth = picture_on_layer(picture, LAYER_NOTES, scene->shapes.count).depth;
     size_t drawn = 0;
+    const char *last_body = "";
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *shape = &scene->shapes.items[i];
         Point vector = vector_of(shape, kind);
         if (!(point_length(vector) > 0))
             continue;
+        /* Of the parts of one body, the first speaks for all. */
+        if (kind != VECTORS_FORCES && shape->text && *shape->text) {
+            if (strcmp(shape->text, last_body) == 0)
+                continue;
+            last_body = shape->text;
+        }
         Point tail = shape_centre(scene, shape);
         Spot head = camera_project(picture->camera, point_step(tail, bar / per_bar, vector));
         const char *label = kind == VECTORS_FORCES ? shape->text : kinds[kind].symbol;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "draw/gauges.h"
 #include "lab/key_budget.h"
 
 enum { LEAST_ZOOM = -6, MOST_ZOOM = 16 };
@@ -103,7 +104,7 @@ void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
 
     /* Keeping the old measure lets a heavier bob look bigger. */
     double mass = stage->typical.mass;
-    stage->typical = picture_typical(&stage->scene);
+    stage->typical = census_typical(&stage->scene);
     if (!first && fabs(log(mass / stage->typical.mass)) < log(4))
         stage->typical.mass = mass;
 
@@ -134,7 +135,9 @@ void stage_follow(Stage *stage, Sim *sim, double seconds, size_t budget)
     BoundsLookahead *lookahead = &stage->lookahead;
     bool running_out =
         lookahead->drifts && sim_time(sim) > lookahead_soon_until(lookahead) - stage->time_scale;
-    if (!lookahead->sim && (!foreseen || running_out || lookahead->vectors != stage->vectors))
+    /* Where it could not afford to look far, looking again would double the cost of the motion. */
+    bool worth_a_look = !foreseen && lookahead->allowance > 0;
+    if (!lookahead->sim && (worth_a_look || running_out || lookahead->vectors != stage->vectors))
         look_ahead(stage, sim);
     take_lookahead(stage, budget);
     framing_glide(&stage->framing, &stage->scene, turned_camera(stage), seconds);
@@ -234,7 +237,9 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     Spot extent = canvas_extent(canvas);
     double radius = fmin(0.8 + 0.07 * fmin(extent.x, extent.y), 16);
     framing_choose(&stage->framing, &stage->scene, &stage->reach.entourage, extent);
-    stage->camera = fitted_camera(stage, extent, (has_bobs(&stage->scene) ? 1 : 0.5) * radius);
+    /* The bottom row is left to the scale bar. */
+    Spot room = {extent.x, extent.y - (gauges_have_room(canvas) ? DOTS_DOWN : 0)};
+    stage->camera = fitted_camera(stage, room, (has_bobs(&stage->scene) ? 0.8 : 0.5) * radius);
     raster_begin(&stage->raster, canvas);
     Picture picture = {.raster = &stage->raster,
                        .camera = &stage->camera,

@@ -17,7 +17,7 @@ void trails_init(Trails *trails, const Scene *scene, double interval)
         if (scene->shapes.items[i].kind == SHAPE_TRAIL ||
             scene->shapes.items[i].kind == SHAPE_SWEEP) {
             trails->shapes[trails->count] = i;
-            trails->hues[trails->count++] = picture_hue_near(scene, i);
+            trails->hues[trails->count++] = census_hue_near(scene, i);
         }
     }
     history_init(&trails->past, 1 + 3 * trails->count, interval);

@@ -92,6 +92,7 @@ Display *display_new(const Terminfo *type, Size size, Error *error)
         return NULL;
     }
     display->palette = start_palette();
+    idcok(stdscr, FALSE); /* the panel holds still, so shifting a row never pays */
     typeahead(-1);
     nonl();
     /* A cursor that cannot be hidden is kept in a corner. */
@@ -198,6 +199,20 @@ static void put_blank(const Display *display, int x, int y)
                .style = display->pen.style & (STYLE_BOLD | STYLE_DIM)});
 }
 
+static bool is_block(Cell cell)
+{
+    return cell.character >= U'▀' && cell.character <= U'▟';
+}
+
+/* Many fonts draw a block a hair beyond the left of its cell, and xterm leaves that behind. So the
+ * blank there is written again, which ncurses does if its unseen boldness has changed. */
+static void wipe_blank(const Display *display, int x, int y)
+{
+    bool was_bold = (mvinch(y, x) & A_BOLD) != 0;
+    put(display, x, y,
+        (Cell){.character = ' ', .color = display->pen.color, .style = was_bold ? 0 : STYLE_BOLD});
+}
+
 static bool update_row(Display *display, int y)
 {
     int columns = display->screen.columns;
@@ -212,7 +227,10 @@ static bool update_row(Display *display, int y)
         Cell cell = printable(row, x, columns);
         if (is_same(cell, shown[x]))
             continue;
-        for (int gap = last + 1; last >= 0 && x - last <= SHORT_GAP && gap < x; gap++)
+        int end = x;
+        if (display->windowed && is_block(shown[x]) && x > last + 1 && is_same(shown[x - 1], blank))
+            wipe_blank(display, --end, y);
+        for (int gap = last + 1; last >= 0 && x - last <= SHORT_GAP && gap < end; gap++)
             if (is_same(shown[gap], blank))
                 put_blank(display, gap, y);
             else

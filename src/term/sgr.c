@@ -18,17 +18,16 @@ static bool take_number(Rendition *pen, const long *numbers, size_t count, size_
     long number = numbers[*i], brightness = number >= FRONT + BRIGHT ? INDEXED : 0;
     number -= brightness ? BRIGHT : 0;
     long *color = number < BACK ? &pen->front : &pen->back;
+    bool is_color = number >= FRONT && number <= BACK + OWN_COLOR;
     if (number == 0)
         *pen = (Rendition){0};
     else if (number == BOLD || number == DIM || number == UNDERLINE || number == REVERSE)
         pen->attributes |= 1U << number;
     else if (number == UNDO + UNDERLINE || number == UNDO + REVERSE)
         pen->attributes &= ~(1U << (number - UNDO));
-    else if (number < FRONT || number > BACK + OWN_COLOR)
-        return false;
-    else if (number % 10 != INDEXED)
+    else if (is_color && number % 10 != INDEXED)
         *color = number % 10 == OWN_COLOR ? 0 : 1 + number % 10 + brightness;
-    else if (*i + 2 < count && numbers[*i + 1] == 5)
+    else if (is_color && *i + 2 < count && numbers[*i + 1] == 5)
         *color = 1 + numbers[*i += 2];
     else
         return false;
@@ -82,15 +81,15 @@ static char *add_difference(char *at, Rendition from, Rendition to)
     return from.back != to.back ? add_color(at, BACK, to.back) : at;
 }
 
-/* By the differences or by a reset, whichever is shorter. */
+/* By the differences or by a reset, whichever is shorter. A number that is left out is 0. */
 static void change_pen(Rendition *sent, Rendition wanted, Text *out)
 {
     if (sent->attributes == wanted.attributes && sent->front == wanted.front &&
         sent->back == wanted.back)
         return;
-    char changed[64] = "\033[", afresh[64] = "\033[0;";
+    char changed[64] = "\033[", afresh[64] = "\033[;";
     size_t by_change = (size_t)(add_difference(changed + 2, *sent, wanted) - changed);
-    size_t by_reset = (size_t)(add_difference(afresh + 4, (Rendition){0}, wanted) - afresh);
+    size_t by_reset = (size_t)(add_difference(afresh + 3, (Rendition){0}, wanted) - afresh);
     changed[by_change - 1] = afresh[by_reset - 1] = 'm';
     text_add_bytes(out, by_reset < by_change ? afresh : changed,
                    by_reset < by_change ? by_reset : by_change);

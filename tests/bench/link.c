@@ -1,9 +1,12 @@
 /* What the default double pendulum costs a link and a server, and how far behind it falls on a thin
- * link, beside a terminal that gives no replies to pace by. The real program runs in real time. */
+ * link, beside a terminal that gives no replies to pace by. Then what every built-in scene costs.
+ * The real program runs in real time. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bench/timing.h"
+#include "core/system/catalogue.h"
 #include "term/session.h"
 
 static const double seconds = 10;
@@ -32,6 +35,57 @@ static Figures measure(Link link)
     return figures;
 }
 
+static double process_seconds(pid_t process)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0) {
+        fputs("pendula ended early\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+/* These are allowed twice the time of the others. */
+static bool is_heavy(const char *name)
+{
+    return strcmp(name, "solid") == 0 || strcmp(name, "gas") == 0;
+}
+
+/* After the first second, in which the lab looks ahead to frame the motion. */
+static Figures measure_scene(const char *name)
+{
+    static const double settling = 1, timed = 3;
+    char command[200];
+    snprintf(command, sizeof command, "exec pendula %s", name);
+    Session *session = session_start(command, (Link){.background = "rgb:00/00/00"});
+    session_run(session, settling);
+    size_t bytes = session->down.bytes.length;
+    double cpu = process_seconds(session->process);
+    session_run(session, timed);
+    Figures figures = {.bytes_per_second = (double)(session->down.bytes.length - bytes) / timed,
+                       .cpu_share = (process_seconds(session->process) - cpu) / timed};
+    session_free(session);
+    return figures;
+}
+
+static void report_scenes(void)
+{
+    Figures worst = {0};
+    for (size_t i = 0; i < builtin_count; i++) {
+        Figures figures = measure_scene(builtins[i].name);
+        printf("  %-24s %5.1f kB/s %5.1f%% of a core\n", builtins[i].name,
+               figures.bytes_per_second / 1e3, 100 * figures.cpu_share);
+        worst.bytes_per_second = fmax(worst.bytes_per_second, figures.bytes_per_second);
+        worst.cpu_share = fmax(worst.cpu_share, is_heavy(builtins[i].name) ? figures.cpu_share / 2
+                                                                           : figures.cpu_share);
+    }
+    printf("80x24, the most of any scene: ");
+    report_ratio(worst.bytes_per_second / 1e3, "kB/s", 40, false);
+    printf("80x24, the most of any scene, with the solid and the gas halved: ");
+    report_ratio(100 * worst.cpu_share, "% of a core", 3, false);
+}
+
 static void report_thin_link(double bytes_per_second, double target)
 {
     Link link = {.size = {200, 50}, .bytes_per_second = bytes_per_second, .round_trip = 0.1};
@@ -56,5 +110,6 @@ int main(void)
            distant.frames_per_second, distant.lag);
     report_thin_link(16e3, 0.5);
     report_thin_link(8e3, 1);
+    report_scenes();
     return EXIT_SUCCESS;
 }

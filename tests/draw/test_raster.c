@@ -87,9 +87,10 @@ START_TEST(two_paints_share_a_cell)
     fill_box(0, 0, 2, 4, 0, grey);
     fill_box(0, 2, 2, 4, 1, orange);
     raster_finish(&raster);
-    ck_assert_uint_eq(cells[0][0].character, U'▄');
-    ck_assert_int_eq(cells[0][0].color, paint_color(look, orange));
-    ck_assert_int_eq(cells[0][0].fill, paint_color(look, grey));
+    bool lower = cells[0][0].character == U'▄';
+    ck_assert(lower || cells[0][0].character == U'▀');
+    ck_assert_int_eq(cells[0][0].color, paint_color(look, lower ? orange : grey));
+    ck_assert_int_eq(cells[0][0].fill, paint_color(look, lower ? grey : orange));
 }
 END_TEST
 

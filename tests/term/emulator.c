@@ -137,11 +137,13 @@ static Cell nth_cell(const Emulator *emulator, int n)
     return emulator_cell(emulator, n % emulator->size.columns, n / emulator->size.columns);
 }
 
-int emulator_count_braille(const Emulator *emulator)
+int emulator_count_drawn(const Emulator *emulator)
 {
     int count = 0;
-    for (int n = 0; n < emulator->size.columns * emulator->size.rows; n++)
-        count += nth_cell(emulator, n).character >> 8 == 0x28;
+    for (int n = 0; n < emulator->size.columns * emulator->size.rows; n++) {
+        uint32_t character = nth_cell(emulator, n).character;
+        count += character >> 8 == 0x28 || (character >= U'▀' && character <= U'▟');
+    }
     return count;
 }
 

@@ -26,8 +26,8 @@ Cell emulator_cell(const Emulator *emulator, int x, int y);
 /* The screen with a newline after each row. It lasts until the next call. */
 const char *emulator_text(Emulator *emulator);
 
-/* How many cells hold braille, and how many have a colour of at least `least`. */
-int emulator_count_braille(const Emulator *emulator);
+/* How many cells hold braille or blocks, and how many have a colour of at least `least`. */
+int emulator_count_drawn(const Emulator *emulator);
 int emulator_count_colored(const Emulator *emulator, Color least);
 
 /* Whether two show the same characters, colours and styles. */

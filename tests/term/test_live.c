@@ -16,9 +16,9 @@ START_TEST(it_draws_moves_and_leaves_the_screen_as_it_was)
     Session *session = start_rig("echo Earlier work; exec pendula rig.mech", local);
     ck_assert(!shows(session, "Earlier work") && session->emulator->cursor_hidden);
     await_motion(session);
-    int dots = emulator_count_braille(session->emulator);
+    int dots = emulator_count_drawn(session->emulator);
     ck_assert_int_gt(dots, 3);
-    AWAIT(session, emulator_count_braille(session->emulator) != dots);
+    AWAIT(session, emulator_count_drawn(session->emulator) != dots);
     ck_assert_ptr_null(strstr(session->down.bytes.bytes, "\u2800"));
     session_type(session, "q");
     await_exit(session);

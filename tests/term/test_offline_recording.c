@@ -31,7 +31,7 @@ START_TEST(the_cast_is_the_same_in_any_environment)
     ck_assert(replay.emulator->size.columns == 80 && replay.emulator->size.rows == 24);
     ck_assert(replay.seconds == 2 && !replay.emulator->cursor_hidden);
     ck_assert_uint_eq(replay.frames, 1 + 2 * 30 + 1);
-    ck_assert_int_gt(emulator_count_braille(replay.emulator), 0);
+    ck_assert_int_gt(emulator_count_drawn(replay.emulator), 0);
     ck_assert_int_gt(emulator_count_colored(replay.emulator, 8), 0);
     replay_destroy(&replay);
 }
@@ -44,7 +44,7 @@ START_TEST(options_shape_the_cast)
     Replay replay = replay_cast("a.cast", INFINITY);
     ck_assert(replay.emulator->size.columns == 100 && replay.emulator->size.rows == 30);
     ck_assert(replay.seconds == 10 && replay.frames == 1 + 10 * 5 + 1);
-    ck_assert_int_eq(emulator_count_braille(replay.emulator), 0);
+    ck_assert_int_eq(emulator_count_drawn(replay.emulator), 0);
     ck_assert_int_eq(emulator_count_colored(replay.emulator, 0), 0);
     replay_destroy(&replay);
     expect_command("pendula record rig.mech -o b.cast --size 1x1 --time 0.1", 0, "");

@@ -49,7 +49,9 @@ START_TEST(it_draws_what_the_terminal_can_show)
     if (looks[_i].glyphs == GLYPHS_ASCII)
         ck_assert(is_ascii(&session->down.bytes));
     else
-        ck_assert_int_gt(emulator_count_braille(emulator), 0);
+        ck_assert_int_gt(emulator_count_drawn(emulator), 0);
+    bool synchronized = strstr(session->down.bytes.bytes, "\033[?2026h");
+    ck_assert(synchronized == !(strstr(command, "linux") || strstr(command, "vt100")));
     ck_assert_int_eq(emulator_count_colored(emulator, 0) > 0, looks[_i].colors != COLORS_NONE);
     ck_assert_int_eq(emulator_count_colored(emulator, 8) > 0, looks[_i].colors == COLORS_256);
     quit(session);
@@ -61,7 +63,7 @@ START_TEST(with_no_locale_a_hint_leads_to_braille)
     Session *session = start_rig("unset LANG; exec pendula rig.mech", (Link){0});
     ck_assert(shows(session, "UTF-8"));
     session_type(session, "a");
-    AWAIT(session, emulator_count_braille(session->emulator) > 0);
+    AWAIT(session, emulator_count_drawn(session->emulator) > 0);
     quit(session);
 }
 END_TEST
@@ -118,7 +120,7 @@ START_TEST(it_runs_in_a_multiplexer)
         return;
     Link link = {.background = "rgb:00/00/00"};
     Session *session = start_rig(multiplexers[_i][1], link);
-    AWAIT(session, emulator_count_braille(session->emulator) > 0);
+    AWAIT(session, emulator_count_drawn(session->emulator) > 0);
     session_type(session, "\033[C");
     AWAIT(session, shown_number(session, "heft") > 2);
     session_resize(session, (Size){20, 4});

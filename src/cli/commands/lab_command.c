@@ -7,7 +7,7 @@
 #include "term/signals.h"
 
 /* Smooth to the eye, and cheap enough for a class to share one core. */
-static const double usual_fps = 50;
+static const double usual_fps = 30;
 static const double LEAST_FPS = 0.1, GREATEST_FPS = 1000;
 
 static bool read_fps(const Option *option, OptionValue *value, Error *error)

@@ -55,7 +55,7 @@ static Status run(const Options *options)
 const Command command_record = {
     .name = "record",
     .summary = "render the lab to an asciicast, with no terminal",
-    .details = "Writes the same cast on every run, in braille and 256 colours unless told "
+    .details = "Writes the same cast on every run, in blocks and 256 colours unless told "
                "otherwise.",
     .example = "record double-pendulum -o chaos.cast --time 20",
     .system = SYSTEM_OPTIONAL,

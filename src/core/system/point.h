@@ -41,6 +41,11 @@ static inline double point_length(Point a)
     return sqrt(point_dot(a, a));
 }
 
+static inline double point_distance(Point a, Point b)
+{
+    return point_length(point_subtract(a, b));
+}
+
 static inline Point point_unit(Point a)
 {
     return point_scale(a, 1 / point_length(a));

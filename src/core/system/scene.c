@@ -67,3 +67,8 @@ Point shape_tip(const Scene *scene, const Shape *shape)
 {
     return scene->points.items[shape->first + shape->count - 1];
 }
+
+double shape_length(const Scene *scene, const Shape *shape)
+{
+    return point_distance(scene->points.items[shape->first], shape_tip(scene, shape));
+}

@@ -61,3 +61,6 @@ Point shape_centre(const Scene *scene, const Shape *shape);
 
 /* Its last point: the one that a trail or a sweep follows. */
 Point shape_tip(const Scene *scene, const Shape *shape);
+
+/* From its first point to its last. */
+double shape_length(const Scene *scene, const Shape *shape);

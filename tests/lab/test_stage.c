@@ -1,0 +1,258 @@
+/* The picture of a run: its scale, its camera, its vectors, and what its parts look like. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/models.h"
+#include "core/system/point.h"
+#include "lab/driver.h"
+#include "lab/stage.h"
+
+enum { COLUMNS = 54, ROWS = 20 };
+
+static Cell cells[ROWS][COLUMNS];
+static Screen screen = {COLUMNS, ROWS, (Cell *)cells};
+static Stage stage;
+
+static const char *render(Glyphs glyphs)
+{
+    static Text text;
+    Canvas canvas = canvas_on(&screen, (Look){glyphs, COLORS_256, BACKGROUND_DARK});
+    canvas_clear(&canvas);
+    stage_render(&stage, &canvas, NULL, 0);
+    screen_as_text(&screen, &text);
+    return text_string(&text);
+}
+
+static void play_to(Sim *sim, double t)
+{
+    run_to(sim, t);
+    stage_follow(&stage, sim, 0, SIZE_MAX);
+    stage_settle(&stage);
+    render(GLYPHS_BLOCKS);
+}
+
+/* A further call is a restart with other settings, on the same stage. */
+static Sim *put_on(const char *text, const char *settings)
+{
+    Sim *sim = sim_with(system_of(text), settings, (Stepping){0});
+    stage_start(&stage, sim, 1, 0.01);
+    play_to(sim, 0);
+    return sim;
+}
+
+static void clear_stage(void)
+{
+    stage_destroy(&stage);
+    stage = (Stage){0};
+}
+
+static const Shape *first_body(void)
+{
+    const Shape *shape = stage.scene.shapes.items;
+    while (!shape_is_body(shape))
+        shape++;
+    return shape;
+}
+
+static Material material_at(Point point)
+{
+    return paint_material(
+        raster_paint_at(&stage.raster, camera_project(&stage.camera, point), NULL));
+}
+
+START_TEST(a_longer_pendulum_looks_longer_while_it_fits)
+{
+    put_on("use pendulum", "");
+    double first = stage.camera.scale;
+    put_on("use pendulum", "l=0.5");
+    ck_assert_double_eq(stage.camera.scale, first);
+    put_on("use pendulum", "l=1.5");
+    double second = stage.camera.scale;
+    ck_assert_double_lt(second, first / 1.5);
+    put_on("use pendulum", "l=1.9");
+    ck_assert_double_eq(stage.camera.scale, second);
+    put_on("use pendulum", "l=0.1");
+    assert_near(stage.camera.scale / first, 10, 0.1);
+}
+END_TEST
+
+static const double lengths[] = {3e-9, 0.25, 1, 4, 70};
+
+START_TEST(the_scale_bar_is_as_long_as_it_says)
+{
+    char settings[64];
+    snprintf(settings, sizeof settings, "l=%g;g=%g", lengths[_i], 9.81 * lengths[_i]);
+    put_on("use pendulum", settings);
+    const char *start = strstr(render(GLYPHS_ASCII), "\n|-"), *end = strstr(start, "-| ");
+    char *unit;
+    double said = strtod(end + 3, &unit);
+    ck_assert_int_eq(strncmp(unit, " m ", 3), 0);
+    assert_near((double)(end - start) * DOTS_ACROSS, said * stage.camera.scale, DOTS_ACROSS / 2.0);
+}
+END_TEST
+
+START_TEST(a_pivot_shows_its_angle_from_the_plumb_line)
+{
+    put_on("use pendulum", "theta=-38deg");
+    assert_contains(render(GLYPHS_BLOCKS), "-38°");
+}
+END_TEST
+
+START_TEST(the_camera_travels_with_a_rolling_body_past_marks)
+{
+    Sim *sim = put_on("use slope", "length=100");
+    Spot start = camera_project(&stage.camera, shape_centre(&stage.scene, first_body()));
+    ck_assert_double_gt(0.5 * stage.camera.scale, ROWS * DOTS_DOWN / 8.0);
+    play_to(sim, sqrt(2 * 50 / (2.0 / 3 * 9.81 / sqrt(5))));
+    Spot later = camera_project(&stage.camera, shape_centre(&stage.scene, first_body()));
+    assert_near(hypot(later.x - start.x, later.y - start.y), 0, 0.01);
+    assert_contains(render(GLYPHS_BLOCKS), "50 m");
+}
+END_TEST
+
+static const char *const round_bodies[] = {"ball", "disk", "ring"};
+
+START_TEST(a_round_body_shows_its_turn_and_only_a_hoop_is_hollow)
+{
+    char text[200];
+    snprintf(text, sizeof text, "coord a = 0, a' = 1\nL = a'^2/2\ndraw %s (0, 0), 1, a\n",
+             round_bodies[_i / 3]);
+    Glyphs glyphs = (Glyphs)(_i % 3);
+    Sim *sim = put_on(text, "");
+    ck_assert_int_eq(material_at((Point){0.1, 0.2, 0}) == MATERIAL_NONE, _i / 3 == 2);
+    render(glyphs);
+    static Cell before[ROWS][COLUMNS];
+    memcpy(before, cells, sizeof cells);
+    play_to(sim, M_PI / 2);
+    render(glyphs);
+    int changed = 0;
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        Cell old = before[i / COLUMNS][i % COLUMNS], now = screen.cells[i];
+        changed += old.character != now.character || old.color != now.color;
+    }
+    ck_assert_int_gt(changed, 40);
+}
+END_TEST
+
+START_TEST(parts_of_one_name_have_one_colour_and_what_holds_still_is_grey)
+{
+    put_on("coord x\nL = x'^2/2\ndraw ball (x, 0), 0.3, \"a\"\ndraw ball (x + 1, 0), 0.3\n"
+           "draw ball (x + 2, 0), 0.3, \"a\"\ndraw polygon (3, -1), (4, -1), (3.5, 1)\n",
+           "");
+    ck_assert_int_eq(material_at((Point){0, 0, 0}), material_series(0));
+    ck_assert_int_eq(material_at((Point){1, 0, 0}), material_series(1));
+    ck_assert_int_eq(material_at((Point){2, 0, 0}), material_series(0));
+    ck_assert_int_eq(material_at((Point){3.5, 0, 0}), MATERIAL_SUPPORT);
+}
+END_TEST
+
+START_TEST(a_stretched_rod_is_red_and_has_a_shadow_beneath)
+{
+    put_on("use solid", "tilt=90deg;strain=0.2;radius=0.15;g=0");
+    ck_assert_int_eq(material_at((Point){0, 0.63, 0}), material_load(1));
+    Spot beneath = camera_project(&stage.camera, (Point){0.3, 0, 0});
+    ck_assert_int_eq(raster_paint_at(&stage.raster, beneath, NULL),
+                     paint_of(MATERIAL_FLOOR, FLOOR_SHADOW));
+}
+END_TEST
+
+START_TEST(a_ghost_is_grey_and_lies_behind)
+{
+    Scene other = {0};
+    Sim *sim = put_on("use pendulum", "");
+    sim_draw(sim, &other);
+    stage.ghost = &other;
+    Point start = shape_centre(&other, first_body());
+    render(GLYPHS_BLOCKS);
+    ck_assert_int_eq(material_at(start), material_series(0));
+    play_to(sim, 0.6);
+    ck_assert_int_eq(material_at(start), MATERIAL_GHOST);
+    scene_destroy(&other);
+}
+END_TEST
+
+/* Euler's method has a straight line for its dense output, which knows nothing of acceleration. */
+START_TEST(a_bob_on_a_circle_has_its_velocity_and_acceleration_by_any_method)
+{
+    Stepping stepping = {.method = _i ? METHOD_EULER : METHOD_RK4, .dt = 0.1};
+    Sim *sim = sim_with(system_of("use pendulum"), "l=2;g=0;theta=0;theta_dot=3", stepping);
+    run_to(sim, 0.25);
+    double energy = column(sim, "energy");
+    sim_draw_rates(sim, 1, &stage.scene);
+    Point outwards = {sin(0.75), -cos(0.75), 0}, forwards = {cos(0.75), sin(0.75), 0};
+    assert_near(point_distance(first_body()->velocity, point_scale(forwards, 6)), 0, 1e-5);
+    assert_near(point_distance(first_body()->acceleration, point_scale(outwards, -18)), 0, 1e-5);
+    ck_assert_double_eq(column(sim, "energy"), energy);
+    assert_near(column(sim, "theta"), 0.75, 1e-14);
+}
+END_TEST
+
+START_TEST(an_arrow_is_as_long_as_the_scale_bar_says)
+{
+    Sim *sim = put_on("use pendulum", "theta=0;theta_dot=2");
+    stage_show_vectors(&stage, sim, VECTORS_VELOCITY);
+    char *rest;
+    double metres = strtod(strstr(render(GLYPHS_BLOCKS), "┤") + strlen("┤"), &rest);
+    double speed = strtod(strchr(rest, ',') + 1, &rest);
+    assert_contains(rest, "m/s");
+    const Stroke *shaft = stage.raster.strokes.items;
+    while (shaft->ink != INK_GOOD)
+        shaft++;
+    assert_near(shaft->to.spot.x - shaft->from.spot.x, 2 / speed * metres * stage.camera.scale,
+                1e-4);
+}
+END_TEST
+
+/* Systems that draw every force on their first body, at or near it. */
+static const struct {
+    const char *text, *settings;
+    double mass, reach;
+} balanced[] = {{"use pendulum", "b=0.3", 1, 0},
+                {"use atwood", "", 1, 0},
+                {"use elastic-pendulum", "theta=30deg", 1, 0},
+                {"use slope", "", 1, 0.6},
+                {"use wedge", "", 1, 0.6},
+                {"use simple-atwood", "I=0.2", 1, 0},
+                {"use ladder", "theta=20deg", 10, 2.1},
+                {"use bead-on-sphere", "theta=20deg", 1, 0},
+                {"use driven-oscillator", "", 1, 0.1},
+                {"use spherical-pendulum", "", 1, 0},
+                {"use kepler", "extra=0.02", 1, 0},
+                {"use henon-heiles", "", 1, 0},
+                {"use magnetic-field", "rise=2;E=0.5;b=0.2", 1, 0},
+                {"use three-body", "", 1, 0}};
+
+START_TEST(the_forces_that_are_drawn_obey_newtons_second_law)
+{
+    Sim *sim = sim_with(system_of(balanced[_i].text), balanced[_i].settings, (Stepping){0});
+    run_to(sim, 0.3);
+    sim_draw_rates(sim, 1, &stage.scene);
+    Point sum = {0}, centre = shape_centre(&stage.scene, first_body());
+    for (size_t i = 0; i < stage.scene.shapes.count; i++) {
+        const Shape *shape = &stage.scene.shapes.items[i];
+        if (point_distance(shape_centre(&stage.scene, shape), centre) <= balanced[_i].reach)
+            sum = point_add(sum, shape->force);
+    }
+    ck_assert_double_gt(point_length(sum), 0.01);
+    assert_near(point_distance(sum, point_scale(first_body()->acceleration, balanced[_i].mass)), 0,
+                1e-4);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, NULL, clear_stage);
+    tcase_add_test(tests, a_longer_pendulum_looks_longer_while_it_fits);
+    ADD_TABLE_TEST(tests, the_scale_bar_is_as_long_as_it_says, lengths);
+    tcase_add_test(tests, a_pivot_shows_its_angle_from_the_plumb_line);
+    tcase_add_test(tests, the_camera_travels_with_a_rolling_body_past_marks);
+    tcase_add_loop_test(tests, a_round_body_shows_its_turn_and_only_a_hoop_is_hollow, 0, 9);
+    tcase_add_test(tests, parts_of_one_name_have_one_colour_and_what_holds_still_is_grey);
+    tcase_add_test(tests, a_stretched_rod_is_red_and_has_a_shadow_beneath);
+    tcase_add_test(tests, a_ghost_is_grey_and_lies_behind);
+    tcase_add_loop_test(tests, a_bob_on_a_circle_has_its_velocity_and_acceleration_by_any_method, 0,
+                        2);
+    tcase_add_test(tests, an_arrow_is_as_long_as_the_scale_bar_says);
+    ADD_TABLE_TEST(tests, the_forces_that_are_drawn_obey_newtons_second_law, balanced);
+}
