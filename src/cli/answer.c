@@ -103,6 +103,7 @@ static void write_chart(Writer *writer, const Options *options)
     Chart *chart = writer->chart;
     if (!chart || writer->too_many_rows || table_row_count(writer->table) == 0)
         return;
+    progress_end();
     Text picture = {0};
     chart_format(chart, options, writer->output.file.descriptor, &picture);
     progress_hide(&writer->progress);

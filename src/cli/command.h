@@ -65,6 +65,7 @@ Status blame_for_start(const System *system, const Error *error);
 typedef struct {
     StoredFile file;
     Text waiting;
+    size_t pieces; /* that have been written; the first of a table is its header */
 } Output;
 
 /* An existing file will be replaced, but a model or a cast only with --force. "-" is standard
@@ -78,6 +79,9 @@ bool output_flush(Output *output);
 /* One of these ends it. The second is for a command with no answer, and leaves an old file be. */
 Status output_close(Output *output);
 void output_abandon(Output *output);
+
+/* From any thread, when the program must end at once: keeps the rows so far, if there are any. */
+void output_cut_short(void);
 
 /* Opens, writes the whole text, and closes. */
 Status output_text(const Options *options, const Text *text);

@@ -1,6 +1,9 @@
 /* Standard output or the file of -o, with every write checked. */
 #include <errno.h>
+#include <poll.h>
+#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,6 +12,11 @@
 
 /* Lines wait until there are this many bytes of them, or for output_flush. */
 enum { BATCH = 1 << 16 };
+
+/* For output_cut_short, which runs in another thread. Every use of a file holds the lock. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Output *current;
+static atomic_bool is_stream;
 
 static bool is_same_file(const struct stat *file, const char *path)
 {
@@ -50,20 +58,16 @@ Status output_open(Output *output, const Options *options)
         return report_text(STATUS_FAILED, "%s is %s: add --force to write over it", path, kind);
     signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is a write that fails */
     Error error;
-    return store_begin(&output->file, path, (StoreOptions){.replace = true, .grows = true}, &error)
-               ? STATUS_OK
-               : report(STATUS_FAILED, &error);
+    if (!store_begin(&output->file, path, (StoreOptions){.replace = true, .grows = true}, &error))
+        return report(STATUS_FAILED, &error);
+    pthread_mutex_lock(&lock);
+    current = output;
+    is_stream = output->file.kind == STORE_STREAM;
+    pthread_mutex_unlock(&lock);
+    return STATUS_OK;
 }
 
-bool output_write(Output *output, const char *bytes, size_t length)
-{
-    if (output->waiting.length + length > BATCH)
-        return output_flush(output) && store_add(&output->file, bytes, length);
-    text_add_bytes(&output->waiting, bytes, length);
-    return !output->file.error_number;
-}
-
-bool output_flush(Output *output)
+static bool flush(Output *output)
 {
     if (output->waiting.failed && !output->file.error_number)
         output->file.error_number = ENOMEM;
@@ -72,10 +76,28 @@ bool output_flush(Output *output)
     return written;
 }
 
-Status output_close(Output *output)
+bool output_write(Output *output, const char *bytes, size_t length)
 {
-    output_flush(output);
-    text_destroy(&output->waiting);
+    pthread_mutex_lock(&lock);
+    output->pieces++;
+    if (output->waiting.length + length <= BATCH)
+        text_add_bytes(&output->waiting, bytes, length);
+    else if (flush(output))
+        store_add(&output->file, bytes, length);
+    pthread_mutex_unlock(&lock);
+    return !output->file.error_number;
+}
+
+bool output_flush(Output *output)
+{
+    pthread_mutex_lock(&lock);
+    bool written = flush(output);
+    pthread_mutex_unlock(&lock);
+    return written;
+}
+
+static Status finish(Output *output)
+{
     bool kept_old = output->file.kind == STORE_DRAFT;
     Error error;
     if (store_finish(&output->file, &error))
@@ -89,11 +111,44 @@ Status output_close(Output *output)
     return report(STATUS_FAILED, &error);
 }
 
+/* The caller holds the lock. */
+static Status end(Output *output, bool keep)
+{
+    flush(output);
+    text_destroy(&output->waiting);
+    current = NULL;
+    if (keep)
+        return finish(output);
+    store_abandon(&output->file);
+    return STATUS_FAILED;
+}
+
+Status output_close(Output *output)
+{
+    pthread_mutex_lock(&lock);
+    Status status = end(output, true);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
 void output_abandon(Output *output)
 {
-    output_flush(output);
-    text_destroy(&output->waiting);
-    store_abandon(&output->file);
+    pthread_mutex_lock(&lock);
+    end(output, false);
+    pthread_mutex_unlock(&lock);
+}
+
+/* The lock is never given back, so that nothing more is written. A write to a pipe can last for
+ * ever, and is not waited for. */
+void output_cut_short(void)
+{
+    while (pthread_mutex_trylock(&lock) != 0) {
+        if (is_stream)
+            return;
+        poll(NULL, 0, 1);
+    }
+    if (current && !is_stream)
+        end(current, current->pieces > 1);
 }
 
 Status output_text(const Options *options, const Text *text)

@@ -1,27 +1,59 @@
 #include "cli/progress.h"
 
 #include <math.h>
+#include <poll.h>
+#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "core/base/memory.h"
+#include "cli/command.h"
 #include "term/clock.h"
 #include "term/console.h"
 
 enum { BAR_WIDTH = 24 };
 static const double FIRST_SHOWN_AFTER = 0.5, REDRAWN_AFTER = 0.2;
 
-static volatile sig_atomic_t interrupted; /* by which signal */
+/* In seconds: how long an interrupted command may go on computing, or else waiting, and how long it
+ * may take over a plot of the rows so far. */
+static const double WORK_ALLOWED = 0.05, WAIT_ALLOWED = 1, PLOT_ALLOWED = 10;
+enum { MILLISECONDS_BETWEEN_LOOKS = 20 };
+
+static atomic_int interrupted; /* by which signal */
+static atomic_bool stopped, shown;
 
 static void note_interrupt(int signal_number)
 {
     interrupted = signal_number;
 }
 
+/* One huge step, or a reader that has stalled, would keep the command from ever asking. */
+static void *enforce_interrupt(void *unused)
+{
+    while (!interrupted)
+        poll(NULL, 0, MILLISECONDS_BETWEEN_LOOKS);
+    double began = clock_seconds(), processor_then = clock_processor_seconds();
+    for (bool due = false; !due; poll(NULL, 0, 1)) {
+        double waited = clock_seconds() - began,
+               worked = clock_processor_seconds() - processor_then;
+        due = stopped ? waited > PLOT_ALLOWED
+                      : fmin(waited, worked) > WORK_ALLOWED || waited > WAIT_ALLOWED;
+    }
+    output_cut_short();
+    progress_hide(&(Progress){.visible = shown});
+    progress_pass_on_interrupt();
+    return unused;
+}
+
 Progress progress_begin(void)
 {
+    static bool watched;
+    pthread_t watcher;
+    if (!watched && pthread_create(&watcher, NULL, enforce_interrupt, NULL) == 0)
+        watched = pthread_detach(watcher) == 0;
+    stopped = false;
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU};
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, before;
     sigemptyset(&action.sa_mask);
@@ -53,7 +85,7 @@ bool progress_update(Progress *progress, double share)
     if (now > progress->started + FIRST_SHOWN_AFTER && now > progress->drawn + REDRAWN_AFTER) {
         draw(fmin(fmax(share, 0), 1), now - progress->started);
         progress->drawn = now;
-        progress->visible = true;
+        shown = progress->visible = true;
     }
     return !interrupted;
 }
@@ -62,7 +94,12 @@ void progress_hide(Progress *progress)
 {
     if (progress->visible)
         fputs("\r\033[K", stderr);
-    progress->visible = false;
+    shown = progress->visible = false;
+}
+
+void progress_end(void)
+{
+    stopped = true;
 }
 
 bool progress_interrupted(void)

@@ -8,7 +8,8 @@ typedef struct {
     double started, drawn;
 } Progress;
 
-/* From here on Ctrl-C, a hang-up and SIGTERM only ask for a stop, unless they are ignored. */
+/* From here on Ctrl-C, a hang-up and SIGTERM only ask for a stop, unless they are ignored. If the
+ * work does not stop within a moment, the output is cut short and the program ends. */
 Progress progress_begin(void);
 
 /* Shows the share that is done, once the work has lasted a moment. False after Ctrl-C. */
@@ -16,6 +17,9 @@ bool progress_update(Progress *progress, double share);
 
 /* Takes the line away, before anything else is written to the terminal. */
 void progress_hide(Progress *progress);
+
+/* The work has stopped, and what is left is to draw its result. */
+void progress_end(void);
 
 bool progress_interrupted(void);
 

@@ -1,4 +1,5 @@
 /* All that changes the run other than time: new systems, restarts, edits and rewinding. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,9 +79,31 @@ static bool differs_in_structure(const Model *model, const Setup *a, const Setup
     return false;
 }
 
+/* Asks before the memory is spent. The lab keeps a few copies of a run, and the old one goes only
+ * when the new one stands. Pages that are never touched cost nothing to try for. */
+static bool has_room_for(const Lab *lab, const Setup *setup, Error *error)
+{
+    static const double megabyte = 1e6, most_in_kiosk = 8e6, copies = 3;
+    const Sim *sim = lab->experiment->sim;
+    double bytes = sim_memory_with(sim, setup);
+    if (bytes <= sim_memory_with(sim, sim_setup(sim)))
+        return true;
+    if (lab->options.shares_server && bytes > most_in_kiosk)
+        return error_set(error, "that needs %.0f MB, past the limit of %.0f MB on a shared server",
+                         ceil(bytes / megabyte), most_in_kiosk / megabyte);
+    void *volatile trial =
+        copies * bytes < (double)PTRDIFF_MAX ? malloc((size_t)(copies * bytes)) : NULL;
+    bool found = trial;
+    free(trial);
+    return found || error_set(error, "there is not enough memory for that: it needs up to %.0f MB",
+                              copies * bytes / megabyte);
+}
+
 bool lab_restart(Lab *lab, const Setup *setup, Error *error)
 {
     Experiment *experiment = lab->experiment;
+    if (setup && !has_room_for(lab, setup, error))
+        return false;
     Setup *before = must(setup_clone(sim_setup(experiment->sim)));
     bool restarted = experiment_restart(experiment, setup, error);
     bool rebuilt =

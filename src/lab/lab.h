@@ -10,7 +10,8 @@ typedef struct {
     Look look;
     Stepping stepping;
     bool paused;
-    bool kiosk; /* no editor, and no writing of files */
+    bool kiosk;         /* no editor, and no writing of files */
+    bool shares_server; /* so an edit may not make the system large */
 } LabOptions;
 
 typedef struct Lab Lab;

@@ -59,6 +59,19 @@ static void end_event(Cast *cast)
     write_line(cast);
 }
 
+/* Without a theme a player shows its own, and colours for a light background would be on black. */
+static void add_theme(Text *line, Background background)
+{
+    static const char dark[] =
+        "\"fg\": \"#d8d8d8\", \"bg\": \"#141414\", \"palette\": "
+        "\"#141414:#e5534b:#57ab5a:#d9b13b:#539bf5:#c678dd:#39c5cf:#d8d8d8\"";
+    static const char light[] =
+        "\"fg\": \"#1c1c1c\", \"bg\": \"#ffffff\", \"palette\": "
+        "\"#1c1c1c:#c01c28:#1a7f37:#8a6a00:#1155cc:#8f3fa8:#0b7a85:#a8a8a8\"";
+    if (background != BACKGROUND_UNKNOWN)
+        text_printf(line, "\"theme\": {%s}, ", background == BACKGROUND_LIGHT ? light : dark);
+}
+
 void cast_header(Cast *cast, CastHeader header)
 {
     cast->has_header = true;
@@ -68,6 +81,7 @@ void cast_header(Cast *cast, CastHeader header)
                 header.size.rows);
     if (header.date)
         text_printf(line, "\"timestamp\": %" PRId64 ", ", header.date);
+    add_theme(line, header.background);
     text_add(line, "\"title\": \"");
     add_words(line, header.title);
     text_add(line, "\", \"env\": {\"TERM\": \"");

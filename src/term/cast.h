@@ -7,9 +7,10 @@
 
 typedef struct {
     Size size;
-    const char *title; /* may hold anything */
-    const char *type;  /* of the terminal that the frames were made for */
-    int64_t date;      /* 0 leaves it out */
+    const char *title;     /* may hold anything */
+    const char *type;      /* of the terminal that the frames were made for */
+    int64_t date;          /* 0 leaves it out */
+    Background background; /* that the colours were chosen for */
 } CastHeader;
 
 /* After a failed write file.error_number is its errno, and nothing more is written. */

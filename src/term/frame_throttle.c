@@ -14,10 +14,19 @@ enum { LEAST_WINDOW = 2 };
 /* A link is taken to be no thinner than a 9600 baud line, in bytes a second. */
 static const double thinnest_link = 960;
 
+/* A server only asks whether its client is alive once it has had nothing to send for a while. */
+static const double longest_silence = 10;
+
 FrameThrottle throttle_start(double interval)
 {
     return (FrameThrottle){
         .interval = interval, .window = LEAST_WINDOW, .round_trip = INFINITY, .since_silence = -1};
+}
+
+bool throttle_is_silent(const FrameThrottle *throttle)
+{
+    double since = fmax(throttle->probes[0].time, fmax(throttle->last_heard, throttle->last_key));
+    return throttle->answers && throttle->owed > 0 && throttle->last_sent > since + longest_silence;
 }
 
 double throttle_ready_at(const FrameThrottle *throttle)
@@ -26,6 +35,8 @@ double throttle_ready_at(const FrameThrottle *throttle)
         return 0;
     if (!throttle->answers)
         return throttle->probes[0].time + first_wait;
+    if (throttle_is_silent(throttle))
+        return INFINITY;
     /* Spreading the window over the round trip keeps the motion even. On a link that is full, a
      * frame is fresher if it waits here until the one before is nearly through. */
     if (throttle->owed < throttle->window) {
@@ -83,6 +94,11 @@ void throttle_hear_reply(FrameThrottle *throttle, double now)
         throttle->window++;
     else if (queued > long_queue && throttle->window > LEAST_WINDOW)
         throttle->window--;
+}
+
+void throttle_hear_key(FrameThrottle *throttle, double now)
+{
+    throttle->last_key = now;
 }
 
 bool throttle_expects_reply(const FrameThrottle *throttle, double now)

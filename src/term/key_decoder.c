@@ -11,6 +11,9 @@
 
 enum { ESCAPE = 0x1B, BELL = 0x07 };
 
+/* In seconds. After this, the mark that ends a paste is taken to be lost. */
+static const double longest_gap_in_paste = 5;
+
 struct Keys {
     TermKey *parser;
     enum {
@@ -18,6 +21,7 @@ struct Keys {
         READING_STRING, /* an answer such as the background, which may end as libtermkey can't */
         SKIPPING        /* the rest of a sequence that is no key */
     } state;
+    bool pasting, space_due; /* the second is for a line end, if more of the paste follows */
     char pending[64];
     size_t length;
 };
@@ -65,9 +69,9 @@ static void hear(Heard *heard, Input input)
     /* Of a run of drags only the last matters. */
     size_t count = heard->inputs.count;
     if (input.kind == INPUT_MOUSE_DRAG && count &&
-        heard->inputs.items[count - 1].kind == input.kind)
+        heard->inputs.items[count - 1].input.kind == input.kind)
         heard->inputs.count--;
-    must_succeed(LIST_ADD(heard->inputs, input));
+    must_succeed(LIST_ADD(heard->inputs, (Keystroke){input, false}));
 }
 
 static void hear_character(const TermKeyKey *key, Heard *heard)
@@ -130,6 +134,7 @@ static void hear_mouse(TermKey *parser, const TermKeyKey *key, Heard *heard)
 static void hear_string(const char *string, Heard *heard)
 {
     static const double luma[] = {0.299, 0.587, 0.114};
+    heard->palette |= strncmp(string, "\033]4;", 4) == 0;
     const char *at = strchr(string, ':');
     if (!at || strncmp(string, "\033]11;rgb", 8) != 0)
         return;
@@ -153,7 +158,7 @@ static void start_afresh(Keys *keys)
     keys->length = 0;
 }
 
-void keys_give_up(Keys *keys, Heard *heard)
+static void end_sequence(Keys *keys, Heard *heard)
 {
     if (keys->state == READING_STRING) {
         hear_string(keys->pending, heard);
@@ -184,7 +189,10 @@ static void parse(Keys *keys, char byte, Heard *heard)
     termkey_push_bytes(keys->parser, &byte, 1);
     TermKeyKey key;
     while (termkey_getkey(keys->parser, &key) == TERMKEY_RES_KEY) {
-        if (key.type == TERMKEY_TYPE_UNICODE && !is_pending(keys, "\033\\"))
+        if (is_pending(keys, "\033[200~") || is_pending(keys, "\033[201~")) {
+            keys->pasting = is_pending(keys, "\033[200~");
+            keys->space_due = false;
+        } else if (key.type == TERMKEY_TYPE_UNICODE && !is_pending(keys, "\033\\"))
             hear_character(&key, heard);
         else if (key.type == TERMKEY_TYPE_KEYSYM)
             hear_symbol(&key, heard);
@@ -221,7 +229,7 @@ static void feed(Keys *keys, char byte, Heard *heard)
      * reply. Followed by P, or by ] and no number, it was a key and starts no string. */
     bool string = is_pending(keys, "\033]") && isdigit((unsigned char)byte);
     if (byte == ESCAPE || is_pending(keys, "\033P") || (is_pending(keys, "\033]") && !string))
-        keys_give_up(keys, heard);
+        end_sequence(keys, heard);
     if (string)
         keys->state = READING_STRING;
 
@@ -229,7 +237,7 @@ static void feed(Keys *keys, char byte, Heard *heard)
         keep(keys, byte);
     } else if (keys->state != READING_KEY) {
         if (keys->state == READING_STRING || byte >= '@')
-            keys_give_up(keys, heard);
+            end_sequence(keys, heard);
     } else if (fits(keys, (unsigned char)byte)) {
         parse(keys, byte, heard);
     } else {
@@ -240,14 +248,45 @@ static void feed(Keys *keys, char byte, Heard *heard)
     }
 }
 
+/* Keeps only the text of what has been heard from `first` on. */
+static void take_as_pasted(Keys *keys, Heard *heard, size_t first)
+{
+    if (heard->inputs.count == first)
+        return;
+    Input input = heard->inputs.items[heard->inputs.count - 1].input;
+    heard->inputs.count = first;
+    keys->space_due |= input.kind == INPUT_ENTER || input.kind == INPUT_TAB;
+    if (input.kind != INPUT_CHARACTER || input.control)
+        return;
+    if (keys->space_due)
+        must_succeed(LIST_ADD(heard->inputs, (Keystroke){{.character = ' '}, true}));
+    must_succeed(LIST_ADD(heard->inputs, (Keystroke){input, true}));
+    keys->space_due = false;
+}
+
 void keys_feed(Keys *keys, const char *bytes, size_t length, Heard *heard)
 {
-    for (size_t i = 0; i < length; i++)
+    for (size_t i = 0; i < length; i++) {
+        size_t first = heard->inputs.count;
         feed(keys, bytes[i], heard);
+        if (keys->pasting)
+            take_as_pasted(keys, heard, first);
+    }
+}
+
+void keys_give_up(Keys *keys, Heard *heard)
+{
+    if (keys->pasting)
+        start_afresh(keys);
+    else
+        end_sequence(keys, heard);
+    keys->pasting = false;
 }
 
 double keys_patience(const Keys *keys, bool reply_owed)
 {
+    if (keys->pasting)
+        return longest_gap_in_paste;
     if (keys->length == 0 && keys->state == READING_KEY)
         return INFINITY;
     /* A lone Escape may be the start of an owed reply. If it is not, that reply will settle it. */

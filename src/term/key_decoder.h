@@ -7,13 +7,20 @@
 
 /* Questions whose answers are understood here. */
 #define KEYS_ASK_STATUS "\033[5n"
+#define KEYS_ASK_PALETTE "\033]4;99;?\033\\"
 #define KEYS_ASK_BACKGROUND "\033]11;?\033\\"
+
+typedef struct {
+    Input input;
+    bool pasted; /* then it is a plain character: line ends and tabs within a paste are one space */
+} Keystroke;
 
 /* The functions below add to this. Zeroed it is empty; its owner frees inputs.items. */
 typedef struct {
-    LIST(Input) inputs;
+    LIST(Keystroke) inputs;
     int replies; /* to KEYS_ASK_STATUS */
     Background background;
+    bool palette; /* KEYS_ASK_PALETTE has been answered */
 } Heard;
 
 typedef struct Keys Keys;

@@ -7,6 +7,7 @@
 #include "term/editor.h"
 #include "term/recorder.h"
 #include "term/signals.h"
+#include "term/standby.h"
 #include "term/watch.h"
 
 /* In seconds: the physics moves on at least this often, however few frames are drawn; a key shows
@@ -22,12 +23,76 @@ typedef struct {
     LiveOptions options;
     Recorder recorder;
     Watch watch;
-    Background background;
-    bool changed; /* since the last frame, by anything but a tick */
+    Standby *standby;
+    bool attended;         /* so keys and signals may have come that will wake no one */
+    bool may_quit, warned; /* during the present work: on q; that keys must wait */
+    bool changed;          /* since the last frame, by anything but a tick */
     bool quitting;
     double last_tick, last_frame, next_frame;
     double speed; /* of this machine: nanoseconds of the lab's budget for each real one */
 } Live;
+
+/* In seconds: how long the standby listens at a time, which the lab may have to wait out. */
+static const double standby_turn = 0.005;
+
+static const Input quit_key = {.kind = INPUT_CHARACTER, .character = 'q'};
+
+/* Until end_work, the standby may use the terminal and the recorder. */
+static void begin_work(Live *live)
+{
+    live->may_quit = lab_quits_on(live->lab, quit_key);
+    live->warned = false;
+    standby_begin(live->standby);
+}
+
+static void end_work(Live *live)
+{
+    standby_end(live->standby);
+}
+
+/* Whether the waiting keys are sure to quit. Another letter or Enter might open a prompt first. */
+static bool will_quit(const Keystroke *waiting, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        Input input = waiting[i].input;
+        if (input.kind == INPUT_ENTER || input.kind >= INPUT_MOUSE_PRESS ||
+            (input.kind == INPUT_CHARACTER && input.character != ' '))
+            return input.character == quit_key.character && !input.control && !waiting[i].pasted;
+    }
+    return false;
+}
+
+/* Runs in the standby's thread, so it leaves the lab alone. */
+static void attend(void *context)
+{
+    Live *live = context;
+    live->attended = true;
+    terminal_wait(live->terminal, clock_seconds() + standby_turn, -1);
+    size_t count;
+    const Keystroke *waiting = terminal_waiting_input(live->terminal, &count);
+    bool gone = terminal_is_gone(live->terminal);
+    if (signals_ending() || gone || (live->may_quit && will_quit(waiting, count))) {
+        recorder_close(&live->recorder, clock_seconds());
+        terminal_leave(live->terminal);
+        live->options.exit_now(&live->recorder.outcome, gone);
+    }
+    if (count > 0 && !live->warned)
+        terminal_interject(live->terminal,
+                           " Busy. Your keys will be taken next; Ctrl-C quits now. ");
+    live->warned |= count > 0;
+    if (signals_take(SIGTSTP) && !live->options.kiosk) {
+        terminal_leave(live->terminal);
+        signals_obey(SIGTSTP);
+        terminal_enter(live->terminal);
+    }
+}
+
+static void reload(Live *live)
+{
+    begin_work(live);
+    lab_reload(live->lab);
+    end_work(live);
+}
 
 static void show_soon(Live *live)
 {
@@ -66,7 +131,7 @@ static void edit(Live *live)
     bool ran = editor_run(path, terminal_descriptor(live->terminal), &error);
     enter(live);
     watch_catch_up(&live->watch);
-    lab_reload(live->lab);
+    reload(live);
     if (!ran)
         lab_notify(live->lab, error.message);
 }
@@ -85,21 +150,32 @@ static void grant(Live *live, LabRequest request)
     }
 }
 
+static void take_keystroke(Live *live, Keystroke keystroke)
+{
+    Input input = keystroke.input;
+    if (keystroke.pasted && !lab_is_typing(live->lab)) {
+        lab_notify(live->lab, "Nothing is being typed, so the paste was left out");
+    } else if (input.kind == INPUT_CHARACTER && input.control && input.character == 'l') {
+        repaint(live);
+    } else {
+        begin_work(live);
+        lab_input(live->lab, input);
+        end_work(live);
+    }
+}
+
 static void take_input(Live *live)
 {
-    Input input;
-    while (!live->quitting && terminal_next_input(live->terminal, &input)) {
-        if (input.kind == INPUT_CHARACTER && input.control && input.character == 'l')
-            repaint(live);
-        else
-            lab_input(live->lab, input);
+    Keystroke keystroke;
+    while (!live->quitting && terminal_next_input(live->terminal, &keystroke)) {
+        take_keystroke(live, keystroke);
         for (LabRequest request; (request = lab_take_request(live->lab)) != LAB_WANTS_NOTHING;)
             grant(live, request);
         show_soon(live);
     }
     Background background = terminal_look(live->terminal).background;
-    if (background != live->background) {
-        live->background = background;
+    if (background != live->recorder.background) {
+        live->recorder.background = background;
         lab_set_background(live->lab, background);
         show_soon(live);
     }
@@ -126,7 +202,7 @@ static void follow_model(Live *live, bool news)
         watch_hear_news(&live->watch, now);
     watch_model(live);
     if (watch_changed(&live->watch, now)) {
-        lab_reload(live->lab);
+        reload(live);
         show_soon(live);
     }
 }
@@ -136,7 +212,9 @@ static void tick(Live *live, double now)
 {
     double seconds = fmin(now - live->last_tick, longest_gap);
     double allowed = physics_share * fmin(fmax(seconds, 0.005), longest_tick);
+    begin_work(live);
     lab_tick(live->lab, seconds, (size_t)(1e9 * allowed * live->speed));
+    end_work(live);
     double taken = clock_seconds() - now;
     live->speed *= taken > allowed ? fmax(allowed / taken, 0.7) : 1.05;
     live->speed = fmin(fmax(live->speed, 0.02), 3);
@@ -147,7 +225,9 @@ static void tick(Live *live, double now)
 static void draw(Live *live, double now)
 {
     Screen *screen = terminal_screen(live->terminal);
+    begin_work(live);
     lab_render(live->lab, screen);
+    end_work(live);
     const Text *frame = terminal_show(live->terminal);
     live->changed = !recorder_add_frame(&live->recorder, now, screen, frame);
     double interval = 1 / live->options.fps;
@@ -155,16 +235,22 @@ static void draw(Live *live, double now)
     live->last_frame = now;
 }
 
+/* On a silent link it waits as if it were paused. */
+static bool is_moving(const Live *live)
+{
+    return lab_is_moving(live->lab) && !terminal_is_silent(live->terminal);
+}
+
 static double frame_due(const Live *live)
 {
-    if (!live->changed && !lab_is_moving(live->lab))
+    if (!live->changed && !is_moving(live))
         return INFINITY;
     return fmax(live->next_frame, terminal_ready_at(live->terminal));
 }
 
 static double tick_due(const Live *live)
 {
-    return lab_is_moving(live->lab) ? live->last_tick + longest_tick : INFINITY;
+    return is_moving(live) ? live->last_tick + longest_tick : INFINITY;
 }
 
 static bool is_over(const Live *live)
@@ -175,8 +261,12 @@ static bool is_over(const Live *live)
 static void turn(Live *live)
 {
     double deadline = fmin(fmin(frame_due(live), tick_due(live)), watch_due(&live->watch));
+    if (live->attended)
+        deadline = 0;
+    live->attended = false;
+    bool was_moving = is_moving(live);
     bool news = terminal_wait(live->terminal, deadline, live->watch.descriptor);
-    if (!lab_is_moving(live->lab))
+    if (!was_moving)
         live->last_tick = clock_seconds();
     take_signals(live);
     take_input(live);
@@ -186,7 +276,7 @@ static void turn(Live *live)
 
     double now = clock_seconds();
     bool drawing = now >= frame_due(live);
-    if (lab_is_moving(live->lab) && (drawing || now >= tick_due(live)))
+    if (is_moving(live) && (drawing || now >= tick_due(live)))
         tick(live, now);
     if (drawing)
         draw(live, now);
@@ -197,16 +287,19 @@ bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Error *news)
     Live live = {.lab = lab,
                  .terminal = terminal,
                  .options = options,
-                 .recorder = {.lab = lab, .type = terminal_type(terminal)->name},
+                 .recorder = {.lab = lab,
+                              .type = terminal_type(terminal)->name,
+                              .background = terminal_look(terminal).background},
                  .watch = WATCH_NOTHING,
-                 .background = terminal_look(terminal).background,
                  .speed = 1};
     if (options.record && !recorder_start(&live.recorder, options.record, options.replace, news))
         return false;
     watch_model(&live);
     enter(&live);
+    live.standby = standby_new(attend, &live);
     while (!is_over(&live))
         turn(&live);
+    standby_free(live.standby);
     recorder_stop(&live.recorder, clock_seconds());
     terminal_leave(terminal);
     watch_follow(&live.watch, NULL, 0);

@@ -9,6 +9,8 @@ typedef struct {
     bool kiosk;         /* no recording, editor or suspending */
     const char *record; /* a file for a cast from the start, or NULL */
     bool replace;       /* if that file exists */
+    /* Ends the program, when the lab is too busy to return. The terminal has been given back. */
+    void (*exit_now)(const Error *news, bool gone);
 } LiveOptions;
 
 /* Runs until the user quits, a signal asks for the end or the terminal is gone, and leaves the

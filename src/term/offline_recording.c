@@ -82,15 +82,13 @@ static bool shoot(Take *take, Display *display, OfflineRecording recording, Erro
     const char *path = strcmp(recording.path, "-") == 0 ? NULL : recording.path;
     if (!cast_open(&take->cast, path, (StoreOptions){.replace = recording.replace}, error))
         return false;
-    cast_header(&take->cast,
-                (CastHeader){recording.size, recorder_title(take->lab), TERMINFO_USUAL, 0});
+    cast_header(&take->cast, (CastHeader){recording.size, recorder_title(take->lab), TERMINFO_USUAL,
+                                          0, BACKGROUND_DARK});
     bool fine = true;
     for (long frame = 0; !take->cast.file.error_number; frame++) {
         if (signals_take(SIGTSTP))
             signals_obey(SIGTSTP);
-        fine = signals_ending()
-                   ? error_set(error, "the recording was interrupted")
-                   : run_until(take, fmin((double)frame / recording.fps, recording.seconds), error);
+        fine = run_until(take, fmin((double)frame / recording.fps, recording.seconds), error);
         if (!fine)
             break;
         Screen *screen = display_screen(display);
@@ -116,6 +114,7 @@ bool recording_make(Lab *lab, const Script *script, OfflineRecording recording, 
     Display *display = signals_catch(error) ? display_new(&type, recording.size, error) : NULL;
     if (!display)
         return false;
+    signals_release_endings(); /* an unfinished file has no name, so they leave nothing behind */
     Take take = {.lab = lab, .script = script};
     bool made = shoot(&take, display, recording, error);
     display_free(display);

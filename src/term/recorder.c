@@ -57,11 +57,11 @@ void recorder_toggle(Recorder *recorder, double now)
         start_on_new_file(recorder);
 }
 
-static void begin(Recorder *recorder, double now, Size size)
+static void begin(Recorder *recorder, double now, Size size, const char *title)
 {
     recorder->start = now;
     cast_header(&recorder->cast,
-                (CastHeader){size, recorder_title(recorder->lab), recorder->type, clock_date()});
+                (CastHeader){size, title, recorder->type, clock_date(), recorder->background});
 }
 
 bool recorder_add_frame(Recorder *recorder, double now, const Screen *screen, const Text *bytes)
@@ -69,7 +69,7 @@ bool recorder_add_frame(Recorder *recorder, double now, const Screen *screen, co
     if (recorder->path.length == 0)
         return true;
     if (!recorder->cast.has_header)
-        begin(recorder, now, (Size){screen->columns, screen->rows});
+        begin(recorder, now, (Size){screen->columns, screen->rows}, recorder_title(recorder->lab));
     cast_frame(&recorder->cast, now - recorder->start, screen, bytes);
     if (!recorder->cast.file.error_number)
         return true;
@@ -77,19 +77,26 @@ bool recorder_add_frame(Recorder *recorder, double now, const Screen *screen, co
     return false;
 }
 
-void recorder_stop(Recorder *recorder, double now)
+void recorder_close(Recorder *recorder, double now)
 {
     if (recorder->path.length == 0)
         return;
     if (!recorder->cast.has_header)
-        begin(recorder, now, console_size(STDOUT_FILENO));
+        begin(recorder, now, console_size(STDOUT_FILENO), PACKAGE_NAME);
     const char *path = text_string(&recorder->path);
     if (!cast_finish(&recorder->cast, now - recorder->start, &recorder->outcome))
         error_set(&recorder->outcome, "Recording stopped: %s (%s)",
                   strerror(recorder->cast.file.error_number), path);
     else
         error_set(&recorder->outcome, "Recorded %.1f s in %s", now - recorder->start, path);
+    text_destroy(&recorder->path);
+}
+
+void recorder_stop(Recorder *recorder, double now)
+{
+    if (recorder->path.length == 0)
+        return;
+    recorder_close(recorder, now);
     lab_set_recording(recorder->lab, false);
     lab_notify(recorder->lab, recorder->outcome.message);
-    text_destroy(&recorder->path);
 }

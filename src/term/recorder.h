@@ -4,12 +4,13 @@
 #include "lab/lab.h"
 #include "term/cast.h"
 
-/* Start with the first two fields set and the rest zeroed. */
+/* Start with the first three fields set and the rest zeroed. */
 typedef struct {
     Lab *lab;
     const char *type; /* of the terminal */
-    Text path;        /* empty while nothing is being recorded */
-    Cast cast;        /* its header waits for the first frame */
+    Background background;
+    Text path; /* empty while nothing is being recorded */
+    Cast cast; /* its header waits for the first frame */
     double start;
     Error outcome; /* how the last recording ended, if there was one */
 } Recorder;
@@ -23,6 +24,9 @@ void recorder_toggle(Recorder *recorder, double now);
 /* These do nothing unless it is recording. The first is false if a failure has just ended that. */
 bool recorder_add_frame(Recorder *recorder, double now, const Screen *screen, const Text *bytes);
 void recorder_stop(Recorder *recorder, double now);
+
+/* Stops without a word to the lab, which may be busy in another thread. */
+void recorder_close(Recorder *recorder, double now);
 
 /* The title for a cast of the lab as it is now. */
 const char *recorder_title(const Lab *lab);

@@ -40,29 +40,57 @@ static struct sigaction handle(int number, void (*handler)(int), int flags)
     return before;
 }
 
-static void catch_unless_ignored(int number)
+static void handle_unless_ignored(int number, void (*handler)(int))
 {
     struct sigaction present;
     if (sigaction(number, NULL, &present) == 0 && present.sa_handler != SIG_IGN)
-        handle(number, note, 0);
+        handle(number, handler, 0);
 }
 
-bool signals_catch(Error *error)
+static bool make_wake_pipe(Error *error)
 {
-    if (wake[0] >= 0)
-        return true;
     if (pipe(wake) != 0)
         return error_set(error, "cannot make a pipe: %s", strerror(errno));
     for (size_t i = 0; i < COUNT(wake); i++) {
         fcntl(wake[i], F_SETFL, O_NONBLOCK);
         fcntl(wake[i], F_SETFD, FD_CLOEXEC);
     }
+    return true;
+}
+
+bool signals_catch(Error *error)
+{
+    if (wake[0] < 0 && !make_wake_pipe(error))
+        return false;
     for (size_t i = 0; i < COUNT(endings); i++)
-        catch_unless_ignored(endings[i]);
-    catch_unless_ignored(SIGTSTP);
+        handle_unless_ignored(endings[i], note);
+    handle_unless_ignored(SIGTSTP, note);
     for (size_t i = 0; i < COUNT(notices); i++)
         handle(notices[i], note, SA_RESTART);
     return true;
+}
+
+void signals_release_endings(void)
+{
+    for (size_t i = 0; i < COUNT(endings); i++)
+        handle_unless_ignored(endings[i], SIG_DFL);
+    if (signals_ending())
+        raise(signals_ending());
+}
+
+sigset_t signals_hold_crashes(void)
+{
+    sigset_t held, before;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT(crashes); i++)
+        sigaddset(&held, crashes[i]);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    return before;
+}
+
+void signals_resume(const sigset_t *before)
+{
+    pthread_sigmask(SIG_SETMASK, before, NULL);
 }
 
 void signals_rescue_with(void (*rescue)(void))

@@ -10,7 +10,6 @@
 
 #include "draw/must.h"
 #include "term/clock.h"
-#include "term/key_decoder.h"
 #include "term/signals.h"
 #include "term/tty.h"
 
@@ -20,10 +19,10 @@ struct Terminal {
     const char *hint;
     Display *display;
     Keys *keys;
-    FrameThrottle throttle;
+    Pacing pacing;
     Heard heard;
     size_t handed_out; /* of heard.inputs */
-    double last_read;
+    double last_read;  /* of anything but replies */
     bool stale, gone;
     Text outgoing;
 };
@@ -51,7 +50,7 @@ static bool find_terminal(Terminal *terminal, TerminalOptions options, Error *er
         terminal->look.colors = tty->type.colors;
     tty->mouse = options.mouse && tty->type.windowed;
     tty->captive = options.captive;
-    tty->throttle = &terminal->throttle;
+    tty->pacing = &terminal->pacing;
     return true;
 }
 
@@ -59,7 +58,7 @@ Terminal *terminal_open(TerminalOptions options, Error *error)
 {
     Terminal *terminal = must(array_new(1, sizeof *terminal));
     terminal->tty = (TtySetup){.input = STDIN_FILENO, .output = STDOUT_FILENO};
-    terminal->throttle = throttle_start(1 / options.fps);
+    terminal->pacing = pacing_start(1 / options.fps);
     if (find_terminal(terminal, options, error) && signals_catch(error))
         terminal->display = display_new(&terminal->tty.type, console_size(STDOUT_FILENO), error);
     if (!terminal->display) {
@@ -72,6 +71,7 @@ Terminal *terminal_open(TerminalOptions options, Error *error)
              !terminal->tty.type.hardware_font)
         terminal->hint = "Not a UTF-8 locale: press a to try braille";
     terminal->keys = keys_new(terminal->tty.type.name);
+    signals_release_endings(); /* so that Ctrl-C is heard while a large system starts */
     return terminal;
 }
 
@@ -97,19 +97,35 @@ static bool may_ask_background(const Terminal *terminal)
     return terminal->tty.type.windowed && terminal->look.colors != COLORS_NONE && !screen;
 }
 
+static void send_with_probes(Terminal *terminal, const char *bytes, size_t length, bool is_frame)
+{
+    Text *outgoing = &terminal->outgoing;
+    text_clear(outgoing);
+    /* Synchronized output: a terminal that knows mode 2026 shows the frame all at once. */
+    bool synchronized = is_frame && terminal->tty.type.windowed;
+    text_add(outgoing, synchronized ? "\033[?2026h" : "");
+    text_add_bytes(outgoing, bytes, length);
+    text_add(outgoing, synchronized ? "\033[?2026l" : "");
+    sigset_t before = signals_hold_crashes();
+    if (terminal->tty.type.ansi)
+        pacing_send(&terminal->pacing, clock_seconds(), is_frame ? length : 0, outgoing);
+    must_succeed(!outgoing->failed);
+    terminal->gone |= !tty_send(outgoing->bytes, outgoing->length);
+    signals_resume(&before);
+}
+
 void terminal_enter(Terminal *terminal)
 {
+    Error error; /* the first call, in terminal_open, is the only one that can fail */
+    signals_catch(&error);
     tty_enter(&terminal->tty);
-    terminal->throttle = throttle_start(terminal->throttle.interval);
+    terminal->pacing = pacing_start(terminal->pacing.throttle.interval);
     terminal->stale = true;
-    if (signals_ending() || !terminal->tty.type.ansi)
-        return;
     /* Answers come in order, so the reply to the probe closes the question before it. Waiting for
      * it times the bare link, and lets the first frame have the right colours. */
-    const char *questions =
-        may_ask_background(terminal) ? KEYS_ASK_BACKGROUND KEYS_ASK_STATUS : KEYS_ASK_STATUS;
-    throttle_send(&terminal->throttle, clock_seconds(), 0);
-    terminal->gone |= !tty_send(questions, strlen(questions));
+    const char *question = may_ask_background(terminal) ? KEYS_ASK_BACKGROUND : "";
+    if (!signals_ending())
+        send_with_probes(terminal, question, strlen(question), false);
 }
 
 void terminal_leave(Terminal *terminal)
@@ -142,18 +158,42 @@ int terminal_descriptor(const Terminal *terminal)
     return terminal->tty.input;
 }
 
+/* A reply that follows tmux's prefix key loses its start to it. */
+static bool is_clipped_reply(const Terminal *terminal, const char *bytes, size_t length)
+{
+    return terminal->pacing.limit.owed && length == 2 && memcmp(bytes, "0n", 2) == 0 &&
+           isinf(keys_patience(terminal->keys, true));
+}
+
+static void take_bytes(Terminal *terminal, const char *bytes, size_t length)
+{
+    double now = clock_seconds();
+    Heard *heard = &terminal->heard;
+    size_t inputs = heard->inputs.count;
+    if (is_clipped_reply(terminal, bytes, length))
+        heard->replies++;
+    else
+        keys_feed(terminal->keys, bytes, length, heard);
+    if (length != (size_t)heard->replies * strlen(KEYS_ASK_STATUS)) /* a reply is as long */
+        terminal->last_read = now;
+    for (; heard->replies > 0; heard->replies--) {
+        const char *probe = pacing_hear_reply(&terminal->pacing, now, heard->palette);
+        terminal->gone |= *probe && !tty_send(probe, strlen(probe));
+    }
+    if (heard->inputs.count > inputs)
+        pacing_hear_key(&terminal->pacing, now);
+}
+
 static void read_input(Terminal *terminal)
 {
     char bytes[1024];
+    sigset_t before = signals_hold_crashes();
     ssize_t length = read(terminal->tty.input, bytes, sizeof bytes);
-    if (length <= 0) {
+    if (length > 0)
+        take_bytes(terminal, bytes, (size_t)length);
+    else
         terminal->gone |= length == 0 || (errno != EINTR && errno != EAGAIN);
-        return;
-    }
-    terminal->last_read = clock_seconds();
-    keys_feed(terminal->keys, bytes, (size_t)length, &terminal->heard);
-    for (; terminal->heard.replies > 0; terminal->heard.replies--)
-        throttle_hear_reply(&terminal->throttle, terminal->last_read);
+    signals_resume(&before);
 }
 
 bool terminal_wait(Terminal *terminal, double deadline, int other)
@@ -161,7 +201,7 @@ bool terminal_wait(Terminal *terminal, double deadline, int other)
     double now = clock_seconds();
     double give_up_at =
         terminal->last_read +
-        keys_patience(terminal->keys, throttle_expects_reply(&terminal->throttle, now));
+        keys_patience(terminal->keys, throttle_expects_reply(&terminal->pacing.throttle, now));
     double sleep = fmax(fmin(deadline, give_up_at) - now, 0);
     enum { KEYS, ROOM, SIGNALS, OTHER };
     struct pollfd waiters[] = {
@@ -185,14 +225,39 @@ bool terminal_wait(Terminal *terminal, double deadline, int other)
     return waiters[OTHER].revents;
 }
 
-bool terminal_next_input(Terminal *terminal, Input *input)
+bool terminal_next_input(Terminal *terminal, Keystroke *keystroke)
 {
     if (terminal->handed_out == terminal->heard.inputs.count) {
         terminal->heard.inputs.count = terminal->handed_out = 0;
         return false;
     }
-    *input = terminal->heard.inputs.items[terminal->handed_out++];
+    *keystroke = terminal->heard.inputs.items[terminal->handed_out++];
     return true;
+}
+
+const Keystroke *terminal_waiting_input(const Terminal *terminal, size_t *count)
+{
+    *count = terminal->heard.inputs.count - terminal->handed_out;
+    return *count ? terminal->heard.inputs.items + terminal->handed_out : NULL;
+}
+
+bool terminal_is_silent(const Terminal *terminal)
+{
+    return throttle_is_silent(&terminal->pacing.throttle);
+}
+
+void terminal_interject(Terminal *terminal, const char *words)
+{
+    if (!terminal->tty.type.ansi)
+        return;
+    Size size = console_size(terminal->tty.output);
+    Text line = {0};
+    /* The cursor and the pen go back to where ncurses believes them to be. */
+    text_printf(&line, "\0337\033[%dH\033[0;7m%.*s\033[m\033[K\0338", size.rows, size.columns - 1,
+                words);
+    terminal->gone |= !tty_send(text_string(&line), line.length);
+    terminal->stale = true;
+    text_destroy(&line);
 }
 
 bool terminal_is_gone(const Terminal *terminal)
@@ -207,7 +272,7 @@ void terminal_repaint(Terminal *terminal)
 
 double terminal_ready_at(const Terminal *terminal)
 {
-    return tty_is_backed_up() ? INFINITY : throttle_ready_at(&terminal->throttle);
+    return tty_is_backed_up() ? INFINITY : pacing_ready_at(&terminal->pacing, clock_seconds());
 }
 
 Screen *terminal_screen(Terminal *terminal)
@@ -221,19 +286,7 @@ Screen *terminal_screen(Terminal *terminal)
 const Text *terminal_show(Terminal *terminal)
 {
     const Text *frame = display_update(terminal->display);
-    if (frame->length == 0)
-        return frame;
-    Text *outgoing = &terminal->outgoing;
-    text_clear(outgoing);
-    /* Synchronized output: a terminal that knows mode 2026 shows the frame all at once. */
-    bool synchronized = terminal->tty.type.windowed;
-    text_add(outgoing, synchronized ? "\033[?2026h" : "");
-    text_add_bytes(outgoing, frame->bytes, frame->length);
-    text_add(outgoing, synchronized ? "\033[?2026l" : "");
-    if (terminal->tty.type.ansi &&
-        throttle_send(&terminal->throttle, clock_seconds(), frame->length))
-        text_add(outgoing, KEYS_ASK_STATUS);
-    must_succeed(!outgoing->failed);
-    terminal->gone |= !tty_send(outgoing->bytes, outgoing->length);
+    if (frame->length > 0)
+        send_with_probes(terminal, frame->bytes, frame->length, true);
     return frame;
 }

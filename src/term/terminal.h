@@ -2,8 +2,8 @@
  * allows. There can be only one. Times are those of clock_seconds. */
 #pragma once
 
-#include "lab/input.h"
 #include "term/display.h"
+#include "term/key_decoder.h"
 
 typedef struct {
     LookWish wish;
@@ -15,11 +15,11 @@ typedef struct {
 
 typedef struct Terminal Terminal;
 
-/* Catches the signals, but changes nothing on the screen yet. NULL if there is no fit terminal. */
+/* Changes nothing on the screen yet. NULL if there is no fit terminal. */
 Terminal *terminal_open(TerminalOptions options, Error *error);
 void terminal_close(Terminal *terminal);
 
-/* Take the terminal over, and give it back as it was. */
+/* Take the terminal over, and give it back as it was. From the first on, signals are caught. */
 void terminal_enter(Terminal *terminal);
 void terminal_leave(Terminal *terminal);
 
@@ -36,8 +36,17 @@ int terminal_descriptor(const Terminal *terminal);
 /* Sleeps until `deadline` at most. Input, a reply, a signal and the descriptor `other` (or -1) end
  * the sleep. True if `other` can be read. */
 bool terminal_wait(Terminal *terminal, double deadline, int other);
-bool terminal_next_input(Terminal *terminal, Input *input);
+bool terminal_next_input(Terminal *terminal, Keystroke *keystroke);
 bool terminal_is_gone(const Terminal *terminal);
+
+/* The input that terminal_next_input has yet to give, until the next wait. */
+const Keystroke *terminal_waiting_input(const Terminal *terminal, size_t *count);
+
+/* Whether the link has not answered for a long time. Then there is no room for frames. */
+bool terminal_is_silent(const Terminal *terminal);
+
+/* Writes a line of ASCII over the last row, where it stays until the next frame. */
+void terminal_interject(Terminal *terminal, const char *words);
 
 /* Makes the next frame a whole one, at the size that the window then has. */
 void terminal_repaint(Terminal *terminal);

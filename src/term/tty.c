@@ -18,6 +18,9 @@
 static const char mouse_on[] = "\033[?1000h\033[?1002h\033[?1006h";
 static const char mouse_off[] = "\033[?1006l\033[?1002l\033[?1000l";
 
+/* A paste then comes between marks, and can be told from typing. */
+static const char paste_on[] = "\033[?2004h", paste_off[] = "\033[?2004l";
+
 /* On the way out, a terminal that does nothing for this long is given up. */
 enum { PATIENCE_MILLISECONDS = 3000 };
 
@@ -49,19 +52,23 @@ bool tty_flush(void)
 {
     if (!tty_is_backed_up())
         return true;
+    sigset_t before = signals_hold_crashes();
     ssize_t written = write_some(backlog.bytes + backlog_sent, backlog.length - backlog_sent);
     if (written > 0)
         backlog_sent += (size_t)written;
+    signals_resume(&before);
     return written >= 0;
 }
 
 bool tty_send(const char *bytes, size_t length)
 {
+    sigset_t before = signals_hold_crashes();
     if (!tty_is_backed_up()) {
         text_clear(&backlog);
         backlog_sent = 0;
     }
     text_add_bytes(&backlog, bytes, length);
+    signals_resume(&before);
     must_succeed(!backlog.failed);
     return tty_flush();
 }
@@ -101,6 +108,8 @@ void tty_enter(const TtySetup *setup)
     struct termios modes = raw_modes();
     tcsetattr(tty.input, TCSANOW, &modes);
     tty_send(tty.type.enter, strlen(tty.type.enter));
+    if (tty.type.ansi)
+        tty_send(paste_on, strlen(paste_on));
     if (tty.mouse)
         tty_send(mouse_on, strlen(mouse_on));
 }
@@ -133,16 +142,18 @@ static bool say(const char *sequence)
 
 /* Replies left behind would appear at the prompt. A byte at a time leaves the shell what is typed
  * after them. The first may have been read in part. */
-static void collect_replies(int owed)
+static void collect_replies(bool swept)
 {
+    bool answers = tty.pacing->throttle.answers;
     char previous = '0', byte;
-    while (owed > 0 &&
-           (tty.throttle->answers || throttle_expects_reply(tty.throttle, clock_seconds()))) {
-        if (!tty.throttle->answers && !await(tty.input, POLLIN, 20) && isatty(tty.input))
+    for (int heard = 0; heard < pacing_replies_expected(tty.pacing, clock_seconds()) + swept;) {
+        /* A reply that may never come is only hoped for until a time. */
+        bool sure = answers && heard < tty.pacing->throttle.owed + swept;
+        if (!sure && !await(tty.input, POLLIN, 20) && isatty(tty.input))
             continue;
         if (!await(tty.input, POLLIN, PATIENCE_MILLISECONDS) || read(tty.input, &byte, 1) != 1)
             return;
-        owed -= byte == 'n' && (previous == '0' || previous == '3');
+        heard += byte == 'n' && (previous == '0' || previous == '3');
         previous = byte;
     }
 }
@@ -152,12 +163,13 @@ void tty_leave(void)
     if (!atomic_exchange(&entered, false))
         return;
     /* One last probe sweeps up any report of the mouse that is under way. */
-    bool sweep = tty.mouse && tty.throttle->answers;
+    bool sweep = tty.mouse && tty.pacing->throttle.answers;
     bool heard =
         write_patiently(text_string(&backlog) + backlog_sent, backlog.length - backlog_sent) &&
-        say(tty.mouse ? mouse_off : "") && say(tty.type.leave) && say(sweep ? KEYS_ASK_STATUS : "");
+        say(tty.mouse ? mouse_off : "") && say(tty.type.ansi ? paste_off : "") &&
+        say(tty.type.leave) && say(sweep ? KEYS_ASK_STATUS : "");
     backlog_sent = backlog.length;
     if (heard)
-        collect_replies(tty.throttle->owed + sweep);
+        collect_replies(sweep);
     tcsetattr(tty.input, TCSANOW, &found);
 }

@@ -4,15 +4,15 @@
 
 #include <stddef.h>
 
-#include "term/frame_throttle.h"
+#include "term/pacing.h"
 #include "term/terminfo.h"
 
 typedef struct {
     int input, output;
     Terminfo type;
     bool mouse;
-    bool captive;                  /* the keys that stop a program or dump its core do nothing */
-    const FrameThrottle *throttle; /* says which replies to collect before leaving */
+    bool captive;         /* the keys that stop a program or dump its core do nothing */
+    const Pacing *pacing; /* says which replies to collect before leaving */
 } TtySetup;
 
 /* In the background, this waits for the foreground. Entering twice sets the modes again. */

@@ -28,15 +28,18 @@ static void answer(const char *bytes, size_t length, void *context)
 static int hear_string(const char *string, size_t length, void *context)
 {
     bool asked = length == 4 && memcmp(string, "11;?", length) == 0;
+    bool asked_palette = length == 6 && memcmp(string, "4;99;?", length) == 0;
 #else
 #define VTermParserCallbacks VTermStateFallbacks
 static int hear_string(int command, VTermStringFragment fragment, void *context)
 {
-    bool asked = command == 11 && fragment.final;
+    bool asked = command == 11 && fragment.final, asked_palette = command == 4 && fragment.final;
 #endif
     Emulator *emulator = context;
     if (asked && emulator->background)
         text_printf(&emulator->answers, "\033]11;%s\033\\", emulator->background);
+    if (asked_palette && emulator->background)
+        text_add(&emulator->answers, "\033]4;99;rgb:8787/5f5f/ffff\033\\");
     return 1;
 }
 

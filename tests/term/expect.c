@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support/scratch.h"
@@ -118,6 +119,14 @@ bool has_written(pid_t process)
         written |= strncmp(line, "wchar:", 6) == 0 && strtod(line + 6, NULL) > 2e5;
     fclose(file);
     return written;
+}
+
+double processor_seconds(pid_t process)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    ck_assert(clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &used) == 0);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
 
 int await_exit(Session *session)

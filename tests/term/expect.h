@@ -36,6 +36,9 @@ void await_rest(Session *session, double seconds);
 /* Whether a process has written a good deal, to whatever file. */
 bool has_written(pid_t process);
 
+/* How much of the processor a running process has had. */
+double processor_seconds(pid_t process);
+
 /* Waits for the end, and gives the exit status, or minus the signal. */
 int await_exit(Session *session);
 

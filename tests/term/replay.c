@@ -51,6 +51,11 @@ Replay replay_cast(const char *path, double until)
     ck_assert(version == 2 && size.columns > 0 && size.rows > 0);
     Replay replay = {.emulator = emulator_new(size)};
     text_add(&replay.title, title);
+    const char *text_color = "", *background = "", *palette = "";
+    if (json_unpack(header, "{s:{s:s, s:s, s:s}}", "theme", "fg", &text_color, "bg", &background,
+                    "palette", &palette) == 0)
+        ck_assert(strlen(text_color) == 7 && strlen(palette) == 8 * strlen("#rrggbb:") - 1);
+    text_add(&replay.background, background);
     json_decref(header);
 
     for (json_t *event; (event = read_line(file)); json_decref(event)) {
@@ -75,5 +80,6 @@ void replay_destroy(Replay *replay)
     emulator_free(replay->emulator);
     text_destroy(&replay->title);
     text_destroy(&replay->output);
+    text_destroy(&replay->background);
     text_destroy(&replay->markers);
 }

@@ -9,7 +9,8 @@ typedef struct {
     size_t frames, resizes;
     double seconds;
     Text title, output;
-    Text markers; /* as "2.5 Label;" */
+    Text background; /* of its theme */
+    Text markers;    /* as "2.5 Label;" */
 } Replay;
 
 /* Up to the time `until`, which may be INFINITY. */

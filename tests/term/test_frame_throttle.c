@@ -7,6 +7,7 @@ typedef struct {
     size_t frame_bytes;
     double stall_from, stall_to; /* nothing moves on the link */
     double loss_from, loss_to;   /* replies vanish */
+    bool typing;                 /* a key comes every five seconds */
 } Line;
 
 typedef struct {
@@ -25,6 +26,8 @@ static Result simulate(Line line)
         double now = step * 1e-3;
         for (; heard < sent && replies[heard] <= now; heard++)
             throttle_hear_reply(&throttle, now);
+        if (line.typing && step % 5000 == 0)
+            throttle_hear_key(&throttle, now);
         if (now < next_frame || now < throttle_ready_at(&throttle))
             continue;
         next_frame = fmax(next_frame + 1.0 / 60, now);
@@ -77,12 +80,20 @@ static const struct {
     double from, to, least_rate;
 } losses[] = {{0, 60, 59.5}, /* no reply ever comes, so the rate is fixed */
               {5, 15, 59.5}, /* the rate comes back */
-              {5, 60, 0.5}}; /* a terminal that falls silent is not left frozen */
+              {5, 60, 0.5}}; /* a user whose terminal falls silent is not left frozen */
 
 START_TEST(frames_go_on_when_replies_are_lost)
 {
-    Line line = {1e6, 0.1, 300, .loss_from = losses[_i].from, .loss_to = losses[_i].to};
+    Line line = {1e6,           0.1, 300, .loss_from = losses[_i].from, .loss_to = losses[_i].to,
+                 .typing = true};
     ck_assert_double_ge(simulate(line).frames_per_second, losses[_i].least_rate);
+}
+END_TEST
+
+START_TEST(frames_stop_when_nothing_at_all_is_heard)
+{
+    Line line = {1e6, 0.1, 300, .loss_from = 25, .loss_to = 60};
+    assert_near(simulate(line).frames_per_second, 0, 0);
 }
 END_TEST
 
@@ -91,4 +102,5 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, a_fast_link_gets_every_frame_however_long_it_is, round_trips);
     ADD_TABLE_TEST(tests, a_thin_link_is_kept_busy_with_hardly_a_queue, thin_lines);
     ADD_TABLE_TEST(tests, frames_go_on_when_replies_are_lost, losses);
+    tcase_add_test(tests, frames_stop_when_nothing_at_all_is_heard);
 }

@@ -11,7 +11,8 @@ static void describe(const Heard *heard, Text *out)
         "",    "up",  "down", "left", "right", "home", "end",     "pgup",     "pgdn",      "enter",
         "esc", "tab", "bs",   "del",  "press", "drag", "release", "wheel-up", "wheel-down"};
     for (size_t i = 0; i < heard->inputs.count; i++) {
-        Input input = heard->inputs.items[i];
+        Input input = heard->inputs.items[i].input;
+        text_add(out, heard->inputs.items[i].pasted ? "+" : "");
         text_printf(out, "%s%s%s", input.control ? "C-" : "", input.shift ? "S-" : "",
                     names[input.kind]);
         if (input.kind == INPUT_CHARACTER)
@@ -58,6 +59,9 @@ static const struct {
     {"\033]11;rgba:fdf6/f6f6/e3e3/ffff\033\033[0n", "esc reply light "},
     {"\033]11;rgb:ff\aq", "q "},
     {"\033]10;rgb:ff/ff/ff\a", ""},
+    {"a\033[200~θ\r\n\tq\r\033[201~b\r", "a +θ +  +q b enter "},
+    {"\033[200~\033[A\025\177\033[0nx\033\033[201~y", "+x y reply "},
+    {"\033\033[200~x\033[201~\033[201~y", "esc +x y "},
     {"\033[1;", ""},
     {"\033[12;40R\033OR\033[15~\033[?62;4c\033[I", ""},
     {"\033[1;2;3;4;5;6;7;8;9;1;2;3;4;5;6;7;8;9;1;2xq", "q "},
@@ -132,7 +136,8 @@ START_TEST(a_reply_is_heard_after_any_noise)
             keys_feed(keys, &alphabet[(size_t)random_between(&seed, 0, sizeof alphabet)], 1,
                       &heard);
         keys_feed(keys, "\033[0nq", 5, &heard);
-        if (heard.replies != round || heard.inputs.items[heard.inputs.count - 1].character != 'q')
+        if (heard.replies != round ||
+            heard.inputs.items[heard.inputs.count - 1].input.character != 'q')
             ck_abort_msg("lost in round %d", round);
         heard.inputs.count = 0;
     }

@@ -1,4 +1,6 @@
 /* Every way out of the lab, over a link long enough for replies to be under way. */
+#include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -23,6 +25,20 @@ START_TEST(the_terminal_is_left_as_it_was)
     else
         session_type(session, exits[_i].keys);
     expect_clean_exit(session, exits[_i].status);
+}
+END_TEST
+
+/* On one processor, the reader of a frame tends to run before its writer is back from `write`. */
+START_TEST(a_crash_in_the_midst_of_a_frame_leaves_it_as_it_was_too)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    ck_assert_int_eq(sched_setaffinity(0, sizeof one, &one), 0);
+    Session *session = start_rig("exec nice pendula rig.mech", (Link){0});
+    poll(&(struct pollfd){session->master, POLLIN, 0}, 1, 100);
+    kill(session->process, SIGABRT);
+    expect_clean_exit(session, -SIGABRT);
 }
 END_TEST
 
@@ -152,6 +168,7 @@ void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
     ADD_TABLE_TEST(tests, the_terminal_is_left_as_it_was, exits);
+    tcase_add_loop_test(tests, a_crash_in_the_midst_of_a_frame_leaves_it_as_it_was_too, 0, 10);
     tcase_add_loop_test(tests, quitting_before_the_first_reply_leaks_nothing, 0, 2);
     tcase_add_loop_test(tests, it_suspends_and_comes_back, 0, 2);
     tcase_add_test(tests, a_suspended_lab_can_be_killed);

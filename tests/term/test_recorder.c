@@ -102,6 +102,21 @@ START_TEST(a_title_stays_text)
 }
 END_TEST
 
+static const char *const themes[][2] = {
+    {"rgb:ffff/ffff/eeee", "#ffffff"}, {"rgb:00/00/00", "#141414"}, {NULL, ""}};
+
+START_TEST(a_cast_has_the_theme_that_its_colours_were_chosen_for)
+{
+    Session *session = start_rig("exec pendula rig.mech", (Link){.background = themes[_i][0]});
+    session_type(session, "c");
+    AWAIT(session, shows(session, "rig.cast"));
+    quit(session);
+    Replay replay = replay_cast("rig.cast", INFINITY);
+    ck_assert_str_eq(text_string(&replay.background), themes[_i][1]);
+    replay_destroy(&replay);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
@@ -109,5 +124,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_key_records_from_mid_run_under_new_names);
     tcase_add_test(tests, recording_over_a_file_needs_force);
     tcase_add_test(tests, a_full_disk_stops_the_recording_but_not_the_lab);
+    ADD_TABLE_TEST(tests, a_cast_has_the_theme_that_its_colours_were_chosen_for, themes);
     tcase_add_test(tests, a_title_stays_text);
 }

@@ -39,7 +39,7 @@ static pid_t serve_once(int listener)
           "PATH=$PATH:/usr/sbin:/sbin; exec \"$(command -v sshd)\" -i -f /dev/null -E sshd.log "
           "-h \"$PWD/host\" -o AuthorizedKeysFile=\"$PWD/user.pub\" -o StrictModes=no "
           "-o AuthenticationMethods=publickey -o PermitUserRC=no -o DisableForwarding=yes "
-          "-o UsePAM=no",
+          "-o UsePAM=no -o ClientAliveInterval=3 -o ClientAliveCountMax=1",
           (char *)NULL);
     _exit(127);
 }
@@ -67,6 +67,9 @@ static bool can_serve(void)
                         mkdir("/run/sshd", 0755) == 0,
                     "the empty folder /run/sshd, as a server run by root does");
 }
+
+/* A client that is stopped is a link that has gone silent without closing. */
+static const int drops[] = {SIGKILL, SIGSTOP};
 
 START_TEST(a_dropped_connection_leaves_no_process)
 {
@@ -99,7 +102,7 @@ START_TEST(a_dropped_connection_leaves_no_process)
     fclose(file);
     pid_t lab = (pid_t)strtol(number, NULL, 10);
     ck_assert(lab > 1 && is_running(lab));
-    kill(session->process, SIGKILL);
+    kill(session->process, drops[_i]);
     AWAIT(session, !is_running(lab) && waitpid(server, NULL, WNOHANG) != 0);
     close(listener);
     session_free(session);
@@ -110,5 +113,5 @@ END_TEST
 void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
-    tcase_add_test(tests, a_dropped_connection_leaves_no_process);
+    ADD_TABLE_TEST(tests, a_dropped_connection_leaves_no_process, drops);
 }

@@ -2,6 +2,7 @@
 #include "cli/commands/lab_command.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "term/live.h"
 #include "term/signals.h"
@@ -47,21 +48,38 @@ Lab *open_lab(const Options *options, System *system, Setup *setup, Look look, b
     LabOptions choices = {.look = look,
                           .stepping = options_stepping(options),
                           .paused = options_have(options, &option_paused),
-                          .kiosk = kiosk};
+                          .kiosk = kiosk,
+                          .shares_server = options_have(options, &option_kiosk)};
     return lab_new(system, setup, choices, error);
 }
 
-void honour_signals(void)
+static void honour_signals(void)
 {
     if (signals_ending())
         signals_obey(signals_ending());
+}
+
+static Status conclude(const Error *news, bool gone)
+{
+    if (news->message[0] && !gone)
+        report_note(news);
+    return gone ? STATUS_FAILED : STATUS_OK;
+}
+
+/* Another thread is at work, so nothing may be tidied away from under it. */
+static void exit_now(const Error *news, bool gone)
+{
+    Status status = conclude(news, gone);
+    honour_signals();
+    _exit((int)status);
 }
 
 /* Takes over the system and the setup. */
 static Status run_on_terminal(const Options *options, System *system, Setup *setup)
 {
     double fps = options_value(options, &option_fps).number;
-    LiveOptions live = {.fps = fps > 0 ? fps : usual_fps,
+    LiveOptions live = {.exit_now = exit_now,
+                        .fps = fps > 0 ? fps : usual_fps,
                         .kiosk = options_have(options, &option_kiosk),
                         .record = options_value(options, &option_record).text,
                         .replace = options_have(options, &option_force)};
@@ -84,11 +102,7 @@ static Status run_on_terminal(const Options *options, System *system, Setup *set
     bool gone = terminal_is_gone(terminal);
     lab_free(lab);
     terminal_close(terminal);
-    if (!ran)
-        return report(STATUS_FAILED, &error);
-    if (error.message[0] && !gone)
-        report_note(&error);
-    return gone ? STATUS_FAILED : STATUS_OK;
+    return ran ? conclude(&error, gone) : report(STATUS_FAILED, &error);
 }
 
 static Status run(const Options *options)

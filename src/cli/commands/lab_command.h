@@ -12,6 +12,3 @@ Status load_for_lab(const Options *options, System **system, Setup **setup);
 /* Takes over the system and the setup, which may be NULL. NULL on failure. */
 Lab *open_lab(const Options *options, System *system, Setup *setup, Look look, bool kiosk,
               Error *error);
-
-/* If a signal has asked for the end, the program dies of it here, so that its parent can tell. */
-void honour_signals(void);

@@ -31,7 +31,6 @@ static Status record(const Options *options, const Script *script)
         open_lab(options, system, setup, recording_look(options_look(options)), true, &error);
     bool made = lab && recording_make(lab, script, recording, &error);
     lab_free(lab);
-    honour_signals();
     return made ? STATUS_OK : error.message[0] ? report(STATUS_FAILED, &error) : STATUS_FAILED;
 }
 

@@ -71,7 +71,8 @@ typedef struct Engine {
     bool (*compile)(System *system, Error *error);
     void (*discard)(void *compiled);
 
-    /* Optional: roughly the bytes that a running copy would take, if its settings decide that. */
+    /* Optional: roughly the bytes that a running copy would take, if its settings decide that; 0
+     * for settings that `create` will refuse. */
     double (*memory)(const Setup *setup);
 
     /* From the structural settings: checks the limits, makes the data, and adds the columns after

@@ -91,6 +91,8 @@ static double memory(const Setup *setup)
     enum { BYTES_TO_A_LINK = 1000 };
     double n = setup_named(setup, "n");
     bool dense = setup_named(setup, "solver") == SOLVER_DENSE;
+    if (n > (dense ? CHAIN_DENSE_LIMIT : CHAIN_LINK_LIMIT))
+        return 0;
     return n * BYTES_TO_A_LINK + (dense ? n * n * sizeof(double) : 0);
 }
 

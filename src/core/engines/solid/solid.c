@@ -90,8 +90,10 @@ static Kinematics kinematics_of(const Instance *instance)
 
 static double memory(const Setup *setup)
 {
-    return body_memory(setup_named(setup, "sides"), setup_named(setup, "slices"),
-                       setup_named(setup, "rings"), 2);
+    double sides = setup_named(setup, "sides"), slices = setup_named(setup, "slices"),
+           rings = setup_named(setup, "rings");
+    bool allowed = rod_zone_total(sides, slices, rings) <= SOLID_ZONE_LIMIT;
+    return allowed ? body_memory(sides, slices, rings, 2) : 0;
 }
 
 static bool create(Instance *instance, Error *error)
