@@ -226,6 +226,42 @@ Expr graph_where(Graph *graph, Expr a, Expr b)
     return b == EXPR_ZERO ? b : make(graph, OP_WHERE, a, b);
 }
 
+/* 1/2 + sign(a), or 1/2 - sign(a); made as it stands, so that it can be recognised. */
+static Expr closed_condition(Graph *graph, Expr a, bool negated)
+{
+    if (is(graph, a, OP_NEG))
+        return closed_condition(graph, graph->nodes[a].a, !negated);
+    Expr half = graph_number(graph, 0.5);
+    Expr sign = graph_unary(graph, OP_SIGN, a);
+    Op op = negated ? OP_SUB : OP_ADD;
+    return is(graph, sign, OP_NUMBER) ? graph_binary(graph, op, half, sign) : make(graph, op, half, sign);
+}
+
+bool graph_is_closed_condition(const Graph *graph, Expr condition, Expr *a, bool *negated)
+{
+    Node node = graph->nodes[condition];
+    if ((node.op != OP_ADD && node.op != OP_SUB) || !is(graph, node.a, OP_NUMBER) ||
+        graph->nodes[node.a].number != 0.5 || !is(graph, node.b, OP_SIGN))
+        return false;
+    *a = graph->nodes[node.b].a;
+    *negated = node.op == OP_SUB;
+    return true;
+}
+
+Expr graph_at_least_zero(Graph *graph, Expr a)
+{
+    return closed_condition(graph, a, false);
+}
+
+Expr graph_not_positive(Graph *graph, Expr a)
+{
+    Expr inner;
+    bool negated;
+    if (graph_is_closed_condition(graph, a, &inner, &negated))
+        return negated ? inner : graph_neg(graph, inner);
+    return closed_condition(graph, a, true);
+}
+
 Expr graph_binary(Graph *graph, Op op, Expr a, Expr b)
 {
     if (is(graph, a, OP_NUMBER) && is(graph, b, OP_NUMBER))

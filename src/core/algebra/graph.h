@@ -129,6 +129,13 @@ Expr graph_mul(Graph *graph, Expr a, Expr b);
 Expr graph_div(Graph *graph, Expr a, Expr b);
 Expr graph_where(Graph *graph, Expr a, Expr b);
 
+/* Conditions for graph_where: these are positive exactly where a >= 0, and where a <= 0. */
+Expr graph_at_least_zero(Graph *graph, Expr a);
+Expr graph_not_positive(Graph *graph, Expr a);
+
+/* If a condition is one of those, gives its a, and whether it says a <= 0. */
+bool graph_is_closed_condition(const Graph *graph, Expr condition, Expr *a, bool *negated);
+
 /* Appends to a list. If memory runs out the graph becomes unsound. */
 void graph_list_add(Graph *graph, ExprList *list, const Expr *exprs, size_t count);
 

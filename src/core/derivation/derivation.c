@@ -97,6 +97,8 @@ static bool read_terms(Derivation *derivation, Expr *scratch, size_t effort)
     derivation->mass = read_exprs(derivation, motion->mass, n * n, effort / 4);
     derivation->momentum = read_exprs(derivation, motion->momentum, n, effort / 4);
     derivation->applied = read_exprs(derivation, derivation->engine->applied, n, effort / 4);
+    derivation->var_rates = read_exprs(derivation, derivation->model->graph.var_rates.items,
+                                       derivation->model->vars.count, effort / 4);
     derivation->jacobian = read_exprs(derivation, motion->jacobian, m * n, effort / 8);
     derivation->bias = read_exprs(derivation, motion->bias, m, effort / 8);
     for (size_t i = 0; i < n; i++)
@@ -135,7 +137,7 @@ static bool assemble_sides(Derivation *derivation)
     derivation->right = new_polys(derivation, n);
     for (size_t i = 0; i < n && !derivation->algebra.failed; i++) {
         derivation->left[i] = combine(&derivation->algebra, derivation->inertial[i],
-                                      derivation->mass + i * n, 1, VARIABLE_COLUMN, n);
+                                      derivation->mass + i * n, 1, VARIABLE_ACCELERATION, n);
         derivation->right[i] =
             derivation->m ? combine(&derivation->algebra, derivation->applied[i],
                                     derivation->jacobian + i, n, VARIABLE_MULTIPLIER, derivation->m)
@@ -244,10 +246,5 @@ bool derivation_suits(const Derivation *derivation, const Setup *setup)
 
 bool derivation_is_parameter(const Derivation *derivation, size_t setting)
 {
-    for (size_t i = 0; i < derivation->n; i++) {
-        const Coordinate *coordinate = &derivation->model->coordinates.items[i];
-        if (coordinate->start == setting || coordinate->rate_start == setting)
-            return false;
-    }
-    return true;
+    return derivation->model->settings.items[setting].is_parameter;
 }

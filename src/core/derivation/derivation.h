@@ -45,7 +45,8 @@ typedef struct {
     const Poly **left, **right;                   /* n: the two sides of each equation of motion */
     const Poly **solved; /* n: each acceleration, or NULL unless they come apart */
 
-    const Poly **stops; /* for each `stop when`: positive where it holds */
+    const Poly **var_rates; /* for each var */
+    const Poly **stops;     /* for each `stop when`: positive where it holds */
 
     LIST(Law) laws; /* the energy first */
     bool energy_is_t_plus_v;
@@ -60,5 +61,5 @@ void derivation_free(Derivation *derivation);
 /* Whether the same settings are 0 as when it was made, so that its laws still stand. */
 bool derivation_suits(const Derivation *derivation, const Setup *setup);
 
-/* Whether a setting is a parameter, as opposed to a coordinate's starting value. */
+/* Whether a setting is a parameter, as opposed to a starting value. */
 bool derivation_is_parameter(const Derivation *derivation, size_t setting);

@@ -75,6 +75,8 @@ void equation_printer_init(EquationPrinter *equation_printer, const Derivation *
     names[VARIABLE_TIME][0] = "t";
     for (size_t i = 0; i < model->settings.count; i++)
         names[VARIABLE_SETTING][i] = spell(equation_printer, model->settings.items[i].name, 0);
+    for (size_t i = 0; i < model->vars.count; i++)
+        names[VARIABLE_VAR][i] = names[VARIABLE_SETTING][model->vars.items[i].start];
     for (size_t k = 0; k < derivation->m; k++)
         names[VARIABLE_MULTIPLIER][k] =
             spell(equation_printer, model->constraints.items[k].name, 0);
@@ -82,7 +84,8 @@ void equation_printer_init(EquationPrinter *equation_printer, const Derivation *
         names[VARIABLE_COORDINATE][i] =
             spell(equation_printer, model->coordinates.items[i].name, 0);
         names[VARIABLE_RATE][i] = spell(equation_printer, model->coordinates.items[i].name, 1);
-        names[VARIABLE_COLUMN][i] = spell(equation_printer, model->coordinates.items[i].name, 2);
+        names[VARIABLE_ACCELERATION][i] =
+            spell(equation_printer, model->coordinates.items[i].name, 2);
     }
 }
 
@@ -146,7 +149,9 @@ static void explain_change(const Derivation *derivation, const Law *law, Text *o
         constrained |= (law->rate->terms[i].monomial->uses & USES_MULTIPLIER) != 0;
     bool timed = derivation->free.explicit_rate != EXPR_ZERO;
     text_add(out, " is not conserved");
-    text_add(out, timed ? ": L depends on t" : "");
+    text_add(out, !timed                              ? ""
+                  : derivation->model->vars.count > 0 ? ": L changes with t or with a variable"
+                                                      : ": L depends on t");
     if (forced)
         text_printf(out, "%s friction or a force does work", timed ? ", and" : ":");
     if (constrained)
@@ -166,6 +171,7 @@ void equation_printer_mover(const EquationPrinter *equation_printer, const Law *
         return;
     const char *name = equation_printer->derivation->model->coordinates.items[coordinate].name;
     text_add_bytes(out, name, law->families ? laws_stem_length(name) : strlen(name));
+    text_add(out, law->families ? laws_axis(name) : "");
 }
 
 static void explain_symmetry(const EquationPrinter *equation_printer, const Law *law, Text *out)

@@ -62,6 +62,13 @@ size_t laws_stem_length(const char *name)
     return strcspn(name, "0123456789");
 }
 
+const char *laws_axis(const char *name)
+{
+    const char *rest = name + laws_stem_length(name);
+    const char *last = strrchr(rest, '_');
+    return last && last[1] && strchr("xyz", last[1]) && !last[2] ? last : "";
+}
+
 /* The next coordinate from `from` on that `which` stands for, or n. */
 static size_t next_member(const Derivation *derivation, const Law *law, size_t which, size_t from)
 {
@@ -71,7 +78,8 @@ static size_t next_member(const Derivation *derivation, const Law *law, size_t w
     size_t length = laws_stem_length(coordinates[which].name);
     while (from < derivation->n &&
            (laws_stem_length(coordinates[from].name) != length ||
-            strncmp(coordinates[from].name, coordinates[which].name, length) != 0))
+            strncmp(coordinates[from].name, coordinates[which].name, length) != 0 ||
+            strcmp(laws_axis(coordinates[from].name), laws_axis(coordinates[which].name)) != 0))
         from++;
     return from;
 }

@@ -11,3 +11,4 @@ bool laws_take_as_zero(const Derivation *derivation, const Setup *setup, size_t 
 
 /* How much of a coordinate's name its family shares. */
 size_t laws_stem_length(const char *name);
+const char *laws_axis(const char *name); /* what ends r3_x, or else nothing */

@@ -1,4 +1,5 @@
 /* The names that the program takes for itself are listed in textbook/notation.c. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,6 +46,8 @@ static void add_state_names(Program *program)
         text_printf(program->out, "%s%s", i ? ", " : "",
                     i < n ? name_of(program, VARIABLE_COORDINATE, i)
                           : name_of(program, VARIABLE_RATE, i - n));
+    for (size_t i = 0; i < program->derivation->model->vars.count; i++)
+        text_printf(program->out, "%s%s", n + i ? ", " : "", name_of(program, VARIABLE_VAR, i));
 }
 
 static void add_multiplier_names(Program *program)
@@ -58,7 +61,8 @@ static void add_heading(Program *program, const char *name, const char *summary)
 {
     text_printf(program->out, "\n\ndef %s(t, state):\n    \"\"\"%s\"\"\"\n    ", name, summary);
     add_state_names(program);
-    text_add(program->out, " = state\n");
+    bool lone = program->derivation->n == 0 && program->derivation->model->vars.count == 1;
+    text_add(program->out, lone ? ", = state\n" : " = state\n");
 }
 
 /* The named parts that the printer's sums from `first` on need. */
@@ -118,21 +122,42 @@ static void add_forces(Program *program)
     }
 }
 
+/* With vars, rhs joins their rates to those of the coordinates. */
+static const char *name_of_motion(const Derivation *derivation)
+{
+    return derivation->model->vars.count > 0 ? "phase_rates" : "rhs";
+}
+
+static void add_vars(Program *program, size_t first)
+{
+    const Derivation *derivation = program->derivation;
+    size_t count = derivation->model->vars.count;
+    begin_function(program, "rhs", "The rate of change of the state, for solve_ivp.", first, count);
+    add_array(program, "var_rates", derivation->var_rates, count, 0);
+    text_add(program->out, derivation->n > 0
+                               ? "    return np.append(phase_rates(t, state), var_rates)\n"
+                               : "    return var_rates\n");
+}
+
 static void add_motion(Program *program, size_t first)
 {
     const Derivation *derivation = program->derivation;
     size_t n = derivation->n, m = derivation->m;
-    const char *summary = "The rate of change of the state, for solve_ivp.";
-    begin_function(program, m ? "solve" : "rhs",
+    bool has_vars = derivation->model->vars.count > 0;
+    const char *summary = has_vars ? "The rates of change of the coordinates and of their rates."
+                                   : "The rate of change of the state, for solve_ivp.";
+    char rates[64];
+    snprintf(rates, sizeof rates, has_vars ? "state[%zu:%zu]" : "state[%zu:]", n, 2 * n);
+    begin_function(program, m ? "solve" : name_of_motion(derivation),
                    m ? "The accelerations, and then the constraints' multipliers." : summary, first,
                    program->equation_printer.sums.count - first);
     add_array(program, "mass_matrix", derivation->mass, n, n);
     add_forces(program);
     if (m == 0) {
         text_printf(program->out,
-                    "    return np.append(state[%zu:], "
+                    "    return np.append(%s, "
                     "np.linalg.solve(mass_matrix, generalized_force))\n",
-                    n);
+                    rates);
         return;
     }
     add_array(program, "jacobian", derivation->jacobian, m, n);
@@ -142,10 +167,10 @@ static void add_motion(Program *program, size_t first)
         "    return np.linalg.solve(\n"
         "        np.block([[mass_matrix, -jacobian.T], [jacobian, np.zeros((%zu, %zu))]]),\n"
         "        np.append(generalized_force, bias))\n\n\n"
-        "def rhs(t, state):\n    \"\"\"%s\"\"\"\n"
-        "    return np.append(state[%zu:], solve(t, state)[:%zu])\n\n\n"
+        "def %s(t, state):\n    \"\"\"%s\"\"\"\n"
+        "    return np.append(%s, solve(t, state)[:%zu])\n\n\n"
         "def multipliers(t, state):\n    \"\"\"",
-        m, m, summary, n, n);
+        m, m, name_of_motion(derivation), summary, rates, n);
     add_multiplier_names(program);
     text_printf(program->out, "\"\"\"\n    return solve(t, state)[%zu:]\n", n);
 }
@@ -161,6 +186,14 @@ static void add_stops(Program *program, size_t first)
         add_multiplier_names(program);
         text_add(program->out, "] = multipliers(t, state)\n");
     }
+    bool accelerates = false;
+    for (size_t i = 0; i < model->stops.count; i++)
+        accelerates |= graph_uses(&model->graph, model->stops.items[i].margin, USES_ACCELERATION);
+    for (size_t i = 0; accelerates && i < derivation->n; i++)
+        text_printf(program->out, "%s%s", i ? ", " : "    [",
+                    name_of(program, VARIABLE_ACCELERATION, i));
+    if (accelerates)
+        text_printf(program->out, "] = rhs(t, state)[%zu:%zu]\n", derivation->n, 2 * derivation->n);
     add_parts(program, first, model->stops.count);
     text_add(program->out, "    return np.fmax.reduce([\n");
     for (size_t i = 0; i < model->stops.count; i++) {
@@ -209,6 +242,10 @@ static void add_settings(Program *program, const double *start)
         text_add(program->out, i ? ", " : "\nstate0 = [");
         add_value(program, setting, start ? start[i] : values[setting]);
     }
+    for (size_t i = 0; i < model->vars.count; i++) {
+        text_add(program->out, n + i ? ", " : "\nstate0 = [");
+        add_value(program, model->vars.items[i].start, values[model->vars.items[i].start]);
+    }
     text_add(program->out, "]\n");
 }
 
@@ -239,25 +276,10 @@ static void add_main(Program *program)
     text_add(program->out, "    print(solution.t[-1], *solution.y[:, -1])\n");
 }
 
-static void add_program(Program *program, const char *title, const double *start)
+static void add_energies(Program *program)
 {
     const Derivation *derivation = program->derivation;
     Text *out = program->out;
-    /* Python would take a comment in the first two lines as a choice of encoding. */
-    text_add(out, "\"\"\"Equations of motion for scipy.integrate.solve_ivp.\"\"\"\n"
-                  "import numpy as np\n\n# ");
-    notation_words(NOTATION_PYTHON, title, out);
-    for (size_t i = 0; i < derivation->laws.count; i++) {
-        text_add(out, "\n# ");
-        equation_printer_explain(&program->equation_printer, &derivation->laws.items[i], out);
-    }
-    text_add(out, "\n");
-    add_settings(program, start);
-    size_t stops = derivation->model->stops.count;
-    add_motion(program, 2 + derivation->n + stops);
-    if (stops > 0)
-        add_stops(program, 2 + derivation->n);
-
     begin_function(program, "lagrangian", "L", 0, 1);
     text_add(out, "    return ");
     add_sum(program, derivation->lagrangian, "");
@@ -271,6 +293,35 @@ static void add_program(Program *program, const char *title, const double *start
         add_sum(program, derivation->momentum[i], ",");
     }
     text_add(out, "    ])\n");
+}
+
+static void add_program(Program *program, const char *title, const double *start)
+{
+    const Derivation *derivation = program->derivation;
+    Text *out = program->out;
+    /* Python would take a comment in the first two lines as a choice of encoding. */
+    text_add(out, "\"\"\"Equations of motion for scipy.integrate.solve_ivp.\"\"\"\n");
+    bool has_erf = false;
+    for (size_t id = 0; id < derivation->algebra.atoms.count; id++)
+        has_erf |= derivation->algebra.atoms.items[id]->key.op == OP_ERF;
+    text_printf(out, "%simport numpy as np\n\n# ", has_erf ? "import math\n\n" : "");
+    notation_words(NOTATION_PYTHON, title, out);
+    for (size_t i = 0; derivation->n > 0 && i < derivation->laws.count; i++) {
+        text_add(out, "\n# ");
+        equation_printer_explain(&program->equation_printer, &derivation->laws.items[i], out);
+    }
+    text_add(out, "\n");
+    add_settings(program, start);
+    size_t stops = derivation->model->stops.count;
+    size_t vars = derivation->model->vars.count;
+    if (derivation->n > 0)
+        add_motion(program, 2 + derivation->n + stops + vars);
+    if (vars > 0)
+        add_vars(program, 2 + derivation->n + stops);
+    if (stops > 0)
+        add_stops(program, 2 + derivation->n);
+    if (derivation->n > 0)
+        add_energies(program);
     add_main(program);
 }
 
@@ -286,6 +337,7 @@ void derivation_as_python(const Derivation *derivation, const char *title, const
     equation_printer_expect(equation_printer, &derivation->laws.items[0].quantity, 1);
     equation_printer_expect(equation_printer, derivation->momentum, n);
     equation_printer_expect(equation_printer, derivation->stops, derivation->model->stops.count);
+    equation_printer_expect(equation_printer, derivation->var_rates, derivation->model->vars.count);
     equation_printer_expect(equation_printer, derivation->mass, n * n);
     equation_printer_expect(equation_printer, derivation->inertial, n);
     equation_printer_expect(equation_printer, derivation->applied, n);

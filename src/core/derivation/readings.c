@@ -17,7 +17,7 @@ bool readings_init(Readings *readings, const Derivation *derivation)
 {
     const Equations *engine = derivation->engine;
     size_t n = derivation->n, m = derivation->m, settings = derivation->model->settings.count;
-    size_t shown = 1 + 2 * n + m + derivation->laws.count;
+    size_t shown = 1 + 2 * n + m + derivation->model->vars.count + derivation->laws.count;
     *readings = (Readings){derivation, .lagrangian = array_new(shown, sizeof(double)),
                            .nodes = array_new(derivation->free.graph.count, sizeof(double)),
                            .settings = array_new(settings, sizeof(double)),
@@ -28,13 +28,15 @@ bool readings_init(Readings *readings, const Derivation *derivation)
     readings->momentum = readings->lagrangian + 1;
     readings->acceleration = readings->momentum + n;
     readings->multiplier = readings->acceleration + n;
-    readings->law = readings->multiplier + m;
+    readings->var_rate = readings->multiplier + m;
+    readings->law = readings->var_rate + derivation->model->vars.count;
 
     ExprList roots = {0};
     bool sound = add_roots(&roots, &derivation->model->lagrangian, 1) &&
                  add_roots(&roots, derivation->free.momentum, n) &&
                  add_roots(&roots, engine->mass, n * n) && add_roots(&roots, engine->force, n) &&
-                 add_roots(&roots, engine->jacobian, m * n) && add_roots(&roots, engine->bias, m);
+                 add_roots(&roots, engine->jacobian, m * n) && add_roots(&roots, engine->bias, m) &&
+                 add_roots(&roots, engine->graph.var_rates.items, engine->graph.var_rates.count);
     for (size_t i = 0; i < derivation->laws.count; i++)
         sound = sound && add_roots(&roots, &derivation->laws.items[i].value, 1);
     sound =
@@ -86,7 +88,8 @@ void readings_take(Readings *readings, const Sim *sim)
     Variables variables = {{[VARIABLE_SETTING] = readings->settings,
                             [VARIABLE_TIME] = values,
                             [VARIABLE_COORDINATE] = sim_phase(sim),
-                            [VARIABLE_RATE] = sim_rates(sim)}};
+                            [VARIABLE_RATE] = sim_rates(sim),
+                            [VARIABLE_VAR] = values + sim_places(sim)->vars.first}};
     graph_evaluate(&derivation->free.graph, &readings->order, &variables, readings->nodes);
 
     *readings->lagrangian = readings->nodes[derivation->model->lagrangian];
@@ -96,5 +99,7 @@ void readings_take(Readings *readings, const Sim *sim)
         readings->law[i] = readings->nodes[derivation->laws.items[i].value];
     for (size_t k = 0; k < derivation->m; k++)
         readings->multiplier[k] = values[sim_places(sim)->multipliers.first + k];
+    for (size_t i = 0; i < derivation->model->vars.count; i++)
+        readings->var_rate[i] = readings->nodes[derivation->engine->graph.var_rates.items[i]];
     solve_accelerations(readings);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const Derivation *derivation;
     double *lagrangian, *momentum, *acceleration; /* 1, n and n */
-    double *multiplier, *law;                     /* one for each constraint, and for each law */
+    double *multiplier, *var_rate, *law;          /* one for each constraint, and for each law */
     ExprList order;
     double *nodes, *settings, *jacobian; /* the bias follows the Jacobian */
     Constrained solver;

@@ -88,7 +88,8 @@ static void add_momenta(Writer *writer, const Derivation *derivation)
 
 static void add_motion(Writer *writer, const Derivation *derivation)
 {
-    const char *const *accelerations = writer->equation_printer.printer.names[VARIABLE_COLUMN];
+    const char *const *accelerations =
+        writer->equation_printer.printer.names[VARIABLE_ACCELERATION];
     const double *values = writer->readings ? writer->readings->acceleration : NULL;
     add_heading(writer, derivation->n == 1 ? "Equation of motion" : "Equations of motion");
     for (size_t i = 0; i < derivation->n; i++) {
@@ -112,6 +113,19 @@ static void add_motion(Writer *writer, const Derivation *derivation)
         text_add(&writer->symbol, writer->equation_printer.printer.names[VARIABLE_MULTIPLIER][k]);
         add_equation(writer, derivation->residual[k], derivation->algebra.zero,
                      writer->readings ? &writer->readings->multiplier[k] : NULL);
+    }
+}
+
+static void add_vars(Writer *writer, const Derivation *derivation)
+{
+    const Model *model = derivation->model;
+    if (model->vars.count > 0)
+        add_heading(writer, model->vars.count == 1 ? "Variable" : "Variables");
+    for (size_t i = 0; i < model->vars.count; i++) {
+        notation_name(writer->equation_printer.printer.notation, model->vars.items[i].name, 1,
+                      &writer->symbol);
+        add_equation(writer, NULL, derivation->var_rates[i],
+                     writer->readings ? &writer->readings->var_rate[i] : NULL);
     }
 }
 
@@ -156,6 +170,7 @@ static bool name_parts(EquationPrinter *equation_printer, const Derivation *deri
     equation_printer_expect(equation_printer, derivation->left, derivation->n);
     equation_printer_expect(equation_printer, derivation->right, derivation->n);
     equation_printer_expect(equation_printer, derivation->solved, derivation->n);
+    equation_printer_expect(equation_printer, derivation->var_rates, derivation->model->vars.count);
     equation_printer_expect(equation_printer, derivation->residual, derivation->m);
     for (size_t i = 0; i < derivation->laws.count; i++) {
         const Law *law = &derivation->laws.items[i];
@@ -175,9 +190,13 @@ bool sheet_init(Sheet *sheet, const Derivation *derivation, Notation notation,
         /* A text must define names before it uses them; a screen shows what matters most first. */
         if (!readings)
             add_parts(&writer);
-        add_momenta(&writer, derivation);
-        add_motion(&writer, derivation);
-        add_laws(&writer, derivation);
+        if (derivation->n > 0) {
+            add_momenta(&writer, derivation);
+            add_motion(&writer, derivation);
+        }
+        add_vars(&writer, derivation);
+        if (derivation->n > 0)
+            add_laws(&writer, derivation);
         if (readings)
             add_parts(&writer);
     }

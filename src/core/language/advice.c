@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "core/base/spelling.h"
-#include "core/language/parser.h"
+#include "core/language/syntax.h"
 
 enum { LONGEST_RUN_ON = 48 };
 
@@ -52,10 +52,10 @@ void refuse_decimal_comma(Parser *parser)
     lists[0].tight = NULL;
     lists[0].spaced = !token_is_word(first, "draw");
     for (const Token *token = first; token->kind != TOKEN_END; token++) {
-        if (token->kind == '(') {
+        if (token->kind == '(' || token->kind == '[') {
             lists[++depth].tight = NULL;
             lists[depth].spaced = false;
-        } else if (token->kind == ')' && depth > 0) {
+        } else if ((token->kind == ')' || token->kind == ']') && depth > 0) {
             depth--;
         } else if (token > first && is_tight_comma(token) && (depth == 0 || token[1].number != 0)) {
             lists[depth].tight = token;
@@ -74,10 +74,10 @@ void refuse_decimal_comma(Parser *parser)
 
 static bool declares(const Token *statement, const char *name)
 {
-    bool listing = token_is_word(statement, "param") || token_is_word(statement, "coord");
-    bool naming = token_is_word(statement, "watch") || token_is_word(statement, "constraint");
+    bool listing = token_is_word(statement, "param") || token_is_word(statement, "coord") || token_is_word(statement, "var");
+    bool naming = token_is_word(statement, "watch") || token_is_word(statement, "constraint") || token_is_word(statement, "contact") || token_is_word(statement, "friction");
     for (const Token *token = statement; token->kind != TOKEN_END; token++) {
-        bool heads = token == statement       ? token[1].kind == '='
+        bool heads = token == statement       ? token[1].kind == '=' || token[1].kind == '(' || token[1].kind == '['
                      : token == statement + 1 ? listing || naming
                                               : listing && token[-1].kind == ',';
         if (heads && token->kind == TOKEN_NAME && strcmp(token->text, name) == 0)
@@ -112,10 +112,10 @@ static const char *cut_into_names(Parser *parser, const char *word)
             const char *piece = scratch_string(parser, "%.*s", (int)(to - from), word + from);
             bool known =
                 is_declared(parser, piece) || strcmp(piece, "t") == 0 || strcmp(piece, "pi") == 0;
-            if (rest[to] && (known || (to == length && is_function(piece))))
+            if (rest[to] && (known || (to == length && find_builtin(piece))))
                 rest[from] =
                     scratch_string(parser, "%s%s%s", piece, to < length ? " " : "", rest[to]);
-            else if (rest[to] && is_function(piece))
+            else if (rest[to] && find_builtin(piece))
                 rest[from] = scratch_string(parser, "%s(%s)", piece, rest[to]);
         }
     return rest[0];
@@ -136,7 +136,7 @@ static const char *stem_of_rate(Parser *parser, const char *word)
             continue;
         const char *stem =
             scratch_string(parser, "%.*s", (int)(length - before - after), word + before);
-        const Symbol *symbol = find_symbol(parser, stem);
+        const Symbol *symbol = find_announced(parser, stem);
         if (symbol && symbol->kind != SYMBOL_PARAMETER)
             return stem;
     }
@@ -149,9 +149,12 @@ static const char *closest_name(const Parser *parser, const Token *name)
     for (size_t i = 0; i < parser->columns.count; i++)
         guess_consider(&guess, parser->columns.names[i]);
     for (size_t i = 0; parser->model && i < parser->model->scope->symbols.count; i++)
-        guess_consider(&guess, parser->model->scope->symbols.items[i].name);
-    for (size_t i = 0; name[1].kind == '(' && function_name(i); i++)
-        guess_consider(&guess, function_name(i));
+        if (parser->model->scope->symbols.items[i].kind != SYMBOL_ARRAY)
+            guess_consider(&guess, parser->model->scope->symbols.items[i].name);
+    for (size_t i = 0; i < parser->announced.symbols.count; i++)
+        guess_consider(&guess, parser->announced.symbols.items[i].name);
+    for (size_t i = 0; name[1].kind == '(' && builtin_name(i); i++)
+        guess_consider(&guess, builtin_name(i));
     return guess.best;
 }
 
@@ -160,15 +163,22 @@ static const char *advice_for(Parser *parser, const Token *name)
     const char *word = name->text;
     const char *stem = stem_of_rate(parser, word);
     if (stem)
-        return scratch_string(
-            parser, ": the rate of %s is %s' or %s_dot, and a second derivative is never needed",
-            stem, stem, stem);
+        return scratch_string(parser, ": the rate of %s is %s' or %s_dot, and its acceleration %s''",
+                              stem, stem, stem, stem);
+    if (token_is_word(name, "for") || token_is_word(name, "to"))
+        return ": a range is written for i = 1 to n, at the end of a statement or of a sum(...)";
+    if (token_is_word(name, "then") || token_is_word(name, "else"))
+        return ": a choice is written if(COMPARISON, A, B)";
+    if (name > parser->lexer.tokens.items && name[-1].kind == '[' && parser->building &&
+        strlen(word) == 1 && strchr("ijk", *word))
+        return scratch_string(parser, ": give it a range, by ending the statement in for %s = 1 to n",
+                              word);
     const char *product = cut_into_names(parser, word);
     if (product)
         return scratch_string(parser, ": names need a space or * between them; did you mean '%s'?",
                               product);
     if (token_is_word(name, "and") || token_is_word(name, "or"))
-        return ": give each comparison by itself, or join them with min(...) or max(...)";
+        return ": it joins two comparisons, as in x > 0 and y > 0";
     if (name[1].kind == '=' && parser->building)
         return ": give each statement a line of its own, and put commas in a list";
     if (strncasecmp(word, "degree", 6) == 0)
@@ -191,6 +201,10 @@ static const char *advice_for(Parser *parser, const Token *name)
         return scratch_string(parser, ": if it is the rate of %s, write %s'; or declare it above",
                               parser->model->coordinates.items[0].name,
                               parser->model->coordinates.items[0].name);
+    if (name[1].kind == '[' && !name[1].spaced)
+        return scratch_string(parser, ": declare it above, as in coord %s[1..n]", word);
+    if (name[1].kind == '(' && !name[1].spaced)
+        return scratch_string(parser, ": define it above, as in %s(a) = ...", word);
     if (name[1].kind == '\'')
         return scratch_string(parser, ": declare it above, as in coord %s = 0", word);
     return scratch_string(parser, ": declare it above, as in param %s = 1", word);
@@ -200,7 +214,9 @@ void refuse_unknown_name(Parser *parser, const Token *name)
 {
     const char *stem = rate_stem(parser, name->text);
     size_t line = later_declaration(parser, stem ? stem : name->text);
-    if (name->starts_line && !line && (name[1].kind == '=' || is_keyword(name)))
+    if (find_symbol(parser, array_key(parser, name->text)))
+        refuse(parser, name->place, "%s needs an index, as in %s[1]", name->text, name->text);
+    else if (name->starts_line && !line && (name[1].kind == '=' || is_keyword(name)))
         refuse(parser, name[-1].place, "this line ends in '%s', but nothing follows it",
                spell(parser, name[-1].place));
     else if (line)

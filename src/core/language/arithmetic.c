@@ -1,8 +1,9 @@
 /* Operations on numbers and vectors, with the checks of their sizes and dimensions. */
 #include <math.h>
+#include <string.h>
 
 #include "core/algebra/calculus.h"
-#include "core/language/parser.h"
+#include "core/language/elaboration.h"
 
 Value value_scalar(Expr expr, Dimension dimension, SourceSpan place)
 {
@@ -15,6 +16,29 @@ Value value_number(Parser *parser, double number, SourceSpan place)
     Value value = value_scalar(graph_number(parser->graph, number), dimension, place);
     value.bare = true;
     return value;
+}
+
+Value value_part(Value vector, size_t part)
+{
+    vector.parts[0] = vector.parts[part];
+    vector.size = 1;
+    return vector;
+}
+
+Value value_widened(Value value, size_t size)
+{
+    for (; value.any_size && value.size < size; value.size++)
+        value.parts[value.size] = EXPR_ZERO;
+    value.any_size &= size == 1;
+    return value;
+}
+
+bool value_uses(const Parser *parser, Value value, unsigned kinds)
+{
+    bool uses = false;
+    for (size_t i = 0; i < value.size; i++)
+        uses |= graph_uses(parser->graph, value.parts[i], kinds);
+    return uses;
 }
 
 static Value combined(Value a, Value b, size_t size, Dimension dimension)
@@ -93,21 +117,35 @@ static const char *size_name(Value value)
     return value.size == 1 ? "a number" : value.size == 2 ? "a vector of two" : "a vector of three";
 }
 
-static void need_same_size(Parser *parser, Value a, Value b, const char *action)
+void need_same_size(Parser *parser, Value *a, Value *b, const char *action)
 {
-    if (a.size == b.size)
+    *a = value_widened(*a, b->size);
+    *b = value_widened(*b, a->size);
+    if (a->size == b->size)
         return;
     Error *error =
-        refuse(parser, b.place, "cannot %s '%s', which is %s, and '%s', which is %s", action,
-               spell(parser, a.place), size_name(a), spell(parser, b.place), size_name(b));
+        refuse(parser, b->place, "cannot %s '%s', which is %s, and '%s', which is %s", action,
+               spell(parser, a->place), size_name(*a), spell(parser, b->place), size_name(*b));
     advise_on_commas(parser, error);
+}
+
+Value need_size(Parser *parser, Value value, size_t size, const char *owner)
+{
+    value.any_size |= value.size == 1 && value.parts[0] == EXPR_ZERO;
+    value = value_widened(value, size);
+    if (value.size != size)
+        advise_on_commas(parser, refuse(parser, value.place, "%s takes %s, but '%s' is %s", owner,
+                                        size_name((Value){.size = size}), spell(parser, value.place),
+                                        size_name(value)));
+    return value;
 }
 
 Value value_add(Parser *parser, Value a, Value b)
 {
-    need_same_size(parser, a, b, "add or subtract");
+    need_same_size(parser, &a, &b, "add or subtract");
     Value sum = combined(a, b, a.size, need_agreement(parser, a, b));
     sum.angle = a.angle && b.angle;
+    sum.any_size = a.any_size && b.any_size;
     for (size_t i = 0; i < a.size; i++)
         sum.parts[i] = graph_add(parser->graph, a.parts[i], b.parts[i]);
     return need_finite(parser, sum);
@@ -125,6 +163,7 @@ Value value_multiply(Parser *parser, Value a, Value b)
     Value vector = a.size > 1 ? a : b;
     Expr factor = a.size > 1 ? b.parts[0] : a.parts[0];
     Value product = combined(a, b, vector.size, dimension_times(a.dimension, b.dimension, 1));
+    product.any_size = vector.size == 1 && (a.any_size || b.any_size);
     product.angle = (a.angle && b.bare) || (a.bare && b.angle);
     for (size_t i = 0; i < vector.size; i++)
         product.parts[i] = graph_mul(parser->graph, factor, vector.parts[i]);
@@ -137,6 +176,7 @@ Value value_divide(Parser *parser, Value a, Value b)
     Value quotient = combined(a, b, a.size, dimension_times(a.dimension, b.dimension, -1));
     if (b.parts[0] == EXPR_ZERO)
         refuse(parser, quotient.place, "'%s' divides by zero", spell(parser, quotient.place));
+    quotient.any_size = a.any_size;
     quotient.angle = a.angle && b.bare;
     for (size_t i = 0; i < a.size; i++)
         quotient.parts[i] = graph_div(parser->graph, a.parts[i], b.parts[0]);
@@ -168,21 +208,23 @@ Value value_power(Parser *parser, Value base, Value exponent)
     return value_checked(parser, OP_POW, base.parts[0], result);
 }
 
-static Value vector_product(Parser *parser, Value a, Value b, SourceSpan place)
+static Value vector_product(Parser *parser, Value *a, Value *b, SourceSpan place)
 {
-    Value lone = a.size == 1 ? a : b;
+    *a = value_widened(*a, b->size);
+    *b = value_widened(*b, a->size);
+    Value lone = a->size == 1 ? *a : *b;
     if (lone.size == 1)
         refuse(parser, lone.place, "this product needs two vectors, but '%s' is a number",
                spell(parser, lone.place));
     need_same_size(parser, a, b, "multiply");
-    Value product = combined(a, b, 1, dimension_times(a.dimension, b.dimension, 1));
+    Value product = combined(*a, *b, 1, dimension_times(a->dimension, b->dimension, 1));
     product.place = place;
     return product;
 }
 
 Value value_dot(Parser *parser, Value a, Value b, SourceSpan place)
 {
-    Value product = vector_product(parser, a, b, place);
+    Value product = vector_product(parser, &a, &b, place);
     for (size_t i = 0; i < a.size; i++) {
         Expr term = graph_mul(parser->graph, a.parts[i], b.parts[i]);
         product.parts[0] = graph_add(parser->graph, product.parts[0], term);
@@ -193,7 +235,7 @@ Value value_dot(Parser *parser, Value a, Value b, SourceSpan place)
 /* In the plane it is a number: the part along z. */
 Value value_cross(Parser *parser, Value a, Value b, SourceSpan place)
 {
-    Value product = vector_product(parser, a, b, place);
+    Value product = vector_product(parser, &a, &b, place);
     product.size = a.size == 3 ? 3 : 1;
     for (size_t i = 0; i < product.size; i++) {
         size_t j = a.size == 3 ? (i + 1) % 3 : 0;
@@ -209,7 +251,7 @@ Value value_length(Parser *parser, Value value, SourceSpan place)
 {
     Value length = value;
     length.place = place;
-    length.literal = false;
+    length.literal = length.any_size = false;
     if (value.size == 1) {
         length.parts[0] = graph_unary(parser->graph, OP_ABS, value.parts[0]);
         return length;
@@ -223,12 +265,11 @@ Value value_length(Parser *parser, Value value, SourceSpan place)
 Value value_rate(Parser *parser, Value value, SourceSpan place)
 {
     const char *why = NULL;
-    for (size_t i = 0; i < value.size; i++)
-        if (graph_uses(parser->graph, value.parts[i], USES_RATE))
-            why = "it would be a second derivative, and a model has only coordinates and their "
-                  "rates; the accelerations are worked out for you";
-        else if (graph_uses(parser->graph, value.parts[i], USES_MULTIPLIER | USES_COLUMN))
-            why = "only an expression of coordinates and t has a rate";
+    if (value_uses(parser, value, USES_ACCELERATION))
+        why = "it would be a third derivative, and a model has only coordinates, rates and "
+              "accelerations";
+    else if (value_uses(parser, value, USES_MULTIPLIER | USES_COLUMN))
+        why = "only an expression of the state and t has a rate";
     if (value.bare)
         why = "a number has no rate; for the rate of a power, write (x^2)'";
     if (why)
@@ -237,9 +278,11 @@ Value value_rate(Parser *parser, Value value, SourceSpan place)
     Value rate = {.size = value.size,
                   .dimension = dimension_times(value.dimension, dimension_time, -1),
                   .has_unit = value.has_unit,
+                  .any_size = value.any_size,
                   .place = place};
     if (!parser->failed)
-        calculus_total(parser->graph, value.parts, value.size, rate.parts);
+        (value_uses(parser, value, USES_RATE) ? calculus_full_total : calculus_total)(
+            parser->graph, value.parts, value.size, rate.parts);
     return rate;
 }
 
@@ -256,6 +299,8 @@ Value value_vector(Parser *parser, const Value *parts, size_t count, SourceSpan 
             continue;
         vector.dimension =
             measured ? need_agreement(parser, *measured, parts[i]) : parts[i].dimension;
+        if (!measured || !parts[i].unit.name)
+            vector.unit = parts[i].unit;
         if (!measured || measured->dimension.certainty != DIMENSION_KNOWN)
             measured = &parts[i];
     }
@@ -263,4 +308,17 @@ Value value_vector(Parser *parser, const Value *parts, size_t count, SourceSpan 
     if (vector.bare)
         vector.dimension = (Dimension){.certainty = DIMENSION_GUESSED};
     return vector;
+}
+
+Value value_component(Parser *parser, Value vector, const char *axis, SourceSpan place)
+{
+    size_t index = strlen(axis) == 1 ? (size_t)(*axis - 'x') : NOT_FOUND;
+    vector = value_widened(vector, VECTOR_MOST_PARTS);
+    vector.place = place;
+    if (vector.size == 1)
+        refuse(parser, place, "only a vector has parts: to multiply, use * or a space");
+    else if (index >= vector.size)
+        refuse(parser, place, "this vector's parts are %s",
+               vector.size == 2 ? ".x and .y" : ".x, .y and .z");
+    return value_part(vector, index < vector.size ? index : 0);
 }

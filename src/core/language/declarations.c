@@ -1,65 +1,7 @@
-/* The statements that declare names or give them values. */
-#include <stdlib.h>
+/* The statements that declare names. */
 #include <string.h>
 
-#include "core/language/parser.h"
-
-static bool is_column(SymbolKind kind)
-{
-    return kind != SYMBOL_PARAMETER && kind != SYMBOL_DEFINITION;
-}
-
-static void refuse_second_definition(Parser *parser, const Token *name, const Symbol *first)
-{
-    Error where = {0};
-    error_locate(&where, first->place);
-    Error *error = refuse(parser, name->place, "'%s' is already declared, on line %zu", name->text,
-                          where.line);
-    if (first->place.source != name->place.source)
-        error_append(error, " of %s", where.file);
-    if (first->kind == SYMBOL_PARAMETER || first->kind == SYMBOL_COORDINATE)
-        error_append(error, ": to change its value, write set %s = ...", name->text);
-    else
-        error_append(error, ": choose another name");
-}
-
-static void check_new_name(Parser *parser, const Token *name, SymbolKind kind)
-{
-    const char *word = name->text;
-    const char *stem = rate_stem(parser, word);
-    const Symbol *moving = stem ? find_symbol(parser, stem) : NULL;
-    if (find_symbol(parser, word))
-        refuse_second_definition(parser, name, find_symbol(parser, word));
-    else if (strcmp(word, "t") == 0)
-        refuse(parser, name->place, "'t' is the time: choose another name");
-    else if (moving && moving->kind == SYMBOL_COORDINATE)
-        refuse(
-            parser, name->place,
-            "'%s' is the column of %s's rate: choose another name, or start it with set %s' = ...",
-            word, stem, stem);
-    else if (kind == SYMBOL_COORDINATE &&
-             find_symbol(parser, scratch_string(parser, "%s_dot", word)))
-        refuse(parser, name->place,
-               "the column of this coordinate's rate would repeat the name '%s_dot'", word);
-    else if (is_column(kind) && (strcmp(word, "energy") == 0 || strcmp(word, "work") == 0))
-        refuse(parser, name->place, "'%s' is a column already: choose another name", word);
-}
-
-const char *declare(Parser *parser, const Token *name, SymbolKind kind, size_t index, Value value)
-{
-    check_new_name(parser, name, kind);
-    value.literal = value.bare = false;
-    value.unit = (Unit){0};
-    Symbol symbol = {keep(parser, name->text), kind, index, value, name->place};
-    if (!parser->failed)
-        need_memory(parser, scope_add(parser->building->scope, symbol));
-    return symbol.name;
-}
-
-const char *parse_description(Parser *parser)
-{
-    return parser->token->kind == TOKEN_STRING ? keep(parser, take(parser)->text) : "";
-}
+#include "core/language/elaboration.h"
 
 /* What a name given this value has for a dimension: with no unit written, it fits anything. */
 static Value as_named(Value value, Expr expr)
@@ -69,6 +11,7 @@ static Value as_named(Value value, Expr expr)
     else if (!value.unit.name && !value.angle && value.dimension.certainty == DIMENSION_KNOWN)
         value.dimension.certainty = DIMENSION_GUESSED;
     value.parts[0] = expr;
+    value.any_size = false;
     return value;
 }
 
@@ -79,19 +22,49 @@ static Unit unit_of(Parser *parser, Value value)
     return shown_unit(parser, value.has_unit ? value.dimension : (Dimension){0}, value.angle);
 }
 
-static Setting make_setting(Parser *parser, const char *name, Value value, SourceSpan place)
+/* Declares a name for a variable, and adds the setting that gives or starts it. */
+static Setting *add_setting(Parser *parser, Name name, SymbolKind kind, Expr variable, Value value)
 {
-    return (Setting){.name = name,
-                     .description = "",
-                     .unit = unit_of(parser, value),
-                     .angle = value.angle,
-                     .stated = true,
-                     .counter = NOT_FOUND,
-                     .initial = keep_formula(parser, value.parts[0], value.place),
-                     .place = place};
+    Model *model = parser->building;
+    size_t index = parser->graph->nodes[variable].index;
+    Setting setting = {.name = declare(parser, name, kind, index, as_named(value, variable)),
+                       .description = "",
+                       .angle = value.angle,
+                       .is_parameter = kind == SYMBOL_PARAMETER,
+                       .stated = true,
+                       .traits.start = kind != SYMBOL_PARAMETER,
+                       .counter = NOT_FOUND,
+                       .place = name.place};
+    setting.unit = unit_of(parser, value);
+    setting.initial = keep_formula(parser, value.parts[0], value.place);
+    if (parser->failed)
+        return NULL;
+    setting.array = find_symbol(parser, setting.name)->array;
+    need_memory(parser, LIST_ADD(model->settings, setting));
+    return parser->failed ? NULL : &model->settings.items[model->settings.count - 1];
 }
 
-static SettingTraits traits_of(const Parser *parser, const char *name)
+/* Declares a number, and returns its variable. */
+typedef Expr Declaration(Parser *parser, Name name, Value value, const char *description);
+
+/* A vector is declared part by part, as r_x and r_y. */
+static void declare_parts(Parser *parser, Name name, Value value, const char *description,
+                          Declaration *declaration)
+{
+    if (value.size == 1) {
+        declaration(parser, name, value, description);
+        return;
+    }
+    if (find_symbol(parser, name.text))
+        refuse_second_definition(parser, name, find_symbol(parser, name.text));
+    Value vector = as_named(value, EXPR_ZERO);
+    for (size_t i = 0; i < value.size; i++)
+        vector.parts[i] =
+            declaration(parser, part_name(parser, name, i), value_part(value, i), description);
+    declare(parser, name, SYMBOL_VECTOR, 0, vector);
+}
+
+SettingTraits traits_of(const Parser *parser, const char *name)
 {
     const Source *source = &parser->reading->source;
     for (size_t i = 0; i < source->trait_count; i++)
@@ -100,26 +73,29 @@ static SettingTraits traits_of(const Parser *parser, const char *name)
     return (SettingTraits){0};
 }
 
-/* "param" name "=" value [string] {"," ...} */
-void parse_param(Parser *parser)
+static Expr declare_parameter(Parser *parser, Name name, Value value, const char *description)
 {
+    Expr variable = graph_variable(parser->graph, VARIABLE_SETTING, parser->model->settings.count);
+    Setting *setting = add_setting(parser, name, SYMBOL_PARAMETER, variable, value);
+    if (setting) {
+        setting->traits = traits_of(parser, name.text);
+        setting->description = description;
+    }
+    return variable;
+}
+
+void add_parameter(Parser *parser, const Clause *clause, void *unused)
+{
+    (void)unused;
     Model *model = parser->building;
-    do {
-        const Token *name = expect(parser, TOKEN_NAME, "the name of a parameter");
-        if (!take_if(parser, '='))
-            refuse(parser, name->place, "the parameter %s needs a value: write %s = 1, say",
-                   name->text, name->text);
-        SettingTraits traits = traits_of(parser, name->text);
-        Value value = parse_setting_value(parser, name->text, traits);
-        size_t index = model->settings.count;
-        Value named = as_named(value, graph_variable(parser->graph, VARIABLE_SETTING, index));
-        Setting setting = make_setting(
-            parser, declare(parser, name, SYMBOL_PARAMETER, index, named), value, name->place);
-        setting.traits = traits;
-        setting.text = keep_source(parser, value.place);
-        setting.description = parse_description(parser);
-        need_memory(parser, LIST_ADD(model->settings, setting));
-    } while (take_if(parser, ','));
+    Name name = elaborate_name(parser, clause->target.name);
+    Value value = elaborate_setting_value(parser, clause->value, name.text,
+                                          traits_of(parser, name.text).start);
+    size_t first = model->settings.count;
+    declare_parts(parser, name, value, clause->label, declare_parameter);
+    for (size_t i = first; i < model->settings.count; i++)
+        model->settings.items[i].text =
+            keep_part_source(parser, clause->value, value.size, i - first);
 }
 
 static Unit rate_unit_of(Parser *parser, Unit unit)
@@ -131,192 +107,135 @@ static Unit rate_unit_of(Parser *parser, Unit unit)
                   unit.factor};
 }
 
-static void add_coordinate(Parser *parser, const Token *name, Value start)
+static Expr declare_coordinate(Parser *parser, Name name, Value start, const char *description)
 {
     Model *model = parser->building;
-    size_t index = model->coordinates.count;
-    if (index == MODEL_COORDINATE_LIMIT)
-        refuse(parser, name->place, "the model has more than the limit of %d coordinates",
+    if (model->coordinates.count == MODEL_COORDINATE_LIMIT)
+        refuse(parser, name.place, "the model has more than the limit of %d coordinates",
                MODEL_COORDINATE_LIMIT);
-    Value named = as_named(start, graph_variable(parser->graph, VARIABLE_COORDINATE, index));
-    Setting position = make_setting(parser, declare(parser, name, SYMBOL_COORDINATE, index, named),
-                                    start, name->place);
-    position.traits.start = true;
-    Setting rate = {.name = keep(parser, scratch_string(parser, "%s_dot", name->text)),
+    Expr variable = graph_variable(parser->graph, VARIABLE_COORDINATE, model->coordinates.count);
+    Setting *position = add_setting(parser, name, SYMBOL_COORDINATE, variable, start);
+    if (!position)
+        return variable;
+    position->description = description;
+    Setting rate = {.name = keep(parser, scratch_string(parser, "%s_dot", name.text)),
                     .description = "",
-                    .unit = rate_unit_of(parser, position.unit),
+                    .unit = rate_unit_of(parser, position->unit),
                     .traits.start = true,
                     .counter = NOT_FOUND,
-                    .place = name->place};
-    Coordinate coordinate = {.name = position.name,
-                             .start = model->settings.count,
-                             .rate_start = model->settings.count + 1,
-                             .unit = position.unit,
-                             .length = named.dimension.certainty != DIMENSION_UNKNOWN &&
-                                       !dimension_equal(named.dimension, dimension_none),
-                             .place = name->place};
-    if (!parser->failed)
-        need_memory(parser, LIST_ADD(model->settings, position) &&
-                                LIST_ADD(model->settings, rate) &&
-                                LIST_ADD(model->coordinates, coordinate));
+                    .array = position->array,
+                    .place = name.place};
+    Dimension dimension = as_named(start, variable).dimension;
+    Coordinate coordinate = {.name = position->name,
+                             .start = model->settings.count - 1,
+                             .rate_start = model->settings.count,
+                             .unit = position->unit,
+                             .length = dimension.certainty != DIMENSION_UNKNOWN &&
+                                       !dimension_equal(dimension, dimension_none),
+                             .place = name.place};
+    need_memory(parser,
+                LIST_ADD(model->settings, rate) && LIST_ADD(model->coordinates, coordinate));
+    return variable;
 }
 
-static Value parse_start(Parser *parser, const Token *name)
-{
-    Value zero = value_number(parser, 0, name->place);
-    if (take_if(parser, '='))
-        return parse_setting_value(parser, name->text, (SettingTraits){.start = true});
-    return parser->token->kind == '[' ? parse_unit(parser, zero, true) : zero;
-}
-
-/* Returns the coordinate's index. */
-static size_t parse_starting_rate(Parser *parser, const Token *name)
+static void start_rate(Parser *parser, Name name, size_t index, Value value, const char *label)
 {
     Model *model = parser->building;
-    if (!find_symbol(parser, name->text))
-        add_coordinate(parser, name, value_number(parser, 0, name->place));
-    const Symbol *symbol = find_symbol(parser, name->text);
-    if (symbol && symbol->kind != SYMBOL_COORDINATE)
-        refuse_second_definition(parser, name, symbol);
-    if (parser->failed || !symbol)
-        return 0;
-    Coordinate *coordinate = &model->coordinates.items[symbol->index];
-    Setting *rate = &model->settings.items[coordinate->rate_start];
+    Setting *start = &model->settings.items[model->coordinates.items[index].start];
+    Setting *rate = &model->settings.items[model->coordinates.items[index].rate_start];
     if (rate->stated)
-        refuse(parser, name->place, "%s' has a start already: to change it, write set %s' = ...",
-               name->text, name->text);
-    Value value = parse_start(parser, name);
+        refuse(parser, name.place, "%s' has a start already: to change it, write set %s' = ...",
+               name.text, name.text);
     check_setting_value(parser, rate, value);
     rate->initial = keep_formula(parser, value.parts[0], value.place);
     rate->stated = true;
     if (value.unit.name && !value.angle)
         rate->unit = value.unit;
-    return symbol->index;
+    (*start->description ? rate : start)->description = label;
 }
 
-/* "coord" name ["'"] ["=" value] [string] {"," ...} */
-void parse_coord(Parser *parser)
+/* A coordinate that is first named by its rate starts at 0, with as many parts as are written. */
+static void add_starting_rate(Parser *parser, Name name, const Clause *clause)
+{
+    if (!find_symbol(parser, name.text)) {
+        const Syntax *value = clause->value;
+        value = value->kind == SYNTAX_PRODUCT && value->first->kind == SYNTAX_GROUP ? value->first
+                : value->kind == SYNTAX_PRODUCT                                     ? value->last
+                                                                                    : value;
+        Value zero = value_number(parser, 0, name.place);
+        zero.size = value->kind == SYNTAX_GROUP ? value->count : 1;
+        declare_parts(parser, name, zero, "", declare_coordinate);
+    }
+    const Symbol *symbol = find_symbol(parser, name.text);
+    if (parser->failed)
+        return;
+    Value position = symbol->value;
+    if ((symbol->kind != SYMBOL_COORDINATE && symbol->kind != SYMBOL_VECTOR) ||
+        !value_uses(parser, position, USES_COORDINATE))
+        refuse_second_definition(parser, name, symbol);
+    Value value = elaborate_setting_value(parser, clause->value, name.text, true);
+    value = need_size(parser, value, position.size, name.text);
+    for (size_t i = 0; i < position.size && !parser->failed; i++)
+        start_rate(parser, name, parser->graph->nodes[position.parts[i]].index,
+                   value_part(value, i), clause->label);
+}
+
+void add_coordinate(Parser *parser, const Clause *clause, void *unused)
+{
+    (void)unused;
+    Name name = elaborate_name(parser, clause->target.name);
+    if (clause->target.primes > 0)
+        add_starting_rate(parser, name, clause);
+    else
+        declare_parts(parser, name, elaborate_setting_value(parser, clause->value, name.text, true),
+                      clause->label, declare_coordinate);
+}
+
+static Expr declare_var(Parser *parser, Name name, Value start, const char *description)
 {
     Model *model = parser->building;
-    do {
-        Token name = *expect(parser, TOKEN_NAME, "the name of a coordinate");
-        const char *stem = rate_stem(parser, name.text);
-        bool is_rate = take_if(parser, '\'');
-        if (!is_rate && stem && find_symbol(parser, stem)) {
-            name.text = stem;
-            is_rate = true;
-        }
-        if (parser->token->kind == '(')
-            refuse(parser, parser->token->place,
-                   "a coordinate's start is written without brackets: coord %s = 1, %s' = 0",
-                   name.text, name.text);
-        size_t index = model->coordinates.count;
-        if (is_rate)
-            index = parse_starting_rate(parser, &name);
-        else
-            add_coordinate(parser, &name, parse_start(parser, &name));
-        const char *description = parse_description(parser);
-        if (parser->failed)
-            return;
-        Setting *start = &model->settings.items[model->coordinates.items[index].start];
-        start[is_rate && *start->description ? 1 : 0].description = description;
-    } while (take_if(parser, ','));
+    if (model->vars.count == MODEL_VAR_LIMIT)
+        refuse(parser, name.place, "the model has more than the limit of %d variables",
+               MODEL_VAR_LIMIT);
+    Expr variable = graph_variable(parser->graph, VARIABLE_VAR, model->vars.count);
+    Setting *setting = add_setting(parser, name, SYMBOL_VAR, variable, start);
+    if (setting) {
+        setting->description = description;
+        need_memory(parser, LIST_ADD(parser->graph->var_rates, EXPR_ZERO) &&
+                                LIST_ADD(model->vars, (Var){.name = setting->name,
+                                                            .expr = variable,
+                                                            .start = model->settings.count - 1}));
+    }
+    return variable;
 }
 
-static Quantity make_quantity(Parser *parser, const char *name, Value value)
+void add_var(Parser *parser, const Clause *clause, void *unused)
 {
-    return (Quantity){name, "", value.parts[0], shown_unit(parser, value.dimension, value.angle),
-                      value.place};
+    (void)unused;
+    Name name = elaborate_name(parser, clause->target.name);
+    declare_parts(parser, name, elaborate_setting_value(parser, clause->value, name.text, true),
+                  clause->label, declare_var);
 }
 
-/* name ["(t)"] "=" expression [string] */
-void parse_definition(Parser *parser)
+void add_definition(Parser *parser, const Clause *clause, void *unused)
 {
-    const Token *name = take(parser);
-    if (take_if(parser, '(') && !(token_is_word(take(parser), "t") && take_if(parser, ')')))
-        refuse(parser, name->place, "a definition takes no arguments: write %s = ...", name->text);
-    expect(parser, '=', "'='");
-    SourceSpan place;
-    const char *advice = unit_names_ahead(parser, &place);
-    Value value = parse_expression(parser);
-    if (advice)
-        warn_at(parser, place, "this is read as a product; %s", advice);
-    parse_description(parser);
-
+    (void)unused;
+    Name name = elaborate_name(parser, clause->target.name);
+    Value value = elaborate(parser, clause->value);
+    if (clause->doubt)
+        warn_at(parser, value.place, "this is read as a product; %s", clause->doubt);
     /* g = 9.81 is declared without a unit, as a parameter could be. */
     if (value.bare && value.size == 1)
         value.dimension = (Dimension){0};
     declare(parser, name, SYMBOL_DEFINITION, 0, value);
 }
 
-/* "watch" name "=" expression [string] {"," ...} */
-void parse_watch(Parser *parser)
+void add_watch(Parser *parser, const Clause *clause, void *unused)
 {
-    do {
-        const Token *name = expect(parser, TOKEN_NAME, "a name for the watch");
-        if (!take_if(parser, '='))
-            refuse(parser, name->place, "a watch needs a name of its own: write watch NAME = ...");
-        Value value = parse_scalar(parser, "a watch");
-        Quantity watch =
-            make_quantity(parser, declare(parser, name, SYMBOL_WATCH, 0, value), value);
-        watch.description = parse_description(parser);
-        need_memory(parser, LIST_ADD(parser->building->watches, watch));
-    } while (take_if(parser, ','));
-}
-
-/* "set" assignment {"," assignment} */
-void parse_set(Parser *parser)
-{
-    Model *model = parser->building;
-    do {
-        Assignment assignment = parse_assignment(parser);
-        if (parser->failed)
-            return;
-        Setting *setting = &model->settings.items[assignment.setting];
-        if (assignment.part > 0) {
-            need_memory(parser, LIST_ADD(model->part_defaults, assignment));
-        } else {
-            setting->initial = assignment.value;
-            setting->stated = true;
-            setting->place = assignment.place;
-        }
-    } while (take_if(parser, ','));
-}
-
-/* "preset" words ":" [assignment {"," assignment}] [string] */
-void parse_preset(Parser *parser)
-{
-    const Token *name = expect(parser, TOKEN_WORDS, "a name for the preset");
-    if (!take_if(parser, ':'))
-        refuse(parser, name->place, "a preset's name is one word and a colon: preset NAME: a = 1");
-    if (scope_find(&parser->preset_names, name->text))
-        refuse(parser, name->place, "there is a preset '%s' already", name->text);
-    need_memory(parser, scope_add(&parser->preset_names, (Symbol){.name = name->text}));
-
-    LIST(Assignment) assignments = {0};
-    if (parser->token->kind != TOKEN_STRING && parser->token->kind != TOKEN_END)
-        do {
-            Assignment assignment = parse_assignment(parser);
-            need_memory(parser, LIST_ADD(assignments, assignment));
-        } while (take_if(parser, ','));
-    Preset preset = {.name = keep(parser, name->text), .count = assignments.count};
-    preset.description = parse_description(parser);
-    preset.assignments = keep_array(parser, assignments.items, preset.count, sizeof(Assignment));
-    need_memory(parser, LIST_ADD(parser->building->presets, preset));
-    free(assignments.items);
-}
-
-/* "hide" name {"," name} */
-void parse_hide(Parser *parser)
-{
-    do {
-        Assignment key = parse_key(parser);
-        if (parser->failed)
-            return;
-        Setting *setting = &parser->building->settings.items[key.setting];
-        if (setting->traits.start || key.part > 0)
-            refuse(parser, key.place,
-                   "only a whole parameter can be hidden, not a start or a part");
-        setting->hidden = true;
-    } while (take_if(parser, ','));
+    (void)unused;
+    Name name = elaborate_name(parser, clause->target.name);
+    Value value = elaborate_scalar(parser, clause->value, "a watch");
+    Quantity watch = {declare(parser, name, SYMBOL_WATCH, 0, value), clause->label, value.parts[0],
+                      shown_unit(parser, value.dimension, value.angle), value.place};
+    need_memory(parser, LIST_ADD(parser->building->watches, watch));
 }

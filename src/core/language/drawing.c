@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "core/base/spelling.h"
-#include "core/language/parser.h"
+#include "core/language/elaboration.h"
 
 typedef struct {
     const char *name;
@@ -38,6 +38,7 @@ static const ShapeForm forms[] = {
 };
 
 typedef struct {
+    const Statement *statement;
     Drawing drawing;
     ExprList exprs;
 } Sketch;
@@ -49,11 +50,11 @@ static void refuse_arguments(Parser *parser, const Sketch *sketch, SourceSpan pl
                                     form->name, form->arguments));
 }
 
-static void parse_argument(Parser *parser, Sketch *sketch)
+static void add_argument(Parser *parser, Sketch *sketch, const Syntax *syntax)
 {
     const ShapeForm *form = &forms[sketch->drawing.kind];
     Drawing *drawing = &sketch->drawing;
-    Value value = parse_expression(parser);
+    Value value = elaborate(parser, syntax);
     bool wants_point = drawing->point_count < form->most_points;
     if (wants_point != (value.size > 1) ||
         (!wants_point && drawing->number_count == form->most_numbers))
@@ -64,88 +65,116 @@ static void parse_argument(Parser *parser, Sketch *sketch)
     *(wants_point ? &drawing->point_count : &drawing->number_count) += 1;
 }
 
-/* Marks `for` and `to`, which would otherwise be factors, and returns the curve's variable. */
-static const Token *claim_curve_words(Parser *parser)
+static bool find_shape(const Token *name, ShapeKind *kind)
 {
-    Token *tokens = parser->lexer.tokens.items;
-    const Token *variable = NULL;
-    Token *to = NULL;
-    for (Token *token = tokens + 1; token->kind != TOKEN_END; token++)
-        if (!variable && token_is_word(token, "for") && token[1].kind == TOKEN_NAME &&
-            token[2].kind == '=') {
-            token->kind = TOKEN_KEYWORD;
-            variable = token + 1;
-        } else if (variable && token > variable + 2 && !to && token_is_word(token, "to")) {
-            to = token;
-            to->kind = TOKEN_KEYWORD;
-        }
-    return to ? variable : NULL;
-}
-
-/* curve = expression "for" name "=" expression "to" expression */
-static void parse_curve(Parser *parser, Sketch *sketch)
-{
-    const Token *name = claim_curve_words(parser);
-    if (!name) {
-        refuse_arguments(parser, sketch, parser->token->place);
-        return;
-    }
-    Expr along = graph_variable(parser->graph, VARIABLE_COLUMN, 0);
-    Symbol variable = {.name = name->text, .kind = SYMBOL_DEFINITION};
-    variable.value = value_scalar(along, (Dimension){0}, name->place);
-    parser->local = &variable;
-    parse_argument(parser, sketch);
-    parser->local = NULL;
-    expect(parser, TOKEN_KEYWORD, "'for'");
-    take(parser);
-    expect(parser, '=', "'='");
-    parse_argument(parser, sketch);
-    expect(parser, TOKEN_KEYWORD, "'to'");
-    parse_argument(parser, sketch);
-}
-
-static bool parse_shape_name(Parser *parser, ShapeKind *kind)
-{
-    const Token *name = expect(parser, TOKEN_NAME, "a shape, such as bob or rod");
-    Guess guess = {.word = name->text};
     for (size_t i = 0; i < COUNT(forms); i++) {
         *kind = (ShapeKind)i;
         if (token_is_word(name, forms[i].name))
             return true;
-        guess_consider(&guess, forms[i].name);
     }
+    return false;
+}
+
+bool at_traced_shape(const Token *name)
+{
+    ShapeKind kind;
+    return find_shape(name, &kind) && shape_is_traced(kind);
+}
+
+static void refuse_shape(Parser *parser, const Token *name)
+{
+    Guess guess = {.word = name->text};
+    for (size_t i = 0; i < COUNT(forms); i++)
+        guess_consider(&guess, forms[i].name);
     Error *error = refuse(parser, name->place, "unknown shape '%s'", name->text);
     guess_offer(&guess, error);
     for (size_t i = 0; !guess.best && i < COUNT(forms); i++)
         error_append(error, "%s%s", i ? ", " : "; there are ", forms[i].name);
-    return false;
 }
 
 /* "draw" shape expression {"," expression} [[","] string] */
-void parse_draw(Parser *parser)
+void parse_draw(Parser *parser, Statement *statement)
 {
-    const Token *first = parser->token;
-    Sketch sketch = {0};
+    const Token *name = expect(parser, TOKEN_NAME, "a shape, such as bob or rod");
+    ShapeKind kind;
+    if (!find_shape(name, &kind))
+        refuse_shape(parser, name);
+    else if (shape_is_traced(kind) && parser->locals.count == 0)
+        refuse(parser, parser->token->place, "draw %s takes %s", forms[kind].name,
+               forms[kind].arguments);
+    Syntax *shape = syntax_new(parser, SYNTAX_CHOICE, name->place);
+    shape->number = kind;
+    statement->head.value = shape;
+    Clause *clause;
+    do {
+        clause = add_clause(parser, statement);
+        clause->value = parse_expression(parser);
+    } while (take_if(parser, ',') && parser->token->kind != TOKEN_STRING);
+    statement->head.word = parser->token->kind == TOKEN_STRING ? "labelled" : NULL;
+    clause->label = parse_label(parser);
+    shape->place = place_since(parser, name);
+}
+
+static void add_arguments(Parser *parser, void *context)
+{
+    Sketch *sketch = context;
+    for (const Clause *clause = sketch->statement->first; clause; clause = clause->next)
+        add_argument(parser, sketch, clause->value);
+}
+
+/* The statement's first range is that of the shape's own variable, which runs smoothly. */
+static void add_trace(Parser *parser, Sketch *sketch, const Syntax *range)
+{
+    Expr along = graph_variable(parser->graph, VARIABLE_COLUMN, 0);
+    Value value = value_scalar(along, (Dimension){0}, range->place);
+    Binding variable = {range->text, value, false, parser->bindings};
+    parser->bindings = &variable;
+    add_arguments(parser, sketch);
+    parser->bindings = variable.outer;
+    add_argument(parser, sketch, range->first);
+    add_argument(parser, sketch, range->last);
+}
+
+/* A rope of one point and a range goes through all of its points. */
+static bool joins_points(const Statement *statement, ShapeKind kind)
+{
+    return forms[kind].most_points == SIZE_MAX && statement->ranges && !statement->first->next;
+}
+
+static void add_drawing(Parser *parser, void *context)
+{
+    Sketch sketch = *(const Sketch *)context;
+    const Statement *statement = sketch.statement;
     Drawing *drawing = &sketch.drawing;
-    if (!parse_shape_name(parser, &drawing->kind))
-        return;
-    parser->in_drawing = true;
-    if (shape_is_traced(drawing->kind))
-        parse_curve(parser, &sketch);
-    else
-        do
-            parse_argument(parser, &sketch);
-        while (take_if(parser, ',') && parser->token->kind != TOKEN_STRING);
-    parser->in_drawing = false;
-
     const ShapeForm *form = &forms[drawing->kind];
-    bool has_text = parser->token->kind == TOKEN_STRING;
+    bool joins = joins_points(statement, drawing->kind);
+    if (shape_is_traced(drawing->kind))
+        add_trace(parser, &sketch, statement->ranges->first);
+    else
+        for_each_index(parser, joins ? statement->ranges : NULL, statement->size, add_arguments,
+                       &sketch);
 
-    drawing->text = parse_description(parser);
-    if (drawing->point_count < form->least_points || drawing->number_count < form->least_numbers ||
+    drawing->text = statement->last->label;
+    bool has_text = statement->head.word || *drawing->text;
+    bool too_few = drawing->point_count < form->least_points;
+    if ((too_few && !joins) || drawing->number_count < form->least_numbers ||
         (drawing->kind == SHAPE_LABEL && !has_text))
-        refuse_arguments(parser, &sketch, place_since(parser, first));
+        refuse_arguments(parser, &sketch, statement->head.value->place);
     drawing->exprs = keep_array(parser, sketch.exprs.items, sketch.exprs.count, sizeof(Expr));
-    need_memory(parser, LIST_ADD(parser->building->drawings, *drawing));
+    if (!too_few)
+        need_memory(parser, LIST_ADD(parser->building->drawings, *drawing));
     free(sketch.exprs.items);
+}
+
+void add_drawings(Parser *parser, const Statement *statement)
+{
+    Sketch blank = {statement, .drawing.kind = (ShapeKind)statement->head.value->number};
+    const Syntax *ranges = joins_points(statement, blank.drawing.kind) ? NULL : statement->ranges;
+    Syntax rest;
+    if (ranges && shape_is_traced(blank.drawing.kind)) {
+        rest = *ranges;
+        rest.first = rest.first->next;
+        ranges = &rest;
+    }
+    for_each_index(parser, ranges, statement->size, add_drawing, &blank);
 }

@@ -1,10 +1,11 @@
 #include "core/language/inline_expression.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/document.h"
-#include "core/language/parser.h"
+#include "core/language/elaboration.h"
 
 typedef struct {
     Parser parser;
@@ -45,8 +46,16 @@ static bool inline_close(InlineExpression *expression)
 bool inline_key(const Model *model, const char *text, Assignment *key, Error *error)
 {
     InlineExpression expression;
-    *key = parse_key(inline_open(&expression, model, text, NULL, error));
-    key->place = (SourceSpan){0};
+    Parser *parser = inline_open(&expression, model, text, NULL, error);
+    Clause clause = {0};
+    parse_key(parser, &clause);
+    if (clause.ranges)
+        refuse(parser, clause.target.place, "only one setting can be named here");
+    Keys keys = elaborate_key(parser, clause.target);
+    if (keys.count > 1)
+        refuse(parser, keys.place, "this is a vector: name one part, such as %s",
+               model->settings.items[keys.settings[0]].name);
+    *key = (Assignment){.setting = keys.settings[0], .part = keys.part};
     return inline_close(&expression);
 }
 
@@ -61,14 +70,22 @@ static bool mentions_radians(const Parser *parser)
     return false;
 }
 
-/* Spells a bare value with its unit, or leaves `out` empty. */
+/* Spells a bare value with its unit, and 30 cm with brackets; or leaves `out` empty. */
 static bool add_shown_unit(const Model *model, const char *text, const Setting *setting, Text *out,
                            Error *error)
 {
     InlineExpression expression;
     Parser *parser = inline_open(&expression, model, text, NULL, error);
-    Value value = parse_setting_value(parser, setting->name, setting->traits);
+    UnitNames names = unit_names_ahead(parser);
     Unit unit = setting->unit;
+    if (names.bracketed || unit.factor == 1) {
+        text_add(out, names.bracketed && !strpbrk(text, ",\"") ? names.bracketed : "");
+        while (parser->token->kind != TOKEN_END)
+            take(parser);
+        return inline_close(&expression);
+    }
+    Value value = elaborate_setting_value(parser, parse_setting_value(parser, setting->name, setting->traits),
+                                          setting->name, setting->traits.start);
     bool radians = strncmp(unit.name, "deg", 3) == 0 && mentions_radians(parser);
     if (parser->added_bare_number && !radians)
         refuse(parser, value.place, "a number added to a name needs its unit here, as in 5 [%s]",
@@ -87,27 +104,36 @@ bool inline_value(const Model *model, const char *text, bool shown_unit, Arena *
 {
     const Setting *setting = &model->settings.items[assignment->setting];
     Text with_unit = {0};
-    bool parsed = !shown_unit || setting->unit.factor == 1 ||
-                  add_shown_unit(model, text, setting, &with_unit, error);
+    bool parsed = !shown_unit || add_shown_unit(model, text, setting, &with_unit, error);
     if (parsed) {
         InlineExpression expression;
         Parser *parser = inline_open(&expression, model, with_unit.length ? with_unit.bytes : text,
                                      arena, error);
         parser->warnings = warnings;
-        parse_assigned_value(parser, assignment);
+        Assignments found = {0};
+        Keys keys = {1, {assignment->setting}, assignment->part, assignment->place};
+        add_assignments(parser, keys, parse_setting_value(parser, setting->name, setting->traits), &found);
+        if (found.count > 0)
+            *assignment = found.items[0];
+        free(found.items);
         parsed = inline_close(&expression);
     }
     text_destroy(&with_unit);
     return parsed;
 }
 
-bool inline_assignment(const Model *model, const char *text, Arena *arena, Assignment *assignment,
+bool inline_assignment(const Model *model, const char *text, Arena *arena, Assignments *assignments,
                        Warnings *warnings, Error *error)
 {
     InlineExpression expression;
     Parser *parser = inline_open(&expression, model, text, arena, error);
     parser->warnings = warnings;
-    *assignment = parse_assignment(parser);
+    Statement statement = {0};
+    bool ranged = claim_ranges(parser, false);
+    parse_assignment(parser, add_clause(parser, &statement));
+    statement.ranges = ranged ? parse_ranges(parser) : NULL;
+    if (!parser->failed)
+        for_each_clause(parser, &statement, true, elaborate_assignment, assignments);
     return inline_close(&expression);
 }
 
@@ -116,12 +142,8 @@ bool inline_constant(const Model *model, const double *settings, const char *tex
 {
     InlineExpression expression;
     Parser *parser = inline_open(&expression, model, text, NULL, error);
-    SourceSpan place;
-    const char *advice = unit_names_ahead(parser, &place);
-    if (advice)
-        refuse(parser, place, "%s", advice);
     if (!parser->failed) {
-        Value value = parse_scalar(parser, "this");
+        Value value = elaborate_scalar(parser, parse_setting_value(parser, "this", (SettingTraits){0}), "this");
         if (graph_uses(&expression.graph, value.parts[0], USES_MOTION))
             refuse(parser, value.place, "expected a number, not something that changes with time");
         Formula formula = keep_formula(parser, value.parts[0], value.place);
@@ -138,9 +160,9 @@ bool inline_constant(const Model *model, const double *settings, const char *tex
 
 static Expr parse_equation(Parser *parser)
 {
-    Value left = parse_scalar(parser, "each side");
+    Value left = elaborate_scalar(parser, parse_expression(parser), "each side");
     expect(parser, '=', "'=' (a crossing is written like theta = 0)");
-    Value right = parse_scalar(parser, "each side");
+    Value right = elaborate_scalar(parser, parse_expression(parser), "each side");
     return graph_sub(parser->graph, left.parts[0], right.parts[0]);
 }
 
@@ -152,8 +174,22 @@ bool inline_condition(const Model *model, ColumnNames columns, const char *text,
     parser->columns = columns;
     if (!parser->failed) {
         const Token *first = parser->token;
-        Expr expr = equation ? parse_equation(parser) : parse_comparison(parser).margin;
+        Expr expr = equation ? parse_equation(parser) : elaborate_condition(parser, parse_condition(parser)).margin;
         *margin = keep_formula(parser, expr, place_since(parser, first));
+    }
+    return inline_close(&expression);
+}
+
+bool inline_quantity(const Model *model, ColumnNames columns, const char *text, Arena *arena,
+                     Formula *formula, Unit *unit, Error *error)
+{
+    InlineExpression expression;
+    Parser *parser = inline_open(&expression, model, text, arena, error);
+    parser->columns = columns;
+    if (!parser->failed) {
+        Value value = elaborate_scalar(parser, parse_expression(parser), "this");
+        *formula = keep_formula(parser, value.parts[0], value.place);
+        *unit = shown_unit(parser, value.dimension, value.angle);
     }
     return inline_close(&expression);
 }
@@ -163,8 +199,13 @@ void inline_plain_name(const char *text, Text *out)
     InlineExpression expression;
     Error ignored;
     Parser *parser = inline_open(&expression, NULL, text, NULL, &ignored);
-    text_add(out, expect(parser, TOKEN_NAME, "a name")->text);
-    text_add(out, take_if(parser, '\'') ? "_dot" : "");
+    Clause clause = {0};
+    parse_key(parser, &clause);
+    Target target = clause.target;
+    if (clause.ranges || target.primes > 1)
+        refuse(parser, target.place, "no column");
+    text_printf(out, "%s%s%s%s", elaborate_name(parser, target.name).text, target.axis ? "_" : "",
+                target.axis ? target.axis : "", target.primes ? "_dot" : "");
     if (!inline_close(&expression))
         text_clear(out);
 }

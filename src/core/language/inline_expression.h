@@ -7,12 +7,13 @@
 /* Fills in the setting and part that "m", "theta'" or "m3" names. */
 bool inline_key(const Model *model, const char *text, Assignment *key, Error *error);
 
-/* Fills in the value for the assignment's setting. With `shown_unit`, bare numbers are in it. */
+/* Fills in the value for the assignment's setting. With `shown_unit`, bare numbers are in it,
+ * and a unit needs no brackets. */
 bool inline_value(const Model *model, const char *text, bool shown_unit, Arena *arena,
                   Assignment *assignment, Warnings *warnings, Error *error);
 
-/* NAME = VALUE */
-bool inline_assignment(const Model *model, const char *text, Arena *arena, Assignment *assignment,
+/* Adds what NAME = VALUE assigns, which may be a vector or a range. The caller frees the list. */
+bool inline_assignment(const Model *model, const char *text, Arena *arena, Assignments *assignments,
                        Warnings *warnings, Error *error);
 
 /* A number, which may use the parameters of a model; `model` and `settings` may be NULL. */
@@ -29,6 +30,10 @@ typedef struct {
 /* A margin that is positive where "A > B" holds or, for an equation, A - B. */
 bool inline_condition(const Model *model, ColumnNames columns, const char *text, bool equation,
                       Arena *arena, Formula *margin, Error *error);
+
+/* One number in terms of the columns, with the unit that its dimension calls for. */
+bool inline_quantity(const Model *model, ColumnNames columns, const char *text, Arena *arena,
+                     Formula *formula, Unit *unit, Error *error);
 
 /* Fills an empty text with a name as a column spells it; it stays empty if that is no name. */
 void inline_plain_name(const char *text, Text *out);

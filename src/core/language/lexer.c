@@ -86,7 +86,7 @@ static bool scan_number(Scan *scan)
 {
     const char *start = scan->at;
     scan->at = skip_digits(start);
-    if (*scan->at == '.')
+    if (*scan->at == '.' && scan->at[1] != '.')
         scan->at = skip_digits(scan->at + 1);
     text_add_bytes(&scan->spelling, start, (size_t)(scan->at - start));
     if (*scan->at == 'e' || *scan->at == 'E') {
@@ -170,7 +170,7 @@ static bool refuse_character(Scan *scan, const char *start, uint32_t c)
                          : is_among(c, "{}") ? ": group with ( and )"
                          : is_among(c, "\\$")
                              ? ": write names and fractions plainly, as in theta and 1/2"
-                         : c == 0x2033 || c == 0x308 ? ": a second derivative is not allowed"
+                         : is_among(c, "&") ? ": join comparisons with and, or with or"
                          : c >= 0xC0 ? ": names are made of a to z, Greek letters, digits and _"
                                      : "";
     return error_at(scan->error, place, "'%.*s' has no meaning here%s", (int)place.length, start,
@@ -197,7 +197,8 @@ static bool match_bracket(Scan *scan, uint32_t c, const char *start)
                             (char)c);
         if (scan->lexer->tokens.items[scan->open[scan->depth - 1]].kind != (c == ')' ? '(' : '['))
             return refuse_unclosed(scan);
-        scan->depth--;
+        size_t opening = scan->open[--scan->depth];
+        scan->lexer->tokens.items[opening].reach = scan->lexer->tokens.count - opening;
     }
     return true;
 }
@@ -209,13 +210,16 @@ static bool scan_mark(Scan *scan)
         int kind;
     } pairs[] = {{"**", '^'},
                  {"==", '='},
+{"...", TOKEN_THROUGH},
+{"..", TOKEN_THROUGH},
+{"\u2026", TOKEN_THROUGH},
                  {"<=", TOKEN_AT_MOST},
                  {">=", TOKEN_AT_LEAST},
                  {"!=", TOKEN_NOT_EQUAL}};
     const char *start = scan->at;
     for (size_t i = 0; i < COUNT(pairs); i++)
-        if (strncmp(start, pairs[i].spelling, 2) == 0) {
-            scan->at += 2;
+        if (strncmp(start, pairs[i].spelling, strlen(pairs[i].spelling)) == 0) {
+            scan->at += strlen(pairs[i].spelling);
             return add(scan, pairs[i].kind, start);
         }
     uint32_t c = glyph_plain(utf8_next(&scan->at));
@@ -229,6 +233,8 @@ static bool scan_mark(Scan *scan)
     case GLYPH_ROOT: scan->next.text = "sqrt"; return add(scan, TOKEN_NAME, start);
     default: break;
     }
+    if (c == GLYPH_DOUBLE_PRIME || c == GLYPH_DOUBLE_DOT)
+        return add(scan, '\'', start) && add(scan, '\'', start);
     if (glyph_fraction(c) > 0) {
         scan->next.number = glyph_fraction(c);
         return add(scan, TOKEN_NUMBER, start);
@@ -298,6 +304,18 @@ static bool goes_on(const Scan *scan, const char *next_line)
     return last != TOKEN_WORDS && (last_waits || first_joins);
 }
 
+/* Whether an open bracket is that of a sum or an if, in which '=' has a meaning. */
+static bool may_hold_equals(const Scan *scan)
+{
+    for (size_t i = 0; i < scan->depth; i++) {
+        const Token *opening = &scan->lexer->tokens.items[scan->open[i]];
+        if (scan->open[i] > 0 &&
+            (token_is_word(opening - 1, "sum") || token_is_word(opening - 1, "if")))
+            return true;
+    }
+    return false;
+}
+
 static bool scan_statement(Scan *scan)
 {
     Lexer *lexer = scan->lexer;
@@ -311,7 +329,7 @@ static bool scan_statement(Scan *scan)
         scan->next = (Token){.spaced = next != scan->at, .starts_line = next != start};
         scan->at = next;
         /* What cannot stand in brackets shows that the next statement has begun. */
-        if (crossed_line && is_among(peek(next), "=:\""))
+        if (crossed_line && is_among(peek(next), may_hold_equals(scan) ? ":\"" : "=:\""))
             return refuse_unclosed(scan);
         size_t before = lexer->tokens.count;
         if (!scan_token(scan))

@@ -10,19 +10,22 @@ typedef enum {
     TOKEN_NAME,
     TOKEN_STRING,
     TOKEN_WORDS,   /* taken as they are: a title, or the name of a system or preset */
-    TOKEN_KEYWORD, /* a name that a statement has claimed, such as a curve's `for` */
+    TOKEN_KEYWORD, /* a name that a statement has claimed, such as a range's `for` */
     TOKEN_DOT,
     TOKEN_CROSS,
     TOKEN_DEGREE,
     TOKEN_AT_MOST,
     TOKEN_AT_LEAST,
-    TOKEN_NOT_EQUAL
+    TOKEN_NOT_EQUAL,
+    TOKEN_THROUGH /* the .. of a range, or its `to` once that is claimed */
 } TokenKind;
 
 typedef struct {
     int kind;    /* a TokenKind or a mark */
     bool spaced; /* from the token before */
     bool starts_line;
+    bool ends_index; /* a ] that the parser has found to close no unit */
+    size_t reach; /* from an opening bracket to its partner, in tokens; else 0 */
     double number;
     const char *text; /* of a name (in ASCII), a string or words */
     SourceSpan place;

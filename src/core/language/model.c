@@ -4,46 +4,73 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/spelling.h"
-#include "core/language/parser.h"
+#include "core/language/elaboration.h"
 
 enum { USE_DEPTH_LIMIT = 16 };
 
+/* A file that sets a count is read again, and that may bring further counts to light. */
+enum { MOST_READINGS = 8 };
+
 static void read_source(Parser *parser, Source source);
 
-/* A file's own title and description come before those of what it uses. */
-static void parse_title(Parser *parser)
+void parse_title(Parser *parser, Statement *statement)
 {
-    const char *title = expect(parser, TOKEN_WORDS, "a title")->text;
-    if (parser->reading->depth <= parser->title_depth) {
-        parser->building->title = keep(parser, title);
-        parser->title_depth = parser->reading->depth;
-    }
+    statement->head.word = expect(parser, TOKEN_WORDS, "a title")->text;
 }
 
-static void parse_about(Parser *parser)
+void parse_about(Parser *parser, Statement *statement)
 {
-    const char *line = expect(parser, TOKEN_WORDS, "a description")->text;
-    if (parser->reading->depth > parser->about_depth)
-        return;
-    if (parser->reading->depth < parser->about_depth)
-        text_clear(&parser->about);
-    text_printf(&parser->about, "%s%s", parser->about.length ? "\n" : "", line);
-    parser->about_depth = parser->reading->depth;
+    statement->head.word = expect(parser, TOKEN_WORDS, "a description")->text;
 }
 
-/* "use" (words | string) */
-static void parse_use(Parser *parser)
+/* "use" (words | string); a path is its label too. */
+void parse_use(Parser *parser, Statement *statement)
 {
-    Reading *reading = parser->reading;
     bool quoted = parser->token->kind == TOKEN_STRING;
     const Token *name =
         expect(parser, quoted ? TOKEN_STRING : TOKEN_WORDS, "a system's name, or a quoted path");
     expect(parser, TOKEN_END, "the end of the line");
+    statement->head = (Clause){.target.place = name->place, .word = name->text,
+                               .label = quoted ? name->text : NULL};
+}
+
+/* A file's own title and description come before those of what it uses. */
+void take_title(Parser *parser, const Statement *statement)
+{
+    if (parser->reading->depth <= parser->title_depth) {
+        parser->building->title = keep(parser, statement->head.word);
+        parser->title_depth = parser->reading->depth;
+    }
+}
+
+void take_about(Parser *parser, const Statement *statement)
+{
+    if (parser->reading->depth > parser->about_depth)
+        return;
+    if (parser->reading->depth < parser->about_depth)
+        text_clear(&parser->about);
+    text_printf(&parser->about, "%s%s", parser->about.length ? "\n" : "", statement->head.word);
+    parser->about_depth = parser->reading->depth;
+}
+
+/* A model that is built again takes the texts that it had, whatever has become of their files. */
+static bool find_used(Parser *parser, const Clause *use, Source *found, Error *error)
+{
+    const Reading *reading = parser->reading;
+    if (!parser->original)
+        return parser->find(&reading->source, use->word, use->label != NULL, &parser->scratch, found, error);
+    *found = parser->original->sources.items[reading->depth + 1];
+    return true;
+}
+
+void follow_use(Parser *parser, const Statement *statement)
+{
+    Reading *reading = parser->reading;
+    SourceSpan place = statement->head.target.place;
     if (reading->has_use)
-        refuse(parser, name->place, "a file can use only one other");
+        refuse(parser, place, "a file can use only one other");
     if (reading->depth == USE_DEPTH_LIMIT)
-        refuse(parser, name->place, "files use each other past the limit of %d deep",
+        refuse(parser, place, "files use each other past the limit of %d deep",
                USE_DEPTH_LIMIT);
     reading->has_use = true;
     if (parser->failed)
@@ -51,122 +78,17 @@ static void parse_use(Parser *parser)
 
     Source used = {0};
     Error missing;
-    if (!parser->find(&reading->source, name->text, quoted, &parser->scratch, &used, &missing))
-        refuse(parser, name->place, "%s", missing.message);
+    if (!find_used(parser, &statement->head, &used, &missing))
+        refuse(parser, place, "%s", missing.message);
     for (const Reading *user = reading; user && used.path; user = user->user)
         if (user->source.path && strcmp(user->source.path, used.path) == 0)
-            refuse(parser, name->place, "%s uses itself%s", user->source.file,
+            refuse(parser, place, "%s uses itself%s", user->source.file,
                    user == reading ? "" : ", by way of this file");
-    if (used.engine && parser->building->coordinates.count > 0)
-        refuse(parser, name->place, "%s has coordinates of its own: none can be added",
+    if (used.engine && parser->building->coordinates.count + parser->building->vars.count > 0)
+        refuse(parser, place, "%s has coordinates of its own: none can be added",
                used.engine);
     if (!parser->failed)
         read_source(parser, used);
-}
-
-typedef struct {
-    const char *keyword;
-    void (*parse)(Parser *parser);
-    bool lagrangian_only;
-} Statement;
-
-static const Statement statements[] = {
-    {"title", parse_title, false},     {"about", parse_about, false},
-    {"use", parse_use, false},         {"param", parse_param, false},
-    {"set", parse_set, false},         {"preset", parse_preset, false},
-    {"require", parse_require, false}, {"hide", parse_hide, false},
-    {"coord", parse_coord, true},      {"dissipation", parse_dissipation, true},
-    {"force", parse_force, true},      {"constraint", parse_constraint, true},
-    {"stop", parse_stop, true},        {"watch", parse_watch, true},
-    {"draw", parse_draw, true},
-};
-
-static const Statement *find_statement(const Token *token)
-{
-    for (size_t i = 0; i < COUNT(statements); i++)
-        if (token_is_word(token, statements[i].keyword))
-            return &statements[i];
-    return NULL;
-}
-
-bool is_keyword(const Token *token)
-{
-    return find_statement(token) != NULL;
-}
-
-static void refuse_statement(Parser *parser)
-{
-    const Token *first = parser->token;
-    if (first->kind != TOKEN_NAME) {
-        refuse(parser, first->place,
-               "a statement starts with a keyword or a name; to go on from the line above, start "
-               "with an operator such as + or *");
-        return;
-    }
-    if (first[1].kind == '\'') {
-        refuse(parser, first->place,
-               "a model gives energies, not equations of motion; a starting rate is written "
-               "set %s' = ...",
-               first->text);
-        return;
-    }
-    Guess guess = {.word = first->text};
-    for (size_t i = 0; i < COUNT(statements); i++) {
-        guess_consider(&guess, statements[i].keyword);
-        if (strncmp(first->text, statements[i].keyword, strlen(statements[i].keyword)) == 0)
-            guess = (Guess){first->text, statements[i].keyword, 0};
-    }
-    Error *error = refuse(parser, first->place, "unknown statement '%s'", first->text);
-    if (token_is_word(first, "damping") || token_is_word(first, "friction") ||
-        token_is_word(first, "drag"))
-        guess.best = "dissipation";
-    if (!guess.best)
-        error_append(error, ": a definition is NAME = ..., and a comment starts with #");
-    guess_offer(&guess, error);
-}
-
-/* Any name can be defined, even one that is a keyword. */
-static bool at_definition(const Token *first)
-{
-    if (first->kind != TOKEN_NAME || first[1].kind == '=')
-        return first->kind == TOKEN_NAME;
-    if (first[1].kind != '(')
-        return false;
-    return !is_keyword(first) ||
-           (token_is_word(&first[2], "t") && first[3].kind == ')' && first[4].kind == '=');
-}
-
-static void parse_statement(Parser *parser)
-{
-    const Token *first = parser->token;
-    const Statement *statement = find_statement(first);
-    const char *engine = parser->building->engine;
-    if (at_definition(first)) {
-        if (engine && strlen(first->text) == 1 && strchr("TVL", *first->text))
-            refuse(parser, first->place, "%s has equations of its own, so %s would do nothing",
-                   engine, first->text);
-        parse_definition(parser);
-        if (parser->failed && statement)
-            error_prepend(parser->error,
-                          "the statement %s has no '=' after its first word; as a definition, ",
-                          statement->keyword);
-    } else if (!statement) {
-        refuse_statement(parser);
-    } else if (statement->lagrangian_only && engine) {
-        refuse(parser, first->place,
-               "'%s' needs a typed Lagrangian: a file that uses %s can only choose its settings",
-               statement->keyword, engine);
-    } else {
-        take(parser);
-        statement->parse(parser);
-    }
-    if (parser->token->kind == '=')
-        refuse(parser, parser->token->place,
-               "a second '=' has no meaning here: give each statement a line of its own, and put "
-               "commas in a list");
-    expect(parser, TOKEN_END, "the end of the statement");
-    if (parser->graph->health != GRAPH_SOUND)
-        refuse(parser, first->place, "too large");
 }
 
 static void read_source(Parser *parser, Source source)
@@ -178,16 +100,18 @@ static void read_source(Parser *parser, Source source)
     const char *file = keep(parser, source.file);
     parser->lexer = (Lexer){.file = file, .source = keep(parser, source.text)};
     parser->reading = &reading;
-    Source kept = {.file = file,
-                   .path = source.path ? keep(parser, source.path) : NULL,
-                   .text = parser->lexer.source};
+    Source kept = source;
+    kept.file = file;
+    kept.path = source.path ? keep(parser, source.path) : NULL;
+    kept.text = parser->lexer.source;
+    kept.engine = source.engine ? keep(parser, source.engine) : NULL;
     if (!LIST_ADD(parser->building->sources, kept))
         refuse(parser, (SourceSpan){file, kept.text, 0, 0}, "out of memory");
     if (source.engine)
-        parser->building->engine = keep(parser, source.engine);
+        parser->building->engine = kept.engine;
 
     while (next_statement(parser))
-        parse_statement(parser);
+        read_statement(parser);
     if (!user && !parser->building->engine && !parser->failed)
         finish_lagrangian(parser, (SourceSpan){file, parser->lexer.source, 0, 0});
 
@@ -197,22 +121,35 @@ static void read_source(Parser *parser, Source source)
     parser->reading = user;
 }
 
-Model *model_parse(Source source, SourceFinder *find, Error *error)
+/* What one reading of the text is given. */
+typedef struct {
+    Source source;
+    SourceFinder *find;
+    const Model *original; /* whose texts to use instead */
+    const Count *counts;
+    size_t count_count;
+} Order;
+
+/* After a refusal, the model holds what was read until then. It is NULL if memory ran out. */
+static bool read_model(Order order, Model **result, Error *error)
 {
-    Model *model = calloc(1, sizeof *model);
+    Model *model = *result = calloc(1, sizeof *model);
     if (!model || !graph_init(&model->graph) || !(model->scope = calloc(1, sizeof(Scope)))) {
         model_free(model);
-        error_no_memory(error);
-        return NULL;
+        *result = NULL;
+        return error_no_memory(error);
     }
     model->title = "";
     model->energy_unit = (Unit){"", 1};
     Parser parser = parser_make(&model->graph, &model->arena, error);
     parser.warnings = &model->warnings;
     parser.model = parser.building = model;
-    parser.find = find;
+    parser.find = order.find;
+    parser.original = order.original;
+    parser.given_counts = order.counts;
+    parser.given_count_count = order.count_count;
     parser.title_depth = parser.about_depth = SIZE_MAX;
-    read_source(&parser, source);
+    read_source(&parser, order.source);
 
     model->about = keep(&parser, text_string(&parser.about));
     for (size_t i = 0; !parser.failed && i < model->settings.count; i++) {
@@ -222,6 +159,36 @@ Model *model_parse(Source source, SourceFinder *find, Error *error)
     }
     bool parsed = !parser.failed && graph_check(&model->graph, error);
     parser_destroy(&parser);
+    return parsed;
+}
+
+Model *model_rebuild(const Model *original, const Count *counts, size_t count_count, Error *error)
+{
+    Model *model;
+    if (read_model((Order){original->sources.items[0], NULL, original, counts, count_count}, &model, error))
+        return model;
+    model_free(model);
+    return NULL;
+}
+
+/* A `set` may change a count that has been used; the text is then read again with the new value. A
+ * refusal in the first reading may come of the old one. */
+Model *model_parse(Source source, SourceFinder *find, Error *error)
+{
+    Model *model;
+    bool parsed = read_model((Order){.source = source, .find = find}, &model, error);
+    for (size_t readings = 1; model && (parsed || readings == 1); readings++) {
+        Model *last = model;
+        Count *counts = arena_alloc(&last->arena, last->counts.count * sizeof *counts);
+        if (counts && !counts_have_moved(last, counts))
+            break;
+        if (!counts || readings == MOST_READINGS) {
+            parsed = counts ? error_set(error, "the model's counts do not settle") : error_no_memory(error);
+            break;
+        }
+        parsed = read_model((Order){source, find, NULL, counts, last->counts.count}, &model, error);
+        model_free(last);
+    }
     if (parsed)
         return model;
     model_free(model);
@@ -238,7 +205,7 @@ void model_free(Model *model)
         model->stops.items,        model->watches.items,       model->origins.items,
         model->drawings.items,     model->warnings.items,      model->sources.items,
         model->vars.items,         model->contacts.items,      model->frictions.items,
-        model->rules.items};
+        model->rules.items, model->counts.items};
     for (size_t i = 0; i < COUNT(lists); i++)
         free(lists[i]);
     if (model->scope)
@@ -256,12 +223,13 @@ size_t model_find_setting(const Model *model, const char *name)
         return symbol->index;
     if (symbol && symbol->kind == SYMBOL_COORDINATE)
         return model->coordinates.items[symbol->index].start;
-    for (size_t i = 0; i < model->coordinates.count; i++) {
-        size_t rate = model->coordinates.items[i].rate_start;
-        if (strcmp(model->settings.items[rate].name, name) == 0)
-            return rate;
-    }
-    return NOT_FOUND;
+    if (symbol && symbol->kind == SYMBOL_VAR)
+        return model->vars.items[symbol->index].start;
+    size_t length = strlen(name);
+    if (length > 4 && strcmp(name + length - 4, "_dot") == 0)
+        symbol = scope_find_prefix(model->scope, name, length - 4);
+    bool is_rate = symbol && symbol->kind == SYMBOL_COORDINATE;
+    return is_rate ? model->coordinates.items[symbol->index].rate_start : NOT_FOUND;
 }
 
 size_t model_find_preset(const Model *model, const char *name)

@@ -4,7 +4,13 @@
 #include "core/algebra/formula.h"
 #include "core/language/interactions.h"
 
-enum { MODEL_COORDINATE_LIMIT = 200, MODEL_CONSTRAINT_LIMIT = 200, MODEL_NESTING_LIMIT = 200 };
+enum {
+    MODEL_COORDINATE_LIMIT = 200,
+    MODEL_VAR_LIMIT = 2000,
+    MODEL_CONSTRAINT_LIMIT = 200,
+    MODEL_RULE_LIMIT = 2000,
+    MODEL_NESTING_LIMIT = 200
+};
 
 /* What an engine says of a parameter, beyond what its file can. */
 typedef struct {
@@ -23,15 +29,24 @@ typedef struct {
     const char *name;        /* as on the command line: m, theta, theta_dot */
     const char *description; /* may be empty */
     Unit unit;
-    bool angle;  /* then the unit is deg */
-    bool hidden; /* its value is kept off the screen; so is any that follows from it */
-    bool stated; /* false for a start that the file leaves out */
+    bool angle;        /* then the unit is deg */
+    bool hidden;       /* its value is kept off the screen; so is any that follows from it */
+    bool is_parameter; /* and not the start of a coordinate, a rate or a var */
+    bool stated;       /* false for a start that the file leaves out */
     SettingTraits traits;
     size_t counter; /* the setting that traits.counted_by names, or NOT_FOUND */
     Formula initial;
-    const char *text; /* of a parameter's default, as it was declared */
+    const char *text;  /* of a parameter's default, as it was declared */
+    const char *array; /* x for x3 and x3_dot; NULL if it has no index */
     SourceSpan place;
 } Setting;
+
+/* A setting that sizes a range or picks an index, and the value that the model was built for. */
+typedef struct {
+    const char *name;
+    size_t setting;
+    double value;
+} Count;
 
 /* NAME = VALUE, from `set`, a preset, the command line or the lab. */
 typedef struct {
@@ -41,6 +56,8 @@ typedef struct {
     const char *text; /* the value as the language spells it, or NULL for a plain number */
     SourceSpan place;
 } Assignment;
+
+typedef LIST(Assignment) Assignments;
 
 typedef struct {
     const char *name, *description;
@@ -60,6 +77,7 @@ typedef struct {
 /* A `var`: part of the state, with an equation of first order, which is in Graph.var_rates. */
 typedef struct {
     const char *name;
+    Expr expr;
     size_t start;          /* a setting */
     SourceSpan rate_place; /* nowhere, if it has no `rate` */
 } Var;
@@ -157,10 +175,11 @@ typedef struct {
     Graph graph;
     const char *title, *about; /* `about` has a newline between its lines; both may be empty */
     const char *engine;        /* NULL for a typed Lagrangian */
-    LIST(Source) sources;      /* its own text, then those that it uses; without their traits */
+    LIST(Source) sources;      /* its own text, then those that it uses */
 
     LIST(Setting) settings;
     LIST(Assignment) part_defaults; /* from `set m3 = 2` */
+    LIST(Count) counts;
     LIST(Preset) presets;
     LIST(Requirement) requirements;
 
@@ -191,6 +210,9 @@ typedef bool SourceFinder(const Source *user, const char *name, bool quoted, Are
 
 /* NULL on failure. */
 Model *model_parse(Source source, SourceFinder *find, Error *error);
+
+/* The same text, built for other values of its counts. */
+Model *model_rebuild(const Model *model, const Count *counts, size_t count_count, Error *error);
 void model_free(Model *model);
 
 /* Adds all that the motion is derived from: L, the dissipation, the forces, the vars' rates,

@@ -1,46 +1,94 @@
-/* What a name in an expression stands for. Whatever the user declared comes first, so that a new
- * function or constant never takes a name away from a model. */
+/* Declaring names, and what they then stand for. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "core/language/parser.h"
+#include "core/language/elaboration.h"
 
-const Symbol *find_symbol(const Parser *parser, const char *name)
+/* More than a file of the largest size can spell out. */
+enum { NAME_LIMIT = 250000 };
+
+/* x[3] is x3, u[2, 3] is u2_3, and x[-1] is xm1. */
+Name elaborate_name(Parser *parser, const Syntax *syntax)
 {
-    if (parser->local && strcmp(parser->local->name, name) == 0)
-        return parser->local;
-    return parser->model ? scope_find(parser->model->scope, name) : NULL;
+    Name name = {syntax->text, NULL, syntax->place};
+    if (syntax->kind != SYNTAX_ELEMENT)
+        return name;
+    name.array = syntax->text;
+    for (const Syntax *index = syntax->first; index; index = index->next) {
+        double value = elaborate_whole(parser, index, "an index");
+        name.text = scratch_string(parser, "%s%s%s%.0f", name.text, index == syntax->first ? "" : "_",
+                                   value < 0 ? "m" : "", fabs(value));
+    }
+    return name;
 }
 
-static size_t find_column(const Parser *parser, const char *name)
+Name part_name(Parser *parser, Name vector, size_t part)
 {
-    for (size_t i = 0; i < parser->columns.count; i++)
-        if (strcmp(parser->columns.names[i], name) == 0)
-            return i;
-    return NOT_FOUND;
+    vector.text = scratch_string(parser, "%s_%c", vector.text, "xyz"[part]);
+    return vector;
 }
 
-static size_t rate_stem_length(const char *name)
+const Symbol *find_named(const Parser *parser, Name name)
 {
-    size_t length = strlen(name);
-    return length > 4 && strcmp(name + length - 4, "_dot") == 0 ? length - 4 : 0;
+    const Symbol *symbol = find_symbol(parser, name.text);
+    /* A plain x0 is no x[0]. */
+    bool foreign = symbol && name.array && (!symbol->array || strcmp(symbol->array, name.array) != 0);
+    return foreign ? NULL : symbol;
 }
 
-const char *rate_stem(Parser *parser, const char *name)
+/* u[2, -3] for u2_m3. */
+static void append_indexed(Error *error, const char *array, const char *name)
 {
-    size_t length = rate_stem_length(name);
-    return length ? scratch_string(parser, "%.*s", (int)length, name) : NULL;
+    error_append(error, "%s[", array);
+    for (const char *c = name + strlen(array); *c; c++)
+        error_append(error, "%.*s", *c == '_' ? 2 : 1, *c == '_' ? ", " : *c == 'm' ? "-" : c);
+    error_append(error, "]");
 }
 
-static bool is_own_name(const Parser *parser, const char *name)
+static void append_extent(const Parser *parser, Error *error, const char *array)
 {
-    return find_symbol(parser, name) || find_column(parser, name) != NOT_FOUND;
+    const Scope *scope = parser->model->scope;
+    long lowest = 0;
+    long highest = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < scope->symbols.count; i++) {
+        const Symbol *symbol = &scope->symbols.items[i];
+        if (!symbol->array || strcmp(symbol->array, array) != 0)
+            continue;
+        const char *digits = symbol->name + strlen(array);
+        char *end;
+        long index = *digits == 'm' ? -strtol(digits + 1, &end, 10) : strtol(digits, &end, 10);
+        if (*end)
+            continue;
+        lowest = count == 0 || index < lowest ? index : lowest;
+        highest = count++ == 0 || index > highest ? index : highest;
+    }
+    if (count == 0)
+        error_append(error, ": %s has no elements yet", array);
+    else
+        error_append(error, ": %s has indices from %ld to %ld%s", array, lowest, highest,
+                     (long)count == highest - lowest + 1 ? "" : ", with gaps");
 }
 
-bool is_declared(Parser *parser, const char *name)
+void refuse_missing_element(Parser *parser, Name name)
 {
-    const char *stem = rate_stem(parser, name);
-    return is_own_name(parser, name) || (stem && is_own_name(parser, stem));
+    const Symbol *array = find_symbol(parser, array_key(parser, name.array));
+    size_t given = 1;
+    for (const char *c = name.text + strlen(name.array); *c; c++)
+        given += *c == '_';
+    Error *error = refuse(parser, name.place, "%s", "");
+    if (!array) {
+        error_append(error, "%s was not declared with an index", name.array);
+    } else if (given != array->index) {
+        error_append(error, "%s takes %zu %s, not %zu", name.array, array->index,
+                     array->index == 1 ? "index" : "indices", given);
+    } else {
+        append_indexed(error, name.array, name.text);
+        error_append(error, " is out of range");
+        if (given == 1)
+            append_extent(parser, error, name.array);
+    }
 }
 
 static Value column_value(Parser *parser, size_t column, SourceSpan place)
@@ -53,76 +101,154 @@ static Value column_value(Parser *parser, size_t column, SourceSpan place)
     return value_scalar(variable, (Dimension){0}, place);
 }
 
-static Value own_value(Parser *parser, const char *name, SourceSpan place)
+/* What is typed outside a file has a graph of its own. */
+static Expr import(Parser *parser, Expr expr)
 {
-    const Symbol *symbol = find_symbol(parser, name);
-    size_t column = find_column(parser, name);
-    bool is_no_column =
-        !symbol || symbol->kind == SYMBOL_PARAMETER || symbol->kind == SYMBOL_DEFINITION;
-    if (!symbol || (is_no_column && column != NOT_FOUND))
-        return column_value(parser, column, place);
+    Formula formula = {0};
+    need_memory(parser, formula_extract(&parser->model->graph, expr, &parser->scratch, &formula));
+    return formula_insert(&formula, parser->graph);
+}
 
+static Value symbol_value(Parser *parser, const Symbol *symbol, SourceSpan place)
+{
     Value value = symbol->value;
     value.place = place;
-    for (size_t i = 0; !parser->building && i < value.size; i++) {
-        /* A phrase has a graph of its own. */
-        Formula formula = {0};
-        need_memory(parser, formula_extract(&parser->model->graph, value.parts[i], &parser->scratch,
-                                            &formula));
-        value.parts[i] = formula_insert(&formula, parser->graph);
-    }
+    if (parser->building)
+        return value;
+    for (size_t i = 0; i < value.size; i++)
+        value.parts[i] = import(parser, value.parts[i]);
+    const ExprList *rates = &parser->model->graph.var_rates;
+    for (size_t i = parser->graph->var_rates.count;
+         i < rates->count && value_uses(parser, value, USES_VAR); i++)
+        graph_list_add(parser->graph, &parser->graph->var_rates,
+                       &(Expr){import(parser, rates->items[i])}, 1);
     return value;
 }
 
-static Value parse_exponential(Parser *parser, const Token *e)
+static bool find_value(Parser *parser, Name name, Value *value)
 {
-    Value exponent = parse_exponent(parser);
-    const Token *next = parser->token;
-    if (exponent.literal && !next->spaced && (next->kind == TOKEN_NAME || next->kind == '('))
-        refuse(parser, next->place,
-               "it is not clear where this exponent ends: put all of it in brackets, e^(...)");
-    need_pure_number(parser, exponent, "an exponent");
-    Expr power = graph_unary(parser->graph, OP_EXP, exponent.parts[0]);
-    Value value = value_scalar(power, dimension_none, place_since(parser, e));
-    return value_checked(parser, OP_EXP, exponent.parts[0], value);
+    const Binding *binding = name.array ? NULL : find_binding(parser, name.text);
+    const Symbol *symbol = find_named(parser, name);
+    size_t column = name.array ? NOT_FOUND : find_column(parser, name.text);
+    bool is_other_column = column != NOT_FOUND && !(symbol && is_column(symbol->kind));
+    if (symbol && symbol->kind == SYMBOL_FUNCTION)
+        symbol = NULL;
+    if (binding) {
+        *value = binding->value;
+        value->literal = false;
+    } else if (is_other_column) {
+        *value = column_value(parser, column, name.place);
+    } else if (symbol) {
+        *value = symbol_value(parser, symbol, name.place);
+    }
+    return binding || symbol || is_other_column;
 }
 
-/* np.sin and math.pi, as a Python programmer writes them. */
-static bool is_python_module(const Token *name)
+Value value_of_name(Parser *parser, const Syntax *syntax)
 {
-    static const char *const modules[] = {"math", "np", "numpy", "sp", "sympy"};
-    for (size_t i = 0; i < COUNT(modules); i++)
-        if (strcmp(name->text, modules[i]) == 0)
-            return name[1].kind == '.' && name[2].kind == TOKEN_NAME;
-    return false;
+    Name name = elaborate_name(parser, syntax);
+    Value value = value_scalar(EXPR_ZERO, (Dimension){0}, name.place);
+    if (parser->failed || find_value(parser, name, &value))
+        return value;
+    Name stem = {rate_stem(parser, name.text), NULL, name.place};
+    if (name.array)
+        refuse_missing_element(parser, name);
+    else if (stem.text && find_value(parser, stem, &value))
+        return value_rate(parser, value, name.place);
+    else if (is_local(parser, name.text))
+        refuse(parser, name.place,
+               "%s has no value here: a name that the range repeats needs an index, as in a[%s], "
+               "and a range can use only the indices before it",
+               name.text, name.text);
+    else
+        refuse(parser, name.place, "'%s' is used before it is declared, in this same statement",
+               name.text);
+    return value;
 }
 
-Value parse_name(Parser *parser)
+Value value_of_target(Parser *parser, Target target)
 {
-    const Token *name = take(parser);
-    if (strcmp(name->text, "t") == 0)
-        return value_scalar(graph_variable(parser->graph, VARIABLE_TIME, 0), dimension_time,
-                            name->place);
-    if (is_own_name(parser, name->text))
-        return own_value(parser, name->text, name->place);
-    if (is_declared(parser, name->text)) {
-        Value stem = own_value(parser, rate_stem(parser, name->text), name->place);
-        return value_rate(parser, stem, name->place);
-    }
+    Value value = elaborate(parser, target.name);
+    value = target.axis ? value_component(parser, value, target.axis, target.place) : value;
+    value.place = target.place;
+    return value;
+}
 
-    if (is_python_module(name)) {
-        take(parser);
-        name = take(parser);
-    }
-    if (is_function(name->text))
-        return parse_call(parser, name);
-    if (strcmp(name->text, "e") == 0 && take_if(parser, '^'))
-        return parse_exponential(parser, name);
-    bool degree = token_is_word(name, "deg");
-    if (!degree && !token_is_word(name, "pi"))
-        refuse_unknown_name(parser, name);
-    Value constant = value_number(parser, degree ? M_PI / 180 : M_PI, name->place);
-    constant.bare = !degree;
-    constant.angle = constant.has_unit = degree;
-    return constant;
+void refuse_second_definition(Parser *parser, Name name, const Symbol *first)
+{
+    Error where = {0};
+    error_locate(&where, first->place);
+    Error *error =
+        refuse(parser, name.place, "'%s' is already declared, on line %zu", name.text, where.line);
+    if (first->place.source != name.place.source)
+        error_append(error, " of %s", where.file);
+    if (first->place.source == name.place.source && first->place.offset == name.place.offset)
+        error_append(error, ": a name that a range repeats needs each of its indices");
+    else if (first->kind == SYMBOL_PARAMETER || first->kind == SYMBOL_COORDINATE ||
+             first->kind == SYMBOL_VAR || first->kind == SYMBOL_VECTOR)
+        error_append(error, ": to change its value, write set %s = ...", name.text);
+    else
+        error_append(error, ": choose another name");
+}
+
+static void check_new_name(Parser *parser, Name name, SymbolKind kind)
+{
+    const char *word = name.text;
+    const char *stem = rate_stem(parser, word);
+    const Symbol *moving = stem ? find_symbol(parser, stem) : NULL;
+    if (find_symbol(parser, word))
+        refuse_second_definition(parser, name, find_symbol(parser, word));
+    else if (strcmp(word, "t") == 0)
+        refuse(parser, name.place, "'t' is the time: choose another name");
+    else if (moving && moving->kind == SYMBOL_COORDINATE)
+        refuse(
+            parser, name.place,
+            "'%s' is the column of %s's rate: choose another name, or start it with set %s' = ...",
+            word, stem, stem);
+    else if (kind == SYMBOL_COORDINATE &&
+             find_symbol(parser, scratch_string(parser, "%s_dot", word)))
+        refuse(parser, name.place,
+               "the column of this coordinate's rate would repeat the name '%s_dot'", word);
+    else if (is_column(kind) && (strcmp(word, "energy") == 0 || strcmp(word, "work") == 0))
+        refuse(parser, name.place, "'%s' is a column already: choose another name", word);
+    else if (parser->model->scope->symbols.count == NAME_LIMIT)
+        refuse(parser, name.place, "the model has more than the limit of %d names", NAME_LIMIT);
+}
+
+static const char *add_symbol(Parser *parser, Name name, Symbol symbol)
+{
+    check_new_name(parser, name, symbol.kind);
+    symbol.name = keep(parser, name.text);
+    symbol.place = name.place;
+    symbol.array = name.array ? keep(parser, name.array) : NULL;
+    if (!parser->failed)
+        need_memory(parser, scope_add(parser->building->scope, symbol));
+    return symbol.name;
+}
+
+const char *declare(Parser *parser, Name name, SymbolKind kind, size_t index, Value value)
+{
+    value.literal = value.bare = false;
+    value.unit = (Unit){0};
+    return add_symbol(parser, name, (Symbol){.kind = kind, .index = index, .value = value});
+}
+
+void declare_array(Parser *parser, const Syntax *element)
+{
+    Name key = {array_key(parser, element->text), NULL, element->place};
+    const Symbol *array = find_symbol(parser, key.text);
+    if (!array)
+        add_symbol(parser, key, (Symbol){.kind = SYMBOL_ARRAY, .index = element->count});
+    else if (array->index != element->count)
+        refuse(parser, element->place, "%s takes %zu %s, not %zu", element->text, array->index,
+               array->index == 1 ? "index" : "indices", element->count);
+}
+
+void declare_function(Parser *parser, const Clause *clause, void *unused)
+{
+    (void)unused;
+    const Function *function =
+        keep_array(parser, &(Function){clause->point, clause->value}, 1, sizeof *function);
+    add_symbol(parser, elaborate_name(parser, clause->target.name),
+               (Symbol){.kind = SYMBOL_FUNCTION, .function = function});
 }

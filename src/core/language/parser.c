@@ -7,21 +7,30 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
+#include "core/language/syntax.h"
 
-enum { WARNING_LIMIT = 20, LONGEST_QUOTATION = 72 };
+enum { WARNING_LIMIT = 20, LONGEST_QUOTATION = 72, LONGEST_CONTEXT = 4 };
 
 static const Token nothing = {.kind = TOKEN_END, .text = ""};
 
 Parser parser_make(Graph *graph, Arena *arena, Error *error)
 {
-    return (Parser){.token = &nothing, .graph = graph, .arena = arena, .error = error};
+    Parser parser = {.token = &nothing, .graph = graph, .arena = arena, .error = error};
+    parser.spare_syntax = arena_alloc(&parser.scratch, sizeof(Syntax));
+    if (!parser.spare_syntax)
+        parser.failed = !error_no_memory(error);
+    return parser;
 }
 
 void parser_destroy(Parser *parser)
 {
     free(parser->lexer.tokens.items);
     free(parser->checks.items);
-    free(parser->constraint_dimensions.items);
+    free(parser->locals.items);
+    free(parser->multiplier_reaches.items);
+    free(parser->masses.items);
+    free(parser->labelled_forces.items);
+    scope_destroy(&parser->announced);
     scope_destroy(&parser->preset_names);
     text_destroy(&parser->about);
     arena_destroy(&parser->scratch);
@@ -49,6 +58,11 @@ bool take_if(Parser *parser, int kind)
     return parser->token->kind == kind && take(parser);
 }
 
+Token *own_token(Parser *parser, const Token *token)
+{
+    return parser->failed ? NULL : parser->lexer.tokens.items + (token - parser->lexer.tokens.items);
+}
+
 void refuse_token(Parser *parser, const char *expected)
 {
     const Token *token = parser->token;
@@ -70,6 +84,25 @@ const Token *expect(Parser *parser, int kind, const char *what)
     return &nothing;
 }
 
+/* Starts a message with where in the ranges and calls it arose: "for i = 3, in U(x[i]): ". */
+static void add_context(Parser *parser, Error *error)
+{
+    const char *joint = ": ";
+    size_t shown = 0;
+    for (const Binding *binding = parser->bindings; binding && shown < LONGEST_CONTEXT;
+         binding = binding->outer) {
+        if (!binding->name)
+            error_prepend(error, "in %s%s", spell(parser, binding->value.place), joint);
+        else if (binding->is_index && *binding->name != '#')
+            error_prepend(error, "for %s = %.0f%s", binding->name,
+                          parser->graph->nodes[binding->value.parts[0]].number, joint);
+        else
+            continue;
+        joint = ", ";
+        shown++;
+    }
+}
+
 Error *refuse(Parser *parser, SourceSpan place, const char *format, ...)
 {
     if (parser->failed)
@@ -79,11 +112,13 @@ Error *refuse(Parser *parser, SourceSpan place, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    /* An unsound graph gives zeros, which may be what was really refused. */
-    if (graph_check(parser->graph, parser->error))
-        error_set(parser->error, "%s", message);
-    error_locate(parser->error, place);
     parser->failed = true;
+    /* An unsound graph gives zeros, which may be what was really refused. */
+    if (graph_check(parser->graph, parser->error)) {
+        error_set(parser->error, "%s", message);
+        add_context(parser, parser->error);
+    }
+    error_locate(parser->error, place);
     while (parser->token->kind != TOKEN_END)
         parser->token++;
     return parser->error;
@@ -100,6 +135,14 @@ void warn_at(Parser *parser, SourceSpan place, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     error_at(&warning, place, "%s", message);
+    /* A range says it once. */
+    for (size_t i = 0; parser->bindings && i < parser->warnings->count; i++) {
+        const Error *other = &parser->warnings->items[i];
+        if (other->line == warning.line && other->column == warning.column &&
+            strcmp(other->file, warning.file) == 0)
+            return;
+    }
+    add_context(parser, &warning);
     need_memory(parser, LIST_ADD(*parser->warnings, warning));
 }
 
@@ -221,4 +264,30 @@ Unit shown_unit(Parser *parser, Dimension dimension, bool angle)
     if (dimension.certainty != DIMENSION_UNKNOWN && (dimension.given || parser->has_units))
         dimension_name(dimension, &text);
     return (Unit){move_into(parser, parser->arena, &text), 1};
+}
+
+const Symbol *find_symbol(const Parser *parser, const char *name)
+{
+    return parser->model ? scope_find(parser->model->scope, name) : NULL;
+}
+
+size_t find_column(const Parser *parser, const char *name)
+{
+    for (size_t i = 0; i < parser->columns.count; i++)
+        if (strcmp(parser->columns.names[i], name) == 0)
+            return i;
+    return NOT_FOUND;
+}
+
+const char *rate_stem(Parser *parser, const char *name)
+{
+    size_t length = strlen(name);
+    if (length <= 4 || strcmp(name + length - 4, "_dot") != 0)
+        return NULL;
+    return scratch_string(parser, "%.*s", (int)(length - 4), name);
+}
+
+const char *array_key(Parser *parser, const char *name)
+{
+    return scratch_string(parser, "%s[]", name);
 }

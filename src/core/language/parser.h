@@ -1,6 +1,6 @@
-/* What the parts of the parser share. For language/ only.
+/* What parsing and elaboration share. For language/ only.
  *
- * The first refusal wins, and moves on to the statement's end. So a parsing function need not check
+ * The first refusal wins, and moves on to the statement's end. So a function need not check
  * after each call: it goes on with harmless values, and every loop soon ends. */
 #pragma once
 
@@ -15,12 +15,38 @@ typedef struct {
     Dimension times; /* value * times should be an energy */
 } PendingCheck;
 
+/* A `mass`, or the unit mass of an equation of motion. */
+typedef struct {
+    Value mass, point;
+    bool implied;
+} PointMass;
+
+typedef struct {
+    Value point, force;
+    const char *label;
+} PointForce;
+
+/* What an index or a function's parameter stands for. */
+typedef struct Binding {
+    const char *name; /* NULL for a call, past which its function sees no names */
+    Value value;      /* of a call, only the place */
+    bool is_index;
+    const struct Binding *outer;
+} Binding;
+
 typedef struct Reading {
     Source source;
     const struct Reading *user; /* the file whose `use` led here */
     size_t depth;
     bool has_use;
 } Reading;
+
+/* Of the nodes of syntax that elaboration goes through. */
+enum { EXPANSION_LIMIT = 5000000 };
+#define TOO_LARGE_WRITTEN_OUT "written out, the model would pass the limit of 5,000,000 terms"
+
+/* The definitions that count by their names alone. */
+#define ENERGY_NAMES "TVL"
 
 typedef struct {
     Lexer lexer;
@@ -32,38 +58,52 @@ typedef struct {
     Error ignored;
     Warnings *warnings;
     bool failed;
-
     const Model *model; /* whose names are known; NULL for a constant */
     ColumnNames columns;
-    const Symbol *local; /* a curve's variable */
+    bool in_drawing;
+
+    /* While parsing a statement. */
+    LIST(const char *) locals;
+    Scope announced;
     size_t nesting;
-    bool in_bars, in_drawing;
+    bool in_bars, in_function;
+    struct Syntax *spare_syntax; /* stands in when memory has run out */
+
+    /* While elaborating it. */
+    const Binding *bindings;
+    size_t depth, expansion, formula_nodes;
     bool added_bare_number; /* to something else, outside any bracket */
-    size_t formula_nodes;
 
     /* Only while reading a file. */
     Model *building;
     SourceFinder *find;
+    const Model *original; /* if it is being built again */
+    const Count *given_counts; /* which overrule the file's */
+    size_t given_count_count;
+    bool resizing; /* a preset has changed a count, so it may name elements that are not there */
     Reading *reading;
     size_t title_depth, about_depth;
     Text about;
     bool has_units;
     LIST(PendingCheck) checks;
-    LIST(Dimension) constraint_dimensions;
+    LIST(Dimension) multiplier_reaches; /* by multiplier: times this, it is an energy */
+    LIST(PointMass) masses;
+    LIST(PointForce) labelled_forces;
+    bool called_energies[sizeof ENERGY_NAMES]; /* a function of that name has been used */
     Scope preset_names;
 } Parser;
 
-/* parser.c: tokens and messages */
-
+/* Destroy it even after a failure. */
 Parser parser_make(Graph *graph, Arena *arena, Error *error);
 void parser_destroy(Parser *parser);
 bool next_statement(Parser *parser); /* false at the end, and after a refusal */
 const Token *take(Parser *parser);
 bool take_if(Parser *parser, int kind);
 const Token *expect(Parser *parser, int kind, const char *what);
+Token *own_token(Parser *parser, const Token *token); /* to change it; NULL after a refusal */
 void refuse_token(Parser *parser, const char *expected);
 
-/* Returns the error, for advice to be appended. */
+/* Returns the error, for advice to be appended. Both name the indices that are in force. */
 Error *refuse(Parser *parser, SourceSpan place, const char *format, ...) PRINTF_LIKE(3, 4);
 void warn_at(Parser *parser, SourceSpan place, const char *format, ...) PRINTF_LIKE(3, 4);
 void need_memory(Parser *parser, bool got_it);
@@ -83,88 +123,8 @@ void *keep_array(Parser *parser, const void *items, size_t count, size_t item_si
 Formula keep_formula(Parser *parser, Expr expr, SourceSpan place);
 Unit shown_unit(Parser *parser, Dimension dimension, bool angle);
 
-/* expression.c */
-
-Value parse_expression(Parser *parser);
-Value parse_scalar(Parser *parser, const char *what);
-Value parse_exponent(Parser *parser);
-size_t parse_arguments(Parser *parser, Value *values, size_t room); /* ( a, b, ... ) */
-Comparison parse_comparison(Parser *parser);
-
-/* arithmetic.c: operations on values, with their checks */
-
-Value value_scalar(Expr expr, Dimension dimension, SourceSpan place);
-Value value_number(Parser *parser, double number, SourceSpan place);
-void need_scalar(Parser *parser, Value value, const char *what);
-void need_pure_number(Parser *parser, Value value, const char *what);
-Dimension need_agreement(Parser *parser, Value a, Value b);
-Value value_checked(Parser *parser, Op op, Expr operand, Value result);
-Value value_negate(Parser *parser, Value value);
-Value value_add(Parser *parser, Value a, Value b);
-Value value_multiply(Parser *parser, Value a, Value b);
-Value value_divide(Parser *parser, Value a, Value b);
-Value value_power(Parser *parser, Value base, Value exponent);
-Value value_dot(Parser *parser, Value a, Value b, SourceSpan place);
-Value value_cross(Parser *parser, Value a, Value b, SourceSpan place);
-Value value_length(Parser *parser, Value value, SourceSpan place);
-Value value_rate(Parser *parser, Value value, SourceSpan place);
-Value value_vector(Parser *parser, const Value *parts, size_t count, SourceSpan place);
-
-/* names.c and functions.c */
-
+/* The model's symbol of that name, or NULL. The next declaration may move it. */
 const Symbol *find_symbol(const Parser *parser, const char *name);
-const char *rate_stem(Parser *parser, const char *name); /* "x" for "x_dot", else NULL */
-bool is_declared(Parser *parser, const char *name);
-Value parse_name(Parser *parser);
-bool is_function(const char *name);
-const char *function_name(size_t index); /* NULL past the last */
-Value parse_call(Parser *parser, const Token *name);
-
-/* advice.c */
-
-void refuse_unknown_name(Parser *parser, const Token *name);
-void refuse_decimal_comma(Parser *parser);
-void advise_on_commas(Parser *parser, Error *error);
-
-/* unit_syntax.c */
-
-Value parse_unit(Parser *parser, Value product, bool ends_in_number); /* [...], deg or its sign */
-bool at_unit(Parser *parser);
-
-/* If the value ahead is a number and then only unit names, says how to write it; else NULL. */
-const char *unit_names_ahead(Parser *parser, SourceSpan *place);
-
-/* assignment.c */
-
-Assignment parse_key(Parser *parser);
-Value parse_setting_value(Parser *parser, const char *name, SettingTraits traits);
-void check_setting_value(Parser *parser, const Setting *setting, Value value);
-Value parse_assigned_value(Parser *parser, Assignment *assignment);
-Assignment parse_assignment(Parser *parser);
-Expr at_start(Parser *parser, Expr expr,
-              SourceSpan place); /* with starts for coordinates, and t = 0 */
-
-/* Statements: declarations.c, physics.c, drawing.c. Each starts after its keyword. */
-
-const char *declare(Parser *parser, const Token *name, SymbolKind kind, size_t index, Value value);
-const char *parse_description(Parser *parser);
-void parse_param(Parser *parser);
-void parse_coord(Parser *parser);
-void parse_definition(Parser *parser);
-void parse_watch(Parser *parser);
-void parse_set(Parser *parser);
-void parse_preset(Parser *parser);
-void parse_hide(Parser *parser);
-void need_no_multiplier(Parser *parser, Value value, const char *what);
-void parse_require(Parser *parser);
-void parse_dissipation(Parser *parser);
-void parse_force(Parser *parser);
-void parse_constraint(Parser *parser);
-void parse_stop(Parser *parser);
-void parse_draw(Parser *parser);
-
-bool is_keyword(const Token *token); /* model.c */
-
-/* finish.c: what can be judged only at the end of the file */
-
-void finish_lagrangian(Parser *parser, SourceSpan end);
+size_t find_column(const Parser *parser, const char *name);  /* or NOT_FOUND */
+const char *rate_stem(Parser *parser, const char *name);     /* "x" for "x_dot", else NULL */
+const char *array_key(Parser *parser, const char *name);     /* "x[]" for "x" */

@@ -3,21 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t *find_place(const Scope *scope, const char *name)
+static size_t *find_place(const Scope *scope, const char *name, size_t length)
 {
     uint64_t hash = 0;
-    for (const char *c = name; *c; c++)
+    for (const char *c = name; c < name + length; c++)
         hash = (hash ^ (hash >> 31) ^ (unsigned char)*c) * 0x9e3779b97f4a7c15U;
     for (size_t i = (size_t)(hash >> 32);; i++) {
         size_t *place = &scope->table[i & (scope->table_size - 1)];
-        if (*place == 0 || strcmp(scope->symbols.items[*place - 1].name, name) == 0)
+        const char *other = *place ? scope->symbols.items[*place - 1].name : NULL;
+        if (!other || (strncmp(other, name, length) == 0 && !other[length]))
             return place;
     }
 }
 
 const Symbol *scope_find(const Scope *scope, const char *name)
 {
-    size_t found = scope->table_size ? *find_place(scope, name) : 0;
+    return scope_find_prefix(scope, name, strlen(name));
+}
+
+const Symbol *scope_find_prefix(const Scope *scope, const char *name, size_t length)
+{
+    size_t found = scope->table_size ? *find_place(scope, name, length) : 0;
     return found ? &scope->symbols.items[found - 1] : NULL;
 }
 
@@ -30,8 +36,10 @@ static bool grow_table(Scope *scope)
     free(scope->table);
     scope->table = table;
     scope->table_size = size;
-    for (size_t i = 0; i < scope->symbols.count; i++)
-        *find_place(scope, scope->symbols.items[i].name) = i + 1;
+    for (size_t i = 0; i < scope->symbols.count; i++) {
+        const char *name = scope->symbols.items[i].name;
+        *find_place(scope, name, strlen(name)) = i + 1;
+    }
     return true;
 }
 
@@ -41,7 +49,7 @@ bool scope_add(Scope *scope, Symbol symbol)
         return false;
     if (!LIST_ADD(scope->symbols, symbol))
         return false;
-    *find_place(scope, symbol.name) = scope->symbols.count;
+    *find_place(scope, symbol.name, strlen(symbol.name)) = scope->symbols.count;
     return true;
 }
 

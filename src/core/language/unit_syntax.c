@@ -3,13 +3,13 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/language/parser.h"
+#include "core/language/syntax.h"
 
 static Scale scale_times(Scale a, Scale b, double power)
 {
     return (Scale){a.times * pow(power < 0 ? b.over : b.times, fabs(power)),
                    a.over * pow(power < 0 ? b.times : b.over, fabs(power)),
-                   dimension_times(a.dimension, b.dimension, power), false};
+                   dimension_times(a.dimension, b.dimension, power), false, false};
 }
 
 static Scale parse_unit_product(Parser *parser);
@@ -32,15 +32,15 @@ static void refuse_unit_name(Parser *parser, const Token *name)
             error_append(error, "; did you mean '%.*s %s'?", cut, word, word + cut);
             return;
         }
-    error_append(error, ": known are m g s rad N J W Pa Hz C A V T, with the prefixes "
-                        "G M k c m u, and deg, min, h, rpm and 1");
+    error_append(error, ": known are m g s rad N J W Pa Hz C A V T eV, with the prefixes "
+                        "G M k c m u n p, and deg, min, h, day, yr, AU, ft, in, mph, rpm and 1");
 }
 
 /* unit factor = (name | "1" | "(" unit product ")") ["^" ["-"] number] */
 static Scale parse_unit_factor(Parser *parser)
 {
     const Token *first = parser->token;
-    Scale scale = {1, 1, dimension_none, false};
+    Scale scale = {.times = 1, .over = 1, .dimension = dimension_none};
     if (take_if(parser, '(')) {
         scale = parse_unit_product(parser);
         expect(parser, ')', "')'");
@@ -61,7 +61,7 @@ static Scale parse_unit_factor(Parser *parser)
         power /= expect(parser, TOKEN_NUMBER, "a number")->number;
     if (bracketed)
         expect(parser, ')', "')'");
-    return scale_times((Scale){1, 1, dimension_none, false}, scale, power);
+    return scale_times((Scale){.times = 1, .over = 1, .dimension = dimension_none}, scale, power);
 }
 
 /* unit product = unit factor {["*" | "·" | "/"] unit factor} */
@@ -82,8 +82,9 @@ static Scale parse_unit_product(Parser *parser)
     return scale;
 }
 
-/* Refuses square brackets that hold mathematics, which may even pass for a unit: m [g h]. */
-static void check_not_grouping(Parser *parser, const Token *open, Value product)
+/* Refuses square brackets that hold mathematics, which may even pass for a unit: m [g h]. Returns
+ * whether all of their names are also the model's. */
+static bool check_not_grouping(Parser *parser, const Token *open)
 {
     size_t names = 0;
     size_t declared = 0;
@@ -103,16 +104,37 @@ static void check_not_grouping(Parser *parser, const Token *open, Value product)
         declared += own;
         gram_or_hour |= strcmp(token->text, "g") == 0 || strcmp(token->text, "h") == 0;
         mathematics |= !unit_find(token->text, &ignored) &&
-                       (own || is_function(token->text) || strcmp(token->text, "t") == 0);
+                       (own || find_builtin(token->text) || strcmp(token->text, "t") == 0);
     }
     bool all_declared = names > 0 && declared == names;
     if (mathematics || (all_declared && names > 1 && gram_or_hour && !divides))
         refuse(parser, open->place, "square brackets hold a unit: to group, use ( and )");
-    else if (all_declared && !product.bare && !product.has_unit)
-        warn_at(
-            parser, open->place,
-            "this is read as a unit, though its letters are also your names: to group, use ( and "
-            ")");
+    return all_declared;
+}
+
+/* Refuses x[i] and x[2] where x has no index. */
+static void check_not_index(Parser *parser, const Token *open)
+{
+    const Token *name = open - 1;
+    if (open->spaced || open == parser->lexer.tokens.items || name->kind != TOKEN_NAME)
+        return;
+    bool is_index = open[1].kind == TOKEN_NUMBER && open[1].number != 1;
+    for (const Token *token = open + 1; token < open + open->reach; token++) {
+        Scale ignored;
+        /* A curve's variable is often s. */
+        is_index |= token->kind == TOKEN_NAME && is_local(parser, token->text) &&
+                    !(parser->in_drawing && unit_find(token->text, &ignored));
+    }
+    if (is_index)
+        refuse(parser, place_join(name->place, open[open->reach].place),
+               "%s was not declared with an index: leave the brackets out, or declare it as in "
+               "param %s[i] = 1 for i = 1 to n",
+               name->text, name->text);
+    else if (open[1].kind == TOKEN_NUMBER && open->reach == 2)
+        warn_at(parser, open->place,
+                "this is read as the unit 1, since %s was not declared with an index; coord %s[1] "
+                "= 0 would give it one",
+                name->text, name->text);
 }
 
 static const char *spell_unit(Parser *parser, const Token *first, const Token *end)
@@ -141,72 +163,75 @@ bool at_unit(Parser *parser)
            (token_is_word(token, "deg") && !is_declared(parser, token->text));
 }
 
-Value parse_unit(Parser *parser, Value product, bool ends_in_number)
+Syntax *parse_unit(Parser *parser, bool after_number)
 {
     const Token *first = take(parser);
-    Scale scale;
-    const char *name = "deg";
-    unit_find(name, &scale);
+    WrittenUnit unit = {.after_number = after_number};
+    Syntax *syntax = syntax_new(parser, SYNTAX_UNIT, first->place);
+    syntax->text = "deg";
+    unit_find(syntax->text, &unit.scale);
     if (first->kind == '[') {
-        check_not_grouping(parser, first, product);
-        scale = parse_unit_product(parser);
-        name = spell_unit(parser, first + 1, parser->token);
+        check_not_index(parser, first);
+        unit.spells_own_names = check_not_grouping(parser, first);
+        unit.scale = parse_unit_product(parser);
+        syntax->text = spell_unit(parser, first + 1, parser->token);
         expect(parser, ']', "']'");
     }
-    SourceSpan place = place_since(parser, first);
-    if (product.has_unit && !ends_in_number)
-        refuse(parser, place,
-               "'%s' has a unit already: leave this one out, or put it in round brackets with its "
-               "own number",
-               spell(parser, product.place));
-    if (!isnormal(scale.times / scale.over))
-        refuse(parser, place, "this unit is too large or too small");
-
-    Value value = value_multiply(parser, product, value_number(parser, scale.times, place));
-    value = value_divide(parser, value, value_number(parser, scale.over, place));
-    if (product.has_unit) {
-        value.dimension = dimension_times(product.dimension, scale.dimension, 1);
-    } else {
-        value.dimension = scale.dimension;
-        value.unit = (Unit){name, scale.times / scale.over};
-    }
-    value.angle = scale.angle && !product.has_unit;
-    value.has_unit = true;
-    value.bare = false;
-    parser->has_units |= scale.dimension.given;
-    return value;
+    syntax->place = place_since(parser, first);
+    if (!isnormal(unit.scale.times / unit.scale.over))
+        refuse(parser, syntax->place, "this unit is too large or too small");
+    WrittenUnit *kept = syntax_alloc(parser, sizeof unit);
+    if (kept)
+        *kept = unit;
+    syntax->unit = kept;
+    return syntax;
 }
 
-const char *unit_names_ahead(Parser *parser, SourceSpan *place)
+static bool is_unit_name(Parser *parser, const Token *token)
+{
+    Scale scale;
+    return unit_find(token->text, &scale) && !is_local(parser, token->text) &&
+           !(scale.yields && is_declared(parser, token->text));
+}
+
+UnitNames unit_names_ahead(Parser *parser)
 {
     const Token *number = parser->token;
     const Token *token = number + (number->kind == '-' || number->kind == '+');
+    UnitNames found = {0};
     if (token->kind != TOKEN_NUMBER)
-        return NULL;
+        return found;
     token += token[1].kind == '/' && token[2].kind == TOKEN_NUMBER ? 3 : 1;
     const Token *first = token;
     if (first->kind != TOKEN_NAME && first->kind != TOKEN_DEGREE)
-        return NULL;
+        return found;
     bool all_declared = true;
-    for (; token->kind != TOKEN_END && token->kind != ',' && token->kind != TOKEN_STRING; token++) {
-        Scale ignored;
+    bool any_declared = false;
+    for (; token->kind != TOKEN_END && token->kind != ',' && token->kind != TOKEN_STRING &&
+           token->kind != TOKEN_KEYWORD;
+         token++) {
         bool power = token->kind == '^' || ((token->kind == '-' || token->kind == TOKEN_NUMBER) &&
                                             (token[-1].kind == '^' || token[-1].kind == '-'));
-        if (token->kind == TOKEN_NAME ? !unit_find(token->text, &ignored)
+        if (token->kind == TOKEN_NAME ? !is_unit_name(parser, token)
                                       : !power && token->kind != '/' && token != first)
-            return NULL;
-        all_declared &= token->kind != TOKEN_NAME || is_declared(parser, token->text);
+            return found;
+        bool declared = token->kind == TOKEN_NAME && is_declared(parser, token->text);
+        all_declared &= token->kind != TOKEN_NAME || declared;
+        any_declared |= declared;
     }
     if (token == first + 1 && (first->kind == TOKEN_DEGREE || strcmp(first->text, "deg") == 0))
-        return NULL;
+        return found;
 
-    *place = place_join(number->place, token[-1].place);
+    found.place = place_join(number->place, token[-1].place);
     const char *digits = spell(parser, place_join(number->place, first[-1].place));
     const char *names = spell(parser, place_join(first->place, token[-1].place));
-    if (!all_declared)
-        return scratch_string(parser, "a unit goes in square brackets: write %s [%s]", digits,
-                              names);
-    return scratch_string(
-        parser, "'%s' has two readings: write %s [%s] for the unit, or %s*%s for the product",
-        spell(parser, *place), digits, names, digits, names);
+    const char *bracketed = scratch_string(parser, "%s [%s]", digits, names);
+    found.bracketed = any_declared ? NULL : bracketed;
+    found.advice =
+        all_declared
+            ? scratch_string(parser,
+                             "'%s' has two readings: write %s for the unit, or %s*%s for the product",
+                             spell(parser, found.place), bracketed, digits, names)
+            : scratch_string(parser, "a unit goes in square brackets: write %s", bracketed);
+    return found;
 }

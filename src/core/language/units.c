@@ -6,6 +6,7 @@
 #include "core/base/memory.h"
 
 const Dimension dimension_none = {{0}, DIMENSION_KNOWN, false};
+const Dimension dimension_length = {{0, 1}, DIMENSION_KNOWN, true};
 const Dimension dimension_time = {{0, 0, 1}, DIMENSION_KNOWN, false};
 const Dimension dimension_energy = {{1, 2, -2}, DIMENSION_KNOWN, true};
 
@@ -13,27 +14,34 @@ typedef struct {
     const char *name;
     double times, over;
     float powers[BASE_COUNT];
-    bool prefixed;
+    bool prefixed, yields;
 } NamedUnit;
 
 static const NamedUnit units[] = {
-    {"m", 1, 1, {0, 1}, true},
-    {"g", 1, 1000, {1}, true},
-    {"s", 1, 1, {0, 0, 1}, true},
-    {"rad", 1, 1, {0}, true},
-    {"N", 1, 1, {1, 1, -2}, true},
-    {"J", 1, 1, {1, 2, -2}, true},
-    {"W", 1, 1, {1, 2, -3}, true},
-    {"Pa", 1, 1, {1, -1, -2}, true},
-    {"Hz", 1, 1, {0, 0, -1}, true},
-    {"C", 1, 1, {0, 0, 1, 1}, true},
-    {"A", 1, 1, {0, 0, 0, 1}, true},
-    {"V", 1, 1, {1, 2, -3, -1}, true},
-    {"T", 1, 1, {1, 0, -2, -1}, true},
-    {"deg", M_PI, 180, {0}, false},
-    {"min", 60, 1, {0, 0, 1}, false},
-    {"h", 3600, 1, {0, 0, 1}, false},
-    {"rpm", M_PI, 30, {0, 0, -1}, false},
+    {"m", 1, 1, {0, 1}, true, false},
+    {"g", 1, 1000, {1}, true, false},
+    {"s", 1, 1, {0, 0, 1}, true, false},
+    {"rad", 1, 1, {0}, true, false},
+    {"N", 1, 1, {1, 1, -2}, true, false},
+    {"J", 1, 1, {1, 2, -2}, true, false},
+    {"W", 1, 1, {1, 2, -3}, true, false},
+    {"Pa", 1, 1, {1, -1, -2}, true, false},
+    {"Hz", 1, 1, {0, 0, -1}, true, false},
+    {"C", 1, 1, {0, 0, 1, 1}, true, false},
+    {"A", 1, 1, {0, 0, 0, 1}, true, false},
+    {"V", 1, 1, {1, 2, -3, -1}, true, false},
+    {"T", 1, 1, {1, 0, -2, -1}, true, false},
+    {"deg", M_PI, 180, {0}, false, false},
+    {"min", 60, 1, {0, 0, 1}, false, false},
+    {"h", 3600, 1, {0, 0, 1}, false, false},
+    {"rpm", M_PI, 30, {0, 0, -1}, false, false},
+    {"day", 86400, 1, {0, 0, 1}, false, true},
+    {"yr", 31557600, 1, {0, 0, 1}, false, true}, /* Julian */
+    {"AU", 149597870700, 1, {0, 1}, false, true},
+    {"eV", 1.602176634e-19, 1, {1, 2, -2}, true, true},
+    {"ft", 3048, 1e4, {0, 1}, false, true},
+    {"in", 254, 1e4, {0, 1}, false, true},
+    {"mph", 44704, 1e5, {0, 1, -1}, false, true},
 };
 
 static Dimension dimension_of(const NamedUnit *unit)
@@ -49,8 +57,9 @@ bool unit_find(const char *name, Scale *scale)
     static const struct {
         const char *name;
         double times, over;
-    } prefixes[] = {{"", 1, 1},    {"G", 1e9, 1}, {"M", 1e6, 1}, {"k", 1e3, 1},
-                    {"c", 1, 1e2}, {"m", 1, 1e3}, {"u", 1, 1e6}, {"mu", 1, 1e6}};
+        bool yields;
+    } prefixes[] = {{"", 1, 1, false},    {"G", 1e9, 1, false}, {"M", 1e6, 1, false}, {"k", 1e3, 1, false},
+                    {"c", 1, 1e2, false}, {"m", 1, 1e3, false}, {"u", 1, 1e6, false}, {"mu", 1, 1e6, false}, {"n", 1, 1e9, true}, {"p", 1, 1e12, true}};
     for (size_t p = 0; p < COUNT(prefixes); p++)
         for (size_t u = 0; u < COUNT(units); u++) {
             size_t length = strlen(prefixes[p].name);
@@ -58,7 +67,7 @@ bool unit_find(const char *name, Scale *scale)
                 strcmp(name + length, units[u].name) != 0)
                 continue;
             *scale = (Scale){units[u].times * prefixes[p].times, units[u].over * prefixes[p].over,
-                             dimension_of(&units[u]), false};
+                             dimension_of(&units[u]), false, units[u].yields || prefixes[p].yields};
             scale->angle = !scale->dimension.given;
             if (scale->times >= scale->over) {
                 scale->times /= scale->over;
@@ -145,7 +154,7 @@ static const char *short_name(Dimension dimension)
         const float *powers = units[u].powers;
         bool derived =
             powers[BASE_TIME] != 0 && (powers[BASE_MASS] != 0 || powers[BASE_CURRENT] != 0);
-        if (derived && dimension_equal(dimension, dimension_of(&units[u])))
+        if (derived && !units[u].yields && dimension_equal(dimension, dimension_of(&units[u])))
             return units[u].name;
     }
     return NULL;

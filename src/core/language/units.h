@@ -17,7 +17,7 @@ typedef struct {
     bool given; /* a unit that the user wrote went into it, not just time and angles */
 } Dimension;
 
-extern const Dimension dimension_none, dimension_time, dimension_energy;
+extern const Dimension dimension_none, dimension_length, dimension_time, dimension_energy;
 
 /* a times b to a power. */
 Dimension dimension_times(Dimension a, Dimension b, double power);
@@ -46,6 +46,7 @@ typedef struct {
     double times, over;
     Dimension dimension;
     bool angle;
+    bool yields; /* outside brackets, a model's own name of this spelling is in no doubt */
 } Scale;
 
 /* Finds a unit with its prefix. */

@@ -68,6 +68,8 @@ static double input_at(Sim *sim, Node input, double t)
     sim_sample(sim, t);
     if (index != NOT_FOUND)
         return sim->y[index];
+    if (input.kind == VARIABLE_ACCELERATION)
+        return sim_accelerations(sim)[input.index];
     size_t first = input.kind == VARIABLE_MULTIPLIER ? sim->instance.places.multipliers.first : 0;
     return sim->instance.values[first + input.index];
 }

@@ -46,11 +46,13 @@ bool driver_create(Sim *sim)
     const Dynamics *dynamics = &sim->instance.dynamics;
     sim->integrator = integrator_new(dynamics, sim->state);
     sim->y = array_new(dynamics->layout.size, sizeof *sim->y);
+    sim->instance.derivative = array_new(dynamics->layout.derivative_size, sizeof(double));
     sim->new_modes = array_new(dynamics->layout.modes.count, sizeof *sim->new_modes);
     sim->is_near = array_new(dynamics->guards ? dynamics->guards->guards.count : 0, sizeof(bool));
     sim->features =
         array_new(dynamics->features ? dynamics->features->tape.nodes.count : 0, sizeof(Enclosure));
-    if (!sim->integrator || !sim->y || !sim->new_modes || !sim->is_near || !sim->features)
+    if (!sim->integrator || !sim->y || !sim->instance.derivative || !sim->new_modes ||
+        !sim->is_near || !sim->features)
         return false;
     sim->instance.modes = sim->integrator->state.modes;
     return !dynamics->guards || monitor_init(&sim->guards, dynamics->guards);
@@ -60,6 +62,7 @@ void driver_destroy(Sim *sim)
 {
     free(sim->integrator);
     free(sim->y);
+    free(sim->instance.derivative);
     free(sim->new_modes);
     free(sim->is_near);
     free(sim->features);
@@ -106,15 +109,15 @@ bool driver_step_is_short(Sim *sim, double fineness)
     return !sim_has_long_steps(sim) && (!sim->has_features || resolves_features(sim, fineness));
 }
 
-static const char *name_of(const Sim *sim, size_t phase_index)
+static const char *name_of(const Sim *sim, size_t index)
 {
-    return sim->instance.columns.items[sim->instance.places.q.first + phase_index].name;
+    return sim->instance.columns.items[column_of_state(&sim->instance.places, index)].name;
 }
 
 static bool explain_fault(Sim *sim, double t, const double *y, Error *error)
 {
     const Engine *engine = sim_engine(sim);
-    for (size_t i = 0; !isnan(t) && i < slice_end(sim->integrator->layout->v); i++)
+    for (size_t i = 0; !isnan(t) && i < sim->integrator->layout->ledger.first; i++)
         if (!(fabs(y[i]) < RUNAWAY))
             return error_set(error, "%s has grown without bound, and is no longer finite%s",
                              name_of(sim, i),
@@ -167,8 +170,8 @@ static bool explain_crawl(Sim *sim, double h, Error *error)
 bool driver_refuse_chatter(Sim *sim, Error *error)
 {
     return explain_crawl(sim, sim->status.step, error) &&
-           error_set(error, "some force chatters, flipping back and forth with no end: smooth it, "
-                            "with tanh for sign");
+           error_set(error, "some force chatters, flipping back and forth with no end: if it is "
+                            "dry friction, write a friction line in its place");
 }
 
 static bool refuse_short_step(Sim *sim, Error *error)
@@ -177,6 +180,8 @@ static bool refuse_short_step(Sim *sim, Error *error)
     if (!explain_crawl(sim, state->controller->last, error))
         return false;
     const Layout *layout = sim->integrator->layout;
+    if (layout->q.count == 0)
+        return error_set(error, "the step has shrunk to nothing: the motion is singular here");
     size_t fastest = 0;
     for (size_t i = 0; i < layout->q.count; i++)
         if (fabs(state->derivative[1][i]) * state->weight[i] >
@@ -266,6 +271,9 @@ void driver_sample(Sim *sim, double t)
     integrator_sample(sim->integrator, t, sim->y);
     memcpy(instance->values + instance->places.q.first, sim->y,
            slice_end(dynamics->layout.v) * sizeof *sim->y);
+    memcpy(instance->values + instance->places.vars.first,
+           sim->y + dynamics->layout.variables.first,
+           dynamics->layout.variables.count * sizeof *sim->y);
     instance->values[instance->places.work] = accounts[ACCOUNT_DRIVING] - accounts[ACCOUNT_HEAT];
     dynamics->outputs(dynamics->context, t, sim->y, instance->values);
 }

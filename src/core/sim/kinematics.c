@@ -15,10 +15,9 @@ static void draw_shifted(Sim *sim, const double *derivative, double h, Scene *sc
 {
     Instance *instance = &sim->instance;
     const Layout *layout = &instance->dynamics.layout;
-    double *shifted = instance->values + instance->places.q.first;
-    for (size_t i = 0; i < slice_end(layout->v); i++) {
+    for (size_t i = 0; i < layout->ledger.first; i++) {
         double slope = derivative[layout_row(layout, i)];
-        shifted[i] =
+        instance->values[column_of_state(&instance->places, i)] =
             sim->y[i] +
             h * (i < layout->v.first ? sim->y[layout->v.first + i] + h * slope / 2 : slope);
     }

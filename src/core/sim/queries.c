@@ -129,6 +129,19 @@ const double *sim_rates(const Sim *sim)
     return sim->instance.values + sim->instance.places.v.first;
 }
 
+const double *sim_accelerations(const Sim *sim)
+{
+    const Instance *instance = &sim->instance;
+    instance->dynamics.derivative(instance->dynamics.context, instance->values[0], sim->y,
+                                  instance->derivative);
+    return instance->derivative;
+}
+
+size_t sim_state_count(const Sim *sim)
+{
+    return 2 * sim_degrees(sim) + sim->instance.places.vars.count;
+}
+
 void sim_draw(Sim *sim, Scene *scene)
 {
     scene_clear(scene);
@@ -149,7 +162,10 @@ bool sim_depends_on_time(const Sim *sim)
 
 SettingKey sim_start_key(const Sim *sim, size_t column)
 {
-    return sim_engine(sim)->start_key(&sim->instance, column - sim->instance.places.q.first);
+    const ColumnLayout *places = &sim->instance.places;
+    bool is_var = column - places->vars.first < places->vars.count;
+    size_t index = is_var ? 2 * places->q.count + column - places->vars.first : column - places->q.first;
+    return sim_engine(sim)->start_key(&sim->instance, index);
 }
 
 size_t sim_constraint_count(const Sim *sim)

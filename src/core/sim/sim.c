@@ -284,15 +284,25 @@ bool sim_set_stepping(Sim *sim, Stepping stepping, Error *error)
                                        : undo_change(sim, undo);
 }
 
-bool sim_place(Sim *sim, const double *phase, Error *error)
+static bool place(Sim *sim, const double *phase, size_t count, Error *error)
 {
-    if (sim_degrees(sim) == 0)
+    if (count == 0)
         return error_set(error, "this system has no coordinates to set");
     Undo undo;
     /* Sampling leaves `phase` as it is, even if it points into the values. */
     double balance = begin_edit(sim, &undo);
-    memcpy(sim->integrator->state.y[1], phase, 2 * sim_degrees(sim) * sizeof *phase);
+    memcpy(sim->integrator->state.y[1], phase, count * sizeof *phase);
     return finish_edit(sim, balance, undo, error);
+}
+
+bool sim_place(Sim *sim, const double *phase, Error *error)
+{
+    return place(sim, phase, 2 * sim_degrees(sim), error);
+}
+
+bool sim_place_state(Sim *sim, const double *state, Error *error)
+{
+    return place(sim, state, sim_state_count(sim), error);
 }
 
 Snapshot *sim_save(const Sim *sim)

@@ -114,16 +114,25 @@ size_t sim_degrees(const Sim *sim);
 const double *sim_phase(const Sim *sim);
 const double *sim_rates(const Sim *sim);
 
+/* These are worked out at each call. Needs degrees. */
+const double *sim_accelerations(const Sim *sim);
+
+/* The numbers in a whole state: the coordinates, the rates and then the vars. See column_of_state. */
+size_t sim_state_count(const Sim *sim);
+
 /* Whether the equations of motion, at the present parameters, change with t. */
 bool sim_depends_on_time(const Sim *sim);
 
-/* The setting that starts a coordinate's or a rate's column. Needs degrees. */
+/* The setting that starts the column of a part of the state. */
 SettingKey sim_start_key(const Sim *sim, size_t column);
 
 /* Puts the system, at the present time, at the allowed state nearest to `phase` (the coordinates,
  * then the rates), and books the energy's jump as work. Needs degrees. Allocates nothing. On
  * failure the sim is as it was. */
 bool sim_place(Sim *sim, const double *phase, Error *error);
+
+/* The same for a whole state, vars included. */
+bool sim_place_state(Sim *sim, const double *state, Error *error);
 
 size_t sim_constraint_count(const Sim *sim);
 bool sim_linearise(Sim *sim, Linearisation *linearisation, Error *error);

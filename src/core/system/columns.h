@@ -13,7 +13,8 @@ typedef enum {
     COLUMN_ENERGY,
     COLUMN_WORK,
     COLUMN_MULTIPLIER,
-    COLUMN_WATCH
+    COLUMN_WATCH,
+    COLUMN_VAR
 } ColumnRole;
 
 typedef struct {
@@ -27,8 +28,15 @@ typedef struct {
 
 /* Column 0 is t. The rates follow the coordinates, so the two together are a phase. */
 typedef struct {
-    Slice q, v, multipliers, watches;
+    Slice q, v, multipliers, watches, vars;
     size_t kinetic;   /* one past the columns if there is none: it is then q' A q' / 2 */
     size_t potential; /* or NOT_FOUND */
     size_t energy, work;
 } ColumnLayout;
+
+/* The column of a part of the state: the coordinates, the rates and then the vars. */
+static inline size_t column_of_state(const ColumnLayout *places, size_t index)
+{
+    size_t phase = places->q.count + places->v.count;
+    return index < phase ? places->q.first + index : places->vars.first + index - phase;
+}

@@ -33,6 +33,7 @@ typedef struct {
     double *state;  /* a Scheme's: all that changes as it moves, and free of pointers */
     double *modes;  /* as Layout counts them */
     double *values; /* by column, at the latest sample */
+    double *derivative; /* of the latest sample, once someone has asked for it */
 
     Error note; /* what the last start had to do; the message is empty if nothing */
 } Instance;

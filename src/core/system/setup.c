@@ -186,10 +186,12 @@ bool setup_assign_text(Setup *setup, const char *name_equals_value, Warnings *wa
                        Error *error)
 {
     Arena arena = {0};
-    Assignment assignment;
+    Assignments assignments = {0};
     bool assigned =
-        inline_assignment(setup->model, name_equals_value, &arena, &assignment, warnings, error) &&
-        store(setup, &assignment, error);
+        inline_assignment(setup->model, name_equals_value, &arena, &assignments, warnings, error);
+    for (size_t i = 0; assigned && i < assignments.count; i++)
+        assigned = store(setup, &assignments.items[i], error);
+    free(assignments.items);
     arena_destroy(&arena);
     return assigned;
 }

@@ -11,10 +11,13 @@ enum { SIZE_OF_NAMED = 6 };
 
 static void describe_leaf(const Algebra *algebra, Atom *atom)
 {
-    static const Tier tiers[VARIABLE_KIND_COUNT] = {
-        [VARIABLE_SETTING] = TIER_SETTING,       [VARIABLE_TIME] = TIER_TIME,
-        [VARIABLE_COORDINATE] = TIER_COORDINATE, [VARIABLE_RATE] = TIER_RATE,
-        [VARIABLE_MULTIPLIER] = TIER_MULTIPLIER, [VARIABLE_COLUMN] = TIER_ACCELERATION};
+    static const Tier tiers[VARIABLE_KIND_COUNT] = {[VARIABLE_SETTING] = TIER_SETTING,
+                                                    [VARIABLE_TIME] = TIER_TIME,
+                                                    [VARIABLE_COORDINATE] = TIER_COORDINATE,
+                                                    [VARIABLE_RATE] = TIER_RATE,
+                                                    [VARIABLE_VAR] = TIER_TIME,
+                                                    [VARIABLE_MULTIPLIER] = TIER_MULTIPLIER,
+                                                    [VARIABLE_ACCELERATION] = TIER_ACCELERATION};
     const Node *node = &algebra->graph->nodes[atom->key.leaf];
     atom->expr = (Expr)atom->key.leaf;
     atom->uses = node->uses;
@@ -24,6 +27,7 @@ static void describe_leaf(const Algebra *algebra, Atom *atom)
         atom->value = algebra->settings[node->index];
     bool ranked = node->kind == VARIABLE_SETTING && algebra->setting_ranks;
     uint32_t rank = ranked ? algebra->setting_ranks[node->index] : node->index;
+    rank += node->kind == VARIABLE_VAR; /* after t */
     atom->lead = (uint32_t)tiers[node->kind] << TIER_SHIFT | (rank & RANK_MASK);
 }
 

@@ -215,7 +215,7 @@ static bool is_moving_denominator(Factor factor)
  * coefficient of a product of rates, and of a numerator, as that of a spring's force is. */
 static const Monomial *heading_of(Algebra *algebra, const Monomial *monomial)
 {
-    unsigned kinds = USES_RATE | USES_COLUMN | USES_MULTIPLIER;
+    unsigned kinds = USES_RATE | USES_ACCELERATION | USES_MULTIPLIER;
     bool reading = algebra->purpose == FOR_READING, quotient = false;
     if (!reading || !(monomial->uses & kinds))
         kinds = USES_MOTION;

@@ -20,7 +20,8 @@ static const struct {
 static const char python_names[] =
     " False None True and as assert async await break class continue def del elif else except"
     " finally for from global if import in is lambda nonlocal not or pass raise return try while"
-    " with yield __debug__ __name__ np print solve_ivp solution state state0 rhs solve mass_matrix"
+    " with yield __debug__ __name__ np math phase_rates var_rates print solve_ivp solution state "
+    "state0 rhs solve mass_matrix"
     " generalized_force jacobian bias multipliers lagrangian momenta energy stop_when SystemExit ";
 
 static const char digits[] = "0123456789";

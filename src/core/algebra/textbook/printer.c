@@ -38,6 +38,10 @@ static const struct {
                  [OP_TANH] = {"tanh", "\\tanh", "tanh"},
                  [OP_EXP] = {"exp", "\\exp", "exp"},
                  [OP_LOG] = {"ln", "\\ln", "log"},
+                 [OP_ERF] = {"erf", "\\operatorname{erf}", "erf"},
+                 [OP_CBRT] = {"cbrt", "\\sqrt[3]", "cbrt"},
+                 [OP_FLOOR] = {"floor", "", "floor"},
+                 [OP_WHERE] = {"if", "\\operatorname{if}", ""},
                  [OP_ATAN2] = {"atan2", "\\operatorname{atan2}", "arctan2"},
                  [OP_MIN] = {"min", "\\min", "minimum"},
                  [OP_MAX] = {"max", "\\max", "maximum"}};
@@ -122,6 +126,10 @@ static void add_arguments(const Printer *printer, const AtomKey *key, Text *out)
         bool plain = is_plain(printer, key->a);
         open = key->op == OP_SQRT ? "{" : key->op == OP_ABS ? "\\lvert " : plain ? " " : open;
         close = key->op == OP_SQRT ? "}" : key->op == OP_ABS ? "\\rvert" : plain ? "" : close;
+        if (key->op == OP_CBRT || key->op == OP_FLOOR) {
+            open = key->op == OP_CBRT ? "{" : "\\lfloor ";
+            close = key->op == OP_CBRT ? "}" : "\\rfloor";
+        }
     }
     text_add(out, open);
     add_sum(printer, key->a, false, out);
@@ -142,11 +150,62 @@ static void add_function_name(const Printer *printer, const char *name, Text *ou
     text_add(out, spelling);
 }
 
+/* a > 0; or, where a is 1/2 + sign(u) or 1/2 - sign(u), u >= 0 or u <= 0. */
+static void add_condition(const Printer *printer, const Poly *a, Text *out)
+{
+    static const char *const signs[][2] = {[NOTATION_TEXT] = {">=", "<="},
+                                           [NOTATION_UNICODE] = {"≥", "≤"},
+                                           [NOTATION_LATEX] = {"\\ge", "\\le"},
+                                           [NOTATION_PYTHON] = {">=", "<="}};
+    const char *sign = ">";
+    for (size_t i = 0; i < 2 && a->count == 2; i++) {
+        Term half = a->terms[1 - i], other = a->terms[i];
+        if (half.monomial->count > 0 || half.coefficient != 0.5 || fabs(other.coefficient) != 1 ||
+            other.monomial->count != 1)
+            continue;
+        Factor factor = other.monomial->factors[0];
+        if (factor.power == 1 && factor.atom->key.op == OP_SIGN &&
+            !printer->parts[factor.atom->id]) {
+            sign = signs[printer->notation][other.coefficient < 0];
+            a = factor.atom->key.a;
+            break;
+        }
+    }
+    add_sum(printer, a, true, out);
+    text_printf(out, " %s 0", sign);
+}
+
+static void add_choice(const Printer *printer, const AtomKey *key, Text *out)
+{
+    const Style *style = &styles[printer->notation];
+    bool python = printer->notation == NOTATION_PYTHON;
+    if (printer->notation == NOTATION_LATEX)
+        text_add(out, functions[OP_WHERE].latex);
+    else if (!python)
+        add_function_name(printer, functions[OP_WHERE].text, out);
+    text_add(out, style->open);
+    if (python) {
+        add_sum(printer, key->b, false, out);
+        text_add(out, " if ");
+    }
+    add_condition(printer, key->a, out);
+    if (!python) {
+        text_add(out, ", ");
+        add_sum(printer, key->b, false, out);
+    }
+    text_printf(out, "%s 0%s", python ? " else" : ",", style->close);
+}
+
 static void add_function(const Printer *printer, const AtomKey *key, ptrdiff_t power, Text *out)
 {
     Notation notation = printer->notation;
+    if (key->op == OP_WHERE) {
+        add_choice(printer, key, out);
+        add_power(notation, power, out);
+        return;
+    }
     if (notation == NOTATION_PYTHON)
-        text_printf(out, "np.%s", functions[key->op].python);
+        text_printf(out, "%s.%s", key->op == OP_ERF ? "math" : "np", functions[key->op].python);
     else if (notation == NOTATION_UNICODE && key->op == OP_SQRT)
         text_add(out, "√");
     else if (notation == NOTATION_LATEX)
@@ -154,7 +213,8 @@ static void add_function(const Printer *printer, const AtomKey *key, ptrdiff_t p
     else
         add_function_name(printer, functions[key->op].text, out);
     bool power_first = (notation == NOTATION_LATEX || notation == NOTATION_UNICODE) &&
-                       key->op != OP_SQRT && key->op != OP_ABS;
+                       key->op != OP_SQRT && key->op != OP_ABS && key->op != OP_CBRT &&
+                       key->op != OP_FLOOR;
     add_power(notation, power_first ? power : 1, out);
     add_arguments(printer, key, out);
     add_power(notation, power_first ? 1 : power, out);
@@ -324,7 +384,7 @@ static int by_place_in_bracket(const void *left, const void *right)
 static size_t opening_term(const Term *terms, size_t count, bool inner)
 {
     size_t positive = NOT_FOUND;
-    for (size_t i = 0; i < count && !(terms[0].monomial->uses & USES_COLUMN); i++) {
+    for (size_t i = 0; i < count && !(terms[0].monomial->uses & USES_ACCELERATION); i++) {
         if (terms[i].coefficient < 0)
             continue;
         if (inner && terms[i].monomial->count == 0)

@@ -110,7 +110,7 @@ static void slide_nearer(Workspace *work, double t, double *y, const double *wan
         if (!factor(work, work->m, true).settled)
             return;
         double distance = weighed_distance(work, y, wanted);
-        for (size_t i = 0; i < 2 * n; i++)
+        for (size_t i = 0; i < work->program->state.ledger.first; i++)
             trial[i] = i < n ? share * (wanted[i] - y[i]) : y[i];
         for (size_t k = 0; k < work->m; k++)
             work->solver.residual[k] = -constrained_along(&work->solver, k, trial);

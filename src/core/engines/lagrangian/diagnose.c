@@ -57,8 +57,7 @@ static bool diagnose_operations(const Workspace *work, double t, const double *y
     double *values = array_new(graph->count, sizeof *values);
     bool *used = array_new(graph->count, sizeof *used);
     bool sound = (values && used && mark_physics(model, used)) || error_no_memory(error);
-    Variables variables = {
-        {setup_values(work->instance->setup), &t, y, y + work->n, work->multipliers, &t}};
+    Variables variables = workspace_variables(work, &t, y);
     for (size_t i = 0; sound && i < graph->count; i++)
         values[i] = node_evaluate(graph->nodes[i], &variables, values);
 
@@ -92,13 +91,13 @@ static void append_inputs(const Workspace *work, Expr expr, const double *y, boo
         if (node.op != OP_VARIABLE || node.kind == VARIABLE_TIME)
             continue;
         bool setting = node.kind == VARIABLE_SETTING;
-        size_t index = node.index + (node.kind == VARIABLE_RATE ? work->n : 0);
+        size_t index = setting ? node.index : state_index(&work->program->state, node);
         double value = setting ? setup_values(instance->setup)[index] : y[index];
         if (setting ? setup_is_hidden(instance->setup, index) || value > 0 : negative_only)
             continue;
         error_append(error, "%s%s = %.6g", shown++ ? ", " : " at ",
                      setting ? instance->system->model->settings.items[index].name
-                             : instance->columns.items[instance->places.q.first + index].name,
+                             : instance->columns.items[column_of_state(&instance->places, index)].name,
                      value);
     }
     free(order.items);
@@ -120,8 +119,8 @@ static bool refuse_mass_matrix(const Workspace *work, size_t i, const double *y,
     if (own_mass == EXPR_ZERO)
         return error_append(error,
                             ": it has no mass, as the Lagrangian has no term in %s'^2; is a "
-                            "prime or a square missing?",
-                            name);
+                            "prime or a square missing, or a line mass m at %s?",
+                            name, name);
     if (diagonal < 1e-200 || i == 0)
         return error_append(
             error, ": changing %s moves no mass there, so give it a mass, or start elsewhere",
@@ -163,7 +162,8 @@ static bool refuse_chatter(const Instance *instance, const char *name, Error *er
     }
     return error_at(error, place,
                     "the force on %s chatters, flipping back and forth with no end, as dry "
-                    "friction does at rest: smooth it, with tanh(%s'/0.001) for sign(%s')",
+                    "friction does at rest: in place of a force -F sign(%s'), write the line "
+                    "friction f: slip %s', kinetic F",
                     name, name, name);
 }
 
@@ -177,7 +177,7 @@ bool diagnose_chatter(Instance *instance, double t, const double *y, double h, E
     double *state = work->scratch;
     double *now = state + work->program->state.size;
     double *before = now + work->program->state.size;
-    memcpy(state, y, 2 * n * sizeof *y);
+    memcpy(state, y, work->program->state.ledger.first * sizeof *y);
     double last_leap[MODEL_COORDINATE_LIMIT] = {0};
     int rebounds[MODEL_COORDINATE_LIMIT] = {0};
     for (int round = 0; work->program->can_jump && round < ROUNDS; round++) {

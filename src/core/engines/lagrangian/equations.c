@@ -22,6 +22,14 @@ static void derive_lagrangian(Equations *equations, const Unknowns *unknowns)
     calculus_total(graph, slopes + n, n, equations->force);
 
     equations->explicit_rate = slopes[2 * n];
+    Partials by_var = {0};
+    calculus_partials(graph, model->lagrangian, USES_VAR, &by_var);
+    for (size_t i = 0; i < by_var.count; i++) {
+        Expr rate = graph->var_rates.items[graph->nodes[by_var.items[i].variable].index];
+        equations->explicit_rate = graph_add(graph, equations->explicit_rate,
+                                             graph_mul(graph, by_var.items[i].slope, rate));
+    }
+    free(by_var.items);
     equations->energy = graph_neg(graph, model->lagrangian);
     equations->driving = graph_neg(graph, equations->explicit_rate);
     for (size_t i = 0; i < n; i++) {

@@ -22,7 +22,7 @@ typedef struct Equations {
     Expr *bias;     /* m */
 
     Expr energy;        /* sum(q' dL/dq') - L */
-    Expr explicit_rate; /* the partial of L by t */
+    Expr explicit_rate; /* how L changes with t, and through the vars */
 
     /* With multipliers . J q', driving - heating is d energy / dt. */
     Expr driving; /* the model's forces . q' - explicit_rate */

@@ -41,9 +41,32 @@ const double *workspace_run(Workspace *work, TapeName name, double t, const doub
         inputs[layout->multipliers.first + k] = work->multipliers[k];
     for (size_t i = 0; i < work->program->switch_count; i++)
         inputs[layout->modes.first + i] = work->released ? NAN : work->instance->modes[i];
+    if (work->program->reads_accelerations && tape_is_reading(name))
+        memcpy(inputs + slice_end(layout->modes), work->instance->derivative, work->n * sizeof *y);
     if (work->perturbation)
         return tape_run_perturbed(&work->program->tapes[name], slots, work->perturbation);
     return tape_run(&work->program->tapes[name], slots);
+}
+
+const double *workspace_sampled_state(Workspace *work)
+{
+    const Instance *instance = work->instance;
+    for (size_t i = 0; i < work->program->state.ledger.first; i++)
+        work->sampled[i] = instance->values[column_of_state(&instance->places, i)];
+    return work->sampled;
+}
+
+Variables workspace_variables(const Workspace *work, const double *t, const double *y)
+{
+    const Layout *layout = &work->program->state;
+    return (Variables){{[VARIABLE_SETTING] = setup_values(work->instance->setup),
+                        [VARIABLE_TIME] = t,
+                        [VARIABLE_COORDINATE] = y + layout->q.first,
+                        [VARIABLE_RATE] = y + layout->v.first,
+                        [VARIABLE_MULTIPLIER] = work->multipliers,
+                        [VARIABLE_COLUMN] = t, /* a curve's variable, for which any number will do */
+                        [VARIABLE_VAR] = y + layout->variables.first,
+                        [VARIABLE_ACCELERATION] = work->instance->derivative}};
 }
 
 static void accelerate_unrolled(void *context, double t, const double *y, double *out)
@@ -88,6 +111,8 @@ static void find_outputs(void *context, double t, const double *y, double *colum
 {
     Workspace *work = context;
     const ColumnLayout *places = &work->instance->places;
+    if (work->program->reads_accelerations)
+        work->instance->dynamics.derivative(work, t, y, work->instance->derivative);
     if (work->m > 0) {
         solve_accelerations(work, t, y, work->scratch);
         memcpy(columns + places->multipliers.first, work->multipliers, work->m * sizeof *y);
@@ -167,6 +192,11 @@ static bool add_columns(Instance *instance, Error *error)
                          is_atan2(instance->graph, watch->expr), watch->expr};
         added = instance_add_column(instance, column, error);
     }
+    for (size_t i = 0; added && i < model->vars.count; i++) {
+        const Var *var = &model->vars.items[i];
+        Column column = {var->name, COLUMN_VAR, model->settings.items[var->start].unit, false, var->expr};
+        added = instance_add_column(instance, column, error);
+    }
     return added;
 }
 
@@ -182,13 +212,14 @@ static bool allocate(Workspace *work)
     work->stage_slots = array_new(motion_slots * STAGE_LANES, sizeof(double));
     size_t branch_size = dead_centre_scratch_size(&work->program->state);
     work->multipliers =
-        array_new(m + branch_size + 3 * work->program->state.size + tapes[TAPE_TURNS].output_count,
+        array_new(m + branch_size + 4 * work->program->state.size + tapes[TAPE_TURNS].output_count,
                   sizeof(double));
     if (!constrained_init(&work->solver, n, m) || !work->stage_slots || !work->multipliers)
         return false;
     work->branch = work->multipliers + m;
     work->scratch = work->branch + branch_size;
-    work->turn_outputs = work->scratch + 3 * work->program->state.size;
+    work->sampled = work->scratch + 3 * work->program->state.size;
+    work->turn_outputs = work->sampled + work->program->state.size;
     return true;
 }
 
@@ -255,6 +286,8 @@ static bool load_parameters(Instance *instance, Error *error)
 static SettingKey start_key(const Instance *instance, size_t index)
 {
     const Layout *layout = &instance->dynamics.layout;
+    if (index >= layout->variables.first)
+        return (SettingKey){instance->system->model->vars.items[index - layout->variables.first].start, 0};
     const Coordinate *coordinate =
         &instance->system->model->coordinates.items[layout_row(layout, index)];
     return (SettingKey){index < layout->v.first ? coordinate->start : coordinate->rate_start, 0};
@@ -273,7 +306,7 @@ static void start(Instance *instance, double *y, double *inertia)
 static double energy_rounding(Instance *instance)
 {
     return *workspace_run(instance->data, TAPE_ROUNDING, instance->values[0],
-                          instance->values + instance->places.q.first);
+                          workspace_sampled_state(instance->data));
 }
 
 static const Tape *lanes(const Instance *instance, const double **prepared)

@@ -49,6 +49,9 @@ static const double *evaluate(Workspace *work, double t, const Linearisation *li
         slots[inputs.first[VARIABLE_COORDINATE] + i] = linearisation->position[i];
         slots[inputs.first[VARIABLE_RATE] + i] = speed;
     }
+    const Instance *instance = work->instance;
+    for (size_t i = 0; i < instance->places.vars.count; i++)
+        slots[inputs.first[VARIABLE_VAR] + i] = instance->values[instance->places.vars.first + i];
     for (size_t k = 0; k < work->m; k++)
         slots[inputs.first[VARIABLE_MULTIPLIER] + k] = linearisation->multipliers[k];
     const double *outputs = tape_run(&work->linear, slots);
@@ -96,6 +99,16 @@ static bool linearise(Instance *instance, double t, Linearisation *linearisation
 bool linearise_at_rest(Instance *instance, double t, Linearisation *linearisation, Error *error)
 {
     Workspace *work = instance->data;
+    const Model *model = instance->system->model;
+    const Program *program = work->program;
+    for (size_t i = 0; i < program->layout.var_rates; i++)
+        if (graph_uses(&program->equations.graph, program->terms[i], USES_VAR))
+            for (size_t k = 0; k < model->vars.count; k++)
+                if (model->graph.var_rates.items[k] != EXPR_ZERO)
+                    return error_at(error, model->vars.items[k].rate_place,
+                                    "small motions are worked out for coordinates only, and the "
+                                    "variable %s changes too",
+                                    model->vars.items[k].name);
     work->released = true;
     bool done = linearise(instance, t, linearisation, error);
     work->released = false;

@@ -20,9 +20,14 @@ enum { SIMPLIFYING_EFFORT = 30000 };
 static void compile(Program *program, Tape *tape, const ExprList *outputs)
 {
     Graph *graph = &program->equations.graph;
+    TapeInputs inputs = state_inputs(&program->state);
+    inputs.first[VARIABLE_ACCELERATION] = inputs.count;
+    for (TapeName name = 0; name < TAPE_COUNT && program->reads_accelerations; name++)
+        if (tape == &program->tapes[name] && tape_is_reading(name))
+            inputs.count += program->equations.n;
     tape_destroy(tape);
     if (graph->health == GRAPH_SOUND &&
-        !tape_compile(tape, graph, state_inputs(&program->state), outputs->items, outputs->count))
+        !tape_compile(tape, graph, inputs, outputs->items, outputs->count))
         graph->health = GRAPH_NO_MEMORY;
 }
 
@@ -38,6 +43,8 @@ static Expr *gather_terms(Program *program)
         graph_list_add(graph, &terms, equations->mass + i * n, i + 1);
     layout->force = terms.count;
     graph_list_add(graph, &terms, equations->force, n);
+    layout->var_rates = terms.count;
+    graph_list_add(graph, &terms, graph->var_rates.items, graph->var_rates.count);
     layout->accounts = terms.count;
     Expr accounts[] = {[ACCOUNT_DRIVING] = equations->driving, [ACCOUNT_HEAT] = equations->heating};
     graph_list_add(graph, &terms, accounts, ACCOUNT_COUNT);
@@ -108,7 +115,7 @@ static void offer(Program *program, Drafts *drafts, TapeName name, const Expr *t
     graph_list_add(graph, &outputs, terms, program->layout.count);
     if (name != TAPE_TERMS && graph->health == GRAPH_SOUND) {
         unroll_cholesky(graph, n, outputs.items);
-        outputs.count = n + ACCOUNT_COUNT; /* the accounts come after b */
+        outputs.count = program->state.derivative_size; /* the rest comes after b */
         memmove(outputs.items, outputs.items + program->layout.force, outputs.count * sizeof(Expr));
     }
     Tape rival = {0};
@@ -198,7 +205,7 @@ static void compile_guards(Program *program, const Switches *switches)
                    (Guard){GUARD_STOP, GUARD_POSITIVE, i, model->stops.items[i].margin, EXPR_ONE});
     for (size_t i = 0; i < switches->arguments.count; i++)
         guards_add(&program->guards, graph,
-                   (Guard){GUARD_TRANSITION, GUARD_EITHER, i, switches->arguments.items[i],
+                   (Guard){GUARD_TRANSITION, switches->counts.items[i] ? GUARD_COUNTING : GUARD_EITHER, i, switches->arguments.items[i],
                            switches->weights.items[i]});
     guards_compile(&program->guards, graph);
 
@@ -230,7 +237,7 @@ static void compile_motion(Program *program)
         switches_hold(&switches, graph, drafts.of[name].items, drafts.of[name].count);
     program->switch_count = switches.arguments.count;
     program->pivot_modes = (Slice){program->switch_count, equations->m};
-    program->state = layout_make(equations->n, 0, equations->m, slice_end(program->pivot_modes));
+    program->state = layout_make(equations->n, model->vars.count, equations->m, slice_end(program->pivot_modes));
     for (TapeName name = 0; name <= TAPE_ENERGIES; name++) {
         if (program->state.modes.count > 0 || name == TAPE_ENERGIES)
             compile(program, &program->tapes[name], &drafts.of[name]);
@@ -239,6 +246,7 @@ static void compile_motion(Program *program)
     compile_guards(program, &switches);
     free(switches.arguments.items);
     free(switches.weights.items);
+    free(switches.counts.items);
 }
 
 static void compile_readings(Program *program)
@@ -300,7 +308,7 @@ static void find_jumps(Program *program)
     for (size_t i = 0; i < order.count; i++) {
         Node node = graph->nodes[order.items[i]];
         bool speed = (node.op == OP_ABS || node.op == OP_SQRT) && (node.uses & USES_RATE);
-        program->can_jump |= speed || (node.op == OP_SIGN && (node.uses & USES_MOTION));
+        program->can_jump |= speed || ((node.op == OP_SIGN || node.op == OP_FLOOR) && (node.uses & USES_MOTION));
     }
     free(order.items);
 }
@@ -351,10 +359,14 @@ static void find_driven_constraints(Program *program)
 bool program_compile(Program *program, const Model *model, Error *error)
 {
     Equations *equations = &program->equations;
+    if (model->contacts.count + model->frictions.count + model->rules.count > 0)
+        return error_set(error, "contacts, friction and events cannot be run yet");
+    for (size_t i = 0; i < model->graph.count; i++)
+        program->reads_accelerations |= graph_uses(&model->graph, (Expr)i, USES_ACCELERATION);
     if (equations_derive(equations, model, error)) {
         program->unrolled = is_worth_unrolling(equations);
         program->terms = gather_terms(program);
-        program->state = layout_make(equations->n, 0, equations->m, 0);
+        program->state = layout_make(equations->n, model->vars.count, equations->m, 0);
         if (equations->graph.health == GRAPH_SOUND) {
             compile_motion(program);
             find_jumps(program);

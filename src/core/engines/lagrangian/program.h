@@ -22,11 +22,17 @@ typedef enum {
     TAPE_COUNT
 } TapeName;
 
+/* These have the accelerations as further inputs, if the program reads any. */
+static inline bool tape_is_reading(TapeName name)
+{
+    return name == TAPE_WATCHES || name == TAPE_PICTURE || name == TAPE_CURVES;
+}
+
 typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_TOTAL, ENERGY_COUNT } Energy;
 
 /* Where each term starts. The lower triangle of A comes first, row by row. */
 typedef struct {
-    size_t force, accounts, jacobian, bias, slip, residual, count;
+    size_t force, var_rates, accounts, jacobian, bias, slip, residual, count;
 } TermLayout;
 
 static inline size_t lower_index(size_t row, size_t column)
@@ -46,6 +52,7 @@ typedef struct {
     Slice pivot_modes;   /* see dead_centre.c */
     Tape tapes[TAPE_COUNT];
     bool unrolled;
+    bool reads_accelerations; /* in a watch or a drawing */
     LIST(size_t) idle; /* parameters, such as a drag, that are 0 by default; empty if no use */
     bool can_jump;     /* some force is not continuous in the state */
     bool may_wrap[MODEL_COORDINATE_LIMIT]; /* it is an angle, as far as the text shows */
@@ -74,6 +81,7 @@ typedef struct {
     double *multipliers;
     double *branch;  /* dead_centre_scratch_size */
     double *scratch; /* three states */
+    double *sampled; /* one more */
     double *turn_outputs;
 
     Tape linear; /* compiled when first needed */
@@ -82,6 +90,12 @@ typedef struct {
 
 /* Runs a tape at a state, with the latest multipliers and the modes. */
 const double *workspace_run(Workspace *work, TapeName name, double t, const double *y);
+
+/* The state of the latest sample, gathered from its columns. */
+const double *workspace_sampled_state(Workspace *work);
+
+/* For evaluating the graph itself at a state. */
+Variables workspace_variables(const Workspace *work, const double *t, const double *y);
 
 /* solve.c */
 

@@ -51,7 +51,7 @@ static void trace_curves(Instance *instance, Scene *scene)
     for (size_t step = 0; step < CURVE_POINTS; step++) {
         work->slots[TAPE_CURVES][along] = (double)step / (CURVE_POINTS - 1);
         const double *values = workspace_run(work, TAPE_CURVES, instance->values[0],
-                                             instance->values + instance->places.q.first);
+                                             workspace_sampled_state(work));
         for (size_t i = 0; i < scene->shapes.count; i++)
             if (shape_is_traced(scene->shapes.items[i].kind)) {
                 scene->points.items[scene->shapes.items[i].first + step] = point_at(values);
@@ -67,7 +67,7 @@ void shapes_draw(Instance *instance, Scene *scene)
     for (size_t k = 0; k < work->m; k++)
         work->multipliers[k] = instance->values[instance->places.multipliers.first + k];
     const double *values = workspace_run(work, TAPE_PICTURE, instance->values[0],
-                                         instance->values + instance->places.q.first);
+                                         workspace_sampled_state(work));
     scene->three_dimensional = model->three_dimensional;
     scene->in_metres = *model->energy_unit.name;
     for (size_t i = 0; i < model->drawings.count; i++) {

@@ -10,12 +10,9 @@
 /* Near the start, but with no zero or coincidence to hide a term. */
 static void choose_generic_state(const Workspace *work, double *y)
 {
-    const Model *model = work->program->equations.model;
     const double *settings = setup_values(work->instance->setup);
-    size_t n = work->n;
-    for (size_t i = 0; i < 2 * n; i++) {
-        const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
-        double start = settings[i < n ? coordinate->start : coordinate->rate_start];
+    for (size_t i = 0; i < work->program->state.ledger.first; i++) {
+        double start = settings[lagrangian_engine.start_key(work->instance, i).setting];
         double nudge = 0.0713 + 0.0291 * (double)(i % 7);
         y[i] = start != 0 ? start * (1 - nudge) : nudge;
     }
@@ -68,7 +65,7 @@ static bool time_reaches_terms(Workspace *work)
         const double t = NAN;
         double *y = work->scratch;
         choose_generic_state(work, y);
-        Variables variables = {{setup_values(work->instance->setup), &t, y, y + work->n}};
+        Variables variables = workspace_variables(work, &t, y);
         for (size_t i = 0; i < order.count; i++) {
             Node node = graph->nodes[order.items[i]];
             bool vanishes = node.op == OP_MUL && (values[node.a] == 0 || values[node.b] == 0);

@@ -2,23 +2,23 @@
 #include <strings.h>
 
 #include "core/algebra/calculus.h"
-#include "core/language/parser.h"
+#include "core/language/elaboration.h"
 
 enum { MOST_ARGUMENTS = 8 };
 
 typedef struct {
-    const struct Function *function;
+    const Builtin *function;
     Value arguments[MOST_ARGUMENTS];
     size_t count;
     SourceSpan place;
 } Call;
 
-typedef struct Function {
+struct Builtin {
     const char *name;
     Value (*apply)(Parser *parser, const Call *call);
     Op op;
     size_t least, most; /* arguments */
-} Function;
+};
 
 static Value apply_op(Parser *parser, const Call *call, Dimension dimension)
 {
@@ -43,6 +43,46 @@ static Value apply_sqrt(Parser *parser, const Call *call)
     Value root = apply_op(parser, call, dimension_times(dimension_none, x.dimension, 0.5));
     root.has_unit = x.has_unit;
     return root;
+}
+
+static Value apply_cbrt(Parser *parser, const Call *call)
+{
+    Value x = call->arguments[0];
+    Value root = apply_op(parser, call, dimension_times(dimension_none, x.dimension, 1.0 / 3));
+    root.has_unit = x.has_unit;
+    return root;
+}
+
+/* 1 from 0 on. */
+static Value apply_step(Parser *parser, const Call *call)
+{
+    Value x = call->arguments[0];
+    need_scalar(parser, x, "the argument of step");
+    Expr on = graph_where(parser->graph, graph_at_least_zero(parser->graph, x.parts[0]), EXPR_ONE);
+    Value value = value_scalar(on, dimension_none, call->place);
+    value.bare = x.bare;
+    return value_checked(parser, OP_SIGN, x.parts[0], value);
+}
+
+/* x - p floor(x/p), which has the sign of p. */
+static Value apply_mod(Parser *parser, const Call *call)
+{
+    Value x = call->arguments[0];
+    Value period = call->arguments[1];
+    need_scalar(parser, x, "an argument of mod");
+    Expr turns = graph_unary(parser->graph, OP_FLOOR, value_divide(parser, x, period).parts[0]);
+    Value whole = value_multiply(parser, period, value_scalar(turns, dimension_none, period.place));
+    whole.bare = x.bare && period.bare;
+    whole.angle = period.angle;
+    if (period.bare)
+        whole.dimension = x.dimension;
+    return value_add(parser, x, value_negate(parser, whole));
+}
+
+static Value apply_hypot(Parser *parser, const Call *call)
+{
+    return value_length(parser, value_vector(parser, call->arguments, call->count, call->place),
+                        call->place);
 }
 
 static Value apply_sign(Parser *parser, const Call *call)
@@ -98,14 +138,14 @@ static Value apply_diff(Parser *parser, const Call *call)
     Value x = call->arguments[1];
     Node variable = parser->graph->nodes[x.parts[0]];
     if (x.size > 1 || variable.op != OP_VARIABLE ||
-        !(variable.uses & (USES_COORDINATE | USES_RATE)))
+        !(variable.uses & (USES_COORDINATE | USES_RATE | USES_VAR)))
         refuse(parser, x.place,
                "diff takes a partial derivative by a coordinate or a rate, which '%s' is not; for "
                "a time derivative, write (%s)'",
                spell(parser, x.place), spell(parser, f.place));
     for (size_t i = 0; i < f.size; i++)
-        if (graph_uses(parser->graph, f.parts[i], USES_MULTIPLIER))
-            refuse(parser, f.place, "a multiplier cannot be differentiated");
+        if (graph_uses(parser->graph, f.parts[i], USES_MULTIPLIER | USES_ACCELERATION))
+            refuse(parser, f.place, "a multiplier or an acceleration cannot be differentiated");
     Value slope = {.size = f.size,
                    .dimension = dimension_times(f.dimension, x.dimension, -1),
                    .has_unit = f.has_unit || x.has_unit,
@@ -115,7 +155,7 @@ static Value apply_diff(Parser *parser, const Call *call)
     return slope;
 }
 
-static const Function functions[] = {
+static const Builtin functions[] = {
     {"sin", apply_pure, OP_SIN, 1, 1},
     {"cos", apply_pure, OP_COS, 1, 1},
     {"tan", apply_pure, OP_TAN, 1, 1},
@@ -134,6 +174,12 @@ static const Function functions[] = {
     {"sqrt", apply_sqrt, OP_SQRT, 1, 1},
     {"abs", apply_abs, OP_ABS, 1, 1},
     {"sign", apply_sign, OP_SIGN, 1, 1},
+    {"erf", apply_pure, OP_ERF, 1, 1},
+    {"cbrt", apply_cbrt, OP_CBRT, 1, 1},
+    {"floor", apply_pure, OP_FLOOR, 1, 1},
+    {"step", apply_step, OP_WHERE, 1, 1},
+    {"mod", apply_mod, OP_FLOOR, 2, 2},
+    {"hypot", apply_hypot, OP_SQRT, 2, VECTOR_MOST_PARTS},
     {"atan2", apply_comparing, OP_ATAN2, 2, 2},
     {"min", apply_comparing, OP_MIN, 2, MOST_ARGUMENTS},
     {"max", apply_comparing, OP_MAX, 2, MOST_ARGUMENTS},
@@ -142,7 +188,7 @@ static const Function functions[] = {
     {"diff", apply_diff, OP_DIV, 2, 2},
 };
 
-static const Function *find_function(const char *name)
+const Builtin *find_builtin(const char *name)
 {
     for (size_t i = 0; i < COUNT(functions); i++)
         if (strcasecmp(functions[i].name, name) == 0)
@@ -150,53 +196,28 @@ static const Function *find_function(const char *name)
     return NULL;
 }
 
-bool is_function(const char *name)
-{
-    return find_function(name) != NULL;
-}
-
-const char *function_name(size_t index)
+const char *builtin_name(size_t index)
 {
     return index < COUNT(functions) ? functions[index].name : NULL;
 }
 
-static void refuse_missing_brackets(Parser *parser, const Token *name)
+void check_argument_count(Parser *parser, const Syntax *call)
 {
-    const Token *next = parser->token;
-    bool simple = next->kind == TOKEN_NAME || next->kind == TOKEN_NUMBER;
-    refuse(parser, name->place, "%s needs brackets around its argument: write %s(%s)", name->text,
-           spell(parser, place_since(parser, name)), simple ? spell(parser, next->place) : "...");
+    const Builtin *function = call->builtin;
+    if (call->count >= function->least && call->count <= function->most)
+        return;
+    const char *wanted = function->most == 1   ? "one argument"
+                         : function->most == 2 ? "two arguments"
+                         : function->most == 3 ? "two or three arguments"
+                                               : "two to eight arguments";
+    advise_on_commas(parser, refuse(parser, call->place, "%s takes %s, not %zu", function->name,
+                                    wanted, call->count));
 }
 
-/* call = name ["^" number] "(" expression {"," expression} ")" */
-Value parse_call(Parser *parser, const Token *name)
+Value elaborate_builtin(Parser *parser, const Syntax *syntax)
 {
-    const Function *function = find_function(name->text);
-    const Token *power = NULL;
-    if (take_if(parser, '^')) {
-        if (parser->token->kind != TOKEN_NUMBER)
-            refuse(parser, name->place,
-                   "this power of %s has two readings: write %s(x)^n for a power, or asin, acos or "
-                   "atan for an inverse",
-                   name->text, name->text);
-        power = take(parser);
-    }
-    if (parser->token->kind != '(')
-        refuse_missing_brackets(parser, name);
-
-    Call call = {.function = function};
-    call.count = parse_arguments(parser, call.arguments, MOST_ARGUMENTS);
-    call.place = place_since(parser, name);
-    if (call.count < function->least || call.count > function->most) {
-        const char *wanted = function->most == 1   ? "one argument"
-                             : function->most == 2 ? "two arguments"
-                                                   : "two to eight arguments";
-        advise_on_commas(parser, refuse(parser, call.place, "%s takes %s, not %zu", function->name,
-                                        wanted, call.count));
-    }
-    if (parser->failed)
-        return value_number(parser, 0, call.place);
-    Value value = function->apply(parser, &call);
-    return power ? value_power(parser, value, value_number(parser, power->number, power->place))
-                 : value;
+    Call call = {.function = syntax->builtin, .place = syntax->place};
+    for (const Syntax *argument = syntax->first; argument; argument = argument->next)
+        call.arguments[call.count++] = elaborate(parser, argument);
+    return parser->failed ? value_number(parser, 0, call.place) : call.function->apply(parser, &call);
 }
