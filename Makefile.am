@@ -1,7 +1,7 @@
 # One build for the whole tree. Each folder's files.am adds to the lists that start here.
 
 # Contraction is off so that every evaluator rounds alike; see src/README.
-language_flags = -std=c11 -ffp-contract=off -fno-math-errno -pthread
+language_flags = -std=c11 -ffp-contract=off -fno-math-errno -pthread $(precision_flags)
 warning_flags = -Wall -Wextra $(WERROR)
 strict_flags = -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wwrite-strings -Wcast-qual -Wformat=2 -Wvla -Wundef

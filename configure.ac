@@ -7,6 +7,7 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
 AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
@@ -18,6 +19,26 @@ AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are needed])])
 AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is needed])])
 AC_CHECK_FUNCS([memfd_create sched_getaffinity])
+
+AC_CHECK_MEMBER([struct stat.st_mtimespec],
+  [AC_DEFINE([st_mtim], [st_mtimespec], [Define to the name of a file's time on macOS.])],
+  [], [[#include <sys/stat.h>]])
+
+# Every evaluator must round alike, which the x87's wider registers do not.
+AC_MSG_CHECKING([how to keep arithmetic in double precision])
+plain_CFLAGS=$CFLAGS
+precision_flags=unknown
+for flags in '' '-msse2 -mfpmath=sse'; do
+  CFLAGS="$plain_CFLAGS $flags"
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <math.h>
+      _Static_assert(sizeof(double_t) == sizeof(double), "excess precision");]])],
+    [precision_flags=$flags; break])
+done
+CFLAGS=$plain_CFLAGS
+AC_MSG_RESULT([${precision_flags:-nothing needed}])
+AS_IF([test "$precision_flags" = unknown],
+  [AC_MSG_ERROR([doubles with no excess precision are needed (on x86: SSE2)])])
+AC_SUBST([precision_flags])
 
 PKG_CHECK_MODULES([CURSES], [ncursesw], [],
   [AC_CHECK_LIB([ncursesw], [setcchar], [CURSES_LIBS=-lncursesw],
