@@ -1,6 +1,7 @@
 #include "cli/answer.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/progress.h"
@@ -8,8 +9,16 @@
 
 enum { SLICE = 10000000, MOST_NOTES = 10 };
 
+/* A sweep's doubts of one kind, which wait for its end. */
+typedef struct {
+    size_t count;
+    Error first;
+    double latest[SWEEP_RANGE_LIMIT];
+} Gathered;
+
 typedef struct {
     const ParameterGrid *grid;
+    bool points_are_searches; /* along the grid's last range */
     Table *table;
     Chart *chart;
     Output output;
@@ -19,10 +28,7 @@ typedef struct {
     Text row;
     bool too_many_rows; /* for a chart */
     size_t counts[TASK_FAILED + 1];
-    struct {
-        size_t count;
-        Error first;
-    } gathered[ERROR_KIND_COUNT]; /* a sweep's doubts, which wait for its end */
+    Gathered gathered[ERROR_KIND_COUNT];
 } Writer;
 
 static void format_row(const void *context, const double *swept, const double *row, Text *out)
@@ -68,24 +74,42 @@ static void make_way(Writer *writer)
     progress_hide(&writer->progress);
 }
 
+/* Counts a point once, though a search may have several notes of it. True for the very first. */
+static bool gather(Writer *writer, const double *swept, ErrorKind kind)
+{
+    Gathered *gathered = &writer->gathered[kind];
+    size_t bytes = (writer->grid->count - writer->points_are_searches) * sizeof *swept;
+    if (gathered->count > 0 && memcmp(gathered->latest, swept, bytes) == 0)
+        return false;
+    memcpy(gathered->latest, swept, bytes);
+    return gathered->count++ == 0;
+}
+
 static void note_point(void *context, const double *swept, TaskState state, const Error *note)
 {
     Writer *writer = context;
-    bool gathers = note->kind == ERROR_DOUBT || note->kind == ERROR_LEDGER;
-    if (gathers ? writer->gathered[note->kind].count++ > 0 : ++writer->counts[state] > MOST_NOTES)
+    bool is_alone = writer->points_are_searches && writer->grid->count == 1;
+    bool gathers = !is_alone && (note->kind == ERROR_DOUBT || note->kind == ERROR_LEDGER);
+    if (gathers ? !gather(writer, swept, note->kind)
+                : ++writer->counts[state] > MOST_NOTES && !(is_alone && state == TASK_FAILED))
         return;
     Error placed;
-    error_set(&placed, "at");
-    for (size_t i = 0; i < writer->grid->count; i++)
-        error_append(&placed, " %s=%s", table_column(writer->table, i)->name,
+    error_set(&placed, "%s", "");
+    for (size_t i = 0; i < writer->grid->count && !isnan(swept[i]); i++)
+        error_append(&placed, "%s %s=%s", i ? "" : "at", table_column(writer->table, i)->name,
                      number_brief(swept[i], 10).text);
-    error_append(&placed, ": %s", note->message);
+    error_append(&placed, "%s%s", placed.message[0] ? ": " : "", note->message);
     if (gathers) {
         writer->gathered[note->kind].first = placed;
         return;
     }
     make_way(writer);
-    report_note(&placed);
+    if (is_alone && state == TASK_FAILED)
+        report(STATUS_FAILED, &placed);
+    else if (note->kind == ERROR_LEDGER)
+        report_warnings(&(Warnings){&placed, 1, 1});
+    else
+        report_note(&placed);
 }
 
 static void report_gathered(const Writer *writer, size_t points)
@@ -112,19 +136,24 @@ static void write_chart(Writer *writer, const Options *options)
     text_destroy(&picture);
 }
 
-static Status run_sweep(Writer *writer, const Options *options, const Instrument *instrument,
+static Status run_sweep(Writer *writer, const Options *options, const Question *question,
                         const Sim *prototype)
 {
     const ParameterGrid *grid = writer->grid;
     SweepClient client = {writer, format_row, write_rows, note_point, go_on};
     Error error;
-    bool ran =
-        sweep_run(prototype, instrument, grid, options_stepping(options).threads, client, &error);
+    const Instrument *instrument = &question->instrument;
+    size_t threads = options_stepping(options).threads;
+    bool ran = question->searches ? search_run(prototype, instrument, grid, question->search,
+                                               threads, client, &error)
+                                  : sweep_run(prototype, instrument, grid, threads, client, &error);
     write_chart(writer, options);
     make_way(writer);
     if (!ran)
         return report(STATUS_FAILED, &error);
-    size_t points = parameter_grid_points(grid);
+    ParameterGrid swept = *grid;
+    swept.count -= question->searches;
+    size_t points = parameter_grid_points(&swept);
     report_gathered(writer, points);
     size_t failed = writer->counts[TASK_FAILED];
     if (writer->counts[TASK_STOPPED] > MOST_NOTES)
@@ -132,7 +161,11 @@ static Status run_sweep(Writer *writer, const Options *options, const Instrument
                     writer->counts[TASK_STOPPED], points);
     writer->answered &= failed < points;
     if (failed == points)
-        return report_text(STATUS_FAILED, "every point of the sweep failed");
+        return swept.count == 0 ? STATUS_FAILED
+                                : report_text(STATUS_FAILED, "every point of the sweep failed");
+    if (writer->counts[TASK_DONE] > MOST_NOTES)
+        report_text(STATUS_OK, "note: %zu more notes are left out",
+                    writer->counts[TASK_DONE] - MOST_NOTES);
     if (failed > MOST_NOTES)
         report_text(STATUS_OK, "note: %zu of the %zu points failed", failed, points);
     return STATUS_OK;
@@ -174,21 +207,20 @@ static Status run_alone(Writer *writer, const Options *options, const Instrument
     return status;
 }
 
-Status answer(const Options *options, const Instrument *instrument, const ParameterGrid *grid,
-              Sim *sim, Table *table, Chart *chart)
+Status answer(const Options *options, Question *question, Sim *sim, Chart *chart)
 {
-    Writer writer = {.grid = grid, .table = table, .chart = chart};
+    Writer writer = {&question->grid, question->searches, &question->table, .chart = chart};
     Status status = output_open(&writer.output, options);
     if (status != STATUS_OK)
         return status;
     writer.progress = progress_begin();
     writer.shares_terminal = console_is_terminal(writer.output.file.descriptor);
     if (!chart) {
-        table_write_header(table, &writer.row);
+        table_write_header(writer.table, &writer.row);
         output_write(&writer.output, text_string(&writer.row), writer.row.length);
     }
-    status = grid->count > 0 ? run_sweep(&writer, options, instrument, sim)
-                             : run_alone(&writer, options, instrument, sim);
+    status = question->grid.count > 0 ? run_sweep(&writer, options, question, sim)
+                                      : run_alone(&writer, options, &question->instrument, sim);
     if (writer.too_many_rows)
         status = report_text(STATUS_FAILED, "the rows are past the limit of %d MiB for a plot",
                              CHART_BYTE_LIMIT >> 20);

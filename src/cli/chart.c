@@ -9,7 +9,7 @@
 #include "draw/must.h"
 #include "draw/plot/plot.h"
 
-enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 12 };
+enum { PROMPT_ROWS = 2, LEAST_PANEL_ROWS = 7, FEW_POINTS = 12, LIST_CELLS = 128 };
 
 static const Column *column_of(const Chart *chart, size_t column)
 {
@@ -30,6 +30,8 @@ static Series series_of(const Chart *chart, size_t y, size_t first, size_t end)
 static Axis span_of(const Chart *chart, size_t column)
 {
     Axis axis = axis_of_column(column_of(chart, column));
+    const Range *range = column < chart->grid->count ? &chart->grid->ranges[column] : NULL;
+    axis.log = range && range->log && range->from > 0;
     for (size_t row = 0; row < table_row_count(chart->table); row++)
         axis_include(&axis, row_of(chart, row)[column]);
     return axis;
@@ -152,25 +154,47 @@ static Axis axis_of_sweep(const Chart *chart, size_t index)
 {
     const Range *range = &chart->grid->ranges[index];
     Axis axis = axis_of_column(column_of(chart, index));
+    axis.log = range->log && range->from > 0;
     axis_include(&axis, range->from);
     axis_include(&axis, range->to);
     return axis;
 }
 
-static size_t place_in(const Range *range, size_t index)
+static bool is_even(const Range *range)
 {
-    return range->from <= range->to ? index : range->count - 1 - index;
+    return !range->list && !(range->log && range->from < 0);
+}
+
+static size_t cells_along(const Range *range)
+{
+    return is_even(range) ? range->count : LIST_CELLS;
+}
+
+/* The value of the range that a cell of the map shows: for an uneven one, the nearest. */
+static size_t index_at(const Range *range, size_t cell)
+{
+    if (is_even(range))
+        return range->from <= range->to ? cell : range->count - 1 - cell;
+    double place = fmin(range->from, range->to) +
+                   fabs(range->to - range->from) * (double)cell / (LIST_CELLS - 1);
+    size_t nearest = 0;
+    for (size_t i = 1; i < range->count; i++)
+        if (fabs(range_value(range, i) - place) < fabs(range_value(range, nearest) - place))
+            nearest = i;
+    return nearest;
 }
 
 void chart_map(const Chart *chart, const Canvas *canvas)
 {
     const Range *across = &chart->grid->ranges[0];
     const Range *up = across + 1;
-    size_t count = across->count * up->count;
+    size_t rows = cells_along(up);
+    size_t count = cells_along(across) * rows;
     double *values = must(array_new(count, sizeof *values));
-    for (size_t i = 0; i < count; i++)
-        values[place_in(across, i / up->count) * up->count + place_in(up, i % up->count)] =
-            i < table_row_count(chart->table) ? row_of(chart, i)[chart->ys[0]] : NAN;
+    for (size_t i = 0; i < count; i++) {
+        size_t row = index_at(across, i / rows) * up->count + index_at(up, i % rows);
+        values[i] = row < table_row_count(chart->table) ? row_of(chart, row)[chart->ys[0]] : NAN;
+    }
     Axis z = span_of(chart, chart->ys[0]);
     z.log = wants_log(values, count, z);
     if (z.log) {
@@ -179,7 +203,7 @@ void chart_map(const Chart *chart, const Canvas *canvas)
             values[i] = values[i] < z.low ? z.low : values[i];
     }
     plot_map(canvas, axis_of_sweep(chart, 0), axis_of_sweep(chart, 1), z,
-             (Grid){values, across->count, up->count, chart->low_stands_out});
+             (Grid){values, cells_along(across), rows, chart->low_stands_out});
     free(values);
 }
 

@@ -32,9 +32,6 @@ void chart_choose(Chart *chart, ChartPainter *paint, size_t x, size_t y);
 /* For a command with one row for each point: its column `answer` along one sweep, or over two. */
 bool chart_choose_by_sweeps(Chart *chart, size_t answer, const Options *options, Error *error);
 
-/* Puts the columns of --x and --y in place of those that the command chose. */
-bool chart_read_axes(Chart *chart, const char *x, const char *ys, Error *error);
-
 /* Adds the picture as lines of text, to suit the descriptor that they are for. */
 void chart_format(const Chart *chart, const Options *options, int descriptor, Text *out);
 

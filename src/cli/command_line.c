@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "cli/command.h"
+#include "cli/ranges.h"
 #include "core/base/spelling.h"
 #include "core/base/utf8.h"
 #include "core/system/catalogue.h"
@@ -110,9 +111,9 @@ static bool sort_operand(Parser *parser, const char *word)
     Options *options = parser->options;
     if (word[0] == '=')
         return error_set(parser->error, "a setting is one word, NAME=VALUE, with no spaces");
-    bool added = !is_setting(word)   ? LIST_ADD(parser->operands, word)
-                 : strchr(word, ':') ? LIST_ADD(options->sweeps, word)
-                                     : LIST_ADD(options->settings, word);
+    bool added = !is_setting(word) ? LIST_ADD(parser->operands, word)
+                 : is_range(word)  ? LIST_ADD(options->sweeps, word)
+                                   : LIST_ADD(options->settings, word);
     return added || error_no_memory(parser->error);
 }
 

@@ -56,7 +56,9 @@ static void add_command_help(Text *out, const Command *command)
                 command_takes_settings(command) ? " [NAME=VALUE]..." : "");
     add_paragraph(out, command->details);
     if (command->sweeps)
-        text_add(out, "NAME=FROM:TO:COUNT sweeps a setting, and two sweeps make a grid.\n");
+        text_add(out,
+                 "NAME=FROM:TO:COUNT, NAME=FROM:TO:COUNT:log or NAME=A,B,C sweeps a setting, and\n"
+                 "two sweeps make a grid.\n");
     text_add(out, "\nOptions:\n");
     add_options(out, command->options);
     text_printf(out, "\nExample:\n  pendula %s\n", command->example);

@@ -4,12 +4,9 @@
 #include <stdlib.h>
 
 #include "cli/answer.h"
+#include "cli/chart_plan.h"
 #include "cli/ranges.h"
 #include "draw/must.h"
-
-const Option option_x = {"x", "NAME", .help = "the column to plot across"};
-const Option option_y = {"y", "NAME,...",
-                         .help = "the columns to plot upwards, or to shade a map by"};
 
 /* NULL if that point cannot start. The threads of a sweep go to its points, one each. */
 static Sim *start_point(const Options *options, const System *system, const Setup *setup,
@@ -47,76 +44,46 @@ static Status start_sweep(const Options *options, const System *system, const Se
     return report(blame_for_start(system, &error), &error);
 }
 
-static bool has_same_columns(const Instrument *instrument, const Task *first, const Sim *last,
-                             Error *error)
+static bool has_same_columns(const Question *question, const Sim *last, Error *error)
 {
-    Task *task = task_new(instrument, last, (RowSink){0}, error);
-    bool same = !task || table_width(&task->table) == table_width(&first->table);
+    Task *task = task_new(&question->instrument, last, (RowSink){0}, error);
+    bool same = !task || question->grid.count + table_width(task_table(task)) ==
+                             table_width(&question->table) + question->unshown;
     task_free(task);
     return same || error_set(error, "this sweep changes the columns, so its rows cannot share "
-                                    "a table; period, lyapunov and escape can sweep it");
+                                    "a table; name some with --columns");
 }
 
-/* The swept values, then the instrument's columns. */
-static Table head_table(const ParameterGrid *grid, const Sim *sim, const Task *sample)
-{
-    Table table = {0};
-    Text name = {0};
-    for (size_t i = 0; i < grid->count; i++) {
-        SettingKey key = grid->ranges[i].key;
-        text_clear(&name);
-        setup_key_name(sim_setup(sim), key, &name);
-        Unit unit = sim_system(sim)->model->settings.items[key.setting].unit;
-        must_succeed(table_add_column(&table, text_string(&name), unit));
-    }
-    text_destroy(&name);
-    for (size_t i = 0; i < table_width(&sample->table); i++)
-        must_succeed(table_add_heading(&table, sample->table.headings.items[i]));
-    return table;
-}
-
-static bool plan_chart(Chart *chart, const Options *options, const Measurement *measurement,
-                       Error *error)
-{
-    const char *x = options_value(options, &option_x).text;
-    const char *ys = options_value(options, &option_y).text;
-    chart->is_chosen = x || ys;
-    return measurement->choose_chart(chart, options, error) && chart_read_axes(chart, x, ys, error);
-}
-
-static Status tabulate(const Options *options, const Measurement *measurement,
-                       const ParameterGrid *grid, Sim *ends[2])
+static Status tabulate(const Options *options, const Measurement *measurement, Question *question,
+                       Sim *ends[2])
 {
     Error error;
     Sim *sim = ends[0];
-    const Instrument *instrument = &measurement->instrument;
-    if (!instrument_suits(instrument, sim, &error))
+    if (!instrument_suits(&question->instrument, sim, &error))
         return report(STATUS_FAILED, &error);
-    instrument_tune(instrument, grid->count > 1, sim);
+    instrument_tune(&question->instrument, question->grid.count > 1 && !question->searches, sim);
     for (size_t i = 0; measurement->inspect && i < 2 && ends[i]; i++)
         measurement->inspect(measurement->context, ends[i]);
-    Task *sample = task_new(instrument, sim, (RowSink){0}, &error);
-    if (!sample)
-        return report(STATUS_USAGE, &error);
 
-    Table table = head_table(grid, sim, sample);
-    Chart chart = {&table, grid, .sim = sim};
+    Chart chart = {&question->table, &question->grid, .sim = sim};
     bool plots = options_have(options, &option_plot);
-    bool sound = (!ends[1] || has_same_columns(instrument, sample, ends[1], &error)) &&
-                 (!plots || plan_chart(&chart, options, measurement, &error));
-    Status status = sound ? answer(options, instrument, grid, sim, &table, plots ? &chart : NULL)
-                          : report(STATUS_USAGE, &error);
-    table_destroy(&table);
-    task_free(sample);
-    return status;
+    if (!question_choose_columns(question, options, sim, &error) ||
+        (ends[1] && !has_same_columns(question, ends[1], &error)) ||
+        (plots && !chart_plan(&chart, question, options, measurement, &error)))
+        return report(STATUS_USAGE, &error);
+    if (question->doubles_a_name && !plots)
+        report_text(STATUS_OK, "note: a swept start has the name of a later column, and a reader "
+                               "may take the wrong one; with --columns the start is NAME_start");
+    return answer(options, question, sim, plots ? &chart : NULL);
 }
 
 static Status read_sweeps(const Options *options, const System *system, const Setup *setup,
-                          ParameterGrid *grid)
+                          Question *question)
 {
     Error error;
     Warnings warnings = {0};
-    bool read = ranges_read(options, system->model, setup, grid, &warnings, &error);
+    bool read = ranges_read(options, question->searches, system->model, setup, &question->arena,
+                            &question->grid, &warnings, &error);
     report_warnings(&warnings);
     free(warnings.items);
     return read ? STATUS_OK : report(STATUS_USAGE, &error);
@@ -124,25 +91,23 @@ static Status read_sweeps(const Options *options, const System *system, const Se
 
 Status measure(const Options *options, Measurement measurement)
 {
-    bool shapes_plot = options_have(options, &option_x) || options_have(options, &option_y) ||
-                       options_have(options, &option_size);
-    if (shapes_plot && !options_have(options, &option_plot))
-        return report_text(STATUS_USAGE, "--x, --y and --size shape a plot: add --plot");
-    measurement.instrument.time = options_value(options, &option_time).duration;
-    measurement.instrument.skip = options_value(options, &option_skip).duration;
+    Error error;
+    Question question = {0};
+    if (!question_read(&question, options, &measurement, &error))
+        return report(STATUS_USAGE, &error);
     System *system;
     Setup *setup;
     Status status = load_system(options, &system, &setup);
     if (status != STATUS_OK)
         return status;
-    ParameterGrid grid;
     Sim *ends[2] = {NULL, NULL};
-    status = read_sweeps(options, system, setup, &grid);
+    status = read_sweeps(options, system, setup, &question);
     if (status == STATUS_OK)
-        status = grid.count > 0 ? start_sweep(options, system, setup, &grid, ends)
-                                : start_sim(options, system, setup, &ends[0]);
+        status = question.grid.count > 0 ? start_sweep(options, system, setup, &question.grid, ends)
+                                         : start_sim(options, system, setup, &ends[0]);
     if (status == STATUS_OK)
-        status = tabulate(options, &measurement, &grid, ends);
+        status = tabulate(options, &measurement, &question, ends);
+    question_destroy(&question);
     sim_free(ends[0]);
     sim_free(ends[1]);
     setup_free(setup);

@@ -4,9 +4,12 @@
 #include "cli/chart.h"
 #include "cli/command.h"
 
-extern const Option option_x, option_y;
+extern const Option option_columns, option_last, option_x, option_y;
+extern const Option option_solve, option_maximize, option_minimize, option_threshold;
 #define TABLE_OPTIONS                                                                              \
-    STEPPING_OPTIONS, OUTPUT_OPTIONS, &option_plot, &option_x, &option_y, &option_size, LOOK_OPTIONS
+    &option_columns, &option_last, &option_solve, &option_maximize, &option_minimize,              \
+        &option_threshold, STEPPING_OPTIONS, OUTPUT_OPTIONS, &option_plot, &option_x, &option_y,   \
+        &option_size, LOOK_OPTIONS
 #define TIMED_OPTIONS &option_time, &option_skip, TABLE_OPTIONS
 
 typedef struct {
@@ -18,6 +21,12 @@ typedef struct {
     /* Optional: looks at a sim from each end of a sweep, before the columns are settled. */
     void (*inspect)(void *context, Sim *sim);
     void *context;
+
+    bool searches_last_row; /* of each run, in place of the first */
+    const char *may_vanish; /* the column that --threshold is about; NULL if there is none */
 } Measurement;
 
 Status measure(const Options *options, Measurement measurement);
+
+/* Whether the options ask to solve for a setting. */
+bool measure_searches(const Options *options);

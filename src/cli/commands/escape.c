@@ -13,7 +13,7 @@ static Status run(const Options *options)
 {
     Instrument instrument = {&instrument_escape,
                              .condition = options_value(options, &option_when).text};
-    return measure(options, (Measurement){instrument, .choose_chart = choose_chart});
+    return measure(options, (Measurement){instrument, choose_chart, .may_vanish = "t"});
 }
 
 const Command command_escape = {

@@ -44,7 +44,8 @@ static Status run(const Options *options)
 {
     ModesOptions own = {0};
     Instrument instrument = {&instrument_modes, .options = &own};
-    return measure(options, (Measurement){instrument, choose_chart, inspect, &own});
+    return measure(options,
+                   (Measurement){instrument, choose_chart, inspect, &own, .may_vanish = "omega"});
 }
 
 const Command command_modes = {

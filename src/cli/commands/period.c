@@ -11,7 +11,7 @@ static bool choose_chart(Chart *chart, const Options *options, Error *error)
 static Status run(const Options *options)
 {
     Instrument instrument = {&instrument_period, .of = options_value(options, &option_of).text};
-    return measure(options, (Measurement){instrument, .choose_chart = choose_chart});
+    return measure(options, (Measurement){instrument, choose_chart, .may_vanish = "period"});
 }
 
 const Command command_period = {

@@ -20,7 +20,7 @@ static Status run(const Options *options)
 {
     Instrument instrument = {&instrument_trajectory,
                              .every = options_value(options, &option_every).duration};
-    return measure(options, (Measurement){instrument, .choose_chart = choose_chart});
+    return measure(options, (Measurement){instrument, choose_chart, .searches_last_row = true});
 }
 
 const Command command_run = {

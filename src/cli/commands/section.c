@@ -62,7 +62,7 @@ static Status run(const Options *options)
     Instrument instrument = {&instrument_section,
                              .every = options_value(options, &option_strobe).duration,
                              .condition = options_value(options, &option_at).text};
-    return measure(options, (Measurement){instrument, .choose_chart = choose_chart});
+    return measure(options, (Measurement){instrument, choose_chart, .may_vanish = "t"});
 }
 
 const Command command_section = {

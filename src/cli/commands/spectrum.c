@@ -28,10 +28,12 @@ static bool choose_chart(Chart *chart, const Options *options, Error *error)
 
 static Status run(const Options *options)
 {
-    /* A plot shows the whole of one spectrum, or the peaks along a sweep. */
+    /* A plot shows the whole of one spectrum, or the peaks along a sweep. A search is about the
+     * strongest peak. */
     SpectrumOptions own = {.peaks = options_have(options, &option_plot)
                                         ? options->sweeps.count > 0
-                                        : options_have(options, &option_peaks)};
+                                        : options_have(options, &option_peaks) ||
+                                              measure_searches(options)};
     Instrument instrument = {&instrument_spectrum,
                              .every = options_value(options, &option_every).duration,
                              .of = options_value(options, &option_of).text, .options = &own};

@@ -1,6 +1,7 @@
 #include "core/base/csv.h"
 
 #include <math.h>
+#include <string.h>
 
 static void end_cell(Text *out, size_t column, size_t width)
 {
@@ -9,7 +10,17 @@ static void end_cell(Text *out, size_t column, size_t width)
 
 void csv_add_word(Text *out, const char *word, size_t column, size_t width)
 {
-    text_add_harmless(out, word);
+    Text harmless = {0};
+    text_add_harmless(&harmless, word);
+    bool quoted = strpbrk(word, ",\"") != NULL;
+    text_add(out, quoted ? "\"" : "");
+    for (size_t i = 0; i < harmless.length; i++) {
+        text_add_bytes(out, &harmless.bytes[i], 1);
+        text_add(out, harmless.bytes[i] == '"' ? "\"" : "");
+    }
+    text_add(out, quoted ? "\"" : "");
+    out->failed |= harmless.failed;
+    text_destroy(&harmless);
     end_cell(out, column, width);
 }
 

@@ -1,4 +1,4 @@
-/* Tables as CSV. A name or a word holds only letters, digits and underscores, so none is quoted. */
+/* Tables as CSV. A word is quoted if it holds a comma or a quotation mark. */
 #pragma once
 
 #include "core/base/text.h"

@@ -3,6 +3,9 @@
 
 #include "core/measure/instrument.h"
 
+/* A search for a threshold closes on the end of the time to within this share. */
+static const double LAST_MOMENT = 1e-6;
+
 static bool create(Task *task, const Sim *sim, Error *error)
 {
     if (!task->instrument.condition)
@@ -23,12 +26,17 @@ static void conclude(Task *task)
     if (task->request.outcome == SIM_REACHED)
         error_set(&task->note, "'%s' never held up to t = %g", task->instrument.condition,
                   task->until);
+    else if (time > task->until * (1 - LAST_MOMENT))
+        task_doubt(task,
+                   "'%s' comes true just as the time runs out, so what is found depends on --time",
+                   task->instrument.condition);
 }
 
 const InstrumentKind instrument_escape = {
     .size = sizeof(Task),
     .span = 100,
     .map_tolerance = 1e-6,
+    .instants = true,
     .create = create,
     .begin = begin,
     .resume = task_finish,

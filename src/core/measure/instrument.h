@@ -10,6 +10,8 @@ struct InstrumentKind {
     double map_tolerance;    /* likewise, for a picture of many answers */
     bool keeps_method;       /* its rows are the motion itself, which stays with RK4 */
     const char *needs_phase; /* what it could not do without degrees; NULL if it needs none */
+    bool instants;           /* these two are as in RowSource */
+    size_t optional_columns;
 
     /* Adds the headings, and whatever else lasts from one start to the next. */
     bool (*create)(Task *task, const Sim *sim, Error *error);

@@ -6,6 +6,7 @@
 
 #include "core/measure/cycle_detector.h"
 #include "core/measure/instrument.h"
+#include "core/measure/lag.h"
 #include "core/measure/modes.h"
 
 enum {
@@ -57,7 +58,8 @@ static bool create(Task *task, const Sim *sim, Error *error)
     return task->trigger && (timer->storage || error_no_memory(error)) &&
            task_add_column(task, "period", (Unit){"s", 1}, error) &&
            task_add_column(task, "amplitude", sim_columns(sim)[task->of].unit, error) &&
-           task_add_heading(task, motion, error);
+           task_add_heading(task, motion, error) &&
+           task_add_column(task, "lag", (Unit){"deg", M_PI / 180}, error);
 }
 
 static Mark present(const Timer *timer)
@@ -372,10 +374,23 @@ static void remark_on(Task *task, PeriodReading reading)
                   timer->detector.turns ? "turns" : "peaks");
 }
 
+static double lag_of(const Task *task, PeriodReading reading)
+{
+    const CycleDetector *detector = &((const Timer *)task)->detector;
+    if (task->instrument.selection.count == 0 || reading.motion != MOTION_SWING ||
+        reading.repeats > 1 || reading.fading || detector->count < 2)
+        return NAN;
+    const Mark *last = &detector->marks[detector->count - 1];
+    const Mark *peak = last->height > last[-1].height ? last : last - 1;
+    return lag_behind_drive(
+        task->sim, (Swing){task->of, reading.period, peak->time, peak->height - reading.amplitude});
+}
+
 static void conclude(Task *task)
 {
     PeriodReading reading = period_reading(task);
-    task_add_row(task, (double[]){reading.period, reading.amplitude, reading.motion});
+    task_add_row(
+        task, (double[]){reading.period, reading.amplitude, reading.motion, lag_of(task, reading)});
     if (task->state == TASK_DONE)
         remark_on(task, reading);
 }
@@ -385,6 +400,7 @@ const InstrumentKind instrument_period = {
     .size = sizeof(Timer),
     .span = INFINITY,
     .tolerance = 1e-14,
+    .optional_columns = 1,
     .create = create,
     .begin = begin,
     .resume = resume,

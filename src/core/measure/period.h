@@ -1,5 +1,6 @@
-/* Times the motion of the column `of`. One row: period, amplitude, motion. With no `time` it goes
- * on until the motion repeats, dies away, or has had long enough to do either. */
+/* Times the motion of the column `of`. One row: period, amplitude, motion and, if it is chosen,
+ * lag. With no `time` it goes on until the motion repeats, dies away, or has had long enough to do
+ * either. */
 #pragma once
 
 #include "core/measure/task.h"

@@ -79,6 +79,18 @@ static bool find_column(Task *task, const Sim *sim, Error *error)
     return task->of != NOT_FOUND;
 }
 
+static bool add_selector(Task *task, const Sim *sim, Error *error)
+{
+    const InstrumentKind *kind = task->instrument.kind;
+    const Selection *selection = &task->instrument.selection;
+    if (selection->count == 0 && !selection->replaces && selection->rows == ROWS_ALL &&
+        kind->optional_columns == 0)
+        return true;
+    RowSource source = {&task->table, kind->optional_columns, kind->instants};
+    task->selector = selector_new(selection, sim, source, error);
+    return task->selector != NULL;
+}
+
 Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Error *error)
 {
     Task *task = calloc(1, instrument->kind->size);
@@ -90,7 +102,8 @@ Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Error
     task->sink = sink;
     task->state = TASK_DONE;
     if (instrument_suits(instrument, sim, error) && set_times(task, sim, error) &&
-        find_column(task, sim, error) && instrument->kind->create(task, sim, error))
+        find_column(task, sim, error) && instrument->kind->create(task, sim, error) &&
+        add_selector(task, sim, error))
         return task;
     task_free(task);
     return NULL;
@@ -103,9 +116,26 @@ void task_free(Task *task)
     if (task->instrument.kind->destroy)
         task->instrument.kind->destroy(task);
     trigger_free(task->trigger);
+    selector_free(task->selector);
     table_destroy(&task->table);
     arena_destroy(&task->arena);
     free(task);
+}
+
+const Table *task_table(const Task *task)
+{
+    return task->selector ? selector_table(task->selector) : &task->table;
+}
+
+bool task_gives_instants(const Task *task)
+{
+    return task->instrument.kind->instants;
+}
+
+static void pass_on(const Task *task, const double *row)
+{
+    if (row && task->sink.add)
+        task->sink.add(task->sink.context, row);
 }
 
 void task_begin(Task *task, Sim *sim)
@@ -116,6 +146,8 @@ void task_begin(Task *task, Sim *sim)
     task->note = (Error){0};
     if (task->trigger)
         trigger_reset(task->trigger);
+    if (task->selector)
+        selector_begin(task->selector, sim);
     if (set_times(task, sim, &task->note))
         task->instrument.kind->begin(task);
     else
@@ -127,6 +159,8 @@ static void conclude(Task *task, TaskState state)
     task->state = state;
     if (task->instrument.kind->conclude)
         task->instrument.kind->conclude(task);
+    if (task->selector && task->state != TASK_FAILED)
+        pass_on(task, selector_finish(task->selector));
 }
 
 void task_resume(Task *task)
@@ -134,6 +168,8 @@ void task_resume(Task *task)
     Outcome outcome = task->request.outcome;
     if (outcome == SIM_REACHED || outcome == SIM_TRIPPED) {
         task->instrument.kind->resume(task);
+        if (task->state == TASK_RUNNING && task->selector && selector_is_full(task->selector))
+            task_finish(task);
         return;
     }
     task->note = *sim_ending(task->request.sim);
@@ -207,8 +243,7 @@ bool task_is_over(const Task *task)
 void task_add_row(Task *task, const double *row)
 {
     task->row_count++;
-    if (task->sink.add)
-        task->sink.add(task->sink.context, row);
+    pass_on(task, task->selector ? selector_take(task->selector, task->sim, row) : row);
 }
 
 void task_finish(Task *task)

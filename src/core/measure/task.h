@@ -2,7 +2,7 @@
  * a time. So the same code serves a command, a live view on a budget, and a lane of an ensemble. */
 #pragma once
 
-#include "core/measure/table.h"
+#include "core/measure/selection.h"
 #include "core/sim/batch.h"
 
 /* A time in seconds, or a formula in the system's settings such as "2 pi / w". Zeroed it stands
@@ -23,6 +23,7 @@ typedef struct {
     const char *of;        /* a column; NULL for the first after t */
     const char *condition; /* as in trigger.h */
     const void *options;   /* the kind's own, if its header has a struct for them; or NULL */
+    Selection selection;
 } Instrument;
 
 /* The kinds that need no header of their own, and the rows that they give. */
@@ -47,8 +48,9 @@ typedef enum {
 typedef struct Task {
     Instrument instrument;
     RowSink sink;
-    Table table; /* the headings of its rows */
-    Arena arena; /* for whatever lives as long as the task */
+    Table table;        /* the headings of the rows that its kind makes */
+    Selector *selector; /* what they pass through; NULL if they are given as they are */
+    Arena arena;        /* for whatever lives as long as the task */
     size_t of;
     Trigger *trigger; /* may be NULL; it is reset at each start */
 
@@ -66,6 +68,10 @@ bool instrument_suits(const Instrument *instrument, const Sim *sim, Error *error
 /* For sims with the columns of this one. NULL if the instrument makes no sense there, and why. */
 Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Error *error);
 void task_free(Task *task);
+
+/* The headings of the rows that it gives; and whether they are instants, as RowSource has it. */
+const Table *task_table(const Task *task);
+bool task_gives_instants(const Task *task);
 
 /* Starts afresh from the present state of a sim, which the task borrows and will move on: give it
  * a clone of one that is on show. It may end at once. */

@@ -77,7 +77,8 @@ static void remark_on_gap(Task *task)
 static void begin_trajectory(Task *task)
 {
     set_interval((Sampler *)task, task->every > 0 ? task->every : DEFAULT_INTERVAL);
-    task_ask(task, next_time((Sampler *)task), false);
+    bool only_last = task->instrument.selection.rows == ROWS_LAST;
+    task_ask(task, only_last ? task->until : next_time((Sampler *)task), false);
 }
 
 static void resume_trajectory(Task *task)
@@ -102,6 +103,7 @@ const InstrumentKind instrument_trajectory = {
     .size = sizeof(Sampler),
     .span = 10,
     .keeps_method = true,
+    .instants = true,
     .create = create_sampler,
     .begin = begin_trajectory,
     .resume = resume_trajectory,
@@ -162,6 +164,7 @@ static void conclude_section(Task *task)
 const InstrumentKind instrument_section = {
     .size = sizeof(Sampler),
     .span = 200,
+    .instants = true,
     .create = create_section,
     .begin = begin_section,
     .resume = resume_section,

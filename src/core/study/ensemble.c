@@ -62,7 +62,7 @@ static bool equip(Ensemble *ensemble, const Sim *prototype, size_t lanes, Error 
     }
     if (!make_task(&ensemble->lanes[0], prototype, error))
         return false;
-    ensemble->row_width = table_width(&ensemble->lanes[0].task->table);
+    ensemble->row_width = table_width(task_table(ensemble->lanes[0].task));
     return true;
 }
 
@@ -111,7 +111,7 @@ static bool start_point(EnsembleLane *lane, Error *error)
     bool fits = lane->task && lane->task_columns == sim_column_count(lane->sim);
     if (!fits && !make_task(lane, lane->sim, error))
         return false;
-    if (table_width(&lane->task->table) != lane->ensemble->row_width)
+    if (table_width(task_table(lane->task)) != lane->ensemble->row_width)
         return error_set(error, "its columns differ from those of the other points");
     task_begin(lane->task, lane->sim);
     return true;

@@ -6,11 +6,13 @@
 
 enum { SWEEP_POINT_LIMIT = 16000000, SWEEP_RANGE_LIMIT = 8, SWEEP_THREAD_LIMIT = 256 };
 
-/* Evenly spaced values of a setting, both ends included. */
+/* Values of a setting, both ends included: evenly spaced, unless it says otherwise. */
 typedef struct {
     SettingKey key;
     double from, to;
     size_t count;
+    bool log;           /* spaced by equal factors */
+    const double *list; /* or these, of which `from` is the least and `to` the greatest */
 } Range;
 
 /* A value within rounding of a short decimal is that decimal. */
@@ -20,6 +22,7 @@ double range_value(const Range *range, size_t index);
 typedef struct {
     Range ranges[SWEEP_RANGE_LIMIT];
     size_t count;
+    bool zipped; /* the ranges, all of one length, vary together instead */
 } ParameterGrid;
 
 size_t parameter_grid_points(const ParameterGrid *grid);
