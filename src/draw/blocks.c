@@ -8,6 +8,9 @@
 
 enum { SIDE = 8, MOST_PAINTS = 8 };
 
+/* In samples. A sliver that only just fits would stick out from a corner like an ear. */
+enum { EDGE_HANDICAP = 3 };
+
 /* Bit 8 y + x of a mask is the sample in row y and column x. */
 #define LOWER(eighths) (~UINT64_C(0) << (SIDE * (SIDE - (eighths))))
 #define LEFT(eighths) (UINT64_C(0x0101010101010101) * ((1U << (eighths)) - 1))
@@ -137,7 +140,8 @@ static void choose_character(uint64_t mask, BlockFit *fit)
     size_t best = 0;
     bool inverted = false;
     for (size_t i = 0; i < COUNT(blocks); i++) {
-        int wrong = area_of(mask ^ blocks[i].mask), inverse_wrong = SIDE * SIDE - wrong;
+        int differing = area_of(mask ^ blocks[i].mask), handicap = i > 0 ? EDGE_HANDICAP : 0;
+        int wrong = differing + handicap, inverse_wrong = SIDE * SIDE - differing + handicap;
         if (wrong < least || inverse_wrong < least) {
             inverted = inverse_wrong < wrong;
             least = inverted ? inverse_wrong : wrong;

@@ -39,13 +39,14 @@ size_t census_next_hue(Census *census, const Shape *body)
 Census census_take(const Scene *scene, double bob_radius, double scale)
 {
     Census trial = {0};
+    bool loaded = false;
     double bobs = 0, rods = 0, length = 0;
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *shape = &scene->shapes.items[i];
         if (shape_is_body(shape))
             census_next_hue(&trial, shape);
         bobs += shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX;
-        trial.loaded |= shape->has_load;
+        loaded |= shape->has_load;
         if (shape->kind == SHAPE_ROD && !shape_is_solid(shape)) {
             rods++;
             length += shape_length(scene, shape);
@@ -53,9 +54,9 @@ Census census_take(const Scene *scene, double bob_radius, double scale)
     }
     /* A few shrink only a little, and a crowd keeps the same area in all. */
     double radius = bob_radius * fmin(pow(fmax(bobs, 1), -0.2), 2.2 / sqrt(bobs));
-    bool linked = rods + 1 >= bobs && rods > 1, crowded = trial.hues > SERIES_INKS;
+    bool linked = rods + 1 >= bobs && rods > 1, crowded = loaded || trial.hues > SERIES_INKS;
     return (Census){.crowded = crowded,
-                    .loaded = trial.loaded,
+
                     .linked = linked && bobs > 3,
                     .bob_radius =
                         linked ? fmin(radius, largest_bob * scale * length / rods) : radius,
@@ -68,7 +69,7 @@ size_t census_hue_near(const Scene *scene, size_t shape)
     Point point = shape_tip(scene, &scene->shapes.items[shape]);
     double least = INFINITY;
     size_t nearest = 0;
-    for (size_t i = 0; i < scene->shapes.count && !census.loaded; i++) {
+    for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *body = &scene->shapes.items[i];
         if (!shape_is_body(body))
             continue;

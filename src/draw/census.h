@@ -13,9 +13,9 @@ typedef struct {
 Typical census_typical(const Scene *scene);
 
 typedef struct {
-    bool crowded;      /* there are too many to tell apart, so those with no name share a hue */
-    bool loaded;       /* colour shows the loads in the links, so the bodies have none */
-    bool linked;       /* the links would show the shape without the bobs */
+    bool crowded; /* there are too many to tell apart, or colour shows loads: so those with no name
+                   * share a hue */
+    bool linked;  /* the links would show the shape without the bobs */
     double bob_radius; /* in dots: smaller where there are many, or their links are short */
 
     size_t hues; /* given out so far */

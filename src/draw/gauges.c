@@ -81,9 +81,10 @@ void gauge_angle(const Picture *picture, Point pivot, Point tip)
     enum { PIECES = 12 };
     Point link = point_subtract(tip, pivot);
     double angle = atan2(link.x, -link.y), size = picture->bob_radius;
-    double length = point_length(link) * picture->camera->scale, radius = 2.4 * size;
+    double length = point_length(link) * picture->camera->scale;
+    double radius = fmin(2.4 * size, length / 2);
     /* A link that hangs exactly straight is not one that swings. */
-    if (!has_room(picture) || !(length > radius + size) || !(fabs(angle) > 1e-9))
+    if (!has_room(picture) || !(length > 2.4 * size) || !(fabs(angle) > 1e-9))
         return;
     Vertex top = picture_see(picture, pivot), last = {{top.spot.x, top.spot.y + radius}, top.depth};
     Vertex plumb = {{top.spot.x, top.spot.y + fmin(length, 2.2 * radius)}, top.depth};

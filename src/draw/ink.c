@@ -59,7 +59,7 @@ static const Swatch palette[INK_COUNT] = {
     {137, 223, 94, OWN, 0, 0},
     {172, 215, 130, YELLOW, 0, 0},
     {202, 208, 166, RED, 0, 0},
-    {196, 196, 160, RED, 0, STYLE_BOLD},
+    {196, 203, 160, RED, 0, STYLE_BOLD},
 
     [INK_SHADE] = {61, 54, 222, BLUE, 0, 0},
     {62, 55, 221, BLUE, 0, 0},

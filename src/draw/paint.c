@@ -19,7 +19,7 @@ static const Color ramps[MATERIAL_COUNT][TONES + 1] = {
     {58, 95, 137, 180, 223, 230},
     {58, 94, 130, 173, 215, 222},
     {52, 94, 130, 166, 208, 214},
-    {52, 88, 124, 160, 196, 203},
+    {52, 88, 124, 160, 203, 210},
 };
 
 /* Greys go from the background outwards, so that they stay behind the bodies on either. */

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "core/system/point.h"
-
 /* Longer than any screen: such a part is far too enlarged for its details to matter. */
 static const double longest_detailed = 20000;
 
@@ -58,20 +56,29 @@ void part_wire(const Picture *picture, Vertex from, Vertex to, Ink ink)
     }
 }
 
+/* With eight colours a thin part would take a body's, so it stays a line. */
+static bool is_thin_part_solid(const Picture *picture)
+{
+    Look look = picture->raster->canvas.look;
+    return line_weight(picture) > 1 && look.glyphs == GLYPHS_BLOCKS && look.colors == COLORS_256;
+}
+
+/* The stretch of a ruler from `start` on, never so thin that the blocks break it up. */
+static void fill_shaft(const Picture *picture, Ruler ruler, double start, double half, Paint paint)
+{
+    half = fmax(half, 0.85);
+    Vertex corners[] = {ruler_at(ruler, start, half), ruler_at(ruler, ruler.length, half),
+                        ruler_at(ruler, ruler.length, -half), ruler_at(ruler, start, -half)};
+    raster_polygon(picture->raster, corners, COUNT(corners), paint);
+}
+
 void part_rod(const Picture *picture, Vertex from, Vertex to, Material material, Ink ink)
 {
-    Ruler ruler = ruler_between(from, to);
-    if (picture->is_shadow)
-        return;
-    if (line_weight(picture) == 1 || picture->raster->canvas.look.colors != COLORS_256 ||
-        !material_is_solid(picture->raster->canvas.look, material)) {
+    if (!is_thin_part_solid(picture))
         part_wire(picture, from, to, ink);
-        return;
-    }
-    double half = fmax(0.12 * picture->bob_radius, 0.85);
-    Vertex corners[] = {ruler_at(ruler, 0, half), ruler_at(ruler, ruler.length, half),
-                        ruler_at(ruler, ruler.length, -half), ruler_at(ruler, 0, -half)};
-    raster_polygon(picture->raster, corners, COUNT(corners), paint_of(material, TONE_SHADED));
+    else if (!picture->is_shadow)
+        fill_shaft(picture, ruler_between(from, to), 0, 0.12 * picture->bob_radius,
+                   paint_of(material, TONE_SHADED));
 }
 
 /* Cells are too coarse for a drawn zigzag, so the characters make one. */
@@ -112,14 +119,29 @@ void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink)
     picture_line(picture, last, to, ink);
 }
 
-void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *label, Ink ink)
+void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *label,
+                Material material)
 {
     Vertex tip = {head, tail.depth};
     Ruler back = ruler_between(tip, tail);
+    Ink ink = material_ink(material);
     if (!(back.length > 1.5) || picture->is_shadow)
         return;
-    if (*label)
-        raster_label(picture->raster, head, (Spot){-back.along.x, -back.along.y}, label, ink);
+    /* The label of an arrow that leaves the picture stays at the edge. */
+    Spot extent = canvas_extent(&picture->raster->canvas);
+    Spot end = {fmin(fmax(head.x, 1), extent.x - 1),
+                fmin(fmax(head.y, 1), extent.y - DOTS_DOWN - 1)};
+    if (*label && hypot(end.x - head.x, end.y - head.y) < back.length)
+        raster_label(picture->raster, end, (Spot){-back.along.x, -back.along.y}, label, ink);
+    double barb = fmin(5 + 0.6 * picture->bob_radius, back.length * 0.7);
+    if (is_thin_part_solid(picture)) {
+        Vertex corners[] = {tip, ruler_at(back, barb, 0.52 * barb), ruler_at(back, 0.72 * barb, 0),
+                            ruler_at(back, barb, -0.52 * barb)};
+        raster_polygon(picture->raster, corners, COUNT(corners), paint_of(material, TONE_PLAIN));
+        fill_shaft(picture, back, barb / 2, 0.08 * picture->bob_radius,
+                   paint_of(material, TONE_PLAIN));
+        return;
+    }
     picture_line(picture, tail, tip, ink);
     if (picture_is_ascii(picture)) {
         static const char *const tips[2][2] = {{"v", "^"}, {">", "<"}};
@@ -128,68 +150,8 @@ void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *labe
         return;
     }
     enum { RAYS = 4 };
-    double barb = fmin(2.5 + 0.35 * picture->bob_radius, back.length * 0.7);
     for (int i = -RAYS; i <= RAYS; i++)
-        picture_line(picture, tip, ruler_at(back, barb, 0.5 * barb * i / RAYS), ink);
-}
-
-static void fill_on_screen(const Picture *picture, const Vertex *corners, size_t count, Tone tone)
-{
-    raster_polygon(picture->raster, corners, count, paint_of(MATERIAL_SUPPORT, (int)tone));
-}
-
-/* It fills whole rows of cells above the pivot, so that what hangs from it is not cut short. */
-static void draw_beam(const Picture *picture, Vertex pin)
-{
-    double half = DOTS_ACROSS * (round(picture->bob_radius) + 0.5);
-    double x = DOTS_ACROSS * (floor(pin.spot.x / DOTS_ACROSS) + 0.5);
-    double bottom = DOTS_DOWN * round(pin.spot.y / DOTS_DOWN);
-    double top = bottom - (picture->bob_radius > 4 || picture_is_ascii(picture) ? DOTS_DOWN
-                                                                                : DOTS_DOWN / 2.0);
-    Vertex corners[] = {{{x - half, top}, pin.depth},
-                        {{x + half, top}, pin.depth},
-                        {{x + half, bottom}, pin.depth},
-                        {{x - half, bottom}, pin.depth}};
-    fill_on_screen(picture, corners, COUNT(corners), TONE_PLAIN);
-}
-
-static void draw_stand(const Picture *picture, Point tip)
-{
-    enum { SIDES = 8 };
-    double radius = 1.2 * picture->bob_radius / picture->camera->scale;
-    Point corners[3] = {tip};
-    for (int i = 0; i <= SIDES; i++) {
-        double angle = 2 * M_PI * i / SIDES;
-        corners[1 + i % 2] = (Point){tip.x + radius * cos(angle), picture->floor.centre.y,
-                                     tip.z + radius * sin(angle)};
-        if (i > 0)
-            picture_face(picture, corners, 3, MATERIAL_SUPPORT, TONE_BRIGHT);
-    }
-}
-
-void part_mount(const Picture *picture, const Shape *pivot, Point point, double boss)
-{
-    Vertex pin = picture_see(picture, point);
-    double headroom = (picture->ceiling - point.y) * picture->camera->scale;
-    if (picture->is_shadow)
-        return;
-    if (!pivot->moves && headroom < picture->bob_radius)
-        draw_beam(picture, pin);
-    else if (!pivot->moves && picture_has_depth(picture))
-        draw_stand(picture, point);
-    else if (!picture_is_ascii(picture))
-        raster_disc(picture->raster, pin, fmax(boss, 0.55 * picture->bob_radius), paint_of(MATERIAL_SUPPORT, TONE_PLAIN));
-}
-
-void part_pin(const Picture *picture, Point point)
-{
-    Vertex pin = picture_see(picture, point);
-    double headroom = (picture->ceiling - point.y) * picture->camera->scale;
-    if (picture_is_ascii(picture))
-        mark(picture, pin, picture->bob_radius > 4 ? "(+)" : "+", INK_TEXT);
-    else if (!picture->is_shadow && headroom >= picture->bob_radius)
-        raster_disc(picture->raster, pin, fmax(0.25 * picture->bob_radius, 1.2),
-                    paint_of(MATERIAL_SUPPORT, TONE_BRIGHT));
+        picture_line(picture, tip, ruler_at(back, 0.6 * barb, 0.3 * barb * i / RAYS), ink);
 }
 
 double part_ground_depth(const Picture *picture)
@@ -209,7 +171,8 @@ void part_ground(const Picture *picture, const Point ends[2], const bool joined[
     /* In ASCII a ground that runs along the cells is a row of them, and any other only a line. */
     bool ascii = picture_is_ascii(picture), square = fabs(ruler.along.x * ruler.along.y) < 1e-3;
     if (!ascii || square)
-        fill_on_screen(picture, corners, COUNT(corners), ascii ? TONE_PLAIN : TONE_SHADED);
+        raster_polygon(picture->raster, corners, COUNT(corners),
+                       paint_of(MATERIAL_SUPPORT, ascii ? TONE_PLAIN : TONE_SHADED));
     if (ascii ? !square : !material_is_solid(picture->raster->canvas.look, MATERIAL_SUPPORT))
         picture_line(picture, from, to, INK_MUTED);
 }

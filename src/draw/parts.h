@@ -7,15 +7,11 @@ void part_wire(const Picture *picture, Vertex from, Vertex to, Ink ink);
 
 /* Of the material where it can be solid, and else lines of the ink. */
 void part_rod(const Picture *picture, Vertex from, Vertex to, Material material, Ink ink);
-void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *label, Ink ink);
+void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *label,
+                Material material);
 
 /* It has as many coils as suit the typical spring's length, however it is stretched. */
 void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink);
-
-/* A beam if nothing ever comes above the pivot; else a boss of that radius in dots, or in three
- * dimensions a stand. */
-void part_mount(const Picture *picture, const Shape *pivot, Point point, double boss);
-void part_pin(const Picture *picture, Point point);
 
 /* Solid on its right-hand side, so below if it runs from left to right. An end that is `joined` to
  * another ground runs on to fill the corner. */

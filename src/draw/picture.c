@@ -2,22 +2,13 @@
 
 #include <math.h>
 
-#include "core/system/point.h"
 #include "draw/bodies.h"
 #include "draw/census.h"
-#include "draw/gauges.h"
 #include "draw/mesh.h"
 #include "draw/parts.h"
+#include "draw/supports.h"
 
 enum { SPRING_HUE = 4, ARROW_HUE = 3 };
-
-/* More would crowd the picture, and the search for them is over all pairs of shapes. */
-enum { MOST_ANGLES = 2, MOST_SHAPES_SEARCHED = 200 };
-
-static const Point *points_of(const Scene *scene, const Shape *shape)
-{
-    return &scene->points.items[shape->first];
-}
 
 /* Most loads are far below the greatest, so the small ones are spread over more of the ramp. */
 static Material load_material(const Shape *shape)
@@ -38,8 +29,7 @@ static Layer layer_of(const Shape *shape)
 {
     switch (shape->kind) {
     case SHAPE_BOB:
-    case SHAPE_BOX:
-    case SHAPE_PIVOT: return LAYER_BOBS;
+    case SHAPE_BOX: return LAYER_BOBS;
     case SHAPE_LABEL: return LAYER_NOTES;
     case SHAPE_ROD: return shape_is_body(shape) ? LAYER_SLABS : LAYER_LINKS;
     case SHAPE_SPRING:
@@ -58,7 +48,6 @@ static Ink line_ink(const Picture *picture, const Shape *shape)
         return material_ink(load_material(shape));
     switch (shape->kind) {
     case SHAPE_SPRING: return ink_series(SPRING_HUE);
-    case SHAPE_ARROW: return ink_series(ARROW_HUE);
     case SHAPE_CONTOUR: return INK_FAINT;
     case SHAPE_LINE:
     case SHAPE_RING: return INK_MUTED;
@@ -73,30 +62,6 @@ static void draw_guide(const Picture *picture, const Shape *shape, const Point *
     for (size_t i = 1; i < shape->count && !picture->is_shadow; i++)
         raster_stroke(picture->raster, picture_see(picture, points[i - 1]),
                       picture_see(picture, points[i]), ink, kind);
-}
-
-static void draw_ground(const Picture *picture, const Scene *scene, const Shape *ground)
-{
-    const Point *ends = points_of(scene, ground);
-    bool joined[2] = {false, false}, is_first = true;
-    for (size_t i = 0; i < scene->shapes.count && i < MOST_SHAPES_SEARCHED; i++) {
-        const Shape *other = &scene->shapes.items[i];
-        is_first &= other->kind != SHAPE_GROUND || other >= ground;
-        for (size_t end = 0; end < 2 && other->kind == SHAPE_GROUND && other != ground; end++) {
-            /* Only where the surface turns left do the two leave a gap behind the corner. */
-            const Point *others = points_of(scene, other);
-            double bend =
-                point_cross(point_subtract(ends[1], ends[0]), point_subtract(others[1], others[0]))
-                    .z;
-            double sine =
-                (end ? bend : -bend) / (shape_length(scene, ground) * shape_length(scene, other));
-            joined[end] |= sine > 0.1 &&
-                           point_distance(ends[end], others[1 - end]) * picture->camera->scale < 1;
-        }
-    }
-    part_ground(picture, ends, joined);
-    if (picture->marks_ground && is_first)
-        gauge_ground(picture, scene, ends);
 }
 
 static void draw_solid(const Picture *picture, const Shape *shape, const Point *points,
@@ -125,22 +90,22 @@ static void draw_solid(const Picture *picture, const Shape *shape, const Point *
 
 static void draw_outline(const Picture *picture, const Scene *scene, const Shape *shape)
 {
-    const Point *points = points_of(scene, shape);
+    const Point *points = shape_points(scene, shape);
     Vertex first = picture_see(picture, points[0]);
     Vertex last = picture_see(picture, points[shape->count - 1]);
     Ink ink = line_ink(picture, shape);
     switch (shape->kind) {
-    case SHAPE_PIVOT: part_pin(picture, points[0]); break;
     case SHAPE_ROD:
         part_rod(picture, first, last, shape->has_load ? load_material(shape) : material_load(0),
                  ink);
         break;
     case SHAPE_SPRING: part_spring(picture, first, last, ink); break;
-    case SHAPE_GROUND: draw_ground(picture, scene, shape); break;
+    case SHAPE_GROUND: supports_draw_ground(picture, scene, shape); break;
     case SHAPE_ROPE: picture_path(picture, points, shape->count, ink); break;
     case SHAPE_CURVE:
         for (size_t i = 1; i < shape->count; i++)
-            part_wire(picture, picture_see(picture, points[i - 1]), picture_see(picture, points[i]), ink);
+            part_wire(picture, picture_see(picture, points[i - 1]), picture_see(picture, points[i]),
+                      ink);
         break;
     case SHAPE_LINE:
     case SHAPE_CONTOUR: draw_guide(picture, shape, points, ink); break;
@@ -148,7 +113,8 @@ static void draw_outline(const Picture *picture, const Scene *scene, const Shape
     case SHAPE_ARC: body_rim(picture, points[0], shape->size, shape->turn, shape->end, ink); break;
     case SHAPE_ARROW:
         if (!picture->hides_arrows && picture->only != MATERIAL_GHOST)
-            part_arrow(picture, first, last.spot, shape->text, ink);
+            part_arrow(picture, first, last.spot, shape->text,
+                       picture->only ? picture->only : material_series(ARROW_HUE));
         break;
     case SHAPE_LABEL:
         if (!picture->is_shadow && picture->only != MATERIAL_GHOST)
@@ -165,9 +131,9 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
         const Shape *shape = &scene->shapes.items[i];
         Material material = MATERIAL_SUPPORT;
         if (shape_is_body(shape))
-            material = picture->only   ? picture->only
-                       : census.loaded ? material_load(0)
-                                       : material_series(census_next_hue(&census, shape));
+            material = picture->only ? picture->only
+
+                                     : material_series(census_next_hue(&census, shape));
         Layer layer = layer_of(shape);
         if ((layer == LAYER_SCENERY) != scenery || shape->count == 0)
             continue;
@@ -176,53 +142,12 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
                              ? picture_on_layer(picture, LAYER_TRAILS, layer)
                              : picture_on_layer(picture, layer, i);
         if (shape_is_solid(shape))
-            draw_solid(&placed, shape, points_of(scene, shape), census, material);
+            draw_solid(&placed, shape, shape_points(scene, shape), census, material);
         else if (shape->moves || picture->only != MATERIAL_GHOST)
             draw_outline(&placed, scene, shape);
     }
     if (!scenery)
         mesh_draw(picture, scene);
-}
-
-/* Finds the far end of a link that swings from a pivot. */
-static bool find_swinging_end(const Scene *scene, Point pivot, Point *tip)
-{
-    for (size_t i = 0; i < scene->shapes.count; i++) {
-        const Shape *link = &scene->shapes.items[i];
-        const Point *points = points_of(scene, link);
-        bool is_link = link->kind == SHAPE_ROD || link->kind == SHAPE_SPRING ||
-                       link->kind == SHAPE_ROPE || link->kind == SHAPE_LINE;
-        if (!is_link || !link->moves || link->has_load)
-            continue;
-        if (point_distance(points[link->count - 2], pivot) == 0)
-            *tip = points[link->count - 1];
-        else if (point_distance(points[1], pivot) == 0)
-            *tip = points[0];
-        else
-            continue;
-        return true;
-    }
-    return false;
-}
-
-static void draw_mounts(const Picture *picture, const Scene *scene)
-{
-    double boss = 0.7 * census_take(scene, picture->bob_radius, picture->camera->scale).bob_radius;
-    size_t pivots = 0;
-    for (size_t i = 0; i < scene->shapes.count; i++)
-        pivots += scene->shapes.items[i].kind == SHAPE_PIVOT;
-    bool shows_angles = pivots <= MOST_ANGLES && scene->shapes.count <= MOST_SHAPES_SEARCHED &&
-                        !picture_has_depth(picture) && !picture->only;
-    for (size_t i = 0; i < scene->shapes.count; i++) {
-        const Shape *shape = &scene->shapes.items[i];
-        if (shape->kind != SHAPE_PIVOT)
-            continue;
-        Picture placed = picture_on_layer(picture, LAYER_SCENERY, scene->shapes.count + i);
-        Point pivot = points_of(scene, shape)[0], tip;
-        part_mount(&placed, shape, pivot, boss);
-        if (shows_angles && find_swinging_end(scene, pivot, &tip))
-            gauge_angle(&placed, pivot, tip);
-    }
 }
 
 void picture_draw_scenery(const Picture *picture, const Scene *scene)
@@ -236,7 +161,7 @@ void picture_draw_scenery(const Picture *picture, const Scene *scene)
         draw_shapes(&shadow, scene, false);
     }
     draw_shapes(picture, scene, true);
-    draw_mounts(picture, scene);
+    supports_draw_pivots(picture, scene);
 }
 
 void picture_draw_mechanism(const Picture *picture, const Scene *scene)

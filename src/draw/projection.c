@@ -78,7 +78,7 @@ static int lit_tone(const Camera *camera, const Point *corners, size_t count)
         normal = point_scale(normal, -1);
     Point lamp = point_step(point_step(camera->backward, -0.8, camera->right), 0.9, camera->up);
     double facing = point_dot(point_unit(normal), point_unit(lamp));
-    return (facing > -0.35) + (facing > 0.05) + (facing > 0.38) + (facing > 0.72);
+    return (facing > -0.3) + (facing > 0.1) + (facing > 0.48) + (facing > 0.88);
 }
 
 void picture_face(const Picture *picture, const Point *corners, size_t count, Material material,
@@ -90,7 +90,8 @@ void picture_face(const Picture *picture, const Point *corners, size_t count, Ma
         seen[kept++] = picture_see(picture, corners[i]);
     int shown = (int)tone;
     if (picture_has_depth(picture) && material != MATERIAL_FLOOR && !picture->is_shadow)
-        shown += lit_tone(picture->camera, corners, count) - TONE_PLAIN;
+        shown += lit_tone(picture->camera, corners, count) -
+                 (tone < TONE_PLAIN ? TONE_BRIGHT : TONE_PLAIN);
     Paint paint = paint_of(material, shown < 0 ? 0 : shown < TONES ? shown : TONES - 1);
     raster_polygon(picture->raster, seen, kept,
                    picture->is_shadow ? paint_of(MATERIAL_FLOOR, FLOOR_SHADOW) : paint);

@@ -8,13 +8,14 @@
 #include "draw/number.h"
 #include "draw/parts.h"
 
+/* Green, yellow and red. */
 static const struct {
     const char *name, *symbol, *unit;
-    Ink ink;
-} kinds[VECTOR_KINDS] = {{"none", "", "", INK_TEXT},
-                         {"velocity", "v", "m/s", INK_GOOD},
-                         {"acceleration", "a", "m/s²", INK_WARNING},
-                         {"forces", "", "N", INK_ERROR}};
+    int material;
+} kinds[VECTOR_KINDS] = {{"none", "", "", MATERIAL_NONE},
+                         {"velocity", "v", "m/s", MATERIAL_SERIES + 2},
+                         {"acceleration", "a", "m/s²", MATERIAL_SERIES + 4},
+                         {"forces", "", "N", MATERIAL_COUNT - 1}};
 
 /* More labels than this would hide the arrows. */
 enum { MOST_LABELS = 6 };
@@ -56,8 +57,8 @@ void vectors_draw(const Picture *picture, const Scene *scene, Vectors kind, doub
     Unit unit = {scene->in_metres ? kinds[kind].unit : "", 1};
     gauge_scale_bar(picture, scene, number_with_unit(per_bar, unit, 3).text);
 
-    /* They lie over everything, in three dimensions too. */
-    double depth = picture_on_layer(picture, LAYER_NOTES, scene->shapes.count).depth;
+    /* They come out from under a bob, and lie over all else: in three dimensions, over all. */
+    double depth = picture_on_layer(picture, LAYER_LINKS, scene->shapes.count + 1).depth;
     size_t drawn = 0;
     const char *last_body = "";
     for (size_t i = 0; i < scene->shapes.count; i++) {
@@ -75,6 +76,6 @@ void vectors_draw(const Picture *picture, const Scene *scene, Vectors kind, doub
         Spot head = camera_project(picture->camera, point_step(tail, bar / per_bar, vector));
         const char *label = kind == VECTORS_FORCES ? shape->text : kinds[kind].symbol;
         part_arrow(picture, (Vertex){camera_project(picture->camera, tail), depth}, head,
-                   drawn++ < MOST_LABELS ? label : "", kinds[kind].ink);
+                   drawn++ < MOST_LABELS ? label : "", (Material)kinds[kind].material);
     }
 }

@@ -239,7 +239,8 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     framing_choose(&stage->framing, &stage->scene, &stage->reach.entourage, extent);
     /* The bottom row is left to the scale bar. */
     Spot room = {extent.x, extent.y - (gauges_have_room(canvas) ? DOTS_DOWN : 0)};
-    stage->camera = fitted_camera(stage, room, (has_bobs(&stage->scene) ? 0.8 : 0.5) * radius);
+    double margin = stage->vectors != VECTORS_NONE ? 1.7 : has_bobs(&stage->scene) ? 0.8 : 0.5;
+    stage->camera = fitted_camera(stage, room, margin * radius);
     raster_begin(&stage->raster, canvas);
     Picture picture = {.raster = &stage->raster,
                        .camera = &stage->camera,

@@ -18,6 +18,9 @@
 /* ncurses writes across a gap of up to about this many cells rather than jump it. */
 enum { SHORT_GAP = 6 };
 
+/* A control, and so the character of no real cell. */
+enum { SMUDGE = 1 };
+
 static const Cell blank = {.character = ' ', .color = COLOR_DEFAULT};
 
 struct Display {
@@ -92,7 +95,6 @@ Display *display_new(const Terminfo *type, Size size, Error *error)
         return NULL;
     }
     display->palette = start_palette();
-    idcok(stdscr, FALSE); /* the panel holds still, so shifting a row never pays */
     typeahead(-1);
     nonl();
     /* A cursor that cannot be hidden is kept in a corner. */
@@ -204,9 +206,21 @@ static bool is_block(Cell cell)
     return cell.character >= U'▀' && cell.character <= U'▟';
 }
 
-/* Many fonts draw a block a hair beyond the left of its cell, and xterm leaves that behind. So the
- * blank there is written again, which ncurses does if its unseen boldness has changed. */
-static void wipe_blank(const Display *display, int x, int y)
+/* Many fonts draw a block a hair wider than its cell, and xterm leaves that behind. So the blanks
+ * beside a block that changes are marked as smudged, to be written again. */
+static void mark_smudges(const Cell *row, Cell *shown, int columns)
+{
+    for (int x = 0; x < columns; x++) {
+        if (!is_block(shown[x]) || is_same(row[x], shown[x]))
+            continue;
+        for (int beside = x - 1; beside <= x + 1; beside += 2)
+            if (beside >= 0 && beside < columns && is_same(shown[beside], blank))
+                shown[beside].character = SMUDGE;
+    }
+}
+
+/* ncurses writes a blank again if its unseen boldness has changed. */
+static void wipe_smudge(const Display *display, int x, int y)
 {
     bool was_bold = (mvinch(y, x) & A_BOLD) != 0;
     put(display, x, y,
@@ -220,6 +234,8 @@ static bool update_row(Display *display, int y)
     const Cell *row = display->screen.cells + start;
     Cell *shown = display->shown + start;
     int last = -1; /* that changed */
+    if (display->windowed)
+        mark_smudges(row, shown, columns);
     for (int x = 0; x < columns; x++) {
         /* Most cells are unchanged ASCII, which no neighbour can affect. */
         if (is_same(row[x], shown[x]) && row[x].character != 0 && row[x].character <= '~')
@@ -227,17 +243,17 @@ static bool update_row(Display *display, int y)
         Cell cell = printable(row, x, columns);
         if (is_same(cell, shown[x]))
             continue;
-        int end = x;
-        if (display->windowed && is_block(shown[x]) && x > last + 1 && is_same(shown[x - 1], blank))
-            wipe_blank(display, --end, y);
-        for (int gap = last + 1; last >= 0 && x - last <= SHORT_GAP && gap < end; gap++)
+        for (int gap = last + 1; last >= 0 && x - last <= SHORT_GAP && gap < x; gap++)
             if (is_same(shown[gap], blank))
                 put_blank(display, gap, y);
             else
                 display->pen = shown[gap];
+        bool smudged = shown[x].character == SMUDGE;
         shown[x] = cell;
         last = x;
-        if (is_same(cell, blank)) {
+        if (smudged && is_same(cell, blank)) {
+            wipe_smudge(display, x, y);
+        } else if (is_same(cell, blank)) {
             put_blank(display, x, y);
         } else if (cell.character != 0) {
             put(display, x, y, cell);

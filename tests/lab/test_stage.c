@@ -193,11 +193,11 @@ START_TEST(an_arrow_is_as_long_as_the_scale_bar_says)
     Sim *sim = put_on("use pendulum", "theta=0;theta_dot=2");
     stage_show_vectors(&stage, sim, VECTORS_VELOCITY);
     char *rest;
-    double metres = strtod(strstr(render(GLYPHS_BLOCKS), "┤") + strlen("┤"), &rest);
+    double metres = strtod(strstr(render(GLYPHS_BRAILLE), "┤") + strlen("┤"), &rest);
     double speed = strtod(strchr(rest, ',') + 1, &rest);
     assert_contains(rest, "m/s");
     const Stroke *shaft = stage.raster.strokes.items;
-    while (shaft->ink != INK_GOOD)
+    while (shaft->ink != ink_series(2))
         shaft++;
     assert_near(shaft->to.spot.x - shaft->from.spot.x, 2 / speed * metres * stage.camera.scale,
                 1e-4);

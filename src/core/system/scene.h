@@ -50,6 +50,11 @@ void scene_add_point(Scene *scene, Point point);
 /* Adds a shape whose `count` points are the last ones added. */
 void scene_add_shape(Scene *scene, Shape shape);
 
+static inline const Point *shape_points(const Scene *scene, const Shape *shape)
+{
+    return &scene->points.items[shape->first];
+}
+
 /* Whether it is filled, rather than a line or a note. */
 bool shape_is_solid(const Shape *shape);
 
