@@ -28,6 +28,7 @@ include src/models/files.am
 include src/draw/files.am
 include src/draw/plot/files.am
 include src/lab/files.am
+include src/lab/apparatus/files.am
 include src/lab/commands/files.am
 include src/lab/panels/files.am
 include src/lab/views/files.am

@@ -23,6 +23,7 @@ static const Swatch palette[INK_COUNT] = {
     [INK_ERROR] = {196, 203, 160, RED, STYLE_BOLD, 0},
     [INK_KINETIC] = {166, 215, 166, RED, 0, 0},
     [INK_POTENTIAL] = {32, 75, 26, CYAN, 0, 0},
+    [INK_GHOST] = {244, 243, 247, OWN, 0, STYLE_DIM},
     [INK_HEAT] = {132, 175, 125, MAGENTA, 0, 0},
 
     [INK_SERIES] = {32, 45, 26, CYAN, 0, 0},

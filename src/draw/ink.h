@@ -20,6 +20,7 @@ typedef enum {
     INK_KINETIC,
     INK_POTENTIAL,
     INK_HEAT,
+    INK_GHOST,  /* a pinned run */
     INK_SERIES, /* this and the rest are reached through the functions below */
     INK_FADED = INK_SERIES + SERIES_INKS,
     INK_LOAD = INK_FADED + SERIES_INKS * FADE_INKS,

@@ -8,27 +8,22 @@
 static const char numerals[] = "0123456789";
 static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-/* The Greek letter that the language reads as this word, or 0. */
-static uint32_t greek_letter(const char *word, size_t length)
-{
-    for (uint32_t letter = U'Α'; letter <= U'ω' && length > 1; letter++) {
-        const char *name = glyph_in_name(letter);
-        if (name && name[0] == word[0] && strlen(name) == length && !strncmp(name, word, length))
-            return letter;
-    }
-    return 0;
-}
-
 static bool is_one_of(char character, const char *set)
 {
     return character && strchr(set, character);
+}
+
+static bool is_rate_suffix(const char *text)
+{
+    return strncmp(text, "_dot", 4) == 0 && !is_one_of(text[4], letters) &&
+           !is_one_of(text[4], "0123456789_");
 }
 
 /* A run of letters and the numerals after it. Returns what follows. */
 static const char *add_word(const char *word, Text *out)
 {
     size_t length = strspn(word, letters), index = strspn(word + length, numerals);
-    uint32_t greek = greek_letter(word, length);
+    uint32_t greek = glyph_greek(word, length);
     if (length == 3 && strncmp(word, "deg", 3) == 0 && index == 0) {
         if (out->length > 1 && out->bytes[out->length - 1] == ' ' &&
             is_one_of(out->bytes[out->length - 2], numerals))
@@ -49,12 +44,6 @@ static size_t number_length(const char *text)
 {
     size_t length = strspn(text, "0123456789.");
     return length + (text[length] == 'e' ? 1 + strspn(text + length + 1, numerals) : 0);
-}
-
-static bool is_rate_suffix(const char *text)
-{
-    return strncmp(text, "_dot", 4) == 0 && !is_one_of(text[4], letters) &&
-           !is_one_of(text[4], "0123456789_");
 }
 
 /* Adds the symbol at the start of a text, and returns what follows. */

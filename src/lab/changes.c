@@ -22,6 +22,13 @@ static void show_warnings(Lab *lab, const Warnings *warnings)
     text_destroy(&text);
 }
 
+static void tell_of(Lab *lab, RunChange change, bool same_settings)
+{
+    lab->variation = (Variation){0};
+    apparatus_note_jump(&lab->apparatus, lab->experiment->sim, same_settings);
+    tabs_tell(&lab->tabs, change);
+}
+
 static void greet_start(Lab *lab)
 {
     lab->readout = (Readout){0};
@@ -46,6 +53,7 @@ void lab_install(Lab *lab, Experiment *experiment)
     lab->tabs.withheld = 0;
     lab->playback = (Playback){0};
     lab->ramps = (Ramps){0};
+    lab->variation = (Variation){0};
     lab->chrome.browsing = false;
     text_clear(&lab->messages.notice);
     text_clear(&lab->messages.fault);
@@ -113,7 +121,7 @@ bool lab_restart(Lab *lab, const Setup *setup, Error *error)
         return false;
     if (rebuilt)
         lab_drop_views(lab);
-    tabs_tell(&lab->tabs, RUN_RESTARTED);
+    tell_of(lab, RUN_RESTARTED, !setup);
     greet_start(lab);
     return true;
 }
@@ -123,7 +131,7 @@ void lab_note_edit(Lab *lab, EditPace pace)
     experiment_note_edit(lab->experiment);
     if (pace == EDIT_ALONE)
         experiment_frame(lab->experiment);
-    tabs_tell(&lab->tabs, RUN_EDITED);
+    tell_of(lab, RUN_EDITED, false);
     lab_catch_up(lab);
 }
 
@@ -241,8 +249,8 @@ bool lab_apply_preset(Lab *lab, const char *name, Error *error)
     return done;
 }
 
-static bool restart_with(Lab *lab, const SettingKey *keys, const double *values, size_t count,
-                         Error *error)
+bool lab_restart_with(Lab *lab, const SettingKey *keys, const double *values, size_t count,
+                      Error *error)
 {
     Setup *setup = must(setup_clone(sim_setup(lab->experiment->sim)));
     bool done = true;
@@ -260,7 +268,7 @@ bool lab_start_with(Lab *lab, const SettingKey *keys, const double *values, size
     Error error;
     bool paused = lab->options.paused;
     lab->options.paused = false;
-    if (restart_with(lab, keys, values, count, &error))
+    if (lab_restart_with(lab, keys, values, count, &error))
         return true;
     lab->options.paused = paused;
     lab_complain(lab, &error);
@@ -279,7 +287,7 @@ bool lab_start_here(Lab *lab, Error *error)
     SettingKey *keys = must(array_new(count, sizeof *keys));
     for (size_t i = 0; i < count; i++)
         keys[i] = sim_start_key(sim, i + 1);
-    bool done = restart_with(lab, keys, sim_phase(sim), count, error);
+    bool done = lab_restart_with(lab, keys, sim_phase(sim), count, error);
     free(keys);
     return done;
 }
@@ -297,6 +305,6 @@ void lab_rewind(Lab *lab, double t)
                                                       : "This is the start.");
     size_t budget = KEY_BUDGET;
     experiment_advance(experiment, &budget);
-    tabs_tell(&lab->tabs, RUN_REWOUND);
+    tell_of(lab, RUN_REWOUND, !experiment->edited);
     lab_catch_up(lab);
 }

@@ -59,7 +59,7 @@ static bool write_file(Lab *lab, bool replace, Error *error)
 
 static bool answer_replace(void *target, const char *text, Error *error)
 {
-    if (strcmp(text, "y") == 0 || strcmp(text, "Y") == 0)
+    if (is_yes(text))
         return write_file(target, true, error);
     lab_notify(target, "Nothing was written.");
     return true;
@@ -71,10 +71,10 @@ static bool write_or_ask(Lab *lab, const char *typed, const char *extension, Err
         return false;
     if (!store_exists(text_string(&lab->draft.name)))
         return write_file(lab, false, error);
-    lab_say(lab, INK_WARNING, "%s already exists.", text_string(&lab->draft.name));
-    lab->messages.notice_seconds = INFINITY;
-    lab_ask(lab, "Replace it? (y/n)", "", answer_replace, lab);
-    lab->prompt.single_key = true;
+    Text warning = {0};
+    text_printf(&warning, "%s already exists.", text_string(&lab->draft.name));
+    lab_confirm(lab, text_string(&warning), "Replace it? (y/n)", answer_replace);
+    text_destroy(&warning);
     return true;
 }
 

@@ -17,10 +17,23 @@ static ActionTable view_keys(const Lab *lab)
     return keys_of(lab->chrome.focus == FOCUS_RUN ? tabs_kind(&lab->tabs) : NULL);
 }
 
-/* A list takes the keys from all that is about the run. */
-static bool is_bound(const NamedCommand *command, const CommandGroup *group, const Lab *lab)
+static bool is_cursor_key(Input input)
+{
+    int which;
+    for (size_t i = 0; i < cursor_commands.count; i++)
+        if (keys_match(cursor_commands.commands[i].keys, input, &which))
+            return true;
+    return false;
+}
+
+/* A list takes the keys from all that is about the run, and the cursor the arrows from the menu. */
+static bool is_bound(const NamedCommand *command, const CommandGroup *group, const Lab *lab,
+                     Input input)
 {
     if (!command->keys || (!lab->experiment && (command->needs & NEEDS_SYSTEM)))
+        return false;
+    bool cursor_out = lab->apparatus.cursor.out && lab->chrome.focus == FOCUS_RUN;
+    if (group == &cursor_commands ? !cursor_out : cursor_out && is_cursor_key(input))
         return false;
     if (group == &session_commands || !(command->needs & (NEEDS_SYSTEM | NEEDS_LIST)))
         return true;
@@ -32,7 +45,7 @@ static const NamedCommand *find_command(const Lab *lab, Input input, int *which)
     for (size_t g = 0; g < command_group_count; g++) {
         for (size_t i = 0; i < command_groups[g]->count; i++) {
             const NamedCommand *command = &command_groups[g]->commands[i];
-            if (is_bound(command, command_groups[g], lab) &&
+            if (is_bound(command, command_groups[g], lab, input) &&
                 keys_match(command->keys, input, which))
                 return command;
         }
@@ -68,6 +81,10 @@ void lab_input(Lab *lab, Input input)
     text_clear(&lab->messages.notice);
     if (lab->messages.card_shown)
         text_clear(&lab->messages.card);
+    if (lab->messages.sheet.length > 0) {
+        text_clear(&lab->messages.sheet);
+        return;
+    }
     Error error;
     if (lab->prompt.answer) {
         if (!prompt_input(&lab->prompt, input, &error))
@@ -94,7 +111,7 @@ bool lab_quits_on(const Lab *lab, Input input)
     int which;
     const NamedCommand *command = find_command(lab, input, &which);
     return command && strcmp(command->name, "quit") == 0 && !lab->prompt.answer &&
-           !lab->picker.searching;
+           !lab->picker.searching && !lab_loss_on_leaving(lab);
 }
 
 static void add_actions(KeyGuide *guide, ActionTable table)
@@ -165,6 +182,18 @@ static void add_run_hints(const Lab *lab, KeyGuide *guide)
     const Experiment *experiment = lab->experiment;
     const System *system = experiment->system;
     bool scene = lab->tabs.current == TAB_SCENE;
+    const ViewKind *kind = tabs_kind(&lab->tabs);
+    const Apparatus *apparatus = &lab->apparatus;
+    if (apparatus->cursor.out)
+        add_hints(lab, guide, "Up Enter W Left Escape", false);
+    else if (apparatus->stopwatch.state == STOPWATCH_RUNNING)
+        add_hints(lab, guide, "S T", false);
+    else if (kind && kind->plotted && lab->options.paused)
+        add_hints(lab, guide, "C", false);
+    else if ((kind && kind->read && !kind->plotted) ||
+             (!(kind && kind->fills) &&
+              (apparatus->stopwatch.state == STOPWATCH_STOPPED || apparatus->gate_count > 0)))
+        add_hints(lab, guide, "W", false);
     add_actions(guide, view_keys(lab));
     add_hints(lab, guide, experiment_has_ended(experiment) ? "Backspace" : "Space", false);
     for (size_t i = 0; i < system->shortcut_count && scene; i++)
@@ -183,7 +212,9 @@ static void add_run_hints(const Lab *lab, KeyGuide *guide)
 
 void lab_list_hints(const Lab *lab, KeyGuide *guide)
 {
-    if (lab->prompt.answer) {
+    if (lab->messages.sheet.length > 0) {
+        add_hints(lab, guide, "Escape", false);
+    } else if (lab->prompt.answer) {
         add_actions(guide, prompt_keys_now(&lab->prompt));
     } else if (lab->chrome.focus == FOCUS_HELP) {
         must_succeed(LIST_ADD(*guide, (KeyEntry){.keys = "Up Down", .hint = "scroll"}));

@@ -1,4 +1,5 @@
 /* The lab's life, and what it shows of itself to panels and views. */
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ void lab_free(Lab *lab)
     lab_set_focus(lab, FOCUS_RUN);
     menu_destroy(&lab->menu);
     experiment_free(lab->experiment);
+    notebook_destroy(&lab->notebook);
     messages_destroy(&lab->messages);
     text_destroy(&lab->draft.name);
     free(lab);
@@ -56,7 +58,10 @@ void lab_show_tab(Lab *lab, size_t tab)
 {
     Tabs *tabs = &lab->tabs;
     tabs->no_scene = stage_is_empty(&lab->experiment->stage);
-    tabs->current = tabs_offer(tabs, tab) ? tab : tabs_neighbour(tabs, tab, 1);
+    tab = tabs_offer(tabs, tab) ? tab : tabs_neighbour(tabs, tab, 1);
+    tabs->previous = tab == tabs->current ? tabs->previous : tabs->current;
+    tabs->current = tab;
+    lab->apparatus.cursor.out &= tabs_kind(tabs) && tabs_kind(tabs)->plotted;
     tabs_prepare(tabs, TAB_TIME, lab); /* a large window shows it beside the scene */
     tabs_prepare(tabs, tabs->current, lab);
 }
@@ -64,6 +69,7 @@ void lab_show_tab(Lab *lab, size_t tab)
 void lab_drop_views(Lab *lab)
 {
     tabs_drop_views(&lab->tabs);
+    apparatus_clear(&lab->apparatus);
     lab->prompt.answer = NULL;
 }
 
@@ -71,6 +77,8 @@ void lab_render(Lab *lab, Screen *screen)
 {
     if (lab->experiment && !lab_is_moving(lab))
         experiment_frame(lab->experiment);
+    if (lab->experiment)
+        lab->experiment->stage.ghost = lab->apparatus.pin.sim ? &lab->apparatus.pin.scene : NULL;
     KeyGuide hints = {0}, help = {0};
     lab_list_hints(lab, &hints);
     if (lab->chrome.focus == FOCUS_HELP)
@@ -82,6 +90,7 @@ void lab_render(Lab *lab, Screen *screen)
                          .experiment = lab->experiment,
                          .playback = &lab->playback,
                          .tabs = &lab->tabs,
+                         .apparatus = &lab->apparatus,
                          .messages = &lab->messages,
                          .prompt = &lab->prompt,
                          .hints = &hints,
@@ -146,6 +155,35 @@ void lab_ask(Lab *lab, const char *question, const char *initial, Answer answer,
     prompt_open(&lab->prompt, question, initial, answer, target);
     /* The views' questions are about the system, in its language. */
     lab->prompt.guarded = target == lab ? NULL : lab_sim(lab);
+}
+
+void lab_confirm(Lab *lab, const char *warning, const char *question, Answer answer)
+{
+    lab_notify(lab, warning);
+    lab->messages.notice_seconds = INFINITY;
+    lab_ask(lab, question, "", answer, lab);
+    lab->prompt.single_key = true;
+}
+
+const char *lab_loss_on_leaving(const Lab *lab)
+{
+    return notebook_rows(&lab->notebook) > 0 ? "The notebook will be lost; :copy takes it with you."
+                                             : NULL;
+}
+
+const char *lab_copied_text(const Lab *lab)
+{
+    return text_string(&lab->messages.sheet);
+}
+
+const Apparatus *lab_apparatus(const Lab *lab)
+{
+    return &lab->apparatus;
+}
+
+const Notebook *lab_notebook(const Lab *lab)
+{
+    return &lab->notebook;
 }
 
 void lab_set_recording(Lab *lab, bool recording)

@@ -43,11 +43,13 @@ void lab_render(Lab *lab, Screen *screen);
 typedef enum {
     LAB_WANTS_NOTHING,
     LAB_WANTS_QUIT,
+    LAB_WANTS_COPY,              /* of lab_copied_text, to the user's clipboard */
     LAB_WANTS_RECORDING_TOGGLED, /* answer with lab_set_recording */
     LAB_WANTS_EDITOR             /* run it on lab_model_path, then call lab_reload */
 } LabRequest;
 
 LabRequest lab_take_request(Lab *lab);
+const char *lab_copied_text(const Lab *lab);
 
 /* The file that the model came from, or NULL. */
 const char *lab_model_path(const Lab *lab);

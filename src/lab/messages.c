@@ -7,6 +7,7 @@ void messages_destroy(Messages *messages)
     text_destroy(&messages->notice);
     text_destroy(&messages->fault);
     text_destroy(&messages->caption);
+    text_destroy(&messages->sheet);
     text_destroy(&messages->card);
 }
 

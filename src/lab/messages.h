@@ -11,6 +11,7 @@ typedef struct {
     double notice_seconds;
     Text fault;      /* why the file did not reload; stays until it does */
     Text caption;    /* stays until the next */
+    Text sheet;      /* a table with tabs, bare on the screen to be selected, until the next key */
     Text card;       /* covers the screen until a later key or command */
     bool card_shown; /* for some time, so that the next command is a later one */
 } Messages;

@@ -32,6 +32,11 @@ static void insert(Prompt *prompt, uint32_t character)
     *at = utf8_harmless(character);
 }
 
+bool is_yes(const char *answer)
+{
+    return strcasecmp(answer, "y") == 0;
+}
+
 void prompt_open(Prompt *prompt, const char *question, const char *initial, Answer answer,
                  void *target)
 {

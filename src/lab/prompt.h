@@ -35,6 +35,9 @@ extern const ActionTable prompt_keys;
 /* Those of them that this question has a use for. */
 ActionTable prompt_keys_now(const Prompt *prompt);
 
+/* Of the answer to a question that takes a single key. */
+bool is_yes(const char *answer);
+
 void prompt_open(Prompt *prompt, const char *question, const char *initial, Answer answer,
                  void *target);
 

@@ -7,12 +7,23 @@
 
 enum { MOST_REQUESTS = 8 };
 
+/* The notebook being filled over a range of a setting. Zeroed there is none. */
+typedef struct {
+    SettingKey key;
+    double from, to, original;
+    size_t count, done;
+    size_t tab; /* of the view that measures; TAB_SCENE for the gates */
+} Variation;
+
 struct Lab {
     LabOptions options;     /* as they are now: keys change the glyphs and the pause */
     Experiment *experiment; /* NULL until a system has been picked */
     Playback playback;
     Ramps ramps;
     Tabs tabs;
+    Apparatus apparatus;
+    Notebook notebook;
+    Variation variation;
     Menu menu;
     Readout readout;
     Picker picker;
@@ -42,6 +53,14 @@ void lab_complain(Lab *lab, const Error *error);
 void lab_show_tab(Lab *lab, size_t tab);
 void lab_drop_views(Lab *lab);
 void lab_set_focus(Lab *lab, Focus focus);
+void lab_confirm(Lab *lab, const char *warning, const char *question, Answer answer);
+const char *lab_loss_on_leaving(const Lab *lab); /* as a sentence, or NULL if nothing is lost */
+
+/* noting.c */
+bool lab_read_instrument(const Lab *lab, Measurements *readings, Error *error);
+bool lab_write_down(Lab *lab, const Measurements *readings, Error *error);
+bool lab_begin_variation(Lab *lab, Variation variation, Error *error);
+void lab_work_on_variation(Lab *lab, size_t budget);
 
 /* ticking.c */
 double lab_rate(const Lab *lab); /* the run's seconds for each of the user's */
@@ -51,6 +70,8 @@ void lab_catch_up(Lab *lab);     /* runs towards the goal, for as long as a key 
 typedef enum { EDIT_ALONE, EDIT_HURRIED } EditPace;
 void lab_install(Lab *lab, Experiment *experiment);
 bool lab_restart(Lab *lab, const Setup *setup, Error *error);
+bool lab_restart_with(Lab *lab, const SettingKey *keys, const double *values, size_t count,
+                      Error *error);
 bool lab_may_change(const Lab *lab, size_t setting, Error *error);
 bool lab_set(Lab *lab, SettingKey key, const char *typed, Error *error);
 bool lab_set_number(Lab *lab, SettingKey key, double value, Error *error); /* hurried */

@@ -61,6 +61,13 @@ void tabs_tell(const Tabs *tabs, RunChange change)
             lab_views[i]->changed(tabs->views[i + 1], change);
 }
 
+void tabs_tell_pinned(const Tabs *tabs)
+{
+    for (size_t i = 0; i < lab_view_count; i++)
+        if (tabs->views[i + 1] && lab_views[i]->pinned)
+            lab_views[i]->pinned(tabs->views[i + 1]);
+}
+
 void tabs_drop_views(Tabs *tabs)
 {
     for (size_t i = 0; i < lab_view_count; i++) {

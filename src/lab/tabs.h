@@ -7,7 +7,7 @@ enum { TAB_SCENE, TAB_TIME, MOST_TABS = 16 };
 
 /* Tab 0 is the scene alone; then come lab_views. Zeroed it is on the scene. */
 typedef struct {
-    size_t current;
+    size_t current, previous;
     void *views[MOST_TABS]; /* by tab; NULL until it is first shown */
     unsigned withheld;      /* by a lesson, a bit for each tab */
     bool no_scene;          /* the model draws nothing */
@@ -29,4 +29,5 @@ void *tabs_view(const Tabs *tabs);
 /* Creates the view of that tab, if it has none yet. */
 void tabs_prepare(Tabs *tabs, size_t tab, Lab *lab);
 void tabs_tell(const Tabs *tabs, RunChange change);
+void tabs_tell_pinned(const Tabs *tabs);
 void tabs_drop_views(Tabs *tabs);

@@ -37,15 +37,14 @@ bool lab_is_moving(const Lab *lab)
     if (lab->chrome.focus == FOCUS_PICKER && !lab->options.paused)
         return true;
     return lab->experiment && (is_running(lab) || is_behind(lab->experiment) || is_view_busy(lab) ||
-                               lab->ramps.count > 0);
+                               lab->ramps.count > 0 || lab->variation.count > 0);
 }
 
 /* The run comes first, but leaves a busy view a share; the lookahead gets some of what is left. */
 static void advance(Lab *lab, double seconds, size_t budget)
 {
     Experiment *experiment = lab->experiment;
-    const ViewKind *kind = tabs_kind(&lab->tabs);
-    size_t reserve = is_view_busy(lab) ? budget / 3 : 0;
+    size_t whole = budget, reserve = is_view_busy(lab) ? budget / 3 : 0;
     budget -= reserve;
     double before = sim_time(experiment->sim), wanted = seconds * lab_rate(lab);
     bool running = is_running(lab);
@@ -58,7 +57,11 @@ static void advance(Lab *lab, double seconds, size_t budget)
             playback_note(&lab->playback, seconds, wanted, sim_time(experiment->sim) - before);
         experiment->stage.time_scale = fmax(experiment->time_scale, lab_rate(lab));
         experiment_follow(experiment, seconds, budget / 2);
+        apparatus_follow(&lab->apparatus, experiment->sim, experiment_has_ended(experiment), whole);
     }
+    if (lab->variation.count > 0)
+        lab_work_on_variation(lab, whole / 2);
+    const ViewKind *kind = tabs_kind(&lab->tabs);
     if (kind && kind->tick && lab->chrome.focus != FOCUS_PICKER)
         kind->tick(tabs_view(&lab->tabs),
                    reserve + (experiment->stage.lookahead.sim ? budget / 2 : budget));
@@ -115,6 +118,8 @@ void lab_catch_up(Lab *lab)
     size_t budget = KEY_BUDGET;
     experiment_advance(experiment, &budget);
     stage_follow(&experiment->stage, experiment->sim, 0, 0);
+    apparatus_follow(&lab->apparatus, experiment->sim, experiment_has_ended(experiment),
+                     KEY_BUDGET);
     if (!is_running(lab) && lab->grip.shape == NOT_FOUND)
         stage_settle(&experiment->stage);
     const ViewKind *kind = tabs_kind(&lab->tabs);

@@ -3,6 +3,8 @@
 
 #include "draw/canvas.h"
 #include "lab/action.h"
+#include "lab/apparatus/apparatus.h"
+#include "lab/apparatus/notebook.h"
 #include "lab/history.h"
 #include "lab/lab.h"
 
@@ -46,6 +48,15 @@ typedef struct {
     /* The mouse within the canvas of the last render, in that canvas's cells. */
     void (*point)(void *view, Input input);
 
+    /* Adds what it has measured or, if it has a cursor, what is under that. False until it has. */
+    bool (*read)(const void *view, Measurements *readings);
+
+    /* For a view that has a cursor: the column that it plots first, and over what span of time. */
+    size_t (*plotted)(const void *view, double *span);
+
+    /* Called when the present run is pinned. */
+    void (*pinned)(void *view);
+
     /* For the commands `show` and `span`. */
     bool (*take_columns)(void *view, const char *names, Error *error);
     void (*set_span)(void *view, double seconds);
@@ -56,6 +67,14 @@ extern const ViewKind *const lab_views[];
 extern const size_t lab_view_count;
 
 const History *lab_history(const Lab *lab);
+const Apparatus *lab_apparatus(const Lab *lab);
+const Notebook *lab_notebook(const Lab *lab);
+
+/* As lab_command, but a failure is shown to the user. */
+void lab_order(Lab *lab, const char *line);
+
+/* Opens the prompt with that text already typed. */
+void lab_open_prompt(Lab *lab, const char *typed);
 
 /* The system's time that passes in one of the user's seconds at normal speed: 1, unless the system
  * is very quick or very slow. The history's interval is a hundredth of it. */

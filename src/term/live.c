@@ -140,6 +140,8 @@ static void grant(Live *live, LabRequest request)
 {
     if (request == LAB_WANTS_QUIT) {
         live->quitting = true;
+    } else if (request == LAB_WANTS_COPY) {
+        terminal_copy(live->terminal, lab_copied_text(live->lab));
     } else if (live->options.kiosk) {
         lab_notify(live->lab, "This lab writes no files");
     } else if (request == LAB_WANTS_EDITOR) {

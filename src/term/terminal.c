@@ -283,6 +283,26 @@ Screen *terminal_screen(Terminal *terminal)
     return display_screen(terminal->display);
 }
 
+void terminal_copy(Terminal *terminal, const char *text)
+{
+    static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    if (!terminal->tty.type.windowed)
+        return;
+    Text *outgoing = &terminal->outgoing;
+    text_clear(outgoing);
+    text_add(outgoing, "\033]52;c;");
+    while (*text) {
+        unsigned bits = 0, count = 0;
+        for (; count < 3 && *text; count++)
+            bits |= (unsigned)(unsigned char)*text++ << (16 - 8 * count);
+        for (unsigned i = 0; i < 4; i++)
+            text_add_bytes(outgoing, i <= count ? &base64[bits >> (18 - 6 * i) & 63] : "=", 1);
+    }
+    text_add(outgoing, "\a");
+    must_succeed(!outgoing->failed);
+    terminal->gone |= !tty_send(outgoing->bytes, outgoing->length);
+}
+
 const Text *terminal_show(Terminal *terminal)
 {
     const Text *frame = display_update(terminal->display);

@@ -54,6 +54,9 @@ void terminal_repaint(Terminal *terminal);
 /* When the link will have room for a frame, unless a wait brings news. May be INFINITY. */
 double terminal_ready_at(const Terminal *terminal);
 
+/* Offers a text to the user's own clipboard, by OSC 52. A terminal may ignore it. */
+void terminal_copy(Terminal *terminal, const char *text);
+
 /* Fill the screen, then show it. The result is the frame alone, without probes or modes. */
 Screen *terminal_screen(Terminal *terminal);
 const Text *terminal_show(Terminal *terminal);

@@ -1,6 +1,6 @@
 #include "core/language/transliteration.h"
 
-#include <stddef.h>
+#include <string.h>
 
 #include "core/base/memory.h"
 #include "core/base/utf8.h"
@@ -40,19 +40,33 @@ uint32_t glyph_plain(uint32_t character)
     return character;
 }
 
+static const char letters[] = "αβγδεζηθικλμνξπρστυφχψω"
+                              "ΓΔΘΛΞΠΣΦΨΩ"
+                              "ϑϕϵ\u00B5\u2126\u2206ℓ"
+                              "₀₁₂₃₄₅₆₇₈₉";
+static const char *const spellings[] = {
+    "alpha",  "beta", "gamma", "delta", "epsilon", "zeta",    "eta",    "theta", "iota",    "kappa",
+    "lambda", "mu",   "nu",    "xi",    "pi",      "rho",     "sigma",  "tau",   "upsilon", "phi",
+    "chi",    "psi",  "omega", "Gamma", "Delta",   "Theta",   "Lambda", "Xi",    "Pi",      "Sigma",
+    "Phi",    "Psi",  "Omega", "theta", "phi",     "epsilon", "mu",     "Omega", "Delta",   "l",
+    "0",      "1",    "2",     "3",     "4",       "5",       "6",      "7",     "8",       "9"};
+
+uint32_t glyph_greek(const char *word, size_t length)
+{
+    for (size_t i = 0; i < COUNT(spellings) && length > 1; i++) {
+        if (spellings[i][0] != word[0] || strncmp(spellings[i], word, length) != 0 ||
+            spellings[i][length])
+            continue;
+        const char *letter = letters;
+        while (i-- > 0)
+            utf8_next(&letter);
+        return utf8_next(&letter);
+    }
+    return 0;
+}
+
 const char *glyph_in_name(uint32_t character)
 {
-    static const char letters[] = "αβγδεζηθικλμνξπρστυφχψω"
-                                  "ΓΔΘΛΞΠΣΦΨΩ"
-                                  "ϑϕϵ\u00B5\u2126\u2206ℓ"
-                                  "₀₁₂₃₄₅₆₇₈₉";
-    static const char *const spellings[] = {
-        "alpha",   "beta",   "gamma", "delta", "epsilon", "zeta",  "eta",   "theta", "iota",
-        "kappa",   "lambda", "mu",    "nu",    "xi",      "pi",    "rho",   "sigma", "tau",
-        "upsilon", "phi",    "chi",   "psi",   "omega",   "Gamma", "Delta", "Theta", "Lambda",
-        "Xi",      "Pi",     "Sigma", "Phi",   "Psi",     "Omega", "theta", "phi",   "epsilon",
-        "mu",      "Omega",  "Delta", "l",     "0",       "1",     "2",     "3",     "4",
-        "5",       "6",      "7",     "8",     "9"};
     size_t i = character < 0x80 ? NOT_FOUND : position(letters, character);
     return i < COUNT(spellings) ? spellings[i] : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The ASCII character that a mark stands for, such as '-' for a dash; else the mark itself. */
@@ -10,6 +11,9 @@ uint32_t glyph_plain(uint32_t character);
 /* How a character is spelled within a name: "theta" for the Greek letter, "1" for a subscript.
  * NULL for ASCII, and for what is no part of a name. */
 const char *glyph_in_name(uint32_t character);
+
+/* The Greek letter that is spelled so, or 0. */
+uint32_t glyph_greek(const char *word, size_t length);
 
 /* The digit or '-' that a superscript shows, or 0. */
 char glyph_superscript(uint32_t character);

@@ -8,8 +8,8 @@
 #include "lab/state.h"
 
 const CommandGroup *const command_groups[] = {
-    &session_commands, &setting_commands, &motion_commands, &picture_commands,
-    &file_commands,    &list_commands,    &script_commands};
+    &session_commands, &setting_commands,  &motion_commands, &picture_commands, &apparatus_commands,
+    &cursor_commands,  &notebook_commands, &file_commands,   &list_commands,    &script_commands};
 const size_t command_group_count = COUNT(command_groups);
 
 const NamedCommand *named_command_at(size_t index)
@@ -33,6 +33,7 @@ bool named_command_is_possible(const NamedCommand *command, const Lab *lab, bool
         {NEEDS_AUTHOR, authored, "that command is for scripts and lessons"},
         {NEEDS_FILES, !lab->options.kiosk, "this lab is a kiosk: it edits and writes no files"},
         {NEEDS_SYSTEM, lab->experiment != NULL, "no system is open yet"},
+        {NEEDS_CURSOR, lab->apparatus.cursor.out, "the cursor is not out; C brings it"},
         {NEEDS_LIST, lab->chrome.focus != FOCUS_RUN, "no list is open"},
     };
     for (size_t i = 0; i < COUNT(needs); i++)
@@ -50,6 +51,7 @@ bool named_command_run(const NamedCommand *command, Call call)
         return true;
     if (lab->messages.card_shown)
         text_clear(&lab->messages.card);
+    text_clear(&lab->messages.sheet);
     return command->run(call);
 }
 
@@ -62,6 +64,13 @@ bool lab_command(Lab *lab, const char *line, Error *error)
         done = cue_perform(&script.cues.items[i], lab, error);
     script_destroy(&script);
     return done;
+}
+
+void lab_order(Lab *lab, const char *line)
+{
+    Error error;
+    if (!lab_command(lab, line, &error))
+        lab_complain(lab, &error);
 }
 
 static bool take_line(void *target, const char *text, Error *error)

@@ -10,6 +10,7 @@ enum { MOST_DOUBLINGS = 8 };
 static bool set_paused(Lab *lab, bool paused)
 {
     lab->options.paused = paused;
+    lab->apparatus.cursor.out &= paused;
     if (lab->experiment) {
         lab->experiment->goal = sim_time(lab->experiment->sim);
         lab_catch_up(lab);

@@ -60,7 +60,8 @@ typedef struct {
 } CommandGroup;
 
 extern const CommandGroup session_commands, setting_commands, motion_commands, picture_commands,
-    file_commands, list_commands, script_commands;
+    apparatus_commands, cursor_commands, notebook_commands, file_commands, list_commands,
+    script_commands;
 
 /* In the order of the help. */
 extern const CommandGroup *const command_groups[];
@@ -74,9 +75,6 @@ bool named_command_is_possible(const NamedCommand *command, const Lab *lab, bool
                                Error *error);
 
 bool named_command_run(const NamedCommand *command, Call call);
-
-/* Opens the prompt with that text already typed. */
-void lab_open_prompt(Lab *lab, const char *typed);
 
 /* Words for `offer`. */
 void offer_settings(const Lab *lab, Completions *completions);

@@ -120,14 +120,28 @@ static bool close_list(Call call)
     Focus focus = lab->chrome.focus;
     if (focus != FOCUS_RUN && (lab->experiment || focus == FOCUS_HELP))
         toggle_focus(lab, focus);
+    else if (lab->apparatus.cursor.out)
+        lab->apparatus.cursor.out = false;
     else
         text_clear(&lab->messages.fault);
     return true;
 }
 
+static bool confirm_quit(void *target, const char *text, Error *error)
+{
+    (void)error;
+    if (is_yes(text))
+        lab_request(target, LAB_WANTS_QUIT);
+    return true;
+}
+
 static bool quit(Call call)
 {
-    lab_request(call.lab, LAB_WANTS_QUIT);
+    const char *loss = call.author ? NULL : lab_loss_on_leaving(call.lab);
+    if (loss)
+        lab_confirm(call.lab, loss, "Quit? (y/n)", confirm_quit);
+    else
+        lab_request(call.lab, LAB_WANTS_QUIT);
     return true;
 }
 

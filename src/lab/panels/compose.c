@@ -1,5 +1,6 @@
 /* Puts the lab's parts on the screen. */
 #include <math.h>
+#include <string.h>
 
 #include "draw/print.h"
 #include "lab/panels/panels.h"
@@ -93,6 +94,22 @@ static void draw_card(const char *text, const Canvas *screen)
     print_rule(screen, line.area.x + width / 4, top + rows + 1, width / 2, INK_ACCENT);
 }
 
+static void draw_sheet(const char *text, const Canvas *body)
+{
+    enum { TAB_STOP = 16 };
+    int y =
+        1 + print_wrapped(body, 0, INK_MUTED,
+                          "This is on your clipboard, if your terminal allows that. If not, hold "
+                          "Shift and select it.");
+    for (int x = 0; *text; text++) {
+        size_t length = strcspn(text, "\t\n");
+        int end = print_format(body, x, y, INK_TEXT, "%.*s", (int)length, text);
+        text += length;
+        x = *text == '\t' ? (end / TAB_STOP + 1) * TAB_STOP : 0;
+        y += *text == '\n';
+    }
+}
+
 void compose_screen(const Overview *lab, Placement *placement, Screen *screen)
 {
     Canvas whole = canvas_on(screen, lab->look);
@@ -114,7 +131,9 @@ void compose_screen(const Overview *lab, Placement *placement, Screen *screen)
     placement->layout = alone ? layout_alone(lab, screen)
                               : layout_for(screen->columns, screen->rows, wishes_of(lab, &whole));
     Canvas body = canvas_part(&whole, placement->layout.body);
-    if (focus == FOCUS_PICKER)
+    if (lab->messages->sheet.length > 0)
+        draw_sheet(text_string(&lab->messages->sheet), &body);
+    else if (focus == FOCUS_PICKER)
         picker_render(lab->picker, &body);
     else if (focus == FOCUS_HELP)
         draw_help_beside_scene(lab, placement, &body);

@@ -33,6 +33,7 @@ typedef struct {
     const Experiment *experiment; /* NULL until a system has been picked */
     const Playback *playback;
     const Tabs *tabs;
+    const Apparatus *apparatus;
     const Messages *messages;
     const Prompt *prompt;
     const KeyGuide *hints, *help;

@@ -16,6 +16,9 @@ void draw_messages(const Overview *lab, const Placement *placement, const Canvas
 /* As sim_drift, worded for the screen. */
 bool drift_warning(const Experiment *experiment, Error *warning);
 
+/* Returns the rows that it takes; on a canvas of no height it measures. */
+int draw_apparatus(const Overview *lab, const Canvas *canvas);
+
 int energy_rows(const Overview *lab);
 void draw_energy(const Overview *lab, const Canvas *canvas);
 

@@ -5,7 +5,7 @@
 #include "lab/panels/panels.h"
 
 /* From the top down. The inset is the scene, where a view has taken its place. */
-enum { INSET, READINGS, ENERGY, MENU, SECTION_COUNT };
+enum { INSET, APPARATUS, READINGS, ENERGY, MENU, SECTION_COUNT };
 
 enum { LEAST_INSET_ROWS = 6, LEAST_PLOT_ROWS = 10, MOST_PLOT_ROWS = 24 };
 
@@ -24,12 +24,15 @@ static void grant(Shares *shares, int section, int least, int most)
     shares->rows[section] = rows;
 }
 
-static Shares share_rows(const Overview *lab, const ScreenLayout *layout)
+static Shares share_rows(const Overview *lab, const ScreenLayout *layout, const Canvas *panel)
 {
     const ViewKind *kind = tabs_kind(lab->tabs);
     Shares shares = {.spare = layout->panel.height};
     int menu = menu_height(lab->menu), energy = energy_rows(lab);
     int readings = lab->readout->count ? 1 + (int)lab->readout->count : 0;
+    Canvas ruler = canvas_part(panel, (Rect){0});
+    grant(&shares, MENU, 2, (int)fmin(menu, 3));
+    grant(&shares, APPARATUS, 2, draw_apparatus(lab, &ruler));
     grant(&shares, MENU, 2, (int)fmin(menu, 5));
     grant(&shares, READINGS, 2, (int)fmin(readings, 3));
     if (layout->scene.width == 0 && !lab->tabs->no_scene)
@@ -66,7 +69,7 @@ void draw_side_panel(const Overview *lab, Placement *placement, const Canvas *sc
 {
     const Experiment *experiment = lab->experiment;
     Canvas panel = canvas_part(screen, placement->layout.panel), parts[SECTION_COUNT];
-    Shares shares = share_rows(lab, &placement->layout);
+    Shares shares = share_rows(lab, &placement->layout, &panel);
     int y = 0, width = panel.area.width, gaps = -1;
     for (int i = 0; i < SECTION_COUNT; i++)
         gaps += shares.rows[i] > 0 && i != ENERGY;
@@ -80,6 +83,8 @@ void draw_side_panel(const Overview *lab, Placement *placement, const Canvas *sc
     draw_scene(lab, &parts[INSET]);
     readout_render(lab->readout, experiment->sim, &parts[READINGS]);
     parts[ENERGY].area.width--; /* the last column is the scrollbars' */
+    parts[APPARATUS].area.width--;
+    draw_apparatus(lab, &parts[APPARATUS]);
     draw_energy(lab, &parts[ENERGY]);
     menu_render(lab->menu, sim_setup(experiment->sim), experiment->locked, !lab->readout->chosen,
                 &parts[MENU]);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { PARAGRAPH_WIDTH = 56, FEWEST_SAMPLES = 30 };
@@ -176,16 +177,50 @@ void plane_ask(void *target, int which)
     ask_for_plane(view->lab, view->plane, take_plane, view);
 }
 
-Series recent_series(const History *history, Plane plane, double seconds, Samples *store)
+Series series_between(const History *history, Plane plane, double from, double to, Samples *store)
 {
-    size_t count = (size_t)fmin(seconds / history->interval + 1, (double)history->count);
+    double rows = (double)history->count, first = (double)history->first;
+    size_t begin = (size_t)fmin(fmax(floor(from / history->interval) - first, 0), rows);
+    size_t end = (size_t)fmin(fmax(ceil(to / history->interval) - first + 1, (double)begin), rows);
+    size_t count = end - begin;
     must_succeed(array_reserve(&store->items, &store->capacity, 2 * count + 2, sizeof(double)));
     for (size_t i = 0; i < count; i++) {
-        const double *row = history_row(history, history->count - count + i);
+        const double *row = history_row(history, begin + i);
         store->items[2 * i] = row[plane.x];
         store->items[2 * i + 1] = row[plane.y];
     }
     return (Series){store->items, store->items + 1, count, 2};
+}
+
+const double *cursor_row(const Lab *lab)
+{
+    const PlotCursor *cursor = &lab_apparatus(lab)->cursor;
+    return cursor->out ? history_row(lab_history(lab), cursor->row) : NULL;
+}
+
+const double *mark_row(const Lab *lab)
+{
+    const PlotCursor *cursor = &lab_apparatus(lab)->cursor;
+    return cursor->out && cursor->marked ? history_row(lab_history(lab), cursor->mark) : NULL;
+}
+
+bool read_cursor(const Lab *lab, const size_t *columns, const double *zeros, size_t count,
+                 Measurements *readings)
+{
+    const double *row = cursor_row(lab), *mark = mark_row(lab);
+    for (int plain = !mark; row && plain < 2; plain++) {
+        for (size_t i = 0; i <= count; i++) {
+            size_t index = i ? columns[i - 1] : 0;
+            const Column *column = &sim_columns(lab_sim(lab))[index];
+            double value = row[index] - (!plain ? mark[index] : i && zeros ? zeros[i - 1] : 0);
+            char name[LONGEST_NAME];
+            snprintf(name, sizeof name, "%s%s", plain ? "" : "d", column->name);
+            measurements_add(readings, name,
+                             plain && column->wraps ? remainder(value, 2 * M_PI) : value,
+                             column->unit);
+        }
+    }
+    return row != NULL;
 }
 
 double zoom_span(const History *history, double seconds, int which)

@@ -57,8 +57,17 @@ bool take_plane(void *target, const char *text, Error *error);
 
 typedef LIST(double) Samples;
 
-/* The newest samples of two columns, reaching back `seconds`, copied into the caller's store. */
-Series recent_series(const History *history, Plane plane, double seconds, Samples *store);
+/* The samples of two columns between two times, copied into the caller's store. */
+Series series_between(const History *history, Plane plane, double from, double to, Samples *store);
+
+/* The row of the history under the cursor, or under its mark; NULL if it is not out. */
+const double *cursor_row(const Lab *lab);
+const double *mark_row(const Lab *lab);
+
+/* Adds t and those columns under the cursor, each less its zero; after a mark, their differences
+ * come first. `zeros` may be NULL. */
+bool read_cursor(const Lab *lab, const size_t *columns, const double *zeros, size_t count,
+                 Measurements *readings);
 
 /* Halves a span of time or, for a `which` of 1, doubles it, within what the history can hold. */
 double zoom_span(const History *history, double seconds, int which);

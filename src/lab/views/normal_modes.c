@@ -274,6 +274,20 @@ static void point(void *target, Input input)
     }
 }
 
+static bool read_frequencies(const void *target, Measurements *readings)
+{
+    enum { MOST_NOTED = 8 };
+    const ModeList *view = target;
+    for (size_t i = 0; view->found && !view->stale && i < view->modes.count && i < MOST_NOTED;
+         i++) {
+        const Mode *mode = &view->modes.modes[i];
+        char name[] = "omega1";
+        name[strlen("omega")] = (char)('1' + i);
+        measurements_add(readings, name, mode->unstable ? NAN : mode->omega, (Unit){"rad/s", 1});
+    }
+    return readings->count > 0;
+}
+
 static const Action actions[] = {
     {"n N", "mode", "choose the next or the previous mode", choose},
     {"g", "go", "start the system in the chosen mode", start_mode},
@@ -290,4 +304,5 @@ const ViewKind modes_view = {.name = "modes",
                              .changed = changed,
                              .tick = tick,
                              .is_busy = is_busy,
-                             .point = point};
+                             .point = point,
+                             .read = read_frequencies};

@@ -261,6 +261,17 @@ static void render(void *target, const Canvas *canvas)
     }
 }
 
+static bool read_figures(const void *target, Measurements *readings)
+{
+    const PeriodTimer *view = target;
+    if (view->stale || !view->timer.task || probe_is_busy(&view->timer))
+        return false;
+    measurements_add(readings, "period", view->reading.period, unit_seconds);
+    measurements_add(readings, "amplitude", winds(view) ? NAN : view->reading.amplitude,
+                     sim_columns(lab_sim(view->lab))[view->column].unit);
+    return true;
+}
+
 static const Action actions[] = {
     {"y Y", "quantity", "time the next or the previous quantity", choose_next},
     {"n", NULL, "type the name of the column to time", ask_name},
@@ -277,4 +288,5 @@ const ViewKind period_view = {.name = "period",
                               .changed = changed,
                               .tick = tick,
                               .is_busy = is_busy,
+                              .read = read_figures,
                               .take_columns = take_name};

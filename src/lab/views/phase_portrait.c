@@ -1,4 +1,5 @@
 /* One column against another, with the past fading. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "lab/views/common.h"
@@ -45,22 +46,43 @@ static void render(void *target, const Canvas *canvas)
 {
     const Portrait *view = target;
     const Sim *sim = lab_sim(view->base.lab);
-    const double *now = sim_values(sim);
+    const double *cursor = cursor_row(view->base.lab), *now = cursor ? cursor : sim_values(sim);
+    const PinnedRun *pin = &lab_apparatus(view->base.lab)->pin;
     Plane plane = view->base.plane;
-    Samples store = {0};
-    Series series = recent_series(lab_history(view->base.lab), plane, view->span, &store);
+    Samples store = {0}, ghost_store = {0};
+    double from = fmin(sim_time(sim) - view->span, now[0]);
+    Series series = series_between(lab_history(view->base.lab), plane, from, sim_time(sim), &store);
+    Series ghost = pin->sim ? series_between(&pin->history, plane, from, fmax(from, 0) + view->span,
+                                             &ghost_store)
+                            : (Series){0};
     Axis x = axis_of_column(&sim_columns(sim)[plane.x]);
     Axis y = axis_of_column(&sim_columns(sim)[plane.y]);
     series_span(series, &x, &y);
+    series_span(ghost, &x, &y);
     series_span((Series){now + plane.x, now + plane.y, 1, 1}, &x, &y);
     axis_round(&x);
     axis_round(&y);
 
     Plot plot = plot_begin(canvas, x, y);
     plot_level(&plot, 0);
+    plot_curve(&plot, ghost, INK_GHOST);
     draw_fading(&plot, series);
-    plot_marker(&plot, now[plane.x], now[plane.y], INK_ACCENT);
+    plot_marker(&plot, now[plane.x], now[plane.y], cursor ? INK_GOOD : INK_ACCENT);
     free(store.items);
+    free(ghost_store.items);
+}
+
+static size_t plotted(const void *target, double *span)
+{
+    const Portrait *view = target;
+    *span = view->span / 4; /* an orbit is long for its time, so the cursor takes shorter steps */
+    return view->base.plane.x;
+}
+
+static bool read_values(const void *target, Measurements *readings)
+{
+    const PlaneView *view = target;
+    return read_cursor(view->lab, (size_t[]){view->plane.x, view->plane.y}, NULL, 2, readings);
 }
 
 static const Action actions[] = {
@@ -76,5 +98,7 @@ const ViewKind phase_view = {.name = "phase",
                              .create = create,
                              .destroy = free,
                              .render = render,
+                             .read = read_values,
+                             .plotted = plotted,
                              .take_columns = take_plane,
                              .set_span = set_span};

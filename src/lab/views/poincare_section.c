@@ -29,6 +29,7 @@ typedef struct {
     bool stale, finished;
     double last_point;
     Orbit orbits[ORBIT_LIMIT];
+    Orbit ghost;        /* of the pinned run */
     size_t orbit_count; /* all that were begun since it was cleared */
     double *parameters; /* those of the orbits */
     double *reach; /* by column: the largest size that it was seen to have, between points too */
@@ -130,6 +131,7 @@ static bool take_rule(Section *view, Cut cut, const char *text, Error *error)
         task_free(trial);
     }
     probe_destroy(&view->probe);
+    view->ghost.count = 0;
     view->cut = cut;
     view->typed = typed;
     text_clear(&view->rule);
@@ -190,6 +192,7 @@ static void destroy(void *target)
     text_destroy(&view->rule);
     for (size_t i = 0; i < ORBIT_LIMIT; i++)
         free(view->orbits[i].items);
+    free(view->ghost.items);
     free(view->parameters);
     free(view->reach);
     free(view);
@@ -198,6 +201,14 @@ static void destroy(void *target)
 static void changed(void *target, RunChange change)
 {
     ((Section *)target)->stale |= change != RUN_REWOUND;
+}
+
+static void pinned(void *target)
+{
+    Section *view = target;
+    view->ghost.count = 0;
+    for (size_t i = 0; i < newest(view)->count && !view->stale; i++)
+        must_succeed(LIST_ADD(view->ghost, newest(view)->items[i]));
 }
 
 static bool is_busy(const void *target)
@@ -227,14 +238,18 @@ static void tick(void *target, size_t budget)
     }
 }
 
-static Series series_of(const Section *view, size_t orbit_number)
+static Series points_of(const Section *view, const Orbit *orbit)
 {
-    const Orbit *orbit = &view->orbits[orbit_number % ORBIT_LIMIT];
     size_t length = row_length(view);
     if (orbit->count == 0)
         return (Series){0};
     return (Series){orbit->items + view->base.plane.x, orbit->items + view->base.plane.y,
                     orbit->count / length, length};
+}
+
+static Series series_of(const Section *view, size_t orbit_number)
+{
+    return points_of(view, &view->orbits[orbit_number % ORBIT_LIMIT]);
 }
 
 /* Marks the last points of an orbit that has few, or has settled on a short cycle. */
@@ -276,9 +291,14 @@ static void draw_orbits(const Section *view, const Canvas *canvas)
     size_t oldest = view->orbit_count > ORBIT_LIMIT ? view->orbit_count - ORBIT_LIMIT : 0;
     for (size_t i = oldest; i < view->orbit_count; i++)
         series_span(series_of(view, i), &x, &y);
+    Series ghost =
+        lab_apparatus(view->base.lab)->pin.sim ? points_of(view, &view->ghost) : (Series){0};
+    series_span(ghost, &x, &y);
     frame(&x, view->reach[view->base.plane.x]);
     frame(&y, view->reach[view->base.plane.y]);
     Plot plot = plot_begin(canvas, x, y);
+    plot_dots(&plot, ghost, INK_GHOST);
+    mark_cycle(&plot, ghost, INK_GHOST);
     for (size_t i = oldest; i < view->orbit_count; i++) {
         plot_dots(&plot, series_of(view, i), ink_series(i));
         mark_cycle(&plot, series_of(view, i), ink_series(i));
@@ -347,4 +367,5 @@ const ViewKind section_view = {.name = "section",
                                .changed = changed,
                                .tick = tick,
                                .is_busy = is_busy,
+                               .pinned = pinned,
                                .take_columns = take_plane};

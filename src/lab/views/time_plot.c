@@ -158,40 +158,88 @@ static double zero_of(const TimePlot *view, const Curves *curves, size_t curve)
     return (role == COLUMN_POTENTIAL || role == COLUMN_ENERGY) ? lab_least_potential(view->lab) : 0;
 }
 
+static size_t plotted(const void *target, double *span)
+{
+    const TimePlot *view = target;
+    *span = view->span;
+    return view->curves.columns[0];
+}
+
+static bool read_values(const void *target, Measurements *readings)
+{
+    const TimePlot *view = target;
+    double zeros[MOST_CURVES];
+    for (size_t i = 0; i < view->curves.count; i++)
+        zeros[i] = zero_of(view, &view->curves, i);
+    return read_cursor(view->lab, view->curves.columns, zeros, view->curves.count, readings);
+}
+
+/* It ends at the present, unless the cursor has gone further back. */
+static Axis time_axis(const TimePlot *view)
+{
+    Axis t = axis_named("t", unit_seconds);
+    const double *cursor = cursor_row(view->lab);
+    t.low = sim_time(lab_sim(view->lab)) - view->span;
+    t.low = fmax(0, cursor ? fmin(t.low, cursor[0] - view->span / 10) : t.low);
+    t.high = t.low + view->span;
+    return t;
+}
+
+static Series curve_in(const History *history, size_t column, double zero, Axis t, Axis *y,
+                       Samples *store)
+{
+    Series series = series_between(history, (Plane){0, column}, t.low, t.high, store);
+    for (size_t k = 0; k < series.count; k++)
+        store->items[2 * k + 1] -= zero;
+    series_span(series, &t, y);
+    return series;
+}
+
+static void draw_upright(const Plot *plot, const double *row, Ink ink)
+{
+    int x = row ? (int)floor(plot_spot(plot, row[0], plot->y.low).x / DOTS_ACROSS) : -1;
+    print_upright_rule(&plot->inside, x, 0, plot->inside.area.height, ink);
+}
+
 static void draw_plot(const TimePlot *view, const Canvas *canvas, const Curves *curves)
 {
     const Sim *sim = lab_sim(view->lab);
-    const History *history = lab_history(view->lab);
+    const PinnedRun *pin = &lab_apparatus(view->lab)->pin;
     const Column *columns = sim_columns(sim);
-    Axis t = axis_named("t", (Unit){"s", 1}), y = axis_of_column(&columns[curves->columns[0]]);
-    Samples stores[MOST_CURVES] = {0};
-    Series series[MOST_CURVES];
+    const double *point = cursor_row(view->lab) ? cursor_row(view->lab) : sim_values(sim);
+    Axis t = time_axis(view), y = axis_of_column(&columns[curves->columns[0]]);
+    Samples stores[MOST_CURVES][2] = {0};
+    Series series[MOST_CURVES], ghosts[MOST_CURVES] = {0};
     for (size_t i = 0; i < curves->count; i++) {
-        series[i] = recent_series(history, (Plane){0, curves->columns[i]}, view->span, &stores[i]);
-        for (size_t k = 0; k < series[i].count; k++)
-            stores[i].items[2 * k + 1] -= zero_of(view, curves, i);
-        series_span(series[i], &t, &y);
-        axis_include(&y, sim_values(sim)[curves->columns[i]] - zero_of(view, curves, i));
+        size_t column = curves->columns[i];
+        double zero = zero_of(view, curves, i);
+        series[i] = curve_in(lab_history(view->lab), column, zero, t, &y, &stores[i][0]);
+        if (pin->sim)
+            ghosts[i] = curve_in(&pin->history, column, zero, t, &y, &stores[i][1]);
+        axis_include(&y, point[column] - zero);
     }
-    t.low = fmax(0, sim_time(sim) - view->span);
-    t.high = t.low + view->span;
     axis_round(&y);
     y.label = curves->count > 1 ? NULL : y.label;
 
     Plot plot = plot_begin(canvas, t, y);
     plot_level(&plot, 0);
+    draw_upright(&plot, mark_row(view->lab), INK_FAINT);
+    draw_upright(&plot, cursor_row(view->lab), INK_GOOD);
+    for (size_t i = 0; i < curves->count; i++)
+        plot_curve(&plot, ghosts[i], INK_GHOST);
     for (size_t i = 0; i < curves->count; i++) {
         plot_curve(&plot, series[i], ink_of(&columns[curves->columns[i]], i));
-        free(stores[i].items);
+        free(stores[i][0].items);
+        free(stores[i][1].items);
     }
     bool marked = curves->count > 1 && canvas->look.colors == COLORS_NONE;
     for (size_t i = 0; i < curves->count; i++) {
-        double now = sim_values(sim)[curves->columns[i]] - zero_of(view, curves, i);
+        double now = point[curves->columns[i]] - zero_of(view, curves, i);
         if (marked)
-            canvas_mark(&plot.inside, plot_spot(&plot, sim_time(sim), now), (uint32_t)('1' + i),
+            canvas_mark(&plot.inside, plot_spot(&plot, point[0], now), (uint32_t)('1' + i),
                         INK_STRONG);
         else
-            plot_marker(&plot, sim_time(sim), now, ink_of(&columns[curves->columns[i]], i));
+            plot_marker(&plot, point[0], now, ink_of(&columns[curves->columns[i]], i));
     }
     if (curves->count > 1)
         draw_legend(&plot, columns, curves, marked);
@@ -227,5 +275,7 @@ const ViewKind time_view = {.name = "time",
                             .create = create,
                             .destroy = free,
                             .render = render,
+                            .read = read_values,
+                            .plotted = plotted,
                             .take_columns = take_names,
                             .set_span = set_span};

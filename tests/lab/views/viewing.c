@@ -3,13 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lab/tabs.h"
+
 enum { MOST_FRAMES = 100000 };
 
 void viewing_show(Driver *driver, const ViewKind *view)
 {
     for (size_t i = 0; i < lab_view_count; i++)
         if (lab_views[i] == view)
-            driver_press(driver, (char[]){(char)('2' + i), '\0'});
+            driver_press(driver, (char[]){tab_key(i + 1), '\0'});
 }
 
 Driver *viewing_open(const ViewKind *view, const char *model, const char *settings)
