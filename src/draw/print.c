@@ -59,13 +59,13 @@ static int print_span(const Canvas *canvas, int x, int y, int limit, Ink ink, co
 {
     if (limit > canvas->area.width)
         limit = canvas->area.width;
-    for (int start = x; text < end;) {
+    while (text < end) {
         if (is_plain(*text) && x < limit) {
             canvas_put(canvas, x++, y, (uint32_t)*text++, ink);
             continue;
         }
         Piece piece = next_piece(canvas->look, &text);
-        if (piece.width == 0 && x > start && canvas->look.glyphs != GLYPHS_ASCII &&
+        if (piece.width == 0 && canvas->look.glyphs != GLYPHS_ASCII &&
             piece.cells[0] != EMOJI_SELECTOR)
             canvas_combine(canvas, x - 1, y, piece.cells[0]);
         if (piece.width > 0 && x >= limit)

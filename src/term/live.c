@@ -27,6 +27,8 @@ typedef struct {
     bool attended;         /* so keys and signals may have come that will wake no one */
     bool may_quit, warned; /* during the present work: on q; that keys must wait */
     bool changed;          /* since the last frame, by anything but a tick */
+    bool unshown;          /* the start or a key is waiting for its frame */
+    bool slow;             /* a tick may take long, so that frame comes first */
     bool quitting;
     double last_tick, last_frame, next_frame;
     double speed; /* of this machine: nanoseconds of the lab's budget for each real one */
@@ -96,7 +98,7 @@ static void reload(Live *live)
 
 static void show_soon(Live *live)
 {
-    live->changed = true;
+    live->changed = live->unshown = true;
     live->next_frame = fmin(live->next_frame, live->last_frame + longest_echo);
 }
 
@@ -218,6 +220,7 @@ static void tick(Live *live, double now)
     lab_tick(live->lab, seconds, (size_t)(1e9 * allowed * live->speed));
     end_work(live);
     double taken = clock_seconds() - now;
+    live->slow = taken > longest_echo;
     live->speed *= taken > allowed ? fmax(allowed / taken, 0.7) : 1.05;
     live->speed = fmin(fmax(live->speed, 0.02), 3);
     live->last_tick = now;
@@ -235,6 +238,7 @@ static void draw(Live *live, double now)
     double interval = 1 / live->options.fps;
     live->next_frame = fmax(live->next_frame + interval, now + interval / 2);
     live->last_frame = now;
+    live->unshown = false;
 }
 
 /* On a silent link it waits as if it were paused. */
@@ -250,9 +254,14 @@ static double frame_due(const Live *live)
     return fmax(live->next_frame, terminal_ready_at(live->terminal));
 }
 
+static bool may_tick(const Live *live)
+{
+    return is_moving(live) && !(live->slow && live->unshown);
+}
+
 static double tick_due(const Live *live)
 {
-    return is_moving(live) ? live->last_tick + longest_tick : INFINITY;
+    return may_tick(live) ? live->last_tick + longest_tick : INFINITY;
 }
 
 static bool is_over(const Live *live)
@@ -278,7 +287,7 @@ static void turn(Live *live)
 
     double now = clock_seconds();
     bool drawing = now >= frame_due(live);
-    if (is_moving(live) && (drawing || now >= tick_due(live)))
+    if (may_tick(live) && (drawing || now >= tick_due(live)))
         tick(live, now);
     if (drawing)
         draw(live, now);
@@ -293,6 +302,7 @@ bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Error *news)
                               .type = terminal_type(terminal)->name,
                               .background = terminal_look(terminal).background},
                  .watch = WATCH_NOTHING,
+                 .slow = true,
                  .speed = 1};
     if (options.record && !recorder_start(&live.recorder, options.record, options.replace, news))
         return false;
