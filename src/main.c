@@ -1,9 +1,13 @@
-#include "cli/command.h"
+#include <string.h>
+
+#include "cli/completion.h"
 #include "core/base/utf8.h"
 
 int main(int argc, char **argv)
 {
     utf8_adopt_locale();
+    if (argc == 3 && strcmp(argv[1], "--complete") == 0)
+        return (int)complete(argv[2]);
     Options options;
     Error error;
     Status status;

@@ -13,6 +13,7 @@
 typedef struct {
     Options *options;
     Error *error;
+    Error later; /* takes every mistake after the first */
     char **next, **end;
     LIST(const Option *) known; /* those of every command */
     LIST(const char *) operands;
@@ -117,18 +118,21 @@ static bool sort_operand(Parser *parser, const char *word)
     return added || error_no_memory(parser->error);
 }
 
+/* It reads on past a mistake, since --help may follow. */
 static bool sort_words(Parser *parser)
 {
-    bool only_operands = false;
+    bool only_operands = false, sound = true;
     while (parser->next < parser->end) {
         const char *word = *parser->next++;
         bool is_option = !only_operands && (long_name(word) || (word[0] == '-' && word[1]));
         if (is_option && strcmp(word, "--") == 0)
             only_operands = true;
         else if (!(is_option ? sort_option(parser, word) : sort_operand(parser, word)))
-            return false;
+            sound = false;
+        if (!sound)
+            parser->error = &parser->later;
     }
-    return true;
+    return sound;
 }
 
 static const char *title_of(const Command *command)
@@ -259,10 +263,10 @@ static bool check_combination(const Options *options, Error *error)
 static bool parse(Parser *parser)
 {
     Options *options = parser->options;
-    if (!sort_words(parser) || !read_operands(parser))
-        return false;
+    bool sorted = sort_words(parser);
+    bool read = read_operands(parser) && sorted;
     return options_have(options, &option_help) || options_have(options, &option_version) ||
-           (read_options(parser) && check_settings(options, parser->error) &&
+           (read && read_options(parser) && check_settings(options, parser->error) &&
             check_combination(options, parser->error));
 }
 

@@ -43,9 +43,10 @@ static void add_general_help(Text *out)
     text_add(out, "\nOptions of the lab:\n");
     add_options(out, command_lab.options);
     add_options(out, OPTIONS(&option_help, &option_version));
-    text_printf(out, "\nExamples:\n  pendula %s\n  pendula %s\n\n%s\n", command_lab.example,
-                command_find("run")->example, command_lab.details);
-    text_add(out, "'pendula COMMAND --help' and 'man pendula' say more.\n");
+    text_printf(out, "\n%s\n'pendula COMMAND --help' and 'man pendula' say more.\n",
+                command_lab.details);
+    text_printf(out, "\nExamples:\n  pendula %s\n  pendula %s\n", command_lab.example,
+                command_find("run")->example);
 }
 
 static void add_command_help(Text *out, const Command *command)
@@ -73,7 +74,7 @@ Status command_help(const Options *options)
         add_general_help(&text);
     else
         add_command_help(&text, options->command);
-    Status status = output_text(options, &text);
+    Status status = output_text(&(Options){0}, &text); /* whatever -o says */
     text_destroy(&text);
     return status;
 }

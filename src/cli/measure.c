@@ -1,6 +1,7 @@
 /* run and the measuring commands: everything is checked here, before the first row is written. */
 #include "cli/measure.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "cli/answer.h"
@@ -54,6 +55,29 @@ static bool has_same_columns(const Question *question, const Sim *last, Error *e
                                     "a table; name some with --columns");
 }
 
+/* Only a `stop when` can make the rows fewer than the span holds. A lone run is then tried without
+ * its rows, which is quick; a sweep is left to meet the limit. */
+static bool plot_has_room(const Question *question, const Sim *sim, Error *error)
+{
+    Task *task = task_new(&question->instrument, sim, (RowSink){0}, error);
+    double interval = task && !question->searches ? task_row_interval(task) : 0;
+    double points = (double)parameter_grid_points(&question->grid);
+    double row_bytes = (double)(table_width(&question->table) * sizeof(double));
+    double full_at =
+        interval > 0 ? task->from + CHART_BYTE_LIMIT / (points * row_bytes) * interval : INFINITY;
+    bool has_room = interval == 0 || task->until <= full_at;
+    task_free(task);
+    if (!has_room && sim_system(sim)->model->stops.count > 0) {
+        Sim *trial = must(sim_clone(sim));
+        has_room = points > 1 || sim_advance(trial, full_at, NULL, NULL) != SIM_REACHED;
+        sim_free(trial);
+    }
+    return has_room || error_set(error,
+                                 "the rows are past the limit of %d MiB for a plot: "
+                                 "take them further apart, or for a shorter --time",
+                                 CHART_BYTE_LIMIT >> 20);
+}
+
 static Status tabulate(const Options *options, const Measurement *measurement, Question *question,
                        Sim *ends[2])
 {
@@ -71,6 +95,8 @@ static Status tabulate(const Options *options, const Measurement *measurement, Q
         (ends[1] && !has_same_columns(question, ends[1], &error)) ||
         (plots && !chart_plan(&chart, question, options, measurement, &error)))
         return report(STATUS_USAGE, &error);
+    if (plots && !plot_has_room(question, sim, &error))
+        return report(STATUS_FAILED, &error);
     if (question->doubles_a_name && !plots)
         report_text(STATUS_OK, "note: a swept start has the name of a later column, and a reader "
                                "may take the wrong one; with --columns the start is NAME_start");

@@ -57,6 +57,8 @@ static bool read_instant(const Option *option, OptionValue *value, Error *error)
 bool option_read_choice(const Option *option, const char *const *words, size_t count,
                         OptionValue *value, Error *error)
 {
+    for (size_t i = 0; value->choices && i < count; i++)
+        text_printf(value->choices, "%s\n", words[i]);
     Guess guess = {.word = value->text};
     for (value->choice = 0; value->choice < count; value->choice++) {
         if (strcmp(words[value->choice], value->text) == 0)

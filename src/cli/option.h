@@ -8,6 +8,7 @@
 /* The member that the option's `read` filled in. Numbers are finite and in range. */
 typedef struct {
     const char *text; /* as it was typed, in argv; NULL for a flag */
+    Text *choices;    /* for completion: if set, option_read_choice lists its words there */
     union {
         Duration duration;
         double number;

@@ -28,6 +28,25 @@ START_TEST(an_old_file_survives_a_command_that_fails)
 }
 END_TEST
 
+static const char *const oversized[] = {"run pendulum --every 1e-9", "run slope --every 1e-9",
+                                        "section pendulum --strobe 1e-9",
+                                        "run pendulum l=1:2:100000"};
+
+/* Filling the limit would take several seconds of the processor. */
+START_TEST(a_plot_past_its_limit_is_refused_before_the_work)
+{
+    Result result = shell("ulimit -t 1; pendula %s --plot", oversized[_i]);
+    ck_assert_int_eq(result.status, 1);
+    assert_contains(result.err, "limit of 512 MiB");
+}
+END_TEST
+
+START_TEST(a_plot_that_a_stop_keeps_small_is_drawn)
+{
+    ck_assert_int_eq(pendula("run slope --time 1e9 --plot").status, 0);
+}
+END_TEST
+
 START_TEST(a_refusal_makes_no_new_file)
 {
     ck_assert_str_eq(shell("mkdir a; cd a; pendula modes driven-pendulum -o b.csv; ls -A").out, "");
@@ -153,6 +172,8 @@ void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
     ADD_TABLE_TEST(tests, an_old_file_survives_a_command_that_fails, no_answers);
+    ADD_TABLE_TEST(tests, a_plot_past_its_limit_is_refused_before_the_work, oversized);
+    tcase_add_test(tests, a_plot_that_a_stop_keeps_small_is_drawn);
     tcase_add_test(tests, a_refusal_makes_no_new_file);
     ADD_TABLE_TEST(tests, a_model_or_a_cast_needs_force, precious);
     tcase_add_loop_test(tests, a_file_at_its_limit_ends_with_a_whole_row, 0, 2);

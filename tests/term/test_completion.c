@@ -22,6 +22,19 @@ static const char *const completions[][2] = {
     {"derive atwood --format la", "derive atwood --format latex "},
     {"record --script note", "record --script notes.txt "},
     {"run note", "run note"},
+    {"help ru", "help run "},
+    {"hel", "help "},
+    {"period rig.mech --of cl", "period rig.mech --of clock "},
+    {"period rig.mech --of th", "period rig.mech --of theta"},
+    {"run rig.mech --columns t,kin", "run rig.mech --columns t,kinetic"},
+    {"escape rig.mech --when 'theta > he", "escape rig.mech --when 'theta > heft'"},
+    {"run chain solver=de", "run chain solver=dense "},
+    {"run two", "run two\\ words "},
+    {"run two\\ w", "run two\\ words "},
+    {"run 'two w", "run 'two words' "},
+    {"run 'two words' he", "run 'two words' heft="},
+    {"run ~/rig.mech -o not", "run ~/rig.mech -o notes.txt "},
+    {"run ~/rig.mech he", "run ~/rig.mech heft="},
 };
 
 START_TEST(tab_completes_each_kind_of_word)
@@ -31,6 +44,7 @@ START_TEST(tab_completes_each_kind_of_word)
     ck_assert_int_eq(mkdir("class", 0700), 0);
     write_rig("class/teachers-own.mech", "Own");
     write_rig("class/$(>expanded).mech", "Odd");
+    write_rig("class/two words.mech", "Spaced");
     write_rig("my rig.mech", "Mine");
     write_rig("notes.txt", "Notes");
     Session *session = session_start("PENDULA_PATH=class INPUTRC=/dev/null "

@@ -73,6 +73,9 @@ void task_free(Task *task);
 const Table *task_table(const Task *task);
 bool task_gives_instants(const Task *task);
 
+/* The time between its rows, if they come evenly; else 0. */
+double task_row_interval(const Task *task);
+
 /* Starts afresh from the present state of a sim, which the task borrows and will move on: give it
  * a clone of one that is on show. It may end at once. */
 void task_begin(Task *task, Sim *sim);

@@ -149,6 +149,15 @@ static void resume_section(Task *task)
         go_on_with_section(task);
 }
 
+double task_row_interval(const Task *task)
+{
+    if (task->instrument.selection.rows != ROWS_ALL)
+        return 0;
+    if (task->instrument.kind == &instrument_trajectory)
+        return task->every > 0 ? task->every : DEFAULT_INTERVAL;
+    return task->instrument.kind == &instrument_section && !task->trigger ? task->every : 0;
+}
+
 static void conclude_section(Task *task)
 {
     remark_on_gap(task);
