@@ -173,13 +173,26 @@ static Expr constant_leaf(Graph *graph, Expr expr)
     return EXPR_ZERO;
 }
 
+void calculus_partial_with(Graph *graph, ExprList *memo, const Expr *exprs, size_t count,
+                           Expr variable, Expr *results)
+{
+    ExprList touched = {0};
+    if (!graph_reach(graph, exprs, count, &touched))
+        graph->health = GRAPH_NO_MEMORY;
+    graph_list_add(graph, &touched, &variable, 1);
+    if (cover(graph, memo, &variable, 1))
+        memo->items[variable] = EXPR_ONE;
+    Rewriting partial = {graph->nodes[variable].uses, constant_leaf, differentiate_node};
+    rewrite(graph, partial, memo, exprs, count, results);
+    for (size_t i = 0; i < touched.count && graph->health == GRAPH_SOUND; i++)
+        memo->items[touched.items[i]] = UNKNOWN;
+    free(touched.items);
+}
+
 void calculus_partial(Graph *graph, const Expr *exprs, size_t count, Expr variable, Expr *results)
 {
     ExprList memo = {0};
-    if (cover(graph, &memo, &variable, 1))
-        memo.items[variable] = EXPR_ONE;
-    Rewriting partial = {graph->nodes[variable].uses, constant_leaf, differentiate_node};
-    rewrite(graph, partial, &memo, exprs, count, results);
+    calculus_partial_with(graph, &memo, exprs, count, variable, results);
     free(memo.items);
 }
 

@@ -7,6 +7,11 @@
 /* results[i] = d exprs[i] / d variable. The two arrays may be the same. */
 void calculus_partial(Graph *graph, const Expr *exprs, size_t count, Expr variable, Expr *results);
 
+/* The same, for many calls on small parts of a large graph. They share a memo, which is empty at
+ * first and is the caller's to free. */
+void calculus_partial_with(Graph *graph, ExprList *memo, const Expr *exprs, size_t count,
+                           Expr variable, Expr *results);
+
 /* d/dt along a motion, less the terms in the accelerations: sum(q' d/dq), the same for each
  * var, and the partial by t. */
 void calculus_total(Graph *graph, const Expr *exprs, size_t count, Expr *results);

@@ -94,7 +94,8 @@ static bool read_terms(Derivation *derivation, Expr *scratch, size_t effort)
 {
     const Equations *motion = &derivation->free;
     size_t n = derivation->n, m = derivation->m;
-    derivation->mass = read_exprs(derivation, motion->mass, n * n, effort / 4);
+    derivation->mass =
+        read_exprs(derivation, motion->mass, motion->sparsity.columns.count, effort / 4);
     derivation->momentum = read_exprs(derivation, motion->momentum, n, effort / 4);
     derivation->applied = read_exprs(derivation, derivation->engine->applied, n, effort / 4);
     derivation->var_rates = read_exprs(derivation, derivation->model->graph.var_rates.items,
@@ -110,40 +111,52 @@ static bool read_terms(Derivation *derivation, Expr *scratch, size_t effort)
     return !derivation->algebra.failed;
 }
 
-/* start + the sum of coefficients[i * stride] times variable i, each kept as one term. */
-static const Poly *combine(Algebra *algebra, const Poly *start, const Poly *const *coefficients,
-                           size_t stride, VariableKind kind, size_t count)
+/* Adds a coefficient times a variable, kept as one term. */
+static void add_multiple(Algebra *algebra, TermList *terms, const Poly *coefficient,
+                         VariableKind kind, size_t index)
 {
-    TermList terms = {0};
-    terms_add_poly(algebra, &terms, start, 1);
-    for (size_t i = 0; i < count; i++) {
-        const Poly *closed = brackets_close(algebra, coefficients[i * stride]);
-        if (closed->count == 0)
-            continue;
-        Term term = closed->terms[0];
-        if (term.monomial->count == FACTOR_LIMIT)
-            term = brackets_seal(algebra, closed);
-        AtomKey key = {.op = ATOM_LEAF, .leaf = graph_variable(algebra->graph, kind, i)};
-        term.monomial = monomial_with(algebra, term.monomial, atom_intern(algebra, key), 1);
-        terms_add(algebra, &terms, term);
-    }
-    return poly_collect(algebra, &terms);
+    const Poly *closed = brackets_close(algebra, coefficient);
+    if (closed->count == 0)
+        return;
+    Term term = closed->terms[0];
+    if (term.monomial->count == FACTOR_LIMIT)
+        term = brackets_seal(algebra, closed);
+    AtomKey key = {.op = ATOM_LEAF, .leaf = graph_variable(algebra->graph, kind, index)};
+    term.monomial = monomial_with(algebra, term.monomial, atom_intern(algebra, key), 1);
+    terms_add(algebra, terms, term);
 }
 
 static bool assemble_sides(Derivation *derivation)
 {
+    Algebra *algebra = &derivation->algebra;
+    const Sparsity *sparsity = &derivation->free.sparsity;
     size_t n = derivation->n;
     derivation->left = new_polys(derivation, n);
     derivation->right = new_polys(derivation, n);
-    for (size_t i = 0; i < n && !derivation->algebra.failed; i++) {
-        derivation->left[i] = combine(&derivation->algebra, derivation->inertial[i],
-                                      derivation->mass + i * n, 1, VARIABLE_ACCELERATION, n);
-        derivation->right[i] =
-            derivation->m ? combine(&derivation->algebra, derivation->applied[i],
-                                    derivation->jacobian + i, n, VARIABLE_MULTIPLIER, derivation->m)
-                          : derivation->applied[i];
+    TermList *lefts = array_new(n, sizeof *lefts);
+    algebra->failed |= !lefts;
+    for (size_t i = 0; lefts && i < n && !algebra->failed; i++) {
+        terms_add_poly(algebra, &lefts[i], derivation->inertial[i], 1);
+        for (size_t k = sparsity->starts[i]; k < sparsity->starts[i + 1]; k++) {
+            size_t j = sparsity->columns.items[k];
+            add_multiple(algebra, &lefts[i], derivation->mass[k], VARIABLE_ACCELERATION, j);
+            if (j < i)
+                add_multiple(algebra, &lefts[j], derivation->mass[k], VARIABLE_ACCELERATION, i);
+        }
     }
-    return !derivation->algebra.failed;
+    for (size_t i = 0; lefts && i < n; i++) {
+        const Poly *left = poly_collect(algebra, &lefts[i]);
+        if (algebra->failed)
+            continue;
+        TermList right = {0};
+        terms_add_poly(algebra, &right, derivation->applied[i], 1);
+        for (size_t k = 0; k < derivation->m; k++)
+            add_multiple(algebra, &right, derivation->jacobian[k * n + i], VARIABLE_MULTIPLIER, k);
+        derivation->left[i] = left;
+        derivation->right[i] = poly_collect(algebra, &right);
+    }
+    free(lefts);
+    return !algebra->failed;
 }
 
 static bool comes_apart(const Derivation *derivation)
@@ -152,8 +165,9 @@ static bool comes_apart(const Derivation *derivation)
     for (size_t i = 0; i < n; i++) {
         if (poly_size(derivation->left[i]) + poly_size(derivation->right[i]) > LONGEST_SOLVED)
             return false;
-        for (size_t j = 0; j < n; j++)
-            if ((derivation->mass[i * n + j]->count != 0) != (i == j))
+        const Sparsity *sparsity = &derivation->free.sparsity;
+        for (size_t k = sparsity->starts[i]; k < sparsity->starts[i + 1]; k++)
+            if ((derivation->mass[k]->count != 0) != (sparsity->columns.items[k] == i))
                 return false;
     }
     return derivation->m == 0;
@@ -168,7 +182,7 @@ static bool solve_apart(Derivation *derivation, Expr *scratch, size_t effort)
     for (size_t i = 0; i < n; i++) {
         const Poly *sides[] = {
             poly_mix(algebra, 1, derivation->applied[i], -1, derivation->inertial[i]),
-            derivation->mass[i * n + i]};
+            derivation->mass[sparsity_diagonal(&derivation->free.sparsity, i)]};
         Expr written[COUNT(sides)];
         if (!convert_to_graph(algebra, sides, COUNT(sides), written))
             return false;

@@ -39,7 +39,7 @@ typedef struct {
 
     const Poly *lagrangian;
     const Poly **momentum, **inertial, **applied; /* n */
-    const Poly **mass;                            /* n by n */
+    const Poly **mass;                            /* the entries of free.sparsity */
     const Poly **residual, **bias;                /* m */
     const Poly **jacobian;                        /* m by n */
     const Poly **left, **right;                   /* n: the two sides of each equation of motion */

@@ -110,6 +110,22 @@ static void add_array(Program *program, const char *name, const Poly *const *pol
     }
 }
 
+static void add_mass_matrix(Program *program)
+{
+    const Sparsity *sparsity = &program->derivation->free.sparsity;
+    text_printf(program->out, "    mass_matrix = np.zeros((%zu, %zu))\n", sparsity->n, sparsity->n);
+    for (size_t i = 0; i < sparsity->n; i++)
+        for (size_t k = sparsity->starts[i]; k < sparsity->starts[i + 1]; k++) {
+            size_t j = sparsity->columns.items[k];
+            if (program->derivation->mass[k]->count == 0)
+                continue;
+            text_printf(program->out, "    mass_matrix[%zu, %zu] = ", i, j);
+            if (j < i)
+                text_printf(program->out, "mass_matrix[%zu, %zu] = ", j, i);
+            add_sum(program, program->derivation->mass[k], "");
+        }
+}
+
 static void add_forces(Program *program)
 {
     const Derivation *derivation = program->derivation;
@@ -151,7 +167,7 @@ static void add_motion(Program *program, size_t first)
     begin_function(program, m ? "solve" : name_of_motion(derivation),
                    m ? "The accelerations, and then the constraints' multipliers." : summary, first,
                    program->equation_printer.sums.count - first);
-    add_array(program, "mass_matrix", derivation->mass, n, n);
+    add_mass_matrix(program);
     add_forces(program);
     if (m == 0) {
         text_printf(program->out,
@@ -338,7 +354,8 @@ void derivation_as_python(const Derivation *derivation, const char *title, const
     equation_printer_expect(equation_printer, derivation->momentum, n);
     equation_printer_expect(equation_printer, derivation->stops, derivation->model->stops.count);
     equation_printer_expect(equation_printer, derivation->var_rates, derivation->model->vars.count);
-    equation_printer_expect(equation_printer, derivation->mass, n * n);
+    equation_printer_expect(equation_printer, derivation->mass,
+                            derivation->free.sparsity.columns.count);
     equation_printer_expect(equation_printer, derivation->inertial, n);
     equation_printer_expect(equation_printer, derivation->applied, n);
     equation_printer_expect(equation_printer, derivation->jacobian, m * n);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/linalg/vector.h"
-
 static bool add_roots(ExprList *roots, const Expr *exprs, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -20,10 +18,8 @@ bool readings_init(Readings *readings, const Derivation *derivation)
     size_t shown = 1 + 2 * n + m + derivation->model->vars.count + derivation->laws.count;
     *readings = (Readings){derivation, .lagrangian = array_new(shown, sizeof(double)),
                            .nodes = array_new(derivation->free.graph.count, sizeof(double)),
-                           .settings = array_new(settings, sizeof(double)),
-                           .jacobian = array_new(m * (n + 1), sizeof(double))};
-    if (!readings->lagrangian || !readings->nodes || !readings->settings || !readings->jacobian ||
-        !constrained_init(&readings->solver, n, m))
+                           .settings = array_new(settings, sizeof(double))};
+    if (!readings->lagrangian || !readings->nodes || !readings->settings)
         return false;
     readings->momentum = readings->lagrangian + 1;
     readings->acceleration = readings->momentum + n;
@@ -34,7 +30,8 @@ bool readings_init(Readings *readings, const Derivation *derivation)
     ExprList roots = {0};
     bool sound = add_roots(&roots, &derivation->model->lagrangian, 1) &&
                  add_roots(&roots, derivation->free.momentum, n) &&
-                 add_roots(&roots, engine->mass, n * n) && add_roots(&roots, engine->force, n) &&
+                 add_roots(&roots, engine->mass, engine->sparsity.columns.count) &&
+                 add_roots(&roots, engine->force, n) &&
                  add_roots(&roots, engine->jacobian, m * n) && add_roots(&roots, engine->bias, m) &&
                  add_roots(&roots, engine->graph.var_rates.items, engine->graph.var_rates.count);
     for (size_t i = 0; i < derivation->laws.count; i++)
@@ -51,31 +48,28 @@ void readings_destroy(Readings *readings)
     free(readings->order.items);
     free(readings->nodes);
     free(readings->settings);
-    free(readings->jacobian);
-    constrained_destroy(&readings->solver);
     *readings = (Readings){0};
 }
 
-static void solve_accelerations(Readings *readings)
+static bool has_nan(const Readings *readings, const Expr *exprs, size_t count)
+{
+    bool found = false;
+    for (size_t i = 0; i < count; i++)
+        found |= isnan(readings->nodes[exprs[i]]);
+    return found;
+}
+
+/* They would give away a hidden parameter that any term holds. */
+static void read_accelerations(Readings *readings, const Sim *sim)
 {
     const Equations *engine = readings->derivation->engine;
-    Constrained *solver = &readings->solver;
-    size_t n = engine->n;
-    double *bias = readings->jacobian + engine->m * n;
-    for (size_t i = 0; i < n * n; i++)
-        solver->inertia[i] = readings->nodes[engine->mass[i]];
-    for (size_t i = 0; i < n; i++)
-        readings->acceleration[i] = readings->nodes[engine->force[i]];
-    for (size_t i = 0; i < engine->m * n; i++)
-        readings->jacobian[i] = readings->nodes[engine->jacobian[i]];
-    for (size_t k = 0; k < engine->m; k++)
-        bias[k] = readings->nodes[engine->bias[k]];
-    solver->jacobian = readings->jacobian;
-    if (constrained_factor_inertia(solver) == NOT_FOUND &&
-        constrained_factor_rows(solver) == NOT_FOUND)
-        constrained_solve(solver, readings->acceleration, bias);
-    else
-        vector_scale(n, readings->acceleration, NAN);
+    bool hidden = has_nan(readings, engine->mass, engine->sparsity.columns.count) ||
+                  has_nan(readings, engine->force, engine->n) ||
+                  has_nan(readings, engine->jacobian, engine->m * engine->n) ||
+                  has_nan(readings, engine->bias, engine->m);
+    const double *accelerations = sim_accelerations(sim);
+    for (size_t i = 0; i < engine->n; i++)
+        readings->acceleration[i] = hidden ? NAN : accelerations[i];
 }
 
 void readings_take(Readings *readings, const Sim *sim)
@@ -101,5 +95,5 @@ void readings_take(Readings *readings, const Sim *sim)
         readings->multiplier[k] = values[sim_places(sim)->multipliers.first + k];
     for (size_t i = 0; i < derivation->model->vars.count; i++)
         readings->var_rate[i] = readings->nodes[derivation->engine->graph.var_rates.items[i]];
-    solve_accelerations(readings);
+    read_accelerations(readings, sim);
 }

@@ -2,16 +2,14 @@
 #pragma once
 
 #include "core/derivation/derivation.h"
-#include "core/linalg/constrained.h"
 
 /* Values are nan where they are not finite, or would give a hidden parameter away. */
 typedef struct {
     const Derivation *derivation;
     double *lagrangian, *momentum, *acceleration; /* 1, n and n */
-    double *multiplier, *var_rate, *law;          /* one for each constraint, and for each law */
+    double *multiplier, *var_rate, *law;          /* for each constraint, var and law */
     ExprList order;
-    double *nodes, *settings, *jacobian; /* the bias follows the Jacobian */
-    Constrained solver;
+    double *nodes, *settings;
 } Readings;
 
 /* Destroy it even after a failure, which means that memory ran out. */

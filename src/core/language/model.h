@@ -5,7 +5,7 @@
 #include "core/language/interactions.h"
 
 enum {
-    MODEL_COORDINATE_LIMIT = 200,
+    MODEL_COORDINATE_LIMIT = 2000,
     MODEL_VAR_LIMIT = 2000,
     MODEL_CONSTRAINT_LIMIT = 200,
     MODEL_RULE_LIMIT = 2000,

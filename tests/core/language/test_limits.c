@@ -41,9 +41,36 @@ START_TEST(nesting_is_at_most_200)
 }
 END_TEST
 
-START_TEST(coordinates_are_at_most_200)
+START_TEST(coordinates_are_at_most_2000)
 {
-    assert_contains(refusal_of(typed_chain(201)), "limit of 200 coordinates");
+    assert_contains(refusal_of("coord x[1..2001]"), "limit of 2000 coordinates");
+}
+END_TEST
+
+/* With the springs' own mass shared between neighbours, A is tridiagonal, and
+ * omega^2 = 3 (2 - 2 cos k)/(2 + cos k). */
+START_TEST(the_longest_row_keeps_a_normal_mode)
+{
+    text_printf(
+        &text,
+        "param n = 2000\ncoord x[i] = sin(700 pi i/(n + 1)) for i = 1 to n\nx[0] = 0\n"
+        "x[n + 1] = 0\nV = sum((x[i + 1] - x[i])^2/2 for i = 0 to n)\nT = sum(%s for i = 0 to n)",
+        _i ? "(x[i]'^2 + x[i]' x[i + 1]' + x[i + 1]'^2)/6" : "x[i]'^2/2");
+    double k = 700 * M_PI / 2001;
+    double omega = sqrt((2 - 2 * cos(k)) * (_i ? 3 / (2 + cos(k)) : 1));
+    Sim *sim = sim_of(text_string(&text));
+    run_to(sim, 1);
+    assert_near(column(sim, "x1234"), sin(1234 * k) * cos(omega), 1e-8);
+}
+END_TEST
+
+START_TEST(a_long_row_tells_which_mass_is_missing)
+{
+    assert_contains(refusal_of("coord x[1..500]\nmass |i - 321| at x[i] for i = 1 to 500"),
+                    "singular in the coordinate x321");
+    assert_contains(refusal_of("coord x[1..500]\nmass 1 at x[i] for i = 1 to 498\n"
+                               "mass 1 at x[499] + x[500]\nforce x[500] = 1"),
+                    "singular in the coordinate x500");
 }
 END_TEST
 
@@ -136,7 +163,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_file_is_at_most_a_mebibyte);
     tcase_add_loop_test(tests, nesting_is_at_most_200, 0, 4);
-    tcase_add_test(tests, coordinates_are_at_most_200);
+    tcase_add_test(tests, coordinates_are_at_most_2000);
+    tcase_add_loop_test(tests, the_longest_row_keeps_a_normal_mode, 0, 2);
+    tcase_add_test(tests, a_long_row_tells_which_mass_is_missing);
     tcase_add_test(tests, nodes_are_at_most_five_million);
     tcase_add_test(tests, a_typed_chain_moves_like_the_built_in_one);
     tcase_add_test(tests, the_longest_typed_chain_loads);

@@ -93,10 +93,12 @@ void constrain_after_step(void *context, double t, double *y)
 static double weighed_distance(const Workspace *work, const double *a, const double *b)
 {
     double sum = 0;
+    const Sparsity *sparsity = &work->program->equations.sparsity;
     for (size_t i = 0; i < work->n; i++)
-        for (size_t j = 0; j <= i; j++)
-            sum +=
-                (i == j ? 1 : 2) * work->terms[lower_index(i, j)] * (a[i] - b[i]) * (a[j] - b[j]);
+        for (size_t k = sparsity->starts[i]; k < sparsity->starts[i + 1]; k++) {
+            size_t j = sparsity->columns.items[k];
+            sum += (i == j ? 1 : 2) * work->terms[k] * (a[i] - b[i]) * (a[j] - b[j]);
+        }
     return sum;
 }
 

@@ -96,8 +96,9 @@ static void append_inputs(const Workspace *work, Expr expr, const double *y, boo
         if (setting ? setup_is_hidden(instance->setup, index) || value > 0 : negative_only)
             continue;
         error_append(error, "%s%s = %.6g", shown++ ? ", " : " at ",
-                     setting ? instance->system->model->settings.items[index].name
-                             : instance->columns.items[column_of_state(&instance->places, index)].name,
+                     setting
+                         ? instance->system->model->settings.items[index].name
+                         : instance->columns.items[column_of_state(&instance->places, index)].name,
                      value);
     }
     free(order.items);
@@ -107,9 +108,11 @@ static bool refuse_mass_matrix(const Workspace *work, size_t i, const double *y,
 {
     const Model *model = work->program->equations.model;
     const char *name = model->coordinates.items[i].name;
-    Expr own_mass = work->program->equations.mass[i * work->n + i];
-    double diagonal = work->terms[lower_index(i, i)];
-    bool negative = diagonal < 0 || work->solver.inertia[i * work->n + i] < -1e-9 * diagonal;
+    size_t entry = sparsity_diagonal(&work->program->equations.sparsity, i);
+    Expr own_mass = work->program->equations.mass[entry];
+    double diagonal = work->terms[entry];
+    bool negative = diagonal < 0 || (work->solver.inertia &&
+                                     work->solver.inertia[i * work->n + i] < -1e-9 * diagonal);
     error_at(error, model->lagrangian_place, "the mass matrix is %s in the coordinate %s",
              negative ? "not positive definite" : "singular", name);
     append_inputs(work, own_mass, y, negative, error);
@@ -129,6 +132,20 @@ static bool refuse_mass_matrix(const Workspace *work, size_t i, const double *y,
                         name);
 }
 
+/* With no dense solver: a coordinate with no mass, or else the last that the tape cannot solve for,
+ * since a failed pivot spoils those before it. */
+static size_t find_singular(Workspace *work, double t, const double *y)
+{
+    for (size_t i = 0; i < work->n; i++)
+        if (work->terms[sparsity_diagonal(&work->program->equations.sparsity, i)] <= 0)
+            return i;
+    const double *accelerations = workspace_run(work, TAPE_MOTION, t, y);
+    for (size_t i = work->n; i-- > 0;)
+        if (isnan(accelerations[i]))
+            return i;
+    return NOT_FOUND;
+}
+
 bool diagnose_terms(Workspace *work, double t, const double *y, Error *error)
 {
     work->terms = workspace_run(work, TAPE_TERMS, t, y);
@@ -136,7 +153,7 @@ bool diagnose_terms(Workspace *work, double t, const double *y, Error *error)
         if (!isfinite(work->terms[i]))
             return diagnose_operations(work, t, y, error) &&
                    error_set(error, "the equations of motion are no longer finite");
-    size_t failed = solve_factor_inertia(work);
+    size_t failed = work->solver.inertia ? solve_factor_inertia(work) : find_singular(work, t, y);
     return failed == NOT_FOUND || refuse_mass_matrix(work, failed, y, error);
 }
 
@@ -145,7 +162,7 @@ bool diagnose_state(Instance *instance, double t, const double *y, Error *error)
     Workspace *work = instance->data;
     if (!diagnose_terms(work, t, y, error))
         return false;
-    size_t failed = solve_factor_schur(work, work->m, false);
+    size_t failed = work->m > 0 ? solve_factor_schur(work, work->m, false) : NOT_FOUND;
     return failed == NOT_FOUND ? diagnose_operations(work, t, y, error)
                                : constrain_refuse(work, failed, y, error);
 }
@@ -178,11 +195,12 @@ bool diagnose_chatter(Instance *instance, double t, const double *y, double h, E
     double *now = state + work->program->state.size;
     double *before = now + work->program->state.size;
     memcpy(state, y, work->program->state.ledger.first * sizeof *y);
-    double last_leap[MODEL_COORDINATE_LIMIT] = {0};
-    int rebounds[MODEL_COORDINATE_LIMIT] = {0};
+    double *last_leap = before + work->program->state.size;
+    double *rebounds = last_leap + n;
+    memset(last_leap, 0, 2 * n * sizeof *last_leap);
     for (int round = 0; work->program->can_jump && round < ROUNDS; round++) {
         work->released = true;
-        solve_accelerations(work, t, state, now);
+        instance->dynamics.derivative(work, t, state, now);
         work->released = false;
         for (size_t i = 0; i < n; i++) {
             double leap = round > 0 ? now[i] - before[i] : 0;

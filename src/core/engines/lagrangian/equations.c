@@ -4,19 +4,68 @@
 
 #include "core/algebra/calculus.h"
 
-/* The coordinates, then the rates, then t. */
 typedef struct {
-    Expr all[2 * MODEL_COORDINATE_LIMIT + 1];
+    Expr *all; /* the coordinates, then the rates, then t */
     const Expr *coordinates, *rates;
+    Expr *slopes, *friction; /* scratch, as long as `all` and as the rates */
 } Unknowns;
+
+/* Row i of A has an entry for each rate that the i-th momentum holds. */
+static bool find_sparsity(Equations *equations)
+{
+    const Graph *graph = &equations->graph;
+    Sparsity *sparsity = &equations->sparsity;
+    ExprList order = {0};
+    bool fits = sparsity_init(sparsity, equations->n);
+    for (size_t i = 0; fits && i < equations->n; i++) {
+        fits = graph_reach(graph, &equations->momentum[i], 1, &order);
+        for (size_t k = 0; fits && k < order.count; k++) {
+            Node node = graph->nodes[order.items[k]];
+            if (node.op == OP_VARIABLE && node.kind == VARIABLE_RATE && node.index < i)
+                fits = LIST_ADD(sparsity->columns, node.index);
+        }
+        fits = fits && sparsity_end_row(sparsity, i);
+    }
+    free(order.items);
+    return fits;
+}
+
+/* Column by column, so that the entries of one share what they can. */
+static void derive_mass(Equations *equations, const Unknowns *unknowns)
+{
+    Graph *graph = &equations->graph;
+    const Sparsity *sparsity = &equations->sparsity;
+    bool fits = find_sparsity(equations);
+    equations->mass = array_new(sparsity->columns.count, sizeof(Expr));
+    size_t *below = fits ? sparsity_link_columns(sparsity) : NULL;
+    if (!equations->mass || !below)
+        graph->health = GRAPH_NO_MEMORY;
+    for (size_t i = 0; graph->health == GRAPH_SOUND && i < equations->n; i++)
+        for (size_t k = sparsity->starts[i]; k < sparsity->starts[i + 1]; k++)
+            equations->mass[k] = equations->momentum[i];
+
+    ExprList memo = {0};
+    Expr *column = unknowns->slopes;
+    for (size_t j = 0; graph->health == GRAPH_SOUND && j < equations->n; j++) {
+        size_t count = 0;
+        for (size_t k = sparsity_diagonal(sparsity, j); k != NOT_FOUND; k = below[k])
+            column[count++] = equations->mass[k];
+        calculus_partial_with(graph, &memo, column, count, unknowns->rates[j], column);
+        count = 0;
+        for (size_t k = sparsity_diagonal(sparsity, j); k != NOT_FOUND; k = below[k])
+            equations->mass[k] = column[count++];
+    }
+    free(memo.items);
+    free(below);
+}
 
 static void derive_lagrangian(Equations *equations, const Unknowns *unknowns)
 {
     Graph *graph = &equations->graph;
     const Model *model = equations->model;
     size_t n = equations->n;
-    Expr slopes[COUNT(unknowns->all)];
-    Expr friction[MODEL_COORDINATE_LIMIT];
+    Expr *slopes = unknowns->slopes;
+    Expr *friction = unknowns->friction;
     calculus_gradient(graph, model->lagrangian, unknowns->all, 2 * n + 1, slopes);
     calculus_gradient(graph, model->dissipation, unknowns->rates, n, friction);
     calculus_total(graph, slopes + n, n, equations->force);
@@ -47,14 +96,6 @@ static void derive_lagrangian(Equations *equations, const Unknowns *unknowns)
         equations->heating =
             graph_add(graph, equations->heating, graph_mul(graph, rate, friction[i]));
     }
-
-    /* A is symmetric, so each row is needed only from the diagonal on. */
-    for (size_t j = 0; j < n; j++) {
-        Expr *row = equations->mass + j * n;
-        calculus_partial(graph, equations->momentum + j, n - j, unknowns->rates[j], row + j);
-        for (size_t i = j + 1; i < n; i++)
-            equations->mass[i * n + j] = row[i];
-    }
 }
 
 /* A holonomic f = 0 demands df/dt = 0 of the rates, which has the form of a rolling constraint. */
@@ -76,25 +117,26 @@ bool equations_derive(Equations *equations, const Model *model, Error *error)
 {
     size_t n = model->coordinates.count;
     size_t m = model->constraints.count;
-    Expr *memory = array_new((4 + n + m) * n + 2 * m, sizeof *memory);
+    Expr *memory = array_new((4 + m) * n + 2 * m + 5 * n + 2, sizeof *memory);
     *equations = (Equations){.model = model, .n = n, .m = m, .momentum = memory};
     if (!memory || !graph_init_copy(&equations->graph, &model->graph))
         return error_no_memory(error);
     equations->gradient = equations->momentum + n;
     equations->applied = equations->gradient + n;
     equations->force = equations->applied + n;
-    equations->mass = equations->force + n;
-    equations->jacobian = equations->mass + n * n;
+    equations->jacobian = equations->force + n;
     equations->slip = equations->jacobian + m * n;
     equations->bias = equations->slip + m;
 
-    Unknowns unknowns = {.coordinates = unknowns.all, .rates = unknowns.all + n};
+    Expr *all = equations->bias + m;
+    Unknowns unknowns = {all, all, all + n, all + 2 * n + 1, all + 4 * n + 2};
     for (size_t i = 0; i < n; i++) {
         unknowns.all[i] = graph_variable(&equations->graph, VARIABLE_COORDINATE, i);
         unknowns.all[n + i] = graph_variable(&equations->graph, VARIABLE_RATE, i);
     }
     unknowns.all[2 * n] = graph_variable(&equations->graph, VARIABLE_TIME, 0);
     derive_lagrangian(equations, &unknowns);
+    derive_mass(equations, &unknowns);
     for (size_t k = 0; k < m; k++)
         derive_constraint(equations, &unknowns, k);
     return graph_check(&equations->graph, error);
@@ -103,6 +145,8 @@ bool equations_derive(Equations *equations, const Model *model, Error *error)
 void equations_destroy(Equations *equations)
 {
     graph_destroy(&equations->graph);
+    sparsity_destroy(&equations->sparsity);
+    free(equations->mass);
     free(equations->momentum);
     *equations = (Equations){0};
 }

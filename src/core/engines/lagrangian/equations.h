@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/language/model.h"
+#include "core/linalg/sparsity.h"
 
 typedef struct Equations {
     const Model *model;
@@ -14,8 +15,10 @@ typedef struct Equations {
     Expr *momentum; /* n: dL/dq' */
     Expr *gradient; /* n: dL/dq */
     Expr *applied;  /* n: Q, the model's forces less dD/dq' */
-    Expr *mass;     /* n by n: A = d2L/dq'dq' */
     Expr *force;    /* n: b = dL/dq + Q - (d/dt dL/dq', less its terms in q'') */
+
+    Sparsity sparsity; /* of A = d2L/dq'dq' */
+    Expr *mass;        /* its entries */
 
     Expr *jacobian; /* m by n: df/dq, or df/dq' for a rolling constraint */
     Expr *slip;     /* m: what each constraint demands of the rates, J q' + ... = 0 */

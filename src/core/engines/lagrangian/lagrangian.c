@@ -6,6 +6,9 @@
 
 _Static_assert((int)TAPE_FEW_LANES == (int)STAGE_LANES, "Gauss's stages run as a tape's lanes");
 
+/* Up to this many coordinates, a dense solver is kept to tell just where A is singular. */
+enum { LARGEST_DIAGNOSED = 64 };
+
 static bool compile(System *system, Error *error)
 {
     system->compiled = calloc(1, sizeof(Program));
@@ -59,14 +62,15 @@ const double *workspace_sampled_state(Workspace *work)
 Variables workspace_variables(const Workspace *work, const double *t, const double *y)
 {
     const Layout *layout = &work->program->state;
-    return (Variables){{[VARIABLE_SETTING] = setup_values(work->instance->setup),
-                        [VARIABLE_TIME] = t,
-                        [VARIABLE_COORDINATE] = y + layout->q.first,
-                        [VARIABLE_RATE] = y + layout->v.first,
-                        [VARIABLE_MULTIPLIER] = work->multipliers,
-                        [VARIABLE_COLUMN] = t, /* a curve's variable, for which any number will do */
-                        [VARIABLE_VAR] = y + layout->variables.first,
-                        [VARIABLE_ACCELERATION] = work->instance->derivative}};
+    return (Variables){
+        {[VARIABLE_SETTING] = setup_values(work->instance->setup),
+         [VARIABLE_TIME] = t,
+         [VARIABLE_COORDINATE] = y + layout->q.first,
+         [VARIABLE_RATE] = y + layout->v.first,
+         [VARIABLE_MULTIPLIER] = work->multipliers,
+         [VARIABLE_COLUMN] = t, /* a curve's variable, for which any number will do */
+         [VARIABLE_VAR] = y + layout->variables.first,
+         [VARIABLE_ACCELERATION] = work->instance->derivative}};
 }
 
 static void accelerate_unrolled(void *context, double t, const double *y, double *out)
@@ -194,7 +198,8 @@ static bool add_columns(Instance *instance, Error *error)
     }
     for (size_t i = 0; added && i < model->vars.count; i++) {
         const Var *var = &model->vars.items[i];
-        Column column = {var->name, COLUMN_VAR, model->settings.items[var->start].unit, false, var->expr};
+        Column column = {var->name, COLUMN_VAR, model->settings.items[var->start].unit, false,
+                         var->expr};
         added = instance_add_column(instance, column, error);
     }
     return added;
@@ -208,17 +213,19 @@ static bool allocate(Workspace *work)
     for (size_t i = 0; i < TAPE_COUNT; i++)
         if (!(work->slots[i] = tape_new_slots(&tapes[i])))
             return false;
+    bool has_solver = !work->program->unrolled || m > 0 || n <= LARGEST_DIAGNOSED;
     size_t motion_slots = tapes[TAPE_MOTION].slot_count + tapes[TAPE_LEAN].slot_count;
     work->stage_slots = array_new(motion_slots * STAGE_LANES, sizeof(double));
     size_t branch_size = dead_centre_scratch_size(&work->program->state);
     work->multipliers =
-        array_new(m + branch_size + 4 * work->program->state.size + tapes[TAPE_TURNS].output_count,
+        array_new(m + branch_size + 5 * work->program->state.size + tapes[TAPE_TURNS].output_count,
                   sizeof(double));
-    if (!constrained_init(&work->solver, n, m) || !work->stage_slots || !work->multipliers)
+    if ((has_solver && !constrained_init(&work->solver, n, m)) || !work->stage_slots ||
+        !work->multipliers)
         return false;
     work->branch = work->multipliers + m;
     work->scratch = work->branch + branch_size;
-    work->sampled = work->scratch + 3 * work->program->state.size;
+    work->sampled = work->scratch + 4 * work->program->state.size;
     work->turn_outputs = work->sampled + work->program->state.size;
     return true;
 }
@@ -287,7 +294,8 @@ static SettingKey start_key(const Instance *instance, size_t index)
 {
     const Layout *layout = &instance->dynamics.layout;
     if (index >= layout->variables.first)
-        return (SettingKey){instance->system->model->vars.items[index - layout->variables.first].start, 0};
+        return (SettingKey){
+            instance->system->model->vars.items[index - layout->variables.first].start, 0};
     const Coordinate *coordinate =
         &instance->system->model->coordinates.items[layout_row(layout, index)];
     return (SettingKey){index < layout->v.first ? coordinate->start : coordinate->rate_start, 0};
@@ -300,7 +308,7 @@ static void start(Instance *instance, double *y, double *inertia)
         y[i] = setup_value(instance->setup, start_key(instance, i));
     const double *terms = workspace_run(work, TAPE_TERMS, 0, y);
     for (size_t i = 0; i < work->n; i++)
-        inertia[i] = terms[lower_index(i, i)];
+        inertia[i] = terms[sparsity_diagonal(&work->program->equations.sparsity, i)];
 }
 
 static double energy_rounding(Instance *instance)

@@ -79,10 +79,10 @@ static bool linearise(Instance *instance, double t, Linearisation *linearisation
 
     const TermLayout *layout = &work->program->layout;
     const double *terms = workspace_run(work, TAPE_TERMS, t, y);
+    sparsity_expand(&work->program->equations.sparsity, terms, true, linearisation->mass);
     for (size_t i = 0; i < n; i++) {
         linearisation->force[i] = outputs[i];
         for (size_t j = 0; j < n; j++) {
-            linearisation->mass[i * n + j] = terms[i > j ? lower_index(i, j) : lower_index(j, i)];
             linearisation->stiffness[i * n + j] = -outputs[(1 + j) * n + i];
             linearisation->damping[i * n + j] = -outputs[(1 + n + j) * n + i];
         }

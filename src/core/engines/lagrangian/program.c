@@ -17,6 +17,9 @@ typedef struct {
 /* Enough for a chain of a few links, and a matter of milliseconds. */
 enum { SIMPLIFYING_EFFORT = 30000 };
 
+/* Each is a few nodes, in each of the tapes that are tried. */
+enum { MOST_UNROLLED_PRODUCTS = GRAPH_NODE_LIMIT / 20 };
+
 static void compile(Program *program, Tape *tape, const ExprList *outputs)
 {
     Graph *graph = &program->equations.graph;
@@ -39,8 +42,7 @@ static Expr *gather_terms(Program *program)
     size_t m = equations->m;
     TermLayout *layout = &program->layout;
     ExprList terms = {0};
-    for (size_t i = 0; i < n; i++)
-        graph_list_add(graph, &terms, equations->mass + i * n, i + 1);
+    graph_list_add(graph, &terms, equations->mass, equations->sparsity.columns.count);
     layout->force = terms.count;
     graph_list_add(graph, &terms, equations->force, n);
     layout->var_rates = terms.count;
@@ -62,59 +64,77 @@ static Expr *gather_terms(Program *program)
 }
 
 /* Cholesky's loops take several products at once, so instructions pay only for a matrix that is
- * small or stays mostly 0. This counts them by factoring the pattern of zeros. */
-static bool is_worth_unrolling(const Equations *equations)
+ * small or stays mostly 0. */
+static bool is_worth_unrolling(Program *program)
 {
-    size_t n = equations->n;
-    bool filled[MODEL_COORDINATE_LIMIT][MODEL_COORDINATE_LIMIT];
-    size_t products = 0;
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j <= i; j++) {
-            filled[i][j] = equations->mass[i * n + j] != EXPR_ZERO;
-            for (size_t k = 0; k < j; k++) {
-                products += filled[i][k] && filled[j][k];
-                filled[i][j] |= filled[i][k] && filled[j][k];
-            }
-        }
-    return equations->m == 0 && products <= 200 + n * n;
+    size_t worth = 200 + program->equations.n * program->equations.n;
+    return program->equations.m == 0 &&
+           sparsity_of_factor(&program->equations.sparsity,
+                              worth < MOST_UNROLLED_PRODUCTS ? worth : MOST_UNROLLED_PRODUCTS,
+                              &program->factor);
 }
 
-/* A = L D L^T and the two substitutions of linalg/cholesky.c, as expressions. The lower triangle
- * becomes L, and b, which follows it, becomes the accelerations. */
-static void unroll_cholesky(Graph *graph, size_t n, Expr *lower)
+/* One row of A = L D L^T, whose diagonal is kept as 1/D. `scaled` is that row of L D, by column; it
+ * holds the row of A at first, and zeros afterwards. */
+static void unroll_row(Graph *graph, const Sparsity *factor, size_t i, Expr *scaled, Expr *lower,
+                       Expr *x)
 {
-    Expr *x = lower + lower_index(n, 0);
-    Expr scaled[MODEL_COORDINATE_LIMIT]; /* a row of L D */
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j <= i; j++) {
-            Expr *entry = &lower[lower_index(i, j)];
-            scaled[j] = *entry;
-            for (size_t k = 0; k < j; k++)
-                scaled[j] = graph_sub(graph, scaled[j],
-                                      graph_mul(graph, scaled[k], lower[lower_index(j, k)]));
-            if (j == i) {
-                *entry = graph_binary(graph, OP_PIVOT, scaled[j], *entry);
-            } else {
-                *entry = graph_mul(graph, scaled[j], lower[lower_index(j, j)]);
-                x[i] = graph_sub(graph, x[i], graph_mul(graph, *entry, x[j]));
-            }
+    const size_t *columns = factor->columns.items;
+    for (size_t entry = factor->starts[i]; entry < factor->starts[i + 1]; entry++) {
+        size_t j = columns[entry];
+        Expr own = scaled[j];
+        for (size_t k = factor->starts[j]; k < sparsity_diagonal(factor, j); k++)
+            scaled[j] = graph_sub(graph, scaled[j], graph_mul(graph, scaled[columns[k]], lower[k]));
+        if (j == i) {
+            lower[entry] = graph_binary(graph, OP_PIVOT, scaled[j], own);
+        } else {
+            lower[entry] = graph_mul(graph, scaled[j], lower[sparsity_diagonal(factor, j)]);
+            x[i] = graph_sub(graph, x[i], graph_mul(graph, lower[entry], x[j]));
         }
-    for (size_t i = n; i-- > 0;) {
-        x[i] = graph_mul(graph, x[i], lower[lower_index(i, i)]);
-        for (size_t k = i + 1; k < n; k++)
-            x[i] = graph_sub(graph, x[i], graph_mul(graph, lower[lower_index(k, i)], x[k]));
     }
+    for (size_t entry = factor->starts[i]; entry < factor->starts[i + 1]; entry++)
+        scaled[columns[entry]] = EXPR_ZERO;
+}
+
+/* The factoring and the two substitutions of linalg/cholesky.c, as expressions: x, which is b at
+ * first, becomes the accelerations. */
+static void unroll_cholesky(Program *program, const Expr *mass, Expr *x)
+{
+    Graph *graph = &program->equations.graph;
+    const Sparsity *matrix = &program->equations.sparsity;
+    const Sparsity *factor = &program->factor;
+    size_t count = factor->columns.count;
+    Expr *lower = array_new(2 * count + factor->n, sizeof *lower);
+    size_t *below = sparsity_link_columns(factor);
+    if (!lower || !below)
+        graph->health = GRAPH_NO_MEMORY;
+    for (size_t i = 0; graph->health == GRAPH_SOUND && i < factor->n; i++) {
+        Expr *scaled = lower + 2 * count;
+        for (size_t k = matrix->starts[i]; k < matrix->starts[i + 1]; k++)
+            scaled[matrix->columns.items[k]] = mass[k];
+        unroll_row(graph, factor, i, scaled, lower, x);
+    }
+    for (size_t i = factor->n; graph->health == GRAPH_SOUND && i-- > 0;) {
+        Expr *solved = lower + count; /* by entry: the x of its row */
+        size_t diagonal = sparsity_diagonal(factor, i);
+        x[i] = graph_mul(graph, x[i], lower[diagonal]);
+        for (size_t k = below[diagonal]; k != NOT_FOUND; k = below[k])
+            x[i] = graph_sub(graph, x[i], graph_mul(graph, lower[k], solved[k]));
+        for (size_t k = factor->starts[i]; k < diagonal; k++)
+            solved[k] = x[i];
+    }
+    free(lower);
+    free(below);
 }
 
 /* Compiles the terms into TAPE_TERMS or a tape of the motion, unless it holds a cheaper one. */
 static void offer(Program *program, Drafts *drafts, TapeName name, const Expr *terms)
 {
     Graph *graph = &program->equations.graph;
-    size_t n = program->equations.n;
     ExprList outputs = {0};
     graph_list_add(graph, &outputs, terms, program->layout.count);
     if (name != TAPE_TERMS && graph->health == GRAPH_SOUND) {
-        unroll_cholesky(graph, n, outputs.items);
+        unroll_cholesky(program, outputs.items, outputs.items + program->layout.force);
         outputs.count = program->state.derivative_size; /* the rest comes after b */
         memmove(outputs.items, outputs.items + program->layout.force, outputs.count * sizeof(Expr));
     }
@@ -186,9 +206,10 @@ static Expr quadratic_energy(Equations *equations)
     Expr sum = EXPR_ZERO;
     for (size_t i = 0; i < equations->n; i++) {
         Expr row = EXPR_ZERO;
-        for (size_t j = 0; j <= i; j++) {
-            Expr term = graph_mul(graph, equations->mass[i * equations->n + j],
-                                  graph_variable(graph, VARIABLE_RATE, j));
+        for (size_t k = equations->sparsity.starts[i]; k < equations->sparsity.starts[i + 1]; k++) {
+            size_t j = equations->sparsity.columns.items[k];
+            Expr term =
+                graph_mul(graph, equations->mass[k], graph_variable(graph, VARIABLE_RATE, j));
             row = graph_add(graph, row, j == i ? graph_mul(graph, half, term) : term);
         }
         sum = graph_add(graph, sum, graph_mul(graph, row, graph_variable(graph, VARIABLE_RATE, i)));
@@ -205,8 +226,9 @@ static void compile_guards(Program *program, const Switches *switches)
                    (Guard){GUARD_STOP, GUARD_POSITIVE, i, model->stops.items[i].margin, EXPR_ONE});
     for (size_t i = 0; i < switches->arguments.count; i++)
         guards_add(&program->guards, graph,
-                   (Guard){GUARD_TRANSITION, switches->counts.items[i] ? GUARD_COUNTING : GUARD_EITHER, i, switches->arguments.items[i],
-                           switches->weights.items[i]});
+                   (Guard){GUARD_TRANSITION,
+                           switches->counts.items[i] ? GUARD_COUNTING : GUARD_EITHER, i,
+                           switches->arguments.items[i], switches->weights.items[i]});
     guards_compile(&program->guards, graph);
 
     ExprList physics = {0};
@@ -237,7 +259,8 @@ static void compile_motion(Program *program)
         switches_hold(&switches, graph, drafts.of[name].items, drafts.of[name].count);
     program->switch_count = switches.arguments.count;
     program->pivot_modes = (Slice){program->switch_count, equations->m};
-    program->state = layout_make(equations->n, model->vars.count, equations->m, slice_end(program->pivot_modes));
+    program->state =
+        layout_make(equations->n, model->vars.count, equations->m, slice_end(program->pivot_modes));
     for (TapeName name = 0; name <= TAPE_ENERGIES; name++) {
         if (program->state.modes.count > 0 || name == TAPE_ENERGIES)
             compile(program, &program->tapes[name], &drafts.of[name]);
@@ -308,7 +331,8 @@ static void find_jumps(Program *program)
     for (size_t i = 0; i < order.count; i++) {
         Node node = graph->nodes[order.items[i]];
         bool speed = (node.op == OP_ABS || node.op == OP_SQRT) && (node.uses & USES_RATE);
-        program->can_jump |= speed || ((node.op == OP_SIGN || node.op == OP_FLOOR) && (node.uses & USES_MOTION));
+        program->can_jump |=
+            speed || ((node.op == OP_SIGN || node.op == OP_FLOOR) && (node.uses & USES_MOTION));
     }
     free(order.items);
 }
@@ -317,6 +341,11 @@ static void find_angles(Program *program)
 {
     Graph *graph = &program->equations.graph;
     const Model *model = program->equations.model;
+    program->may_wrap = array_new(model->coordinates.count, sizeof(bool));
+    if (!program->may_wrap) {
+        graph->health = GRAPH_NO_MEMORY;
+        return;
+    }
     ExprList arguments = {0};
     for (size_t i = 0; i < graph->count; i++) {
         Node node = graph->nodes[i];
@@ -345,15 +374,20 @@ static void find_angles(Program *program)
 static void find_driven_constraints(Program *program)
 {
     Equations *equations = &program->equations;
-    Expr rates[MODEL_COORDINATE_LIMIT] = {0};
-    Expr zeros[MODEL_COORDINATE_LIMIT] = {EXPR_ZERO};
-    Expr slips[MODEL_CONSTRAINT_LIMIT];
+    Expr *rates = array_new(2 * equations->n + equations->m, sizeof *rates);
+    if (!rates) {
+        equations->graph.health = GRAPH_NO_MEMORY;
+        return;
+    }
+    const Expr *zeros = rates + equations->n;
+    Expr *slips = rates + 2 * equations->n;
     for (size_t i = 0; i < equations->n; i++)
         rates[i] = graph_variable(&equations->graph, VARIABLE_RATE, i);
     calculus_substitute(&equations->graph, equations->slip, equations->m, rates, zeros,
                         equations->n, slips);
     for (size_t k = 0; k < equations->m; k++)
         program->driven[k] = slips[k] != EXPR_ZERO;
+    free(rates);
 }
 
 bool program_compile(Program *program, const Model *model, Error *error)
@@ -364,7 +398,7 @@ bool program_compile(Program *program, const Model *model, Error *error)
     for (size_t i = 0; i < model->graph.count; i++)
         program->reads_accelerations |= graph_uses(&model->graph, (Expr)i, USES_ACCELERATION);
     if (equations_derive(equations, model, error)) {
-        program->unrolled = is_worth_unrolling(equations);
+        program->unrolled = is_worth_unrolling(program);
         program->terms = gather_terms(program);
         program->state = layout_make(equations->n, model->vars.count, equations->m, 0);
         if (equations->graph.health == GRAPH_SOUND) {
@@ -386,6 +420,8 @@ void program_free(void *compiled)
 {
     Program *program = compiled;
     equations_destroy(&program->equations);
+    sparsity_destroy(&program->factor);
+    free(program->may_wrap);
     free(program->terms);
     free(program->idle.items);
     guards_destroy(&program->guards);

@@ -30,15 +30,10 @@ static inline bool tape_is_reading(TapeName name)
 
 typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_TOTAL, ENERGY_COUNT } Energy;
 
-/* Where each term starts. The lower triangle of A comes first, row by row. */
+/* Where each term starts. The entries of A come first, as its sparsity has them. */
 typedef struct {
     size_t force, var_rates, accounts, jacobian, bias, slip, residual, count;
 } TermLayout;
-
-static inline size_t lower_index(size_t row, size_t column)
-{
-    return row * (row + 1) / 2 + column;
-}
 
 typedef struct {
     Equations equations;
@@ -52,11 +47,12 @@ typedef struct {
     Slice pivot_modes;   /* see dead_centre.c */
     Tape tapes[TAPE_COUNT];
     bool unrolled;
+    Sparsity factor;          /* of the Cholesky factor of A, if it is unrolled */
     bool reads_accelerations; /* in a watch or a drawing */
     LIST(size_t) idle; /* parameters, such as a drag, that are 0 by default; empty if no use */
     bool can_jump;     /* some force is not continuous in the state */
-    bool may_wrap[MODEL_COORDINATE_LIMIT]; /* it is an angle, as far as the text shows */
-    bool driven[MODEL_CONSTRAINT_LIMIT];   /* the constraint can do work */
+    bool *may_wrap;    /* by coordinate: it is an angle, as far as the text shows */
+    bool driven[MODEL_CONSTRAINT_LIMIT]; /* the constraint can do work */
 } Program;
 
 /* Free it with program_free even after a failure. */
@@ -77,10 +73,10 @@ typedef struct {
 
     /* The latest solution; see solve.c. */
     const double *terms;
-    Constrained solver;
+    Constrained solver; /* dense, so a large model whose motion is unrolled goes without */
     double *multipliers;
     double *branch;  /* dead_centre_scratch_size */
-    double *scratch; /* three states */
+    double *scratch; /* four states */
     double *sampled; /* one more */
     double *turn_outputs;
 

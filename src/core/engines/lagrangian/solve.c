@@ -6,11 +6,8 @@
 
 size_t solve_factor_inertia(Workspace *work)
 {
-    size_t n = work->n;
     work->solver.jacobian = work->terms + work->program->layout.jacobian;
-    for (size_t i = 0; i < n; i++)
-        memcpy(work->solver.inertia + i * n, work->terms + lower_index(i, 0),
-               (i + 1) * sizeof(double));
+    sparsity_expand(&work->program->equations.sparsity, work->terms, false, work->solver.inertia);
     return constrained_factor_inertia(&work->solver);
 }
 
