@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/algebra/graph.h"
+#include "core/base/exponential_kernel.h"
 #include "core/base/trig.h"
 #include "core/linalg/cholesky.h"
 
@@ -22,9 +23,9 @@ double op_apply(Op op, double a, double b)
     case OP_ATAN: return atan(a);
     case OP_SINH: return sinh(a);
     case OP_COSH: return cosh(a);
-    case OP_TANH: return tanh(a);
-    case OP_EXP: return exp(a);
-    case OP_LOG: return log(a);
+    case OP_TANH: return wide_tanh(wide_all(a))[0];
+    case OP_EXP: return wide_exp(wide_all(a))[0];
+    case OP_LOG: return wide_log(wide_all(a))[0];
     case OP_ERF: return erf(a);
     case OP_CBRT: return cbrt(a);
     case OP_FLOOR: return floor(a);
@@ -32,7 +33,7 @@ double op_apply(Op op, double a, double b)
     case OP_SUB: return a - b;
     case OP_MUL: return a * b;
     case OP_DIV: return a / b;
-    case OP_POW: return pow(a, b);
+    case OP_POW: return wide_pow(wide_all(a), wide_all(b))[0];
     case OP_ATAN2: return atan2(a, b);
     case OP_MIN: return a < b || isnan(a) ? a : b;
     case OP_MAX: return a > b || isnan(a) ? a : b;

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "core/base/error.h"
+#include "core/base/isa.h"
 
 enum { GRAPH_NODE_LIMIT = 5000000 };
 
@@ -151,6 +152,10 @@ static inline bool graph_uses(const Graph *graph, Expr expr, unsigned kinds)
 
 /* The operation on numbers; `b` is ignored by those that take one. */
 double op_apply(Op op, double a, double b);
+
+/* The same bits, for a count that is a multiple of WIDE_PADDING. `out` may be an operand. */
+WIDE_DECLARE(void, op_apply_many,
+             (Op op, size_t count, const double *a, const double *b, double *out));
 
 /* Fills `order` with every node that the roots depend on, themselves included, in rising order.
  * False if memory ran out. */

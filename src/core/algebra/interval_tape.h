@@ -50,6 +50,5 @@ Roughness interval_tape_refine(const IntervalTape *tape, size_t root, double dur
                                Enclosure *nodes);
 
 /* interval_tape_bound on TAPE_MANY_LANES at once. Each node has a row of lows and then one of
- * highs. `poison` is a row that gains nan wherever a bound is not finite, and may then be wrong. */
-WIDE_DECLARE(void, interval_tape_bound_many,
-             (const IntervalTape *tape, double *ranges, double *poison));
+ * highs. A bound is never tighter than that of one state, and is nan where it is not known. */
+WIDE_DECLARE(void, interval_tape_bound_many, (const IntervalTape *tape, double *ranges));

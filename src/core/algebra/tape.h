@@ -88,6 +88,10 @@ const double *tape_run(const Tape *tape, double *slots);
 /* The same, but each result is off by a rounding error, up or down as the seed has it. */
 const double *tape_run_perturbed(const Tape *tape, double *slots, uint64_t seed);
 
+/* Runs it, and returns the exact derivatives of the outputs along a direction. `slopes` is laid out
+ * as the slots are, with the direction in the inputs and 0 in the constants. */
+const double *tape_run_tangent(const Tape *tape, double *slots, double *slopes);
+
 /* Many states at once, to the same bits. Slot s of lane k is at [s * lanes + k], in an array from
  * array_new. */
 enum { TAPE_FEW_LANES = 8, TAPE_MANY_LANES = 32 };

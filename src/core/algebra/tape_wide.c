@@ -11,12 +11,6 @@ _Static_assert((int)MOST_WIDTH <= (int)TRIG_MOST_VECTORS, "a row of angles must 
 
 #define EACH_VECTOR _Pragma("GCC unroll 8") for (size_t k = 0; k < width; k++)
 
-static void apply_by_lane(Op op, size_t lanes, const double *a, const double *b, double *out)
-{
-    for (size_t k = 0; k < lanes; k++)
-        out[k] = op_apply(op, a[k], b[k]);
-}
-
 static inline Wide invert_pivot(Wide pivot, Wide diagonal)
 {
     return wide_select(pivot > CHOLESKY_LEAST_PIVOT * wide_abs(diagonal), 1 / pivot, wide_all(NAN));
@@ -29,7 +23,7 @@ static inline Wide where(Wide a, Wide b)
 
 static inline Wide held(Wide mode, Wide b)
 {
-    Wide sign = wide_select(b > 0, wide_all(1), wide_select(b < 0, wide_all(-1), b));
+    Wide sign = wide_sign(b);
     return wide_select(mode + sign < INFINITY, mode, sign);
 }
 
@@ -72,8 +66,9 @@ static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width, size_
             EACH_VECTOR a[k] = wide_all(0); /* so that no register need be saved */
             continue;
         case CODE_APPLY:
-            apply_by_lane(step->op, width * WIDE_COUNT, (const double *)source, (const double *)b,
-                          (double *)out);
+            WIDE_NAME(op_apply_many)
+            (step->op, width * WIDE_COUNT, (const double *)source, (const double *)b,
+             (double *)out);
             EACH_VECTOR a[k] = wide_all(0);
             continue;
         default: __builtin_unreachable();

@@ -110,6 +110,12 @@ static inline Wide wide_abs(Wide x)
     return (Wide)((WideMask)x & INT64_MAX);
 }
 
+/* 0 and nan stay as they are. */
+static inline Wide wide_sign(Wide x)
+{
+    return wide_select(x > 0, wide_all(1), wide_select(x < 0, wide_all(-1), x));
+}
+
 static inline Wide wide_sqrt(Wide x)
 {
 #ifdef WIDE_AVX2
@@ -126,6 +132,8 @@ static inline Wide wide_max(Wide a, Wide b)
 {
 #ifdef WIDE_AVX2
     return _mm256_max_pd(a, b);
+#elif defined __SSE2__
+    return _mm_max_pd(a, b);
 #else
     return wide_select(a > b, a, b);
 #endif
@@ -135,6 +143,8 @@ static inline Wide wide_min(Wide a, Wide b)
 {
 #ifdef WIDE_AVX2
     return _mm256_min_pd(a, b);
+#elif defined __SSE2__
+    return _mm_min_pd(a, b);
 #else
     return wide_select(a < b, a, b);
 #endif

@@ -12,24 +12,37 @@ static void bound_input(const LaneBlock *block, const Attempts *attempts, Node i
     }
     size_t index = state_index(&block->layout, input);
     size_t row = layout_row(&block->layout, index);
-    for (size_t k = 0; k < REAL_WIDTH; k++) {
-        RealRange seen =
-            range_of(rows(block->derivative)[row][k], attempts->next_derivative[row][k]);
-        for (size_t i = 0; i < attempts->sample_count; i++)
-            seen = range_with(seen, attempts->samples[i][row][k]);
-        RealRange bound = step_range(&block->layout, index, attempts->end[k] - attempts->t[k],
-                                     rows(block->y)[index][k], attempts->next[index][k], seen);
+    RealRange seen[REAL_WIDTH];
+    EACH_REAL seen[k] =
+        range_of(rows(block->derivative)[row][k], attempts->next_derivative[row][k]);
+    for (size_t i = 0; i < attempts->sample_count; i++)
+        EACH_REAL seen[k] = range_with(seen[k], attempts->samples[i][row][k]);
+    const Layout layout = block->layout;
+    const Real *start = rows(block->y)[index];
+    const Real *end = attempts->next[index];
+    EACH_REAL
+    {
+        RealRange bound = step_range(&layout, index, attempts->end[k] - attempts->t[k], start[k],
+                                     end[k], seen[k]);
         range[0][k] = bound.low;
         range[1][k] = bound.high;
     }
 }
 
-/* As feature_is_swept does. */
-static inline WideMask sweeps(const FeatureRule *rule, RealRange argument, RealRange window)
+/* The reverse of feature_is_swept. This and the next fail for a bound that is nan, unless the lane
+ * does not care. */
+static inline WideMask is_resolved(const FeatureRule *rule, RealRange argument, RealRange window)
 {
     Wide nearest = wide_max(wide_max(argument.low, -argument.high), wide_all(0));
-    return (argument.high >= window.low) & (argument.low <= window.high) &
-           (argument.high - argument.low > rule->absolute + rule->relative * nearest);
+    return (argument.high < window.low) | (argument.low > window.high) |
+           (window.low > window.high) |
+           (argument.high - argument.low <= rule->absolute + rule->relative * nearest);
+}
+
+static inline WideMask is_within(RealRange range, RealRange band)
+{
+    return ((range.low >= band.low) | (band.low == -INFINITY)) &
+           ((range.high <= band.high) | (band.high == INFINITY));
 }
 
 static uint32_t find_alarms(const LaneBlock *block, const LaneWatch *watch,
@@ -37,23 +50,23 @@ static uint32_t find_alarms(const LaneBlock *block, const LaneWatch *watch,
 {
     const IntervalTape *tape = watch->tape;
     Row *ranges = rows(watch->ranges);
-    Row poison = {{0}};
     for (size_t i = 0; i < tape->whole.inputs.count; i++) {
         size_t node = tape->whole.inputs.items[i];
         bound_input(block, attempts, tape->nodes.items[node], ranges + 2 * node);
     }
-    WIDE_NAME(interval_tape_bound_many)(tape, watch->ranges, (double *)poison);
+    WIDE_NAME(interval_tape_bound_many)(tape, watch->ranges);
     uint32_t alarms = 0;
-    for (size_t k = 0; k < REAL_WIDTH; k++) {
-        WideMask alarm = poison[k] != 0;
-        for (size_t i = 0; i < watch->count; i++) {
-            Row *own = ranges + 2 * (size_t)tape->roots.items[i];
+    for (size_t i = 0; i < watch->count; i++) {
+        Row *own = ranges + 2 * (size_t)tape->roots.items[i];
+        Row *bands = rows(watch->bands) + 2 * i;
+        EACH_REAL
+        {
             RealRange range = {own[0][k], own[1][k]};
-            RealRange band = {rows(watch->bands)[2 * i][k], rows(watch->bands)[2 * i + 1][k]};
-            alarm |= watch->features ? sweeps(watch->features[i].rule, range, band)
-                                     : (range.low < band.low) | (range.high > band.high);
+            RealRange band = {bands[0][k], bands[1][k]};
+            WideMask calm = watch->features ? is_resolved(watch->features[i].rule, range, band)
+                                            : is_within(range, band);
+            alarms |= (uint32_t)wide_bits(~calm) << k * WIDE_COUNT;
         }
-        alarms |= (uint32_t)wide_bits(alarm) << k * WIDE_COUNT;
     }
     return alarms & watch->lanes;
 }
