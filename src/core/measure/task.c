@@ -161,6 +161,12 @@ static void conclude(Task *task, TaskState state)
         task->instrument.kind->conclude(task);
     if (task->selector && task->state != TASK_FAILED)
         pass_on(task, selector_finish(task->selector));
+    if (sim_stiff_since(task->sim) == 0)
+        return;
+    if (state == TASK_DONE && !task->note.message[0])
+        task->note.kind = ERROR_DOUBT; /* so that a sweep tells of it, once */
+    error_append(&task->note, "%sthe motion is stiff, so radau took over at t = %.3g",
+                 task->note.message[0] ? "; " : "", sim_stiff_since(task->sim));
 }
 
 void task_resume(Task *task)

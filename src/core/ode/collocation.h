@@ -9,6 +9,10 @@
 
 enum { MOST_BLOCKS = 2, MOST_STAGES = MOST_BLOCKS * STAGE_LANES };
 
+/* A change in an iteration that no longer shrinks is rounding if it is less than this share; else
+ * the step is too long. */
+#define LARGEST_ROUNDING 1e-10
+
 /* With time running from 0 to 1 over a step, and l[j] the polynomial that is 1 at node j and 0 at
  * the others. In a matrix, row j holds what stage j contributes. */
 typedef struct {

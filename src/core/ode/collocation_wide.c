@@ -4,10 +4,6 @@
 
 enum { S = STAGE_LANES, MOST_ROUNDS = 60, MOST_SETBACKS = 5 };
 
-/* A change that no longer shrinks is rounding if it is less than this; else the step is too long.
- */
-#define LARGEST_ROUNDING 1e-10
-
 #define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t k = 0; k < S; k += WIDE_COUNT)
 
 /* Part of the sum of stages[j] * matrix[j], added as a tree to keep the chain of additions short.

@@ -129,6 +129,7 @@ static void interpolate(Integrator *integrator, double h)
 const Stepper dop853_stepper = {
     .name = "dop853",
     .tolerance = 3e-15,
+    .stiff_phase = 1.5,
     .long_steps = true,
     .state_size = state_size,
     .scratch_size = scratch_size,

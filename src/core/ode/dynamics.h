@@ -11,7 +11,8 @@ enum { STAGE_LANES = 8 };
 typedef struct {
     Layout layout;
     void *context;
-    size_t cost; /* of one derivative, roughly, in nanoseconds */
+    size_t cost;       /* of one derivative, roughly, in nanoseconds */
+    bool is_piecewise; /* transitions may cut its steps */
 
     /* Where the equations have no answer, at least one number of `out` is not finite. */
     void (*derivative)(void *context, double t, const double *y, double *out);
@@ -24,6 +25,10 @@ typedef struct {
     /* The derivatives of STAGE_LANES states at once. Number i of state k is at
      * [i * STAGE_LANES + k], in `y` and in `out`. */
     void (*derivative_stages)(void *context, const double *t, const double *y, double *out);
+
+    /* The exact slopes of the derivative: a row for each of its numbers, and in it a column for
+     * each of y before the ledger. False if it has none here. */
+    bool (*jacobian)(void *context, double t, const double *y, double *out);
 
     /* With a `seed` of 0, the derivative away from the motion, where the switches follow their
      * arguments. With any other, the derivative with every operation rounded at random. */

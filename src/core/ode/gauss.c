@@ -217,6 +217,7 @@ static void interpolate(Integrator *integrator, double h)
 const Stepper gauss_stepper = {
     .name = "gauss",
     .tolerance = 1e-15,
+    .stiff_phase = 2,
     .long_steps = true,
     .state_size = state_size,
     .scratch_size = scratch_size,

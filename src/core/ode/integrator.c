@@ -8,11 +8,16 @@
 #include "core/ode/noise.h"
 #include "core/ode/onset.h"
 #include "core/ode/real.h"
+#include "core/ode/stiffness.h"
 
 #include "core/ode/step_kernel.h"
 
 /* Half the spacing of the doubles: no step can do better. */
 #define LEAST_TOLERANCE 1e-16
+
+/* The stages of a step that is not of a decent length are set apart by few roundings, so it is held
+ * to no finer a tolerance than this. */
+#define MINUTE_STEP_TOLERANCE 5e-14
 
 /* The first step, as a share of the time in which the start changes by its own size. */
 #define FIRST_STEP_SHARE 3e-3
@@ -29,31 +34,6 @@ enum { MOST_FORCED_STEPS = 8 };
 /* The parts of a divided fixed step have no error estimate to refine them, so they start fine. */
 #define DIVIDED_FINENESS (1.0 / 16)
 
-/* Gauss's method outruns the explicit pair on one smooth motion at a tolerance below this. */
-#define GAUSS_TOLERANCE 1e-10
-
-static const Stepper *const STEPPERS[] = {[METHOD_RK4] = &rk4_stepper,
-                                          [METHOD_GAUSS] = &gauss_stepper,
-                                          [METHOD_EULER] = &euler_stepper,
-                                          [METHOD_DOP853] = &dop853_stepper};
-
-_Static_assert(COUNT(STEPPERS) == METHOD_AUTO, "every other method has a stepper");
-
-const char *method_name(Method method)
-{
-    return method == METHOD_AUTO ? "auto" : STEPPERS[method]->name;
-}
-
-/* Gauss's stages must run side by side to pay, and each cut costs it its first guess. */
-static Method quickest_method(const Dynamics *dynamics, Stepping stepping)
-{
-    if (stepping.dt > 0)
-        return METHOD_RK4;
-    bool suits_gauss = dynamics->derivative_stages && dynamics->layout.modes.count == 0 &&
-                       stepping.tolerance < GAUSS_TOLERANCE;
-    return suits_gauss && !stepping.many_runs ? METHOD_GAUSS : METHOD_DOP853;
-}
-
 typedef struct {
     size_t state, scratch;
 } Needs;
@@ -61,9 +41,9 @@ typedef struct {
 static Needs greatest_needs(const Layout *layout)
 {
     Needs needs = {0};
-    for (size_t method = 0; method < COUNT(STEPPERS); method++) {
-        size_t state = STEPPERS[method]->state_size(layout);
-        size_t scratch = STEPPERS[method]->scratch_size(layout);
+    for (Method method = 0; method < METHOD_AUTO; method++) {
+        size_t state = method_stepper(method)->state_size(layout);
+        size_t scratch = method_stepper(method)->scratch_size(layout);
         needs.state = state > needs.state ? state : needs.state;
         needs.scratch = scratch > needs.scratch ? scratch : needs.scratch;
     }
@@ -115,11 +95,15 @@ Integrator *integrator_new(const Dynamics *dynamics, double *state)
 
 void integrator_choose(Integrator *integrator, Stepping stepping)
 {
-    integrator->method = stepping.method == METHOD_AUTO
-                             ? quickest_method(integrator->dynamics, stepping)
-                             : stepping.method;
-    const Stepper *stepper = integrator->stepper = STEPPERS[integrator->method];
+    StepController *controller = integrator->state.controller;
     integrator->stepping = stepping;
+    if (!stiffness_may_switch(integrator))
+        controller->stiff = 0;
+    integrator->method = controller->stiff != 0 ? METHOD_RADAU
+                         : stepping.method == METHOD_AUTO
+                             ? method_quickest(integrator->dynamics, stepping)
+                             : stepping.method;
+    const Stepper *stepper = integrator->stepper = method_stepper(integrator->method);
     integrator->tolerance =
         stepping.tolerance > 0 ? fmax(stepping.tolerance, LEAST_TOLERANCE) : stepper->tolerance;
     integrator->dt = stepping.dt > 0 ? stepping.dt : stepper->dt;
@@ -164,8 +148,11 @@ double integrator_error_ratio(const Integrator *integrator, double *error, doubl
     double ratio;
     if (state->controller->noisy_step > 0)
         noise_allow_in_ledger(integrator, gain.noise * h, error);
-    error_ratio(integrator->layout, integrator->tolerance, gain, &h, &longest, rows(state->noise),
-                rows(error), rows(integrator->size), &ratio);
+    bool is_decent = h > DECENT_STEP * controller_shortest(state->controller);
+    double tolerance =
+        is_decent ? integrator->tolerance : real_max(integrator->tolerance, MINUTE_STEP_TOLERANCE);
+    error_ratio(integrator->layout, tolerance, gain, &h, &longest, rows(state->noise), rows(error),
+                rows(integrator->size), &ratio);
     return ratio;
 }
 
@@ -229,6 +216,7 @@ void integrator_take_scales(Integrator *integrator, const double *inertia)
     double a = weighed_size(state, n, state->derivative[1]);
     const double times[] = {fmax(v / a, sqrt(q / a)), q / v};
     state->controller->unscaled = v == 0 && a == 0;
+    state->controller->examine_at = REVIEW_INTERVAL;
     state->controller->next = PLAIN_FIRST_STEP;
     for (size_t i = COUNT(times); i-- > 0;)
         if (times[i] > 0 && isfinite(times[i]))
@@ -240,6 +228,9 @@ static bool may_force(Integrator *integrator, double ratio)
 {
     StepController *controller = integrator->state.controller;
     bool slight = ratio * integrator->tolerance < LARGEST_FORCED_ERROR;
+    /* What is allowed for noise makes the ratio too hopeful. */
+    for (size_t i = 0; i < integrator->layout->ledger.first; i++)
+        slight &= fabs(integrator->error[i]) < LARGEST_FORCED_ERROR * integrator->size[i];
     return !isnan(ratio) && (slight || controller->from == 0) &&
            ++controller->forced <= MOST_FORCED_STEPS;
 }
@@ -283,6 +274,8 @@ StepResult integrator_step(Integrator *integrator, FeatureTest features)
     StepController *controller = integrator->state.controller;
     double dt = integrator->dt;
     accept_end(integrator);
+    if (controller->total >= controller->examine_at && controller->from < controller->to)
+        stiffness_examine(integrator);
     controller_begin(controller, dt);
     copy_end(integrator, 0);
     double shortest = controller_shortest(controller);

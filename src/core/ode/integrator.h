@@ -4,6 +4,7 @@
 #include "core/base/interval.h"
 #include "core/ode/collocation.h"
 #include "core/ode/interpolant.h"
+#include "core/ode/methods.h"
 #include "core/ode/step_control.h"
 #include "core/ode/stepping.h"
 

@@ -119,6 +119,7 @@ void rk4_find_fault(Integrator *integrator, double h)
 const Stepper rk4_stepper = {
     .name = "rk4",
     .tolerance = 5e-14,
+    .stiff_phase = 1,
     .state_size = state_size,
     .scratch_size = scratch_size,
     .attempt = attempt,

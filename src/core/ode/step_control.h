@@ -27,6 +27,14 @@ typedef struct {
 
     double unscaled;   /* 1 from a start at rest, until a force has given the state its sizes */
     double noisy_step; /* the step at which some noise was measured; 0 if none was */
+
+    /* See stiffness.h. When the latest examination was, and the `total` at which the next is due.
+     */
+    double examined, examine_at;
+    double found_stiff; /* in how many in a row */
+    double stiff;       /* 1 while Radau's method has taken over */
+    double first_stiff; /* when it first did, or 0 */
+    double returns;     /* how often it has handed back */
 } StepController;
 
 /* How much an error estimate feels rounding in the coordinates, and noise in the accelerations. It
@@ -108,12 +116,15 @@ static inline bool controller_review_is_due(const StepController *controller)
             controller->next > NOISE_REACH * controller->noisy_step);
 }
 
-/* How many steps may be taken with no more care than controller_reject and controller_accept. */
+/* How many steps may be taken with no more care than controller_reject and controller_accept. The
+ * one that is to be examined is not among them. */
 static inline double controller_plain_steps(const StepController *controller)
 {
     bool in_trouble = controller->part > 0 || controller->forced > 0 ||
                       controller->unresolved > 0 || controller->noisy_step > 0;
-    return in_trouble ? 0 : REVIEW_INTERVAL - controller->steps;
+    return in_trouble ? 0
+                      : fmin(REVIEW_INTERVAL - controller->steps,
+                             controller->examine_at - 1 - controller->total);
 }
 
 /* `excess` is the factor by which the step was too long for its error; it may be nan. */

@@ -12,6 +12,9 @@ typedef struct Stepper {
     double dt;        /* the default of a method that has no error estimate, or 0 */
     bool long_steps;  /* of so high an order that no parabola follows the motion over one */
 
+    /* A step of so many time constants of a mode that is still is held back by that mode. */
+    double stiff_phase;
+
     /* In doubles: what it remembers, at IntegratorState.method, and what it works in. */
     size_t (*state_size)(const Layout *layout);
     size_t (*scratch_size)(const Layout *layout);
@@ -33,7 +36,7 @@ typedef struct Stepper {
     void (*restart)(Integrator *integrator);
 } Stepper;
 
-extern const Stepper rk4_stepper, gauss_stepper, euler_stepper, dop853_stepper;
+extern const Stepper rk4_stepper, gauss_stepper, euler_stepper, dop853_stepper, radau_stepper;
 
 /* Puts y[1] on its constraints and finds its derivative. False if either is not finite. */
 bool integrator_complete(Integrator *integrator);

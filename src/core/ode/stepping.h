@@ -10,6 +10,7 @@ typedef enum {
     METHOD_GAUSS,
     METHOD_EULER,
     METHOD_DOP853,
+    METHOD_RADAU,
     METHOD_AUTO, /* the quickest of those for the system and the tolerance */
     METHOD_COUNT
 } Method;

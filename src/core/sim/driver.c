@@ -9,9 +9,6 @@
 #include "core/sim/events.h"
 #include "core/sim/ledger.h"
 
-/* An adaptive RK4 step takes 11 evaluations; this also covers the sums between them. */
-enum { EVALUATIONS_PER_STEP = 12, STEP_OVERHEAD = 100 };
-
 /* A close pass needs minute steps too, but only some thousands. */
 enum { MOST_CRAWLING_REVIEWS = 200 };
 
@@ -36,9 +33,7 @@ enum { FAILURE_COST = 8 };
 
 void driver_measure(Sim *sim)
 {
-    const Dynamics *dynamics = &sim->instance.dynamics;
-    sim->state_size = integrator_state_size(&dynamics->layout);
-    sim->step_cost = EVALUATIONS_PER_STEP * dynamics->cost + STEP_OVERHEAD;
+    sim->state_size = integrator_state_size(&sim->instance.dynamics.layout);
 }
 
 bool driver_create(Sim *sim)
@@ -80,6 +75,7 @@ void driver_prepare(Sim *sim)
 {
     const FeatureSet *set = sim->instance.dynamics.features;
     integrator_choose(sim->integrator, sim->instance.stepping);
+    sim->step_cost = method_step_cost(sim->integrator->method, &sim->instance.dynamics);
     if (sim->guards.set)
         monitor_prepare(&sim->guards, sim, NULL);
     sim->has_features = false;
@@ -230,8 +226,10 @@ static bool review(Sim *sim, Error *error)
     if (controller->crawling > MOST_CRAWLING_REVIEWS)
         return error_set(error,
                          "the step has shrunk to %.1g s and stays there: some force is far too "
-                         "stiff, or chatters; soften it, or fix the step with --dt",
-                         mean_step);
+                         "stiff, or chatters; soften it, or %s",
+                         mean_step,
+                         sim->integrator->method != METHOD_RADAU ? "try --method radau"
+                                                                 : "fix the step with --dt");
     noise_measure(sim->integrator);
     return explain_crawl(sim, controller->last, error);
 }
@@ -252,11 +250,13 @@ bool driver_step(Sim *sim, double *end, Error *error)
         return driver_step(sim, end, error);
     }
     *end = controller->to;
+    sim->step_cost = method_step_cost(integrator->method, integrator->dynamics);
     switch (result) {
     case STEP_TAKEN: break;
     case STEP_TOO_SHORT: return refuse_short_step(sim, error);
     case STEP_TOO_LONG:
-        return error_set(error, "the stages of gauss do not settle: choose a shorter --dt");
+        return error_set(error, "the stages of %s do not settle: choose a shorter --dt",
+                         method_name(integrator->method));
     case STEP_NOT_FINITE:
         return explain_fault(sim, integrator->fault.t, integrator->fault.y, error);
     }

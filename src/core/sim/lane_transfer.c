@@ -90,7 +90,8 @@ bool lane_is_ready(const AdvanceRequest *request)
     const Trigger *trigger = request->trigger;
     const Integrator *integrator = sim->integrator;
     bool stirred = integrator->dt > 0 || integrator->state.controller->unscaled == 0;
-    return stirred && !sim->status.cut.pending && sim->status.ending == SIM_BUSY &&
+    return stirred && lanes_have_method(integrator->method) && !sim->status.cut.pending &&
+           sim->status.ending == SIM_BUSY &&
            controller_plain_steps(integrator->state.controller) > 0 &&
            request->until - sim->status.to > 2 * sim_step_size(sim) &&
            (!trigger || (trigger->armed && trigger->searched == sim->status.to &&

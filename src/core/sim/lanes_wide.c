@@ -145,7 +145,7 @@ static uint32_t judge(LaneBlock *block, const Attempts *attempts, uint32_t alarm
         WideMask plain = (end < control[CONTROL_UNTIL][k]) & (end > attempts->t[k]) &
                          (control[CONTROL_TOTAL][k] < control[CONTROL_DUE][k]);
         if (block->dt == 0)
-            plain &= control[CONTROL_NEXT][k] > shortest_step(attempts->t[k]);
+            plain &= attempts->h[k] > DECENT_STEP * shortest_step(attempts->t[k]);
         WideMask rejected = plain & (attempts->excess[k] > 1);
         accepted[k] = plain & (attempts->excess[k] <= 1) & ~wide_mask(alarms >> k * WIDE_COUNT);
         adapt(control, attempts, k, rejected, accepted[k]);

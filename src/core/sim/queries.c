@@ -62,6 +62,11 @@ bool sim_has_long_steps(const Sim *sim)
     return sim->integrator && integrator_has_long_steps(sim->integrator);
 }
 
+double sim_stiff_since(const Sim *sim)
+{
+    return sim->integrator ? sim->integrator->state.controller->first_stiff : 0;
+}
+
 const Error *sim_ending(const Sim *sim)
 {
     return &sim->ending;

@@ -65,6 +65,10 @@ static bool check_stepping(const Sim *sim, Stepping stepping, Error *error)
 static bool load_parameters(Sim *sim, Error *error)
 {
     sim->sampled = NAN;
+    if (sim->instance.stepping.method == METHOD_RADAU &&
+        !layout_suits_radau(&sim->instance.dynamics.layout))
+        return error_set(error, "radau takes at most %d coordinates: choose another --method",
+                         RADAU_LIMIT);
     if (sim->integrator)
         driver_prepare(sim);
     return sim_engine(sim)->load_parameters(&sim->instance, error);

@@ -76,6 +76,9 @@ const Error *sim_ending(const Sim *sim);
 /* What the last start had to do, such as moving onto a constraint, or NULL. */
 const Error *sim_note(const Sim *sim);
 
+/* When the motion was found to be stiff, and Radau's method took over; 0 if it never was. */
+double sim_stiff_since(const Sim *sim);
+
 /* Whether energy - work has left the accuracy that was asked for; if so, when and the likely cause.
  */
 bool sim_drift(const Sim *sim, Error *warning);

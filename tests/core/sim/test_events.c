@@ -7,8 +7,10 @@
 
 enum { TRIALS = 12 };
 
-static const Stepping methods[] = {
-    {.method_chosen = true}, {.method = METHOD_GAUSS}, {.method = METHOD_DOP853}};
+static const Stepping methods[] = {{.method_chosen = true},
+                                   {.method = METHOD_GAUSS},
+                                   {.method = METHOD_DOP853},
+                                   {.method = METHOD_RADAU}};
 
 /* A unit of length and of time, from an atom's to a planet's; a place; and a width down to a
  * millionth of the way there. */
@@ -117,7 +119,8 @@ static const char *const windows[] = {
     "1/(1 + ((X - d)/w)^2) > 0.5",
 };
 
-static const Stepping every_way[] = {{.method = METHOD_DOP853},
+static const Stepping every_way[] = {{.method = METHOD_RADAU},
+                                     {.method = METHOD_DOP853},
                                      {.method_chosen = true},
                                      {.method = METHOD_GAUSS},
                                      {.dt = 1},

@@ -111,6 +111,24 @@ static void accelerate_stages(void *context, const double *t, const double *y, d
     memcpy(out, slots + tape->first_output * STAGE_LANES, layout->derivative_size * row);
 }
 
+static bool find_jacobian(void *context, double t, const double *y, double *out)
+{
+    Workspace *work = context;
+    const Layout *layout = &work->program->state;
+    const Tape *tape = &work->program->tapes[work->motion];
+    size_t columns = layout->ledger.first;
+    if (isnan(*workspace_run(work, work->motion, t, y)))
+        return false;
+    for (size_t j = 0; j < columns; j++) {
+        memset(work->slopes, 0, tape->slot_count * sizeof *work->slopes);
+        work->slopes[1 + j] = 1;
+        const double *column = tape_run_tangent(tape, work->slots[work->motion], work->slopes);
+        for (size_t i = 0; i < layout->derivative_size; i++)
+            out[i * columns + j] = column[i];
+    }
+    return true;
+}
+
 static void find_outputs(void *context, double t, const double *y, double *columns)
 {
     Workspace *work = context;
@@ -215,7 +233,7 @@ static bool allocate(Workspace *work)
             return false;
     bool has_solver = !work->program->unrolled || m > 0 || n <= LARGEST_DIAGNOSED;
     size_t motion_slots = tapes[TAPE_MOTION].slot_count + tapes[TAPE_LEAN].slot_count;
-    work->stage_slots = array_new(motion_slots * STAGE_LANES, sizeof(double));
+    work->stage_slots = array_new(motion_slots * (STAGE_LANES + 1), sizeof(double));
     size_t branch_size = dead_centre_scratch_size(&work->program->state);
     work->multipliers =
         array_new(m + branch_size + 5 * work->program->state.size + tapes[TAPE_TURNS].output_count,
@@ -223,6 +241,7 @@ static bool allocate(Workspace *work)
     if ((has_solver && !constrained_init(&work->solver, n, m)) || !work->stage_slots ||
         !work->multipliers)
         return false;
+    work->slopes = work->stage_slots + motion_slots * STAGE_LANES;
     work->branch = work->multipliers + m;
     work->scratch = work->branch + branch_size;
     work->sampled = work->scratch + 4 * work->program->state.size;
@@ -246,6 +265,7 @@ static bool create(Instance *instance, Error *error)
         (Dynamics){.layout = program->state,
                    .context = work,
                    .cost = program->tapes[TAPE_TERMS].cost + 60 + n * n * (n / 12 + 2 * m + 2),
+                   .is_piecewise = program->switch_count > 0,
                    .derivative = solve_accelerations,
                    .outputs = find_outputs,
                    .probe = probe,
@@ -257,6 +277,7 @@ static bool create(Instance *instance, Error *error)
     if (program->unrolled) {
         dynamics->derivative = accelerate_unrolled;
         dynamics->derivative_stages = accelerate_stages;
+        dynamics->jacobian = find_jacobian;
         dynamics->cost = program->tapes[TAPE_MOTION].cost + 10;
     }
     return add_columns(instance, error);

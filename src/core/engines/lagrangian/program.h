@@ -67,6 +67,7 @@ typedef struct {
     bool released; /* the switches follow their arguments, for states away from the motion */
     uint64_t perturbation; /* the seed for tape_run_perturbed, or 0 */
     TapeName motion;       /* TAPE_MOTION or TAPE_LEAN */
+    double *slopes;        /* of that tape, for tape_run_tangent */
     double *stage_slots;   /* of that tape, in lanes */
     bool prepared[TAPE_COUNT], stages_prepared;
     enum { TIME_UNKNOWN, TIME_ABSENT, TIME_PRESENT } explicit_time;
