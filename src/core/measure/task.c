@@ -10,6 +10,9 @@
 /* Beyond this many intervals, their multiples can no longer be told apart. */
 static const double MOST_INTERVALS = 1e15;
 
+/* At this the quickest method is still some five times as exact as RK4 is by default. */
+static const double MEASURING_TOLERANCE = 1e-13;
+
 static bool work_out(Duration duration, const Sim *sim, double *seconds, Error *error)
 {
     *seconds = duration.seconds;
@@ -69,6 +72,8 @@ void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim)
     if (stepping.tolerance == 0)
         stepping.tolerance =
             for_map && kind->map_tolerance > 0 ? kind->map_tolerance : kind->tolerance;
+    if (stepping.tolerance == 0 && is_default)
+        stepping.tolerance = MEASURING_TOLERANCE;
     Error ignored; /* the sim is then as it was */
     sim_set_stepping(sim, stepping, &ignored);
 }
