@@ -103,8 +103,8 @@ START_TEST(going_over_does_not_depend_on_how_it_is_watched)
     char settings[COPIES][32];
     for (int i = 0; i < COPIES; i++) {
         snprintf(settings[i], sizeof settings[i], "m=%g", pow(10, -i / 2.0));
-        requests[i] =
-            (AdvanceRequest){sim_with(system, settings[i], open_ways[3 * _i]), 2, NULL, SIM_BUSY};
+        requests[i] = (AdvanceRequest){sim_with(system, settings[i], open_ways[_i ? 3 : 0]), 2,
+                                       NULL, SIM_BUSY};
     }
     Batch *batch = batch_new(requests[0].sim);
     for (int round = 0; round < COPIES; round++)
@@ -114,8 +114,8 @@ START_TEST(going_over_does_not_depend_on_how_it_is_watched)
 
     for (int i = 0; i < COPIES; i++) {
         Error error;
-        Sim *sim = sim_with(system, settings[i], open_ways[3 * _i]);
-        Sim *other = sim_with(system, settings[i], open_ways[3 * _i]);
+        Sim *sim = sim_with(system, settings[i], open_ways[_i ? 3 : 0]);
+        Sim *other = sim_with(system, settings[i], open_ways[_i ? 3 : 0]);
         for (int halvings = 20; halvings >= 0; halvings--) {
             Snapshot *snapshot = sim_save(halvings % 2 ? other : sim);
             ck_assert(sim_restore(halvings % 2 ? sim : other, snapshot, &error));
