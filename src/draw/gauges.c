@@ -31,7 +31,7 @@ double gauge_bar_length(const Picture *picture)
 
 void gauge_scale_bar(const Picture *picture, const Scene *scene, const char *also)
 {
-    if (!has_room(picture))
+    if (!has_room(picture) || picture->hides_lengths)
         return;
     const Canvas *canvas = &picture->raster->canvas;
     double length = gauge_bar_length(picture);
@@ -53,7 +53,7 @@ void gauge_ground(const Picture *picture, const Scene *scene, const Point ends[2
 {
     enum { LEAST_GAP = 22, MOST_MARKS = 40 };
     const Camera *camera = picture->camera;
-    if (!has_room(picture))
+    if (!has_room(picture) || picture->hides_lengths)
         return;
     double length = point_length(point_subtract(ends[1], ends[0]));
     double gap = number_round_up(LEAST_GAP / camera->scale);

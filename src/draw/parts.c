@@ -91,8 +91,18 @@ static void ascii_spring(const Picture *picture, Ruler ruler, Ink ink)
         mark(picture, ruler_at(ruler, i * pitch, 0), turns[rows > columns][i % 2], ink);
 }
 
-void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink)
+/* Blocks can follow a zigzag only in a large picture. */
+static void draw_coil(const Picture *picture, Vertex from, Vertex to, Material material)
 {
+    if (is_thin_part_solid(picture) && picture->bob_radius > 8 && !picture->is_shadow)
+        fill_shaft(picture, ruler_between(from, to), 0, 0, paint_of(material, TONE_PLAIN));
+    else
+        part_wire(picture, from, to, material_ink(material));
+}
+
+void part_spring(const Picture *picture, Vertex from, Vertex to, Material material)
+{
+    Ink ink = material_ink(material);
     Ruler ruler = ruler_between(from, to);
     if (!has_detail(ruler)) {
         picture_line(picture, from, to, ink);
@@ -106,17 +116,17 @@ void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink)
     double usual = fmax(picture->typical.spring_length * picture->camera->scale, 3 * size);
     double lead = fmin(1.2 * size, ruler.length / 7), coiled = ruler.length - 2 * lead;
     double width = fmin(1 + 0.55 * size, 1 + usual / 9);
-    int corners = 2 * (int)fmin(fmax(usual / (4 + 1.3 * size), 3), 16);
+    int corners = 2 * (int)fmin(fmax(usual / (7 + 0.7 * size), 3), 16);
     Vertex last = ruler_at(ruler, lead, 0);
-    picture_line(picture, from, last, ink);
+    draw_coil(picture, from, last, material);
     for (int i = 0; i <= corners; i++) {
         Vertex next = i == corners ? ruler_at(ruler, lead + coiled, 0)
                                    : ruler_at(ruler, lead + coiled * (i + 0.5) / corners,
                                               i % 2 ? width : -width);
-        part_wire(picture, last, next, ink);
+        draw_coil(picture, last, next, material);
         last = next;
     }
-    picture_line(picture, last, to, ink);
+    draw_coil(picture, last, to, material);
 }
 
 void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *label,

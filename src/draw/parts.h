@@ -11,7 +11,7 @@ void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *labe
                 Material material);
 
 /* It has as many coils as suit the typical spring's length, however it is stretched. */
-void part_spring(const Picture *picture, Vertex from, Vertex to, Ink ink);
+void part_spring(const Picture *picture, Vertex from, Vertex to, Material material);
 
 /* Solid on its right-hand side, so below if it runs from left to right. An end that is `joined` to
  * another ground runs on to fill the corner. */

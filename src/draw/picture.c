@@ -47,7 +47,7 @@ static Ink line_ink(const Picture *picture, const Shape *shape)
     if (shape->has_load)
         return material_ink(load_material(shape));
     switch (shape->kind) {
-    case SHAPE_SPRING: return ink_series(SPRING_HUE);
+
     case SHAPE_CONTOUR: return INK_FAINT;
     case SHAPE_LINE:
     case SHAPE_RING: return INK_MUTED;
@@ -99,7 +99,10 @@ static void draw_outline(const Picture *picture, const Scene *scene, const Shape
         part_rod(picture, first, last, shape->has_load ? load_material(shape) : material_load(0),
                  ink);
         break;
-    case SHAPE_SPRING: part_spring(picture, first, last, ink); break;
+    case SHAPE_SPRING:
+        part_spring(picture, first, last,
+                    picture->only ? picture->only : material_series(SPRING_HUE));
+        break;
     case SHAPE_GROUND: supports_draw_ground(picture, scene, shape); break;
     case SHAPE_ROPE: picture_path(picture, points, shape->count, ink); break;
     case SHAPE_CURVE:

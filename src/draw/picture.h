@@ -29,6 +29,7 @@ typedef struct {
     double ceiling; /* the height that the motion stays under: a pivot there hangs from a beam */
     Floor floor;
     bool marks_ground; /* with distances, for a camera that travels */
+    bool hides_lengths, hides_vector_scale;
     bool hides_arrows; /* vectors are being shown, on another scale */
     Material only;     /* if there is one, all that moves is of it, to tell one copy from another */
 

@@ -16,11 +16,11 @@ bool secrecy_applies(const Sim *sim)
     return false;
 }
 
-static bool is_made_of_hidden(const Sim *sim, const Symbol *symbol)
+static bool uses_hidden(const Sim *sim, const Expr *exprs, size_t count)
 {
     const Graph *graph = &sim_system(sim)->model->graph;
     ExprList order = {0};
-    must_succeed(graph_reach(graph, symbol->value.parts, symbol->value.size, &order));
+    must_succeed(graph_reach(graph, exprs, count, &order));
     bool hidden = false;
     for (size_t i = 0; i < order.count && !hidden; i++) {
         const Node *node = &graph->nodes[order.items[i]];
@@ -30,6 +30,27 @@ static bool is_made_of_hidden(const Sim *sim, const Symbol *symbol)
     }
     free(order.items);
     return hidden;
+}
+
+static bool is_made_of_hidden(const Sim *sim, const Symbol *symbol)
+{
+    return uses_hidden(sim, symbol->value.parts, symbol->value.size);
+}
+
+bool secrecy_hides_lengths(const Sim *sim)
+{
+    const Model *model = sim_system(sim)->model;
+    if (!secrecy_applies(sim))
+        return false;
+    for (size_t i = 0; i < model->drawings.count; i++) {
+        const Drawing *drawing = &model->drawings.items[i];
+        bool is_mass = drawing->kind == SHAPE_BOB || drawing->kind == SHAPE_BOX;
+        size_t count = 3 * drawing->point_count + (is_mass ? 0 : drawing->number_count);
+        if (drawing->kind != SHAPE_FORCE && uses_hidden(sim, drawing->exprs, count))
+            return true;
+    }
+    /* An engine draws for itself, from any of its settings. */
+    return model->engine;
 }
 
 bool secrecy_hides_column(const Sim *sim, size_t column)

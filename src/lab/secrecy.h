@@ -8,5 +8,8 @@ bool secrecy_applies(const Sim *sim);
 /* The energies and the multipliers if anything is hidden, and a watch that is made of it. */
 bool secrecy_hides_column(const Sim *sim, size_t column);
 
+/* Whether anything is drawn to a size that is hidden, so that the scene must have no scale. */
+bool secrecy_hides_lengths(const Sim *sim);
+
 /* Refuses a typed text that names anything hidden: "t > g" would be a way to read g. */
 bool secrecy_allows(const Sim *sim, const char *text, Error *error);

@@ -4,6 +4,7 @@
 
 #include "draw/gauges.h"
 #include "lab/key_budget.h"
+#include "lab/secrecy.h"
 
 enum { LEAST_ZOOM = -6, MOST_ZOOM = 16 };
 
@@ -98,6 +99,8 @@ void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
     bool first = stage->time_scale == 0;
     Hull before = stage->framing.hull;
     stage->time_scale = time_scale;
+    stage->hides_lengths = secrecy_hides_lengths(sim);
+    stage->hides_vector_scale = secrecy_applies(sim);
     sim_draw(sim, &stage->scene);
     trails_destroy(&stage->trails);
     trails_init(&stage->trails, &stage->scene, interval);
@@ -235,7 +238,8 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
                   size_t companion_count)
 {
     Spot extent = canvas_extent(canvas);
-    double radius = fmin(0.8 + 0.07 * fmin(extent.x, extent.y), 16);
+    /* A bob must be some cells across to look round; beyond that it need grow only slowly. */
+    double side = fmin(extent.x, extent.y), radius = fmin(0.8 + 0.07 * side, 4 + 0.03 * side);
     framing_choose(&stage->framing, &stage->scene, &stage->reach.entourage, extent);
     /* The bottom row is left to the scale bar. */
     Spot room = {extent.x, extent.y - (gauges_have_room(canvas) ? DOTS_DOWN : 0)};
@@ -249,6 +253,8 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
                        .ceiling = stage->reach.hull.along[1].high,
                        .floor = stage->framing.floor,
                        .marks_ground = stage->framing.travels,
+                       .hides_lengths = stage->hides_lengths,
+                       .hides_vector_scale = stage->hides_vector_scale,
                        .hides_arrows = stage->vectors != VECTORS_NONE,
                        .only = companion_count > 0 ? material_series(0) : MATERIAL_NONE};
 

@@ -13,9 +13,10 @@ typedef struct {
     TrailLength trail_length;
     Typical typical;
     Vectors vectors;
-    double usual_vector; /* the size that sets their scale */
-    const Scene *ghost;  /* another run's, to draw in grey behind; may be NULL */
-    double time_scale;   /* the run's seconds for each of the user's, by which it looks ahead */
+    double usual_vector;                    /* the size that sets their scale */
+    bool hides_lengths, hides_vector_scale; /* which would give a hidden value away */
+    const Scene *ghost;                     /* another run's, to draw in grey behind; may be NULL */
+    double time_scale; /* the run's seconds for each of the user's, by which it looks ahead */
 
     BoundsLookahead lookahead;
     MotionBounds reach; /* of the motion, as far as it is known */

@@ -14,13 +14,20 @@ enum { LEAST_WINDOW = 2 };
 /* A link is taken to be no thinner than a 9600 baud line, in bytes a second. */
 static const double thinnest_link = 960;
 
+/* Until a frame has been timed it is taken to be this thin, so that the second frame does not queue
+ * up, already stale, behind the first, which is the largest. */
+static const double untimed_link = 16000;
+
 /* A server only asks whether its client is alive once it has had nothing to send for a while. */
 static const double longest_silence = 10;
 
 FrameThrottle throttle_start(double interval)
 {
-    return (FrameThrottle){
-        .interval = interval, .window = LEAST_WINDOW, .round_trip = INFINITY, .since_silence = -1};
+    return (FrameThrottle){.interval = interval,
+                           .window = LEAST_WINDOW,
+                           .round_trip = INFINITY,
+                           .seconds_per_byte = 1 / untimed_link,
+                           .since_silence = -1};
 }
 
 bool throttle_is_silent(const FrameThrottle *throttle)
@@ -80,7 +87,8 @@ void throttle_hear_reply(FrameThrottle *throttle, double now)
     throttle->round_trip = fmin(throttle->round_trip, now - sent);
     if (bytes > 0) {
         double crossing = now - fmax(throttle->last_heard, sent + throttle->round_trip);
-        double weight = throttle->seconds_per_byte > 0 ? 0.25 : 1;
+        double weight = throttle->is_timed ? 0.25 : 1;
+        throttle->is_timed = true;
         throttle->seconds_per_byte += weight * (crossing / bytes - throttle->seconds_per_byte);
     }
     throttle->answers = true;

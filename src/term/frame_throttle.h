@@ -18,6 +18,7 @@ typedef struct {
     int window;              /* how many may be owed */
     double round_trip;       /* the least so far */
     double seconds_per_byte; /* smoothed */
+    bool is_timed;           /* or else that is a guess */
     double last_sent, last_heard, last_key;
     int since_silence; /* replies since a frame was sent without room for it, or -1 */
 } FrameThrottle;

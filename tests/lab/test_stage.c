@@ -92,6 +92,15 @@ START_TEST(the_scale_bar_is_as_long_as_it_says)
 }
 END_TEST
 
+START_TEST(no_scale_gives_a_hidden_value_away)
+{
+    stage_show_vectors(&stage, put_on("use pendulum\nhide g\n", ""), VECTORS_FORCES);
+    assert_contains(render(GLYPHS_ASCII), "| 0.5 m   ");
+    put_on("use pendulum\nhide l\n", "");
+    ck_assert_ptr_null(strstr(render(GLYPHS_ASCII), "\n|-"));
+}
+END_TEST
+
 START_TEST(a_pivot_shows_its_angle_from_the_plumb_line)
 {
     put_on("use pendulum", "theta=-38deg");
@@ -245,6 +254,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, NULL, clear_stage);
     tcase_add_test(tests, a_longer_pendulum_looks_longer_while_it_fits);
     ADD_TABLE_TEST(tests, the_scale_bar_is_as_long_as_it_says, lengths);
+    tcase_add_test(tests, no_scale_gives_a_hidden_value_away);
     tcase_add_test(tests, a_pivot_shows_its_angle_from_the_plumb_line);
     tcase_add_test(tests, the_camera_travels_with_a_rolling_body_past_marks);
     tcase_add_loop_test(tests, a_round_body_shows_its_turn_and_only_a_hoop_is_hollow, 0, 9);
