@@ -98,7 +98,8 @@ void throttle_hear_reply(FrameThrottle *throttle, double now)
     double queued = now - sent - throttle->round_trip;
     double full_rate =
         fmin(throttle->round_trip / throttle->interval + LEAST_WINDOW, THROTTLE_MEMORY / 2.0);
-    if (queued < short_queue && throttle->window < full_rate)
+    /* A bare probe says nothing of the room for frames. */
+    if (bytes > 0 && queued < short_queue && throttle->window < full_rate)
         throttle->window++;
     else if (queued > long_queue && throttle->window > LEAST_WINDOW)
         throttle->window--;

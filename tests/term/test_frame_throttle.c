@@ -90,6 +90,18 @@ START_TEST(frames_go_on_when_replies_are_lost)
 }
 END_TEST
 
+START_TEST(the_second_frame_waits_for_a_large_first_one_unless_the_link_proves_fast)
+{
+    FrameThrottle throttle = throttle_start(1.0 / 30);
+    throttle_send(&throttle, 0, 0);
+    throttle_hear_reply(&throttle, 0.01);
+    throttle_send(&throttle, 0.01, 5000);
+    ck_assert_double_gt(throttle_ready_at(&throttle), 0.25);
+    throttle_hear_reply(&throttle, 0.02);
+    ck_assert_double_le(throttle_ready_at(&throttle), 0.02);
+}
+END_TEST
+
 START_TEST(frames_stop_when_nothing_at_all_is_heard)
 {
     Line line = {1e6, 0.1, 300, .loss_from = 25, .loss_to = 60};
@@ -102,5 +114,6 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, a_fast_link_gets_every_frame_however_long_it_is, round_trips);
     ADD_TABLE_TEST(tests, a_thin_link_is_kept_busy_with_hardly_a_queue, thin_lines);
     ADD_TABLE_TEST(tests, frames_go_on_when_replies_are_lost, losses);
+    tcase_add_test(tests, the_second_frame_waits_for_a_large_first_one_unless_the_link_proves_fast);
     tcase_add_test(tests, frames_stop_when_nothing_at_all_is_heard);
 }
