@@ -11,6 +11,7 @@ extern const Command command_derive;
 extern const Command command_period;
 extern const Command command_spectrum;
 extern const Command command_modes;
+extern const Command command_potential;
 extern const Command command_section;
 extern const Command command_lyapunov;
 extern const Command command_escape;
@@ -18,9 +19,9 @@ extern const Command command_record;
 
 /* In the order of the help. */
 const Command *const commands[] = {
-    &command_lab,     &command_list,     &command_show,     &command_run,
-    &command_derive,  &command_period,   &command_spectrum, &command_modes,
-    &command_section, &command_lyapunov, &command_escape,   &command_record,
+    &command_lab,      &command_list,     &command_show,   &command_run,       &command_derive,
+    &command_period,   &command_spectrum, &command_modes,  &command_potential, &command_section,
+    &command_lyapunov, &command_escape,   &command_record,
 };
 
 const size_t command_count = COUNT(commands);

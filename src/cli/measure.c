@@ -87,7 +87,8 @@ static Status tabulate(const Options *options, const Measurement *measurement, Q
         return report(STATUS_FAILED, &error);
     instrument_tune(&question->instrument, question->grid.count > 1 && !question->searches, sim);
     for (size_t i = 0; measurement->inspect && i < 2 && ends[i]; i++)
-        measurement->inspect(measurement->context, ends[i]);
+        if (!measurement->inspect(measurement->context, ends[i], &error))
+            return report(STATUS_FAILED, &error);
 
     Chart chart = {&question->table, &question->grid, .sim = sim};
     bool plots = options_have(options, &option_plot);
@@ -108,8 +109,7 @@ static Status read_sweeps(const Options *options, const System *system, const Se
 {
     Error error;
     Warnings warnings = {0};
-    bool read = ranges_read(options, question->searches, system->model, setup, &question->arena,
-                            &question->grid, &warnings, &error);
+    bool read = ranges_read(question, options, system->model, setup, &warnings, &error);
     report_warnings(&warnings);
     free(warnings.items);
     return read ? STATUS_OK : report(STATUS_USAGE, &error);

@@ -12,6 +12,11 @@ extern const Option option_solve, option_maximize, option_minimize, option_thres
         &option_size, LOOK_OPTIONS
 #define TIMED_OPTIONS &option_time, &option_skip, TABLE_OPTIONS
 
+/* Formulas in the settings. */
+typedef struct {
+    const char *from, *to;
+} ArgumentRange;
+
 typedef struct {
     Instrument instrument; /* its time and skip are filled in from the options */
 
@@ -19,11 +24,12 @@ typedef struct {
     bool (*choose_chart)(Chart *chart, const Options *options, Error *error);
 
     /* Optional: looks at a sim from each end of a sweep, before the columns are settled. */
-    void (*inspect)(void *context, Sim *sim);
+    bool (*inspect)(void *context, Sim *sim, Error *error);
     void *context;
 
     bool searches_last_row; /* of each run, in place of the first */
     const char *may_vanish; /* the column that --threshold is about; NULL if there is none */
+    ArgumentRange argument; /* if set, a search runs along the instrument's first column instead */
 } Measurement;
 
 Status measure(const Options *options, Measurement measurement);

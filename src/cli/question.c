@@ -44,15 +44,18 @@ bool question_read(Question *question, const Options *options, const Measurement
             return error_set(error,
                              "give only one of --solve, --maximize, --minimize and --threshold");
         question->searches = true;
-        question->search = (Search){goal, goal == GOAL_THRESHOLDS
-                                              ? measurement->may_vanish
-                                              : options_value(options, goal_options[goal]).text};
+        question->search =
+            (Search){goal,
+                     goal == GOAL_THRESHOLDS ? measurement->may_vanish
+                                             : options_value(options, goal_options[goal]).text,
+                     NULL};
     }
     if (question->searches && !question->search.subject)
         return error_set(
             error,
             "%s always has an answer, so it has no --threshold; try escape --when, or --solve",
             options->command->name);
+    question->argument = measurement->argument;
     Instrument *instrument = &question->instrument;
     *instrument = measurement->instrument;
     instrument->time = options_value(options, &option_time).duration;
@@ -133,6 +136,10 @@ static void head_swept(Question *question, const Words *items, const Sim *sim, c
 {
     for (size_t i = 0; i < question->grid.count; i++) {
         SettingKey key = question->grid.ranges[i].key;
+        if (key.setting == NOT_FOUND) {
+            must_succeed(table_add_heading(&question->table, task_table(plain)->headings.items[0]));
+            continue;
+        }
         Text spelled = {0};
         setup_key_name(sim_setup(sim), key, &spelled);
         const char *name = text_string(&spelled);
@@ -162,6 +169,7 @@ static bool choose(Question *question, const Option *option, const Words *items,
                             ? !replaces
                             : table_find(&question->table, column.name) != NOT_FOUND ||
                                   is_chosen(question, column.name);
+        is_there |= question->argument.from && strcmp(column.name, table_column(own, 0)->name) == 0;
         must_succeed(LIST_ADD(*names, column.name) &&
                      ((bare && is_there) || LIST_ADD(question->chosen, column)));
     }
@@ -224,6 +232,11 @@ static bool choose_all(Question *question, const Options *options, const Sim *si
     split_option(question, options, &option_y, &ys);
     split_names(question, own, &ys);
     head_swept(question, &listed, sim, plain);
+    /* A searched argument heads the table already. */
+    for (size_t i = 1;
+         question->argument.from && !options_have(options, &option_columns) && i < table_width(own);
+         i++)
+        must_succeed(LIST_ADD(listed, table_column(own, i)->name));
     /* A command's own picture needs its own columns. */
     bool replaces = listed.count > 0 && !options_have(options, &option_plot);
     bool sound =
@@ -234,6 +247,8 @@ static bool choose_all(Question *question, const Options *options, const Sim *si
         choose(question, &option_x, &x, own, false, &question->x, error) &&
         choose(question, &option_y, &ys, own, false, &question->ys, error) &&
         (!question->searches || choose_subject(question, error));
+    if (question->searches)
+        question->search.name = table_column(&question->table, question->grid.count - 1)->name;
     Selection *selection = &question->instrument.selection;
     *selection =
         (Selection){question->chosen.items, question->chosen.count, replaces, selection->rows};

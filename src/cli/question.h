@@ -9,6 +9,7 @@ typedef struct {
     ParameterGrid grid;
     bool searches; /* along the grid's last range */
     Search search;
+    ArgumentRange argument;
     Instrument instrument;
 
     LIST(ChosenColumn) chosen;

@@ -148,9 +148,19 @@ static bool add_range(ParameterGrid *grid, Range range, const char *word, Error 
     return true;
 }
 
-bool ranges_read(const Options *options, bool searches, const Model *model, const Setup *setup,
-                 Arena *arena, ParameterGrid *grid, Warnings *warnings, Error *error)
+static bool read_argument(ArgumentRange argument, const Setup *setup, Range *range, Error *error)
 {
+    range->key.setting = NOT_FOUND;
+    return setup_constant(setup, argument.from, &range->from, error) &&
+           setup_constant(setup, argument.to, &range->to, error) &&
+           (range->from != range->to || error_set(error, "--range is no range to search"));
+}
+
+bool ranges_read(Question *question, const Options *options, const Model *model, const Setup *setup,
+                 Warnings *warnings, Error *error)
+{
+    ParameterGrid *grid = &question->grid;
+    bool searches = question->searches;
     *grid = (ParameterGrid){0};
     if (options->sweeps.count == 0 && !searches)
         return true;
@@ -163,9 +173,10 @@ bool ranges_read(const Options *options, bool searches, const Model *model, cons
         read = setup_resolve(values, error);
     }
     Range searched = {0};
-    const char *searched_word = NULL;
+    const char *searched_word = question->argument.from ? "--range" : NULL;
+    read = read && (!searched_word || read_argument(question->argument, values, &searched, error));
     for (size_t i = 0; read && i < options->sweeps.count; i++) {
-        Reader reader = {options->sweeps.items[i], values, arena, warnings, error};
+        Reader reader = {options->sweeps.items[i], values, &question->arena, warnings, error};
         Range range = {0};
         read = read_range(&reader, &range) &&
                (range.count > 0 ? add_range(grid, range, reader.word, error)

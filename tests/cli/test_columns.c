@@ -88,6 +88,21 @@ START_TEST(a_models_own_names_come_first)
 }
 END_TEST
 
+START_TEST(accelerations_can_be_read)
+{
+    Csv csv = csv_of(pendula("run pendulum theta=30deg g=10 l=2 --time 0 --columns \"theta''\""));
+    ck_assert_double_eq_tol(csv_number(csv, 0, "theta''"), -2.5, 1e-12);
+}
+END_TEST
+
+START_TEST(the_commands_column_comes_before_a_watch_of_its_name)
+{
+    Csv csv = csv_of(pendula_on("coord x = 3\nL = x'^2 - x^2\nwatch amplitude = 7 x",
+                                "period model.mech --columns 'twice = 2 amplitude'"));
+    ck_assert_double_eq_tol(csv_number(csv, 0, "twice"), 6, 1e-9);
+}
+END_TEST
+
 static const char *const drives[] = {"cos(w t)", "sin(w t + 1)", "-3 cos(w t) + 2"};
 
 START_TEST(the_lag_is_behind_the_force_whatever_its_phase)
@@ -195,6 +210,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_escape_has_the_motion_at_its_instant_or_nothing);
     tcase_add_test(tests, beside_a_period_the_motion_is_that_of_the_start);
     tcase_add_test(tests, a_models_own_names_come_first);
+    tcase_add_test(tests, accelerations_can_be_read);
+    tcase_add_test(tests, the_commands_column_comes_before_a_watch_of_its_name);
     ADD_TABLE_TEST(tests, the_lag_is_behind_the_force_whatever_its_phase, drives);
     tcase_add_test(tests, a_swept_start_is_told_from_its_coordinate);
     ADD_TABLE_TEST(tests, a_sweep_may_be_a_list_or_go_by_factors, sweeps);

@@ -21,7 +21,8 @@ bool inline_constant(const Model *model, const double *settings, const char *tex
                      Error *error);
 
 /* Column 0 is t, and the next are `degrees` coordinates and as many rates. Those become variables
- * of their kinds, and the rest VARIABLE_COLUMN. */
+ * of their kinds, and the rest VARIABLE_COLUMN. A name that is listed again means the later column,
+ * whatever the model has by that name. */
 typedef struct {
     const char *const *names;
     size_t count, degrees;

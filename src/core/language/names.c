@@ -17,8 +17,9 @@ Name elaborate_name(Parser *parser, const Syntax *syntax)
     name.array = syntax->text;
     for (const Syntax *index = syntax->first; index; index = index->next) {
         double value = elaborate_whole(parser, index, "an index");
-        name.text = scratch_string(parser, "%s%s%s%.0f", name.text, index == syntax->first ? "" : "_",
-                                   value < 0 ? "m" : "", fabs(value));
+        name.text =
+            scratch_string(parser, "%s%s%s%.0f", name.text, index == syntax->first ? "" : "_",
+                           value < 0 ? "m" : "", fabs(value));
     }
     return name;
 }
@@ -33,7 +34,8 @@ const Symbol *find_named(const Parser *parser, Name name)
 {
     const Symbol *symbol = find_symbol(parser, name.text);
     /* A plain x0 is no x[0]. */
-    bool foreign = symbol && name.array && (!symbol->array || strcmp(symbol->array, name.array) != 0);
+    bool foreign =
+        symbol && name.array && (!symbol->array || strcmp(symbol->array, name.array) != 0);
     return foreign ? NULL : symbol;
 }
 
@@ -131,6 +133,11 @@ static bool find_value(Parser *parser, Name name, Value *value)
     const Symbol *symbol = find_named(parser, name);
     size_t column = name.array ? NOT_FOUND : find_column(parser, name.text);
     bool is_other_column = column != NOT_FOUND && !(symbol && is_column(symbol->kind));
+    for (size_t i = column + 1; column != NOT_FOUND && i < parser->columns.count; i++)
+        if (strcmp(parser->columns.names[i], name.text) == 0) {
+            column = i;
+            is_other_column = true;
+        }
     if (symbol && symbol->kind == SYMBOL_FUNCTION)
         symbol = NULL;
     if (binding) {

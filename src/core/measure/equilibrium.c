@@ -30,11 +30,6 @@ static bool is_angle(const Column *coordinate)
     return coordinate->wraps || strcmp(coordinate->unit.name, "deg") == 0;
 }
 
-static const Column *coordinate_at(const Reduction *reduction, size_t i)
-{
-    return &sim_columns(reduction->sim)[sim_places(reduction->sim)->q.first + i];
-}
-
 static void solve_circulatory(Search *search, double stiffest)
 {
     const Reduction *reduction = search->reduction;
@@ -76,7 +71,8 @@ static void choose_step(Search *search)
 
     double turn = 0;
     for (size_t i = 0; i < reduction->n; i++)
-        turn = is_angle(coordinate_at(reduction, i)) ? fmax(turn, fabs(search->step[i])) : turn;
+        turn =
+            is_angle(reduction_coordinate(reduction, i)) ? fmax(turn, fabs(search->step[i])) : turn;
     if (turn > LONGEST_TURN)
         vector_scale(reduction->n, search->step, LONGEST_TURN / turn);
 
@@ -181,7 +177,7 @@ static const Column *most_pushed(const Reduction *reduction, const double *force
         if (force[i] * force[i] * reduction->weights[i] >
             force[best] * force[best] * reduction->weights[best])
             best = i;
-    return coordinate_at(reduction, best);
+    return reduction_coordinate(reduction, best);
 }
 
 static bool is_in_a_well(const Reduction *reduction)
@@ -201,7 +197,7 @@ static bool started_close(Search *search, double softest_at_start)
     if (!is_angle(most_pushed(reduction, fall)))
         return fabs(softest_at_start / reduction->values[0] - 1) <= 1 - cos(CLOSE_ANGLE);
     for (size_t i = 0; i < reduction->n; i++)
-        if (is_angle(coordinate_at(reduction, i)) &&
+        if (is_angle(reduction_coordinate(reduction, i)) &&
             fabs(reduction->position[i] - search->start[i]) > CLOSE_ANGLE)
             return false;
     return true;

@@ -85,7 +85,11 @@ static int by_rising_omega_squared(const void *a, const void *b)
 {
     const Mode *first = a;
     const Mode *second = b;
-    int order = compare(first->omega_squared, second->omega_squared);
+    /* A mode that flutters has a twin that dies, whose frequency differs only by rounding. */
+    bool twins =
+        first->unstable != second->unstable &&
+        fabs(first->omega_squared - second->omega_squared) <= DOUBLE_ROOT * first->omega_squared;
+    int order = twins ? 0 : compare(first->omega_squared, second->omega_squared);
     order = order ? order : compare(first->decay, second->decay);
     return order ? order : (first->shape > second->shape) - (first->shape < second->shape);
 }
@@ -212,7 +216,7 @@ static bool take_modes(Modes *modes, Reduction *reduction, Error *error)
     modes->modes = arena_alloc(&modes->arena, 2 * reduction->r * sizeof *modes->modes);
     if (!modes->equilibrium || !modes->modes)
         return error_no_memory(error);
-    const double *start = sim_phase(reduction->sim);
+    const double *start = reduction->start;
     double size =
         reduction_length(reduction, start) + reduction_length(reduction, reduction->position);
     for (size_t i = 0; i < n; i++)
@@ -242,25 +246,30 @@ static bool can_have_modes(const Sim *sim, Error *error)
 
 bool modes_find(Modes *modes, Sim *sim, Error *error)
 {
+    return modes_find_steady(modes, sim, NULL, error);
+}
+
+bool modes_find_steady(Modes *modes, Sim *sim, Routhian *routhian, Error *error)
+{
     *modes = (Modes){0};
     Reduction reduction = {0};
-    bool found = can_have_modes(sim, error) && reduction_init(&reduction, sim, error) &&
+    bool found = can_have_modes(sim, error) && reduction_init(&reduction, sim, routhian, error) &&
                  take_modes(modes, &reduction, error);
     reduction_destroy(&reduction);
     return found;
 }
 
-static bool reduce_here(Reduction *reduction, Sim *sim)
+static bool reduce_here(Reduction *reduction, Sim *sim, Routhian *routhian)
 {
     Error error;
-    return can_have_modes(sim, &error) && reduction_init(reduction, sim, &error) &&
+    return can_have_modes(sim, &error) && reduction_init(reduction, sim, routhian, &error) &&
            reduction_update(reduction, &error);
 }
 
-bool modes_may_decay(Sim *sim)
+bool modes_may_decay(Sim *sim, Routhian *routhian)
 {
     Reduction reduction = {0};
-    bool may = reduce_here(&reduction, sim) && has_rate_terms(&reduction);
+    bool may = reduce_here(&reduction, sim, routhian) && has_rate_terms(&reduction);
     reduction_destroy(&reduction);
     return may;
 }
@@ -272,7 +281,7 @@ bool modes_is_balanced(Sim *sim)
     if (n > MOST_COORDINATES || vector_largest(n, sim_rates(sim)) > 0)
         return false;
     Reduction reduction = {0};
-    bool balanced = reduce_here(&reduction, sim) &&
+    bool balanced = reduce_here(&reduction, sim, NULL) &&
                     vector_length(reduction.r, reduction.force) <=
                         2 * DBL_EPSILON * vector_largest(reduction.r, reduction.values) *
                             reduction_length(&reduction, reduction.position);

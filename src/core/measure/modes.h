@@ -2,13 +2,17 @@
  * it is close to an unstable one, or has nowhere to sink to, they are about the nearest instead. */
 #pragma once
 
+#include "core/measure/routhian.h"
 #include "core/measure/task.h"
 
 /* A row for each mode: mode, omega_squared, omega and the shape. */
 extern const InstrumentKind instrument_modes;
 
 typedef struct {
-    bool decay; /* add the decay and the shape's rates, for damped and gyroscopic modes */
+    bool decay;         /* add the decay and the shape's rates, for damped and gyroscopic modes */
+    const bool *cyclic; /* for modes about a steady motion: which of `degrees` coordinates to hold
+                           the momenta of */
+    size_t degrees;
 } ModesOptions;
 
 /* The work goes as the cube: about 30 ms for 100 coordinates, and ten times that with damping. */
@@ -35,8 +39,12 @@ typedef struct {
 bool modes_find(Modes *modes, Sim *sim, Error *error);
 void modes_destroy(Modes *modes);
 
+/* The same about a steady motion, in the coordinates that remain in a Routhian that holds the sim.
+ */
+bool modes_find_steady(Modes *modes, Sim *sim, Routhian *routhian, Error *error);
+
 /* Whether the equations have terms, at the present position, that call for ModesOptions.decay. */
-bool modes_may_decay(Sim *sim);
+bool modes_may_decay(Sim *sim, Routhian *routhian); /* the Routhian may be NULL */
 
 /* Whether the sim is at rest in an equilibrium, to within rounding. For a large system, false. */
 bool modes_is_balanced(Sim *sim);

@@ -30,6 +30,7 @@ typedef struct {
     LIST(const char *) names;
     LIST(Reference) references; /* by name */
     Graph graph;
+    Unit unit; /* that the dimensions of the expression call for */
 } Builder;
 
 Variables sim_variables(const Sim *sim)
@@ -39,6 +40,7 @@ Variables sim_variables(const Sim *sim)
                         [VARIABLE_TIME] = values,
                         [VARIABLE_COORDINATE] = sim_phase(sim),
                         [VARIABLE_RATE] = sim_rates(sim),
+                        [VARIABLE_VAR] = values + sim_places(sim)->vars.first,
                         [VARIABLE_MULTIPLIER] = values + sim_places(sim)->multipliers.first}};
 }
 
@@ -59,20 +61,18 @@ static void offer_name(Builder *builder, const char *prefix, const char *stem, c
     text_destroy(&name);
 }
 
-/* The parser takes the first of a name, and needs the sim's columns in their places. */
+/* The parser needs the sim's columns in their places, and lets the last of a name win. */
 static void list_names(Builder *builder)
 {
     const Sim *sim = builder->sim;
     const Column *columns = sim_columns(sim);
     const ColumnLayout *places = sim_places(sim);
     for (size_t i = 0; i < sim_column_count(sim); i++)
-        add_name(builder,
-                 table_find(builder->own, columns[i].name) == NOT_FOUND ? columns[i].name : "",
-                 (Reference){OF_SIM_COLUMN, i});
-    for (size_t i = table_width(builder->own); i-- > 0;)
-        add_name(builder, table_column(builder->own, i)->name, (Reference){OF_OWN_COLUMN, i});
-    for (size_t i = places->q.first; i < slice_end(places->v); i++)
-        offer_name(builder, "", columns[i].name, "_start", (Reference){OF_START, i});
+        add_name(builder, columns[i].name, (Reference){OF_SIM_COLUMN, i});
+    for (size_t i = 0; i < sim_state_count(sim); i++) {
+        size_t column = column_of_state(places, i);
+        offer_name(builder, "", columns[column].name, "_start", (Reference){OF_START, column});
+    }
     for (size_t i = 0; system_equations(sim_system(sim)) && i < places->q.count; i++)
         offer_name(builder, "p_", columns[places->q.first + i].name, "",
                    (Reference){OF_MOMENTUM, i});
@@ -81,17 +81,8 @@ static void list_names(Builder *builder)
     for (size_t i = 0; i < model->settings.count; i++)
         if (setup_is_hidden(sim_setup(sim), i))
             add_name(builder, model->settings.items[i].name, (Reference){OF_HIDDEN, i});
-}
-
-static bool parse_formula(Builder *builder, const char *text, Formula *formula, Error *error)
-{
-    ColumnNames columns = {builder->names.items, builder->names.count, sim_degrees(builder->sim)};
-    Text whole = {0};
-    text_printf(&whole, "%s = 0", text);
-    bool parsed = inline_condition(sim_system(builder->sim)->model, columns, text_string(&whole),
-                                   true, &builder->arena, formula, error);
-    text_destroy(&whole);
-    return parsed;
+    for (size_t i = 0; i < table_width(builder->own); i++)
+        add_name(builder, table_column(builder->own, i)->name, (Reference){OF_OWN_COLUMN, i});
 }
 
 static Reference reference_of(const Builder *builder, Node node)
@@ -163,11 +154,12 @@ static Heading heading_of(const Builder *builder, const Formula *formula)
 static bool read_formula(Builder *builder, const char *text, Formula *formula, Error *error)
 {
     size_t own = table_find(builder->own, text);
-    size_t column = own != NOT_FOUND
-                        ? sim_column_count(builder->sim) + table_width(builder->own) - 1 - own
-                        : sim_find_column(builder->sim, text, NULL);
+    size_t column = own != NOT_FOUND ? builder->names.count - table_width(builder->own) + own
+                                     : sim_find_column(builder->sim, text, NULL);
+    ColumnNames columns = {builder->names.items, builder->names.count, sim_degrees(builder->sim)};
     if (column == NOT_FOUND)
-        return parse_formula(builder, text, formula, error);
+        return inline_quantity(sim_system(builder->sim)->model, columns, text, &builder->arena,
+                               formula, &builder->unit, error);
     Expr variable = graph_variable(&builder->graph, VARIABLE_COLUMN, column);
     return formula_extract(&builder->graph, variable, &builder->arena, formula) ||
            error_no_memory(error);
@@ -181,6 +173,12 @@ static bool build(Observable *observable, Builder *builder, const char *text, Er
         !check_references(builder, &typed, error))
         return false;
     observable->heading = heading_of(builder, &typed);
+    Unit *unit = &observable->heading.column.unit;
+    if (typed.count > 1 && builder->unit.name && builder->unit.factor == 1)
+        unit->name =
+            arena_string(&observable->arena, builder->unit.name, strlen(builder->unit.name));
+    if (!unit->name)
+        return error_no_memory(error);
     Expr expr = expand_momenta(builder, &typed);
     Formula *formula = &observable->formula;
     if (!graph_check(&builder->graph, error))
@@ -230,7 +228,9 @@ static double variable_value(const Sim *sim, Node node, Reference reference)
     case OF_SIM_COLUMN: return sim_values(sim)[reference.index];
     case OF_START: return setup_value(sim_setup(sim), sim_start_key(sim, reference.index));
     case OF_HEAT: return sim_ledger(sim).heat;
-    case OF_MODEL: return sim_variables(sim).of[node.kind][node.index];
+    case OF_MODEL:
+        return node.kind == VARIABLE_ACCELERATION ? sim_accelerations(sim)[node.index]
+                                                  : sim_variables(sim).of[node.kind][node.index];
     default: return NAN;
     }
 }

@@ -25,5 +25,6 @@ void observable_drop_motion(Observable *observable);
 /* Its value at the latest sample, for a row of the caller's own columns. */
 double observable_value(Observable *observable, const double *own);
 
-/* What the variables of the model's formulas stand for at the sim's present instant. */
+/* What the variables of the model's formulas stand for at the sim's present instant; but not the
+ * accelerations, which cost something. */
 Variables sim_variables(const Sim *sim);

@@ -8,17 +8,28 @@
 
 enum { PROJECTION_LIMIT = 60 };
 
-bool reduction_init(Reduction *reduction, Sim *sim, Error *error)
+static size_t index_in_sim(const Reduction *reduction, size_t i)
 {
-    size_t n = sim_degrees(sim);
-    size_t m = sim_constraint_count(sim);
-    *reduction = (Reduction){.sim = sim, .n = n, .m = m, .r = n > m ? n - m : 0};
+    return reduction->routhian ? routhian_remaining(reduction->routhian).items[i] : i;
+}
+
+const Column *reduction_coordinate(const Reduction *reduction, size_t i)
+{
+    return &sim_columns(
+        reduction->sim)[sim_places(reduction->sim)->q.first + index_in_sim(reduction, i)];
+}
+
+bool reduction_init(Reduction *reduction, Sim *sim, Routhian *routhian, Error *error)
+{
+    size_t n = routhian ? routhian_remaining(routhian).count : sim_degrees(sim);
+    size_t m = routhian ? routhian_constraint_count(routhian) : sim_constraint_count(sim);
+    *reduction = (Reduction){sim, routhian, .n = n, .m = m, .r = n > m ? n - m : 0};
     if (reduction->r == 0)
         return error_set(error, "the constraints leave nothing free to move");
     Linearisation *full = &reduction->full;
     double **vectors[] = {&reduction->position, &reduction->multipliers, &reduction->force,
                           &reduction->values,   &reduction->weights,     &full->force,
-                          &full->violation};
+                          &full->violation,     &reduction->start};
     double **matrices[] = {&reduction->basis,   &reduction->stiffness, &reduction->damping,
                            &reduction->vectors, &reduction->scratch,   &full->mass,
                            &full->damping,      &full->stiffness,      &full->jacobian};
@@ -31,7 +42,8 @@ bool reduction_init(Reduction *reduction, Sim *sim, Error *error)
         *vectors[i] = numbers + i * n;
     for (size_t i = 0; i < COUNT(matrices); i++)
         *matrices[i] = numbers + COUNT(vectors) * n + i * n * n;
-    memcpy(reduction->position, sim_phase(sim), n * sizeof *numbers);
+    for (size_t i = 0; i < n; i++)
+        reduction->position[i] = reduction->start[i] = sim_phase(sim)[index_in_sim(reduction, i)];
     full->position = reduction->position;
     full->multipliers = reduction->multipliers;
     return true;
@@ -56,7 +68,8 @@ static bool linearise(Reduction *reduction, Error *error)
 {
     size_t n = reduction->n;
     const Linearisation *full = &reduction->full;
-    if (!sim_linearise(reduction->sim, &reduction->full, error))
+    if (!(reduction->routhian ? routhian_linearise(reduction->routhian, &reduction->full, error)
+                              : sim_linearise(reduction->sim, &reduction->full, error)))
         return false;
     double heaviest = vector_largest(n * n, full->mass);
     for (size_t i = 0; i < n; i++) {

@@ -4,12 +4,13 @@
 #pragma once
 
 #include "core/linalg/constrained.h"
-#include "core/sim/sim.h"
+#include "core/measure/routhian.h"
 
 typedef struct {
     Sim *sim;
-    size_t n, m, r; /* coordinates, constraints, and the freedoms that are left */
-    double *position, *multipliers;
+    Routhian *routhian; /* if set, it holds the sim, and the coordinates are those that it leaves */
+    size_t n, m, r;     /* coordinates, constraints, and the freedoms that are left */
+    double *start, *position, *multipliers;
     Linearisation full;
     double *basis;               /* r by n */
     double *force;               /* r */
@@ -22,8 +23,10 @@ typedef struct {
 } Reduction;
 
 /* Starts at the sim's position. Call reduction_destroy afterwards, even if it fails. */
-bool reduction_init(Reduction *reduction, Sim *sim, Error *error);
+bool reduction_init(Reduction *reduction, Sim *sim, Routhian *routhian, Error *error);
 void reduction_destroy(Reduction *reduction);
+
+const Column *reduction_coordinate(const Reduction *reduction, size_t i);
 
 /* Moves the position onto the constraints, and works out all the rest there. */
 bool reduction_update(Reduction *reduction, Error *error);

@@ -18,7 +18,9 @@ bool table_add_heading(Table *table, Heading heading)
 {
     const char *name = heading.column.name;
     heading.column.name = arena_string(&table->names, name, strlen(name));
-    return heading.column.name && LIST_ADD(table->headings, heading);
+    const char *unit = heading.column.unit.name ? heading.column.unit.name : "";
+    heading.column.unit.name = arena_string(&table->names, unit, strlen(unit));
+    return heading.column.name && heading.column.unit.name && LIST_ADD(table->headings, heading);
 }
 
 bool table_add_column(Table *table, const char *name, Unit unit)

@@ -18,7 +18,7 @@ typedef struct {
 
 void table_destroy(Table *table);
 
-/* These are false if memory ran out. The headings come first; their names are copied. */
+/* These are false if memory ran out. The headings come first; their names and units are copied. */
 bool table_add_heading(Table *table, Heading heading);
 bool table_add_column(Table *table, const char *name, Unit unit);
 bool table_add_rows(Table *table, const void *cells, size_t row_count);

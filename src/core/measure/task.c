@@ -105,6 +105,7 @@ Task *task_new(const Instrument *instrument, const Sim *sim, RowSink sink, Error
     }
     task->instrument = *instrument;
     task->sink = sink;
+    task->argument = NAN;
     task->state = TASK_DONE;
     if (instrument_suits(instrument, sim, error) && set_times(task, sim, error) &&
         find_column(task, sim, error) && instrument->kind->create(task, sim, error) &&

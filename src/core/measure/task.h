@@ -44,7 +44,7 @@ typedef enum {
     TASK_FAILED
 } TaskState;
 
-/* The first member of each kind's own struct. Others only read it. */
+/* The first member of each kind's own struct. Others only read it, but for `argument`. */
 typedef struct Task {
     Instrument instrument;
     RowSink sink;
@@ -53,6 +53,8 @@ typedef struct Task {
     Arena arena;        /* for whatever lives as long as the task */
     size_t of;
     Trigger *trigger; /* may be NULL; it is reset at each start */
+
+    double argument; /* may be set before a start, for a kind that tabulates a function; else nan */
 
     Sim *sim;
     double from, until, every; /* the instrument's times, worked out */

@@ -113,6 +113,9 @@ static bool start_point(EnsembleLane *lane, Error *error)
         return false;
     if (table_width(task_table(lane->task)) != lane->ensemble->row_width)
         return error_set(error, "its columns differ from those of the other points");
+    const Feed *feed = &lane->ensemble->feed;
+    if (feed->argument)
+        lane->task->argument = feed->argument(feed->context, index_of(lane));
     task_begin(lane->task, lane->sim);
     return true;
 }

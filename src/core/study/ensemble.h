@@ -23,6 +23,9 @@ typedef struct {
 
     /* Optional: whether the lane should wait before it makes more rows. */
     bool (*is_held)(void *context, size_t lane);
+
+    /* Optional: the Task.argument of the lane's point. */
+    double (*argument)(void *context, size_t lane);
 } Feed;
 
 typedef struct Ensemble Ensemble;

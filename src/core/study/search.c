@@ -183,16 +183,13 @@ bool search_run(const Sim *prototype, const Instrument *instrument, const Parame
         return false;
     ParameterGrid outer = *grid;
     outer.count--;
-    Text name = {0};
-    setup_key_name(sim_setup(prototype), grid->ranges[outer.count].key, &name);
-    Searcher searcher = {
-        prototype,
-        instrument,
-        grid,
-        threads,
-        {search, client, text_string(&name), outer.count, table_width(task_table(sample))},
-        setup_clone(sim_setup(prototype)),
-        .total = parameter_grid_points(&outer)};
+    Searcher searcher = {prototype,
+                         instrument,
+                         grid,
+                         threads,
+                         {search, client, outer.count, table_width(task_table(sample))},
+                         setup_clone(sim_setup(prototype)),
+                         .total = parameter_grid_points(&outer)};
     bool ran = searcher.setup || error_no_memory(error);
     for (; ran && !searcher.called_off && searcher.first < searcher.total;
          searcher.first += POINTS_AT_ONCE) {
@@ -204,7 +201,6 @@ bool search_run(const Sim *prototype, const Instrument *instrument, const Parame
         free(searcher.values[i].items);
     free(searcher.owners.items);
     setup_free(searcher.setup);
-    text_destroy(&name);
     task_free(sample);
     return ran;
 }

@@ -11,6 +11,7 @@
 typedef struct {
     Goal goal;
     const char *subject; /* that quantity or equation, for messages */
+    const char *name;    /* of what is searched, likewise */
 } Search;
 
 /* The client gets what it would from a sweep of the values found, in its caller's thread. A point

@@ -3,6 +3,7 @@
  * the slots at the head. A point far ahead of the head, or with many bytes waiting, is held up. */
 #include "core/study/sweep.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,6 +162,14 @@ static bool is_held(void *context, size_t lane)
     return ((const Worker *)context)->outputs[lane].held;
 }
 
+static double argument_of(void *context, size_t lane)
+{
+    const Worker *worker = context;
+    const ParameterGrid *grid = worker->sweep->grid;
+    bool has_one = grid->count > 0 && grid->ranges[grid->count - 1].key.setting == NOT_FOUND;
+    return has_one ? worker->outputs[lane].swept[grid->count - 1] : NAN;
+}
+
 /* Needs the lock. */
 static void hand_over_all(Worker *worker)
 {
@@ -280,7 +289,7 @@ static bool start_workers(Sweep *sweep, const Sim *prototype, const Instrument *
     size_t lanes = (sweep->point_count + sweep->worker_count - 1) / sweep->worker_count;
     for (size_t i = 0; i < sweep->worker_count; i++) {
         Worker *worker = &sweep->workers[i];
-        Feed feed = {worker, next_point, take_row, finish_point, add_remark, is_held};
+        Feed feed = {worker, next_point, take_row, finish_point, add_remark, is_held, argument_of};
         worker->sweep = sweep;
         worker->ensemble = ensemble_new(prototype, instrument, lanes, feed, error);
         if (!worker->ensemble)

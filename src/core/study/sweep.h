@@ -2,23 +2,13 @@
  * for any number of threads, in memory that does not grow with the sweep. */
 #pragma once
 
+#include "core/measure/range.h"
 #include "core/measure/task.h"
 
 enum { SWEEP_POINT_LIMIT = 16000000, SWEEP_RANGE_LIMIT = 8, SWEEP_THREAD_LIMIT = 256 };
 
-/* Values of a setting, both ends included: evenly spaced, unless it says otherwise. */
-typedef struct {
-    SettingKey key;
-    double from, to;
-    size_t count;
-    bool log;           /* spaced by equal factors */
-    const double *list; /* or these, of which `from` is the least and `to` the greatest */
-} Range;
-
-/* A value within rounding of a short decimal is that decimal. */
-double range_value(const Range *range, size_t index);
-
-/* The last range varies fastest. With no range there is one point. */
+/* The last range varies fastest. With no range there is one point. Only the last may be of the
+ * instrument's argument. */
 typedef struct {
     Range ranges[SWEEP_RANGE_LIMIT];
     size_t count;

@@ -63,7 +63,7 @@ static bool describe(const Reporter *reporter, const Finding *finding, Error *no
         error_set(note,
                   report->search.goal == GOAL_ROOTS ? "'%s' holds all the way to %s=%.10g"
                                                     : "%s is the same all the way to %s=%.10g",
-                  subject, report->name, finding->other.at);
+                  subject, report->search.name, finding->other.at);
         break;
     case FOUND_AT_END:
         error_set(note,
@@ -82,7 +82,7 @@ static bool describe(const Reporter *reporter, const Finding *finding, Error *no
         error_set(
             note,
             "at %s=%.10g the difference of the sides jumps from %.6g to %.6g, which is no root",
-            report->name, finding->sample.at, finding->sample.value, finding->other.value);
+            report->search.name, finding->sample.at, finding->sample.value, finding->other.value);
         break;
     }
     return true;
@@ -128,7 +128,7 @@ static void give_notes_of_scan(Reporter *reporter, bool found)
         if (!firsts[sort])
             continue;
         error_set(&note, "%zu of the %zu values scanned %s, such as %s=%.10g: %s", counts[sort],
-                  trials->scan_count, verbs[sort], reporter->report->name, firsts[sort]->at,
+                  trials->scan_count, verbs[sort], reporter->report->search.name, firsts[sort]->at,
                   firsts[sort]->note.message);
         note.kind = sort == DRIFTED ? ERROR_LEDGER : ERROR_DOUBT;
         give_note(reporter, NAN, TASK_DONE, note);
@@ -146,7 +146,7 @@ static Error explain_nothing(const Reporter *reporter)
             nearest = sample;
     }
     Error note;
-    error_set(&note, "for %s from %.10g to %.10g, ", report->name, bracketing->low,
+    error_set(&note, "for %s from %.10g to %.10g, ", report->search.name, bracketing->low,
               bracketing->high);
     if (!nearest) {
         error_append(&note, "'%s' never has a value", report->search.subject);
@@ -157,7 +157,7 @@ static Error explain_nothing(const Reporter *reporter)
         const double *sides =
             reporter->trials->cells.items + (nearest->tag + 1) * report->width - 2;
         error_append(&note, "'%s' never holds; it is nearest at %s=%.7g, with %.7g against %.7g",
-                     report->search.subject, report->name, nearest->at, sides[0], sides[1]);
+                     report->search.subject, report->search.name, nearest->at, sides[0], sides[1]);
     }
     return note;
 }
@@ -178,7 +178,7 @@ bool trials_report(const Trials *trials, const SearchReport *report)
     give_notes_of_scan(&reporter, found);
     Error note;
     error_set(&note, "'%s' varies too quickly with %s to be followed, so %s; narrow the range",
-              report->search.subject, report->name,
+              report->search.subject, report->search.name,
               found ? "there may be more to find" : "nothing was found");
     if (trials->bracketing.gave_up || findings.count > MOST_RESOLVED)
         give_note(&reporter, NAN, found ? TASK_DONE : TASK_FAILED, note);

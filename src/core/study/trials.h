@@ -22,9 +22,8 @@ typedef struct {
 typedef struct {
     Search search;
     SweepClient client;
-    const char *name; /* of the setting */
-    size_t searched;  /* its place among the swept values */
-    size_t width;     /* of a row */
+    size_t searched; /* the searched value's place among the swept values */
+    size_t width;    /* of a row */
 } SearchReport;
 
 /* Gives the client the rows that were found, and what must be said of them. False if memory ran

@@ -120,11 +120,18 @@ static bool change_layout(Call call)
     return true;
 }
 
+static bool show_energy_diagram(Call call)
+{
+    return lab_command(call.lab, "view energy", call.error);
+}
+
 static const NamedCommand picture[] = {
     {"tab", ARGUMENT_CHOICE, "next|previous", NULL, "Tab Shift-Tab", "views",
      "show the next view, or the one before", NEEDS_SYSTEM, .run = next_view},
     {"view", ARGUMENT_NAME, "NAME", "phase", "1 2 3 4 5 6 7 8 9", .help = "go straight to a view",
      .needs = NEEDS_SYSTEM, .run = show_view, .offer = offer_views},
+    {"energy", .keys = "E", .help = "show the energy diagram", .needs = NEEDS_SYSTEM,
+     .run = show_energy_diagram},
     {"show", ARGUMENT_FORMULA, "COLUMN, ...", "theta, theta'", .help = "choose what the view plots",
      .needs = NEEDS_SYSTEM, .run = show_columns, .offer = offer_columns},
     {"span", ARGUMENT_FORMULA, "SECONDS", "30", .help = "choose how much of the past it plots",

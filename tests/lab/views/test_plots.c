@@ -132,9 +132,33 @@ START_TEST(the_phase_portrait_of_a_spring_is_a_circle)
 }
 END_TEST
 
+/* The effective potential of an orbit with GM = 1 and angular momentum 1, or its energy's line. */
+static double orbit_diagram(double r, double energy)
+{
+    double above_curve = energy - (0.5 / r / r - 1 / r);
+    double above_line = energy + 0.375;
+    return fabs(above_curve) < fabs(above_line) ? above_curve : above_line;
+}
+
+START_TEST(the_energy_diagram_draws_the_effective_potential)
+{
+    Driver *driver = viewing_open(&energy_view,
+                                  "coord r = 2\ncoord phi = 0, phi' = 1/4\n"
+                                  "L = (r'^2 + r^2 phi'^2)/2 + 1/r\n",
+                                  "");
+    driver_resize(driver, 200, 26);
+    assert_shows(driver, "effective V");
+    assert_curve(driver, orbit_diagram);
+
+    driver = viewing_open(&energy_view, "use pendulum\nhide g\n", "");
+    assert_shows(driver, "No energy diagram");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_time_plot_draws_the_motion);
+    tcase_add_test(tests, the_energy_diagram_draws_the_effective_potential);
     tcase_add_test(tests, any_column_can_be_plotted);
     tcase_add_test(tests, the_phase_portrait_of_a_spring_is_a_circle);
 }

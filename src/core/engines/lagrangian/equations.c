@@ -150,3 +150,14 @@ void equations_destroy(Equations *equations)
     free(equations->momentum);
     *equations = (Equations){0};
 }
+
+void equations_fill_mass(const Equations *equations, Expr *matrix)
+{
+    const Sparsity *sparsity = &equations->sparsity;
+    size_t n = equations->n;
+    for (size_t i = 0; i < n; i++)
+        for (size_t k = sparsity->starts[i]; k < sparsity->starts[i + 1]; k++) {
+            size_t j = sparsity->columns.items[k];
+            matrix[i * n + j] = matrix[j * n + i] = equations->mass[k];
+        }
+}

@@ -35,3 +35,6 @@ typedef struct Equations {
 /* Destroy it even after a failure. The model must outlive it. */
 bool equations_derive(Equations *equations, const Model *model, Error *error);
 void equations_destroy(Equations *equations);
+
+/* Writes the entries of A that are not 0 into an n by n matrix. */
+void equations_fill_mass(const Equations *equations, Expr *matrix);
