@@ -97,7 +97,7 @@ static void draw_coil(const Picture *picture, Vertex from, Vertex to, Material m
     if (is_thin_part_solid(picture) && picture->bob_radius > 8 && !picture->is_shadow)
         fill_shaft(picture, ruler_between(from, to), 0, 0, paint_of(material, TONE_PLAIN));
     else
-        part_wire(picture, from, to, material_ink(material));
+        picture_line(picture, from, to, material_ink(material));
 }
 
 void part_spring(const Picture *picture, Vertex from, Vertex to, Material material)

@@ -64,9 +64,24 @@ static void draw_guide(const Picture *picture, const Shape *shape, const Point *
                       picture_see(picture, points[i]), ink, kind);
 }
 
-static void draw_solid(const Picture *picture, const Shape *shape, const Point *points,
+/* In three dimensions it is solid, to show what passes in front of it and what behind. */
+static void draw_wire(const Picture *picture, const Shape *shape, const Point *points, Ink ink)
+{
+    Vertex last = picture_see(picture, points[0]);
+    for (size_t i = 1; i < shape->count && !picture->is_shadow; i++) {
+        Vertex next = picture_see(picture, points[i]);
+        if (picture_has_depth(picture))
+            part_rod(picture, last, next, material_load(0), ink);
+        else
+            part_wire(picture, last, next, ink);
+        last = next;
+    }
+}
+
+static void draw_solid(const Picture *picture, const Scene *scene, const Shape *shape,
                        Census census, Material material)
 {
+    const Point *points = shape_points(scene, shape);
     switch (shape->kind) {
     case SHAPE_BOB: {
         double radius = bob_radius(picture, shape, points[0], census);
@@ -74,10 +89,12 @@ static void draw_solid(const Picture *picture, const Shape *shape, const Point *
             body_bob(picture, points[0], radius, material);
         break;
     }
-    case SHAPE_BOX:
-        body_box(picture, points[0], 0.9 * bob_radius(picture, shape, points[0], census),
-                 shape->turn, material);
+    case SHAPE_BOX: {
+        double half_side = 0.9 * bob_radius(picture, shape, points[0], census);
+        Point centre = supports_rest(scene, points[0], half_side / picture->camera->scale);
+        body_box(picture, centre, half_side, shape->turn, material);
         break;
+    }
     case SHAPE_BALL: body_ball(picture, shape, points[0], material); break;
     case SHAPE_DISK: body_disk(picture, shape, points[0], material); break;
     case SHAPE_RING: body_hoop(picture, shape, points[0], material); break;
@@ -105,11 +122,7 @@ static void draw_outline(const Picture *picture, const Scene *scene, const Shape
         break;
     case SHAPE_GROUND: supports_draw_ground(picture, scene, shape); break;
     case SHAPE_ROPE: picture_path(picture, points, shape->count, ink); break;
-    case SHAPE_CURVE:
-        for (size_t i = 1; i < shape->count; i++)
-            part_wire(picture, picture_see(picture, points[i - 1]), picture_see(picture, points[i]),
-                      ink);
-        break;
+    case SHAPE_CURVE: draw_wire(picture, shape, points, ink); break;
     case SHAPE_LINE:
     case SHAPE_CONTOUR: draw_guide(picture, shape, points, ink); break;
     case SHAPE_RING: body_rim(picture, points[0], shape->size, 0, 2 * M_PI, ink); break;
@@ -145,7 +158,7 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
                              ? picture_on_layer(picture, LAYER_TRAILS, layer)
                              : picture_on_layer(picture, layer, i);
         if (shape_is_solid(shape))
-            draw_solid(&placed, shape, shape_points(scene, shape), census, material);
+            draw_solid(&placed, scene, shape, census, material);
         else if (shape->moves || picture->only != MATERIAL_GHOST)
             draw_outline(&placed, scene, shape);
     }

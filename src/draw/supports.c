@@ -141,3 +141,20 @@ void supports_draw_pivots(const Picture *picture, const Scene *scene)
             gauge_angle(&behind, pivot, tip);
     }
 }
+
+Point supports_rest(const Scene *scene, Point centre, double half_side)
+{
+    for (size_t i = 0; i < scene->shapes.count && i < MOST_SHAPES_SEARCHED; i++) {
+        const Shape *ground = &scene->shapes.items[i];
+        if (ground->kind != SHAPE_GROUND || scene->three_dimensional)
+            continue;
+        const Point *ends = shape_points(scene, ground);
+        Point along = point_unit(point_subtract(ends[1], ends[0])), out = {-along.y, along.x, 0};
+        Point offset = point_subtract(centre, ends[0]);
+        double distance = point_dot(offset, along), height = point_dot(offset, out);
+        if (distance >= 0 && distance <= shape_length(scene, ground) && height < half_side &&
+            height > -half_side / 4)
+            centre = point_step(centre, half_side - height, out);
+    }
+    return centre;
+}

@@ -8,7 +8,7 @@
 static const struct {
     size_t samples;
     double spans;
-} limits[] = {[TRAILS_SHORT] = {1200, 1.6}, [TRAILS_LONG] = {12000, 150}, [TRAILS_NONE] = {0, 0}};
+} limits[] = {[TRAILS_SHORT] = {1200, 1.3}, [TRAILS_LONG] = {12000, 150}, [TRAILS_NONE] = {0, 0}};
 
 void trails_init(Trails *trails, const Scene *scene, double interval)
 {

@@ -16,7 +16,7 @@ static const double thinnest_link = 960;
 
 /* Until a frame has been timed it is taken to be this thin, so that the second frame does not queue
  * up, already stale, behind the first, which is the largest. */
-static const double untimed_link = 16000;
+static const double untimed_link = 14400;
 
 /* A server only asks whether its client is alive once it has had nothing to send for a while. */
 static const double longest_silence = 10;

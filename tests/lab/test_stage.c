@@ -156,6 +156,14 @@ START_TEST(parts_of_one_name_have_one_colour_and_what_holds_still_is_grey)
 }
 END_TEST
 
+START_TEST(a_box_rests_on_the_ground_that_its_centre_slides_along)
+{
+    put_on("coord x\nL = x'^2/2\ndraw ground (-1, 0), (1, 0)\ndraw box (x, 0)\n", "");
+    ck_assert_int_eq(material_at((Point){0, 0.02, 0}), material_series(0));
+    ck_assert_int_eq(material_at((Point){0, -0.02, 0}), MATERIAL_SUPPORT);
+}
+END_TEST
+
 START_TEST(a_stretched_rod_is_red_and_has_a_shadow_beneath)
 {
     put_on("use solid", "tilt=90deg;strain=0.2;radius=0.15;g=0");
@@ -259,6 +267,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_camera_travels_with_a_rolling_body_past_marks);
     tcase_add_loop_test(tests, a_round_body_shows_its_turn_and_only_a_hoop_is_hollow, 0, 9);
     tcase_add_test(tests, parts_of_one_name_have_one_colour_and_what_holds_still_is_grey);
+    tcase_add_test(tests, a_box_rests_on_the_ground_that_its_centre_slides_along);
     tcase_add_test(tests, a_stretched_rod_is_red_and_has_a_shadow_beneath);
     tcase_add_test(tests, a_ghost_is_grey_and_lies_behind);
     tcase_add_loop_test(tests, a_bob_on_a_circle_has_its_velocity_and_acceleration_by_any_method, 0,
