@@ -132,19 +132,18 @@ START_TEST(the_phase_portrait_of_a_spring_is_a_circle)
 }
 END_TEST
 
-/* The effective potential of an orbit with GM = 1 and angular momentum 1, or its energy's line. */
+/* An orbit with GM = 1 and angular momentum 1, measured from its energy, whose line is then at 0.
+ */
 static double orbit_diagram(double r, double energy)
 {
-    double above_curve = energy - (0.5 / r / r - 1 / r);
-    double above_line = energy + 0.375;
-    return fabs(above_curve) < fabs(above_line) ? above_curve : above_line;
+    return energy - (0.5 / r / r - 1 / r + 0.375);
 }
 
 START_TEST(the_energy_diagram_draws_the_effective_potential)
 {
     Driver *driver = viewing_open(&energy_view,
                                   "coord r = 2\ncoord phi = 0, phi' = 1/4\n"
-                                  "L = (r'^2 + r^2 phi'^2)/2 + 1/r\n",
+                                  "L = (r'^2 + r^2 phi'^2)/2 + 1/r - 0.375\n",
                                   "");
     driver_resize(driver, 200, 26);
     assert_shows(driver, "effective V");
