@@ -132,7 +132,7 @@ static void step_blocks(Batch *batch, AdvanceRequest *requests, size_t *budget)
 /* Lanes share one tape. Where the requests differ it is the fuller, which most of a sweep needs. */
 static void choose_motion(Batch *batch, AdvanceRequest *requests, size_t count)
 {
-    const Tape *current = batch->blocks[0].motion;
+    const Tape *current = batch->blocks[0].tapes[LANE_MOTION].tape;
     const Tape *fullest = is_empty(batch) ? NULL : current;
     for (size_t i = 0; i < count; i++) {
         const Tape *own = is_under_way(&requests[i]) && !is_loaded(batch, i)

@@ -2,6 +2,7 @@
 
 #include "core/ode/roots.h"
 #include "core/sim/driver.h"
+#include "core/sim/ledger.h"
 
 enum { MOST_PIECES = 4096 };
 
@@ -89,18 +90,22 @@ double monitor_value(Monitor *monitor, Sim *sim, size_t guard, double t)
     return evaluate(monitor, sim, guard, 0, t);
 }
 
-void bound_over_step(const Sim *sim, const IntervalTape *tape, Enclosure *nodes)
+static Interval input_range(Sim *sim, Node input)
 {
-    Interval times = {sim->status.from, sim->status.to};
-    if (sim->integrator)
-        times.high = sim->integrator->state.controller->to;
+    if (input.kind == VARIABLE_TIME)
+        return (Interval){sim->status.from,
+                          sim->integrator ? sim->integrator->state.controller->to : sim->status.to};
+    if (input.kind == VARIABLE_COLUMN && sim->integrator)
+        return ledger_range(sim, input.index);
+    size_t index = index_in_state(sim, input);
+    return index == NOT_FOUND ? INTERVAL_ENTIRE : integrator_range(sim->integrator, index);
+}
+
+void bound_over_step(Sim *sim, const IntervalTape *tape, Enclosure *nodes)
+{
     for (size_t i = 0; i < tape->whole.inputs.count; i++) {
-        Node input = tape->nodes.items[tape->whole.inputs.items[i]];
-        size_t index = index_in_state(sim, input);
-        nodes[tape->whole.inputs.items[i]].range = index != NOT_FOUND
-                                                       ? integrator_range(sim->integrator, index)
-                                                   : input.kind == VARIABLE_TIME ? times
-                                                                                 : INTERVAL_ENTIRE;
+        size_t node = tape->whole.inputs.items[i];
+        nodes[node].range = input_range(sim, tape->nodes.items[node]);
     }
     interval_tape_bound(tape, nodes);
 }

@@ -22,7 +22,7 @@ bool monitor_is_live(const Monitor *monitor, size_t guard);
 double monitor_value(Monitor *monitor, Sim *sim, size_t guard, double t);
 
 /* The quick bound over the whole of the latest step; see interval_tape_bound. */
-void bound_over_step(const Sim *sim, const IntervalTape *tape, Enclosure *nodes);
+void bound_over_step(Sim *sim, const IntervalTape *tape, Enclosure *nodes);
 
 /* Whether the latest bound keeps a guard in a band. One that has no value is in every band. */
 bool monitor_stays_within(const Monitor *monitor, size_t guard, Interval band);

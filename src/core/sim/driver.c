@@ -89,7 +89,7 @@ void driver_prepare(Sim *sim)
 
 static bool resolves_features(void *context, double fineness)
 {
-    const Sim *sim = context;
+    Sim *sim = context;
     const FeatureSet *set = sim->instance.dynamics.features;
     bound_over_step(sim, &set->tape, sim->features);
     for (size_t i = 0; i < set->features.count; i++)

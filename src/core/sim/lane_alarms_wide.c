@@ -1,16 +1,9 @@
 /* Bounding the guards and the features over the steps of a block. */
 #include "core/sim/lane_attempts.h"
 
-#include "core/system/engine.h"
-
 /* As integrator_range does. */
-static void bound_input(const LaneBlock *block, const Attempts *attempts, Node input, Row *range)
+static void bound_state(const LaneBlock *block, const Attempts *attempts, size_t index, Row *range)
 {
-    if (input.kind == VARIABLE_TIME) {
-        EACH_REAL range[0][k] = attempts->t[k], range[1][k] = attempts->end[k];
-        return;
-    }
-    size_t index = state_index(&block->layout, input);
     size_t row = layout_row(&block->layout, index);
     RealRange seen[REAL_WIDTH];
     EACH_REAL seen[k] =
@@ -27,6 +20,44 @@ static void bound_input(const LaneBlock *block, const Attempts *attempts, Node i
         range[0][k] = bound.low;
         range[1][k] = bound.high;
     }
+}
+
+/* As ledger_range does. */
+static void bound_ledger(const LaneBlock *block, const Attempts *attempts, bool of_energy,
+                         Row *range)
+{
+    const Layout *layout = &block->layout;
+    Row accounts[ACCOUNT_COUNT][2] = {0};
+    Row sag = {0};
+    for (size_t index = layout->ledger.first; index < layout->size; index++) {
+        Row *own = accounts[index - layout->ledger.first];
+        bound_state(block, attempts, index, own);
+        EACH_REAL sag[k] +=
+            wide_min(rows(block->y)[index][k], attempts->next[index][k]) - own[0][k];
+    }
+    for (size_t k = 0; k < REAL_WIDTH; k++) {
+        if (of_energy) {
+            Wide start = rows(block->energy)[0][k];
+            RealRange ends = range_of(start, attempts->energy[k]);
+            range[0][k] = ends.low - sag[k] + 0 * start;
+            range[1][k] = ends.high + sag[k] + 0 * start;
+            continue;
+        }
+        for (size_t end = 0; end < 2; end++)
+            range[end][k] =
+                (accounts[ACCOUNT_DRIVING][end][k] - accounts[ACCOUNT_HEAT][1 - end][k]) +
+                rows(block->other_work)[0][k];
+    }
+}
+
+static void bound_input(const LaneBlock *block, const Attempts *attempts, Node input, Row *range)
+{
+    if (input.kind == VARIABLE_TIME)
+        EACH_REAL range[0][k] = attempts->t[k], range[1][k] = attempts->end[k];
+    else if (input.kind == VARIABLE_COLUMN)
+        bound_ledger(block, attempts, input.index == block->energy_column, range);
+    else
+        bound_state(block, attempts, state_index(&block->layout, input), range);
 }
 
 /* The reverse of feature_is_swept. This and the next fail for a bound that is nan, unless the lane

@@ -17,6 +17,7 @@ enum { REAL_WIDTH = LANE_COUNT / WIDE_COUNT };
 typedef struct {
     Row t, h, end;
     Row excess; /* the factor by which it was too long; nan if anything is not finite */
+    Row energy; /* at the end, if a watch reads it */
     Row *next, *next_derivative;
     Row *samples[DOP853_STAGES]; /* the derivatives within the step that bound it */
     size_t sample_count;

@@ -6,17 +6,26 @@
 #include "core/sim/events.h"
 #include "core/sim/trigger_search.h"
 
+static bool adopt_tape(LaneTape *own, const Tape *tape)
+{
+    free(own->slots);
+    *own = (LaneTape){tape, tape ? array_new(tape->slot_count * LANE_COUNT, sizeof(double)) : NULL};
+    return !tape || own->slots;
+}
+
 bool block_init(LaneBlock *block, const Sim *prototype, double *scratch)
 {
     const Integrator *integrator = prototype->integrator;
     const Layout *layout = integrator->layout;
     size_t row_count =
-        2 * layout->size + layout->derivative_size + 2 * layout->q.count + CONTROL_ROWS;
+        2 * layout->size + layout->derivative_size + 2 * layout->q.count + CONTROL_ROWS + 2;
     double *memory = array_new(row_count * LANE_COUNT, sizeof(double));
     *block = (LaneBlock){.layout = *layout,
                          .method = integrator->method,
                          .dt = integrator->dt,
-                         .tolerance = integrator->tolerance};
+                         .tolerance = integrator->tolerance,
+                         .energy_column = prototype->instance.places.energy,
+                         .work_column = prototype->instance.places.work};
     if (!memory)
         return false;
     block->y = carve(&memory, layout->size * LANE_COUNT);
@@ -24,15 +33,22 @@ bool block_init(LaneBlock *block, const Sim *prototype, double *scratch)
     block->derivative = carve(&memory, layout->derivative_size * LANE_COUNT);
     block->weight = carve(&memory, layout->q.count * LANE_COUNT);
     block->noise = carve(&memory, layout->q.count * LANE_COUNT);
+    block->energy = carve(&memory, LANE_COUNT);
+    block->other_work = carve(&memory, LANE_COUNT);
     block->control = memory;
     block->scratch = scratch;
+    for (LaneRole role = 0; role < LANE_ROLES; role++)
+        if (!adopt_tape(&block->tapes[role],
+                        sim_engine(prototype)->lanes(&prototype->instance, role, NULL)))
+            return false;
     return true;
 }
 
 void block_destroy(LaneBlock *block)
 {
     free(block->y);
-    free(block->motion_slots);
+    for (LaneRole role = 0; role < LANE_ROLES; role++)
+        free(block->tapes[role].slots);
     for (size_t i = 0; i < WATCH_COUNT; i++) {
         free(block->watches[i].ranges);
         free(block->watches[i].bands);
@@ -41,8 +57,8 @@ void block_destroy(LaneBlock *block)
 
 const Tape *lane_motion(const Sim *sim)
 {
-    const double *prepared;
-    return sim_engine(sim)->lanes ? sim_engine(sim)->lanes(&sim->instance, &prepared) : NULL;
+    return sim_engine(sim)->lanes ? sim_engine(sim)->lanes(&sim->instance, LANE_MOTION, NULL)
+                                  : NULL;
 }
 
 bool block_adopt_motion(LaneBlock *block, const Tape *motion)
@@ -53,17 +69,20 @@ bool block_adopt_motion(LaneBlock *block, const Tape *motion)
         is_conservative &= tape_output_is_zero(motion, layout_account_row(layout, account));
     layout->size = is_conservative ? layout->ledger.first : slice_end(layout->ledger);
     layout->derivative_size = layout->size - layout->q.count;
-    free(block->motion_slots);
-    block->motion = motion;
-    block->motion_slots = array_new(motion->slot_count * LANE_COUNT, sizeof(double));
-    return block->motion_slots != NULL;
+    return adopt_tape(&block->tapes[LANE_MOTION], motion);
 }
 
-static bool reads_only_state(const Layout *layout, const IntervalTape *tape)
+static bool is_column(Node input, size_t column)
+{
+    return input.kind == VARIABLE_COLUMN && input.index == column;
+}
+
+static bool can_bound(const LaneBlock *block, const IntervalTape *tape)
 {
     for (size_t i = 0; i < tape->whole.inputs.count; i++) {
         Node input = tape->nodes.items[tape->whole.inputs.items[i]];
-        if (input.kind != VARIABLE_TIME && state_index(layout, input) == NOT_FOUND)
+        if (input.kind != VARIABLE_TIME && state_index(&block->layout, input) == NOT_FOUND &&
+            !is_column(input, block->energy_column) && !is_column(input, block->work_column))
             return false;
     }
     return true;
@@ -72,16 +91,16 @@ static bool reads_only_state(const Layout *layout, const IntervalTape *tape)
 bool block_suits(const LaneBlock *block, const AdvanceRequest *request)
 {
     const Sim *sim = request->sim;
-    if (lane_motion(sim) != block->motion || sim->integrator->method != block->method ||
-        sim->integrator->dt != block->dt || sim->integrator->tolerance != block->tolerance ||
-        (sim->guards.set && !reads_only_state(&block->layout, &sim->guards.set->tape)))
+    if (lane_motion(sim) != block->tapes[LANE_MOTION].tape ||
+        sim->integrator->method != block->method || sim->integrator->dt != block->dt ||
+        sim->integrator->tolerance != block->tolerance ||
+        (sim->guards.set && !can_bound(block, &sim->guards.set->tape)))
         return false;
     if (!request->trigger)
         return true;
     const LaneWatch *watch = &block->watches[WATCH_TRIGGER];
     const IntervalTape *tape = &request->trigger->set.tape;
-    return watch->lanes ? interval_tape_equals(watch->tape, tape)
-                        : reads_only_state(&block->layout, tape);
+    return watch->lanes ? interval_tape_equals(watch->tape, tape) : can_bound(block, tape);
 }
 
 bool lane_is_ready(const AdvanceRequest *request)
@@ -216,20 +235,56 @@ static void store_control(const LaneBlock *block, size_t lane, StepController *c
     controller->rejections = control[CONTROL_REJECTIONS];
 }
 
+static void load_tape(LaneBlock *block, size_t lane, const Sim *sim, LaneRole role)
+{
+    const double *prepared;
+    LaneTape own = block->tapes[role];
+    if (!sim_engine(sim)->lanes(&sim->instance, role, &prepared))
+        return;
+    tape_prepare_lane(own.tape, prepared, own.slots, LANE_COUNT, lane);
+    scatter(own.slots + state_inputs(&block->layout).first[VARIABLE_MODE] * LANE_COUNT, lane,
+            sim->instance.modes, block->layout.modes.count);
+}
+
+static void load_ledger(LaneBlock *block, size_t lane, Sim *sim)
+{
+    const Layout *layout = &block->layout;
+    const double *accounts = sim->integrator->state.y[1] + layout->ledger.first;
+    double still = layout->size > layout->ledger.first
+                       ? 0
+                       : accounts[ACCOUNT_DRIVING] - accounts[ACCOUNT_HEAT];
+    block->other_work[lane] = still + sim->status.edits;
+    for (LaneWatch *watch = block->watches; watch < block->watches + WATCH_COUNT; watch++) {
+        if (!(watch->lanes >> lane & 1))
+            continue;
+        const ExprList *inputs = &watch->tape->whole.inputs;
+        watch->reads_energy = false;
+        for (size_t i = 0; i < inputs->count; i++)
+            watch->reads_energy |=
+                is_column(watch->tape->nodes.items[inputs->items[i]], block->energy_column);
+        if (watch->reads_energy) {
+            load_tape(block, lane, sim, LANE_ENERGY);
+            sim_sample(sim, sim->status.to);
+            block->energy[lane] = sim->instance.values[block->energy_column];
+        }
+    }
+}
+
 bool load_lane(LaneBlock *block, size_t lane, const AdvanceRequest *request)
 {
-    const Sim *sim = request->sim;
+    Sim *sim = request->sim;
+    const Dynamics *dynamics = &sim->instance.dynamics;
     const Layout *layout = &block->layout;
     const IntegratorState *state = &sim->integrator->state;
     if (!join_watches(block, lane, request)) {
         clear_lane(block, lane);
         return false;
     }
-    const double *prepared;
-    sim_engine(sim)->lanes(&sim->instance, &prepared);
-    tape_prepare_lane(block->motion, prepared, block->motion_slots, LANE_COUNT, lane);
-    scatter(block->motion_slots + state_inputs(layout).first[VARIABLE_MODE] * LANE_COUNT, lane,
-            state->modes, layout->modes.count);
+    if (dynamics->accept)
+        dynamics->accept(dynamics->context, sim->status.to, state->y[1]);
+    load_tape(block, lane, sim, LANE_MOTION);
+    load_tape(block, lane, sim, LANE_PROJECTION);
+    load_ledger(block, lane, sim);
     for (size_t i = 0; i < layout->size; i++)
         block->largest[i * LANE_COUNT + lane] = fmax(state->largest[i], fabs(state->y[1][i]));
     scatter(block->y, lane, state->y[1], layout->size);

@@ -11,6 +11,7 @@
 #include "core/ode/layout.h"
 #include "core/ode/step_control.h"
 #include "core/ode/stepping.h"
+#include "core/system/engine.h"
 
 enum { LANE_COUNT = TAPE_MANY_LANES };
 
@@ -25,6 +26,7 @@ typedef struct {
     double *ranges;          /* by node */
     double *bands;           /* by root: where a guard may be, or the window of a feature */
     size_t node_capacity, root_capacity;
+    bool reads_energy;
     uint32_t lanes; /* a bit for each that heeds it */
 } LaneWatch;
 
@@ -45,15 +47,22 @@ typedef enum {
     CONTROL_ROWS
 } ControlRow;
 
+typedef struct {
+    const Tape *tape; /* may be NULL */
+    double *slots;
+} LaneTape;
+
 /* Arrays are in rows of LANE_COUNT, one row for each number of a state. */
 typedef struct {
-    Layout layout; /* without the ledger, if `motion` leaves that as it is */
+    Layout layout; /* without the ledger, if the motion leaves that as it is */
     Method method;
     double dt, tolerance;
-    const Tape *motion;
-    double *motion_slots;
+    LaneTape tapes[LANE_ROLES];
+    size_t energy_column, work_column;
     double *y, *derivative, *largest, *weight, *noise, *control;
-    double *scratch; /* lanes_scratch_rows; it keeps nothing from one step to the next */
+    double *energy;     /* while a watch reads it */
+    double *other_work; /* what is not in the rows of y */
+    double *scratch;    /* lanes_scratch_rows; it keeps nothing from one step to the next */
     LaneWatch watches[WATCH_COUNT];
     uint32_t loaded; /* a bit for each lane in use */
 } LaneBlock;

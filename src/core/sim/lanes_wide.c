@@ -2,12 +2,59 @@
 #include "core/sim/lane_attempts.h"
 
 #include "core/ode/dop853_kernel.h"
+#include "core/ode/projection.h"
 #include "core/ode/rk4_kernel.h"
 
 static void evaluate(void *context)
 {
     LaneBlock *block = context;
-    WIDE_NAME(tape_run_many)(block->motion, block->motion_slots);
+    WIDE_NAME(tape_run_many)(block->tapes[LANE_MOTION].tape, block->tapes[LANE_MOTION].slots);
+}
+
+/* Returns the outputs of a tape at the end of the attempts. */
+static Row *run_at_end(const LaneBlock *block, LaneRole role, const Attempts *attempts)
+{
+    LaneTape own = block->tapes[role];
+    Row *inputs = rows(own.slots);
+    EACH_REAL inputs[0][k] = attempts->end[k];
+    for (size_t i = 0; i < block->layout.ledger.first; i++)
+        EACH_REAL inputs[1 + i][k] = attempts->next[i][k];
+    WIDE_NAME(tape_run_many)(own.tape, own.slots);
+    return inputs + own.tape->first_output;
+}
+
+/* Each lane takes as many rounds as it needs. One that does not converge becomes nan. */
+static void project(const LaneBlock *block, Attempts *attempts)
+{
+    size_t n = block->layout.q.count;
+    Row *next = attempts->next;
+    uint32_t unsettled = block->loaded;
+    for (int round = 0; unsettled && round < PROJECTION_ROUNDS; round++) {
+        Row *change = run_at_end(block, LANE_PROJECTION, attempts);
+        for (size_t k = 0; k < REAL_WIDTH; k++) {
+            WideMask moves = wide_mask(unsettled >> k * WIDE_COUNT);
+            Wide size = wide_all(0);
+            Wide largest_change = wide_all(0);
+            for (size_t i = 0; i < n; i++) {
+                size = wide_max(wide_abs(next[i][k]), size);
+                largest_change = wide_max(wide_abs(change[i][k]), largest_change);
+            }
+            for (size_t i = 0; i < 2 * n; i++)
+                next[i][k] = wide_select(moves, next[i][k] + change[i][k], next[i][k]);
+            unsettled &= ~((uint32_t)wide_bits(largest_change <= PROJECTION_CONVERGED * size)
+                           << k * WIDE_COUNT);
+        }
+    }
+    EACH_REAL next[0][k] =
+        wide_select(wide_mask(unsettled >> k * WIDE_COUNT), wide_all(NAN), next[0][k]);
+}
+
+static bool reads_energy(const LaneBlock *block)
+{
+    for (size_t i = 0; i < WATCH_COUNT; i++)
+        if (block->watches[i].lanes && block->watches[i].reads_energy)
+            return true;
+    return false;
 }
 
 static inline Wide shortest_step(Wide from)
@@ -90,16 +137,23 @@ static void find_excess(const LaneBlock *block, const Room *room, Attempts *atte
 static void attempt(LaneBlock *block, Attempts *attempts)
 {
     const Layout *layout = &block->layout;
-    Row *inputs = rows(block->motion_slots);
+    Row *inputs = rows(block->tapes[LANE_MOTION].slots);
     Row *next = attempts->next = rows(block->scratch);
-    Row *slope = attempts->next_derivative = inputs + block->motion->first_output;
+    Row *slope = attempts->next_derivative = inputs + block->tapes[LANE_MOTION].tape->first_output;
     Room room = {{layout, evaluate, block, .time = inputs, .stage = inputs + 1, .slope = slope},
                  .errors = {next + layout->size, next + 2 * layout->size},
                  .sizes = next + 3 * layout->size,
                  .method = next + 4 * layout->size};
     attempts->sample_count = 0;
     (block->method == METHOD_RK4 ? step_by_rk4 : step_by_dop853)(block, &room, attempts);
+    if (block->tapes[LANE_PROJECTION].tape)
+        project(block, attempts);
     evaluate_at(&room.evaluator, attempts->end, next);
+    if (reads_energy(block)) {
+        Row *energies = run_at_end(block, LANE_ENERGY, attempts);
+        EACH_REAL attempts->energy[k] =
+            energies[block->tapes[LANE_ENERGY].tape->output_count - 1][k];
+    }
     if (block->dt == 0)
         find_excess(block, &room, attempts);
     Row excess;
@@ -168,6 +222,9 @@ static void commit(LaneBlock *block, const Attempts *attempts, const WideMask *a
     for (size_t i = 0; i < block->layout.derivative_size; i++)
         EACH_REAL derivative[i][k] =
             wide_select(accepted[k], attempts->next_derivative[i][k], derivative[i][k]);
+    Real *energy = *rows(block->energy);
+    if (reads_energy(block))
+        EACH_REAL energy[k] = wide_select(accepted[k], attempts->energy[k], energy[k]);
 }
 
 uint32_t WIDE_NAME(lanes_step)(LaneBlock *block)

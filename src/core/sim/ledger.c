@@ -89,6 +89,35 @@ void ledger_check(Sim *sim, bool after_jump)
     status->drift.size = drift;
 }
 
+/* The terms of the energy move far more than their sum, so intervals on its formula say little. But
+ * it leaves its chord only as the accounts leave theirs. */
+Interval ledger_range(Sim *sim, size_t column)
+{
+    const ColumnLayout *places = &sim->instance.places;
+    if (column != places->energy && column != places->work)
+        return INTERVAL_ENTIRE;
+    const IntegratorState *state = &sim->integrator->state;
+    Interval accounts[ACCOUNT_COUNT];
+    double sag = 0;
+    for (Account account = 0; account < ACCOUNT_COUNT; account++) {
+        size_t index = sim->integrator->layout->ledger.first + account;
+        accounts[account] = integrator_range(sim->integrator, index);
+        sag += fmin(state->y[0][index], state->y[1][index]) - accounts[account].low;
+    }
+    if (column == places->work)
+        return (Interval){
+            (accounts[ACCOUNT_DRIVING].low - accounts[ACCOUNT_HEAT].high) + sim->status.edits,
+            (accounts[ACCOUNT_DRIVING].high - accounts[ACCOUNT_HEAT].low) + sim->status.edits};
+    double ends[2];
+    for (size_t end = 0; end < 2; end++) {
+        sim_sample(sim, end ? state->controller->to : state->controller->from);
+        ends[end] = sim->instance.values[column];
+    }
+    Interval chord = interval_of(ends[0], ends[1]);
+    return isfinite(ends[1] - ends[0]) ? (Interval){chord.low - sag, chord.high + sag}
+                                       : INTERVAL_ENTIRE;
+}
+
 Ledger sim_ledger(const Sim *sim)
 {
     const RunStatus *status = &sim->status;

@@ -22,7 +22,8 @@ static Expr copy_expr(Builder *builder, const Graph *from, Expr expr)
     return formula_insert(&formula, &builder->graph);
 }
 
-/* A column in terms of the state, where it has a formula: then intervals can see into it. */
+/* A column in terms of the state, where it has a formula: then intervals can see into it. The
+ * energy has a better bound in the ledger. */
 static Expr column_expr(Builder *builder, size_t index)
 {
     const Instance *instance = &builder->sim->instance;
@@ -34,8 +35,9 @@ static Expr column_expr(Builder *builder, size_t index)
         return graph_variable(graph, VARIABLE_COORDINATE, index - instance->places.q.first);
     case COLUMN_RATE: return graph_variable(graph, VARIABLE_RATE, index - instance->places.v.first);
     default:
-        return column->expr == EXPR_ZERO ? graph_variable(graph, VARIABLE_COLUMN, index)
-                                         : copy_expr(builder, instance->graph, column->expr);
+        return column->expr == EXPR_ZERO || index == instance->places.energy
+                   ? graph_variable(graph, VARIABLE_COLUMN, index)
+                   : copy_expr(builder, instance->graph, column->expr);
     }
 }
 

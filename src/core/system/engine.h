@@ -30,9 +30,9 @@ typedef struct {
     const Graph *graph; /* of Column.expr */
 
     /* Allocated for it after that. */
-    double *state;  /* a Scheme's: all that changes as it moves, and free of pointers */
-    double *modes;  /* as Layout counts them */
-    double *values; /* by column, at the latest sample */
+    double *state;      /* a Scheme's: all that changes as it moves, and free of pointers */
+    double *modes;      /* as Layout counts them */
+    double *values;     /* by column, at the latest sample */
     double *derivative; /* of the latest sample, once someone has asked for it */
 
     Error note; /* what the last start had to do; the message is empty if nothing */
@@ -59,6 +59,15 @@ typedef struct {
     /* After the edit, mends whatever in the state came from the old parameters. */
     bool (*resume)(Instance *instance, Error *error);
 } Scheme;
+
+/* The tapes that lanes run. Where the first two give nan, the Dynamics may still have an answer;
+ * where they do not, it has the same, and its `accept` does nothing. */
+typedef enum {
+    LANE_MOTION,     /* its outputs start with the derivative */
+    LANE_PROJECTION, /* the changes of q and v in one round; see ode/projection.h */
+    LANE_ENERGY,     /* its last output is the energy */
+    LANE_ROLES
+} LaneRole;
 
 typedef struct Engine {
     const char *name;
@@ -112,9 +121,9 @@ typedef struct Engine {
     bool (*depends_on_time)(const Instance *instance);
     bool (*linearise)(Instance *instance, double t, Linearisation *linearisation, Error *error);
 
-    /* A tape from state_inputs to the derivative, and slots that are prepared for the present
-     * parameters; or NULL. Other parameters may give another tape. */
-    const Tape *(*lanes)(const Instance *instance, const double **prepared);
+    /* A tape on state_inputs, or NULL; and if they are asked for, slots that are prepared for the
+     * present parameters. Other parameters may give another tape of the motion. */
+    const Tape *(*lanes)(const Instance *instance, LaneRole role, const double **prepared);
 } Engine;
 
 /* The inputs of a tape on a state: t, and then all that the layout has. */

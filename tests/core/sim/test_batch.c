@@ -5,6 +5,10 @@
 
 #include "core/sim/batch.h"
 
+#define RODS                                                                                       \
+    "param g = 1\ncoord x1 = 1, y1, x2 = 1, y2 = 1\nL = (x1'^2 + y1'^2 + x2'^2 + y2'^2)/2 - 4 g "  \
+    "(y1 + y2)\nconstraint A: x1^2 + y1^2 = 1\nconstraint B: (x2 - x1)^2 + (y2 - y1)^2 = 1"
+
 static const struct {
     const char *text, *swept, *condition;
     ConditionKind kind;
@@ -16,6 +20,39 @@ static const struct {
     {"use double-pendulum", "theta1", "kinetic > 30", CONDITION_HOLDS, {.tolerance = 1e-7}},
     {"use double-pendulum", "theta1", NULL, CONDITION_HOLDS, {.method = METHOD_GAUSS}},
     {"use double-pendulum", "b", NULL, CONDITION_HOLDS, {.dt = 0.01}},
+    {"use double-pendulum\nset b = 0.3",
+     "theta1",
+     "energy = -10",
+     CONDITION_CROSSING,
+     {.tolerance = 1e-9}},
+    {"use driven-pendulum", "phi", "-energy = 0.5", CONDITION_CROSSING, {.tolerance = 1e-9}},
+    {"use driven-pendulum", "phi", "work = 0.3", CONDITION_CROSSING, {.dt = 0.01}},
+    {RODS, "g", "x2 = 0", CONDITION_CROSSING, {.tolerance = 1e-6}},
+    {RODS "\ndissipation x2'^2/9", "g", "-energy = 0.5", CONDITION_CROSSING, {.dt = 0.02}},
+    /* A driven constraint, a rolling one, and a crank that passes its dead centres. */
+    {"param w = 1\ncoord x = 1, y\nL = (x'^2 + y'^2)/2 - y\nconstraint N: x^2 + y^2 = (1 + sin(w "
+     "t)/3)^2",
+     "w",
+     NULL,
+     CONDITION_HOLDS,
+     {.tolerance = 1e-10}},
+    {"param g = 1\ncoord x, y, a, a' = 1\nL = (x'^2 + y'^2 + a'^2)/2 + g x\nconstraint N: x' "
+     "sin(a) = y' cos(a)",
+     "g",
+     NULL,
+     CONDITION_HOLDS,
+     {.tolerance = 1e-10}},
+    {"param w = 1\ncoord x = cos(1), y = sin(1), s = 2 x, x' = -w y, y' = w x, s' = 2 x'\nL = "
+     "(x'^2 + y'^2 + s'^2/9)/2\nconstraint A: x^2 + y^2 = 1\nconstraint B: (s - x)^2 + y^2 = 1",
+     "w",
+     NULL,
+     CONDITION_HOLDS,
+     {.tolerance = 1e-9}},
+    {"param n = 1\ncoord x = 1\nL = x'^2/2 - (1 + x^2)^n - exp(x) + if(x > 0, log(1 + x), x)",
+     "n",
+     "x^2 = 0.5",
+     CONDITION_CROSSING,
+     {.tolerance = 1e-10}},
     {"use atwood", "M", NULL, CONDITION_HOLDS, {.tolerance = 1e-9}},
     {"use driven-pendulum", "phi", "phi' = 1", CONDITION_CROSSING, {.tolerance = 1e-8}},
     {"param k = 1\ncoord x = 1\nL = x'^2/2 + k/x + tanh(t) x",

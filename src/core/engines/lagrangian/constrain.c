@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "core/linalg/cholesky.h"
+#include "core/ode/projection.h"
 
-enum { STEP_ROUNDS = 8, START_ROUNDS = 200 };
+enum { START_ROUNDS = 200 };
 
-/* As shares of the state. After a change of the first, what is left is its square; the second is
- * too little to tell the user of, and may be rounding in a state that is all but 0. */
-#define CONVERGED_SHARE 1e-12
+/* As a share of the state: too little to tell the user of, and it may be rounding in a state that
+ * is all but 0. */
 #define NEGLIGIBLE_SHARE 1e-9
 
 #define LEAST_SLIDE 1e-3
@@ -63,7 +63,8 @@ static Projection project_positions(Workspace *work, double t, double *y, size_t
         size = fmax(size, largest(n, y));
         for (size_t i = 0; i < n; i++)
             y[i] += change[i];
-        if (largest(n, change) <= (round < STEP_ROUNDS ? CONVERGED_SHARE : NEGLIGIBLE_SHARE) * size)
+        if (largest(n, change) <=
+            (round < PROJECTION_ROUNDS ? PROJECTION_CONVERGED : NEGLIGIBLE_SHARE) * size)
             return projection;
     }
     return (Projection){false, NOT_FOUND};
@@ -79,7 +80,7 @@ static Projection project_rates(Workspace *work, double *y, size_t count)
 
 bool constrain_plainly(Workspace *work, double t, double *y)
 {
-    bool settled = project_positions(work, t, y, work->m, STEP_ROUNDS).settled;
+    bool settled = project_positions(work, t, y, work->m, PROJECTION_ROUNDS).settled;
     return project_rates(work, y, work->m).settled && settled;
 }
 
@@ -121,7 +122,7 @@ static void slide_nearer(Workspace *work, double t, double *y, const double *wan
             return;
         for (size_t i = 0; i < n; i++)
             trial[i] += y[i];
-        if (project_positions(work, t, trial, work->m, 2 * STEP_ROUNDS).settled &&
+        if (project_positions(work, t, trial, work->m, 2 * PROJECTION_ROUNDS).settled &&
             weighed_distance(work, trial, wanted) < distance)
             memcpy(y, trial, n * sizeof *y);
         else

@@ -13,6 +13,7 @@
 
 /* A pivot goes as the square of the distance, so this is within about a hundredth of a radian. */
 #define NEAR_SHARE 1e-4
+#define FAR_SHARE 0.1
 
 /* The nodes, in units of a time in which the motion is sure to get clear. The last two only serve
  * to show that the others have converged. */
@@ -37,6 +38,14 @@ bool dead_centre_is_near(const Workspace *work, bool factored)
         if (constrained_pivot(&work->solver, k) < NEAR_SHARE * usual_pivots(work)[k])
             return !work->released;
     return !factored && work->m > 0 && usual_pivots(work)[0] > 0 && !work->released;
+}
+
+bool dead_centre_is_far(const Workspace *work)
+{
+    for (size_t k = 0; k < work->m; k++)
+        if (constrained_pivot(&work->solver, k) < FAR_SHARE * usual_pivots(work)[k])
+            return false;
+    return true;
 }
 
 size_t dead_centre_scratch_size(const Layout *layout)

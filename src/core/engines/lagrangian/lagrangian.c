@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/linalg/vector.h"
+
 _Static_assert((int)TAPE_FEW_LANES == (int)STAGE_LANES, "Gauss's stages run as a tape's lanes");
 
 /* Up to this many coordinates, a dense solver is kept to tell just where A is singular. */
@@ -44,6 +46,9 @@ const double *workspace_run(Workspace *work, TapeName name, double t, const doub
         inputs[layout->multipliers.first + k] = work->multipliers[k];
     for (size_t i = 0; i < work->program->switch_count; i++)
         inputs[layout->modes.first + i] = work->released ? NAN : work->instance->modes[i];
+    for (size_t i = work->program->pivot_limits.first; i < slice_end(work->program->pivot_limits);
+         i++)
+        inputs[layout->modes.first + i] = work->instance->modes[i];
     if (work->program->reads_accelerations && tape_is_reading(name))
         memcpy(inputs + slice_end(layout->modes), work->instance->derivative, work->n * sizeof *y);
     if (work->perturbation)
@@ -117,7 +122,7 @@ static bool find_jacobian(void *context, double t, const double *y, double *out)
     const Layout *layout = &work->program->state;
     const Tape *tape = &work->program->tapes[work->motion];
     size_t columns = layout->ledger.first;
-    if (isnan(*workspace_run(work, work->motion, t, y)))
+    if (!vector_is_finite(layout->derivative_size, workspace_run(work, work->motion, t, y)))
         return false;
     for (size_t j = 0; j < columns; j++) {
         memset(work->slopes, 0, tape->slot_count * sizeof *work->slopes);
@@ -136,7 +141,7 @@ static void find_outputs(void *context, double t, const double *y, double *colum
     if (work->program->reads_accelerations)
         work->instance->dynamics.derivative(work, t, y, work->instance->derivative);
     if (work->m > 0) {
-        solve_accelerations(work, t, y, work->scratch);
+        work->instance->dynamics.derivative(work, t, y, work->scratch);
         memcpy(columns + places->multipliers.first, work->multipliers, work->m * sizeof *y);
     }
     const double *energies = workspace_run(work, TAPE_ENERGIES, t, y);
@@ -275,8 +280,10 @@ static bool create(Instance *instance, Error *error)
                    .features = &program->features,
                    .transition = switch_modes};
     if (program->unrolled) {
-        dynamics->derivative = accelerate_unrolled;
-        dynamics->derivative_stages = accelerate_stages;
+        dynamics->derivative = m > 0 ? unrolled_accelerations : accelerate_unrolled;
+        dynamics->derivative_stages = m > 0 ? NULL : accelerate_stages;
+        dynamics->project = m > 0 ? unrolled_project : NULL;
+        dynamics->accept = m > 0 ? unrolled_accept : NULL;
         dynamics->jacobian = find_jacobian;
         dynamics->cost = program->tapes[TAPE_MOTION].cost + 10;
     }
@@ -338,13 +345,17 @@ static double energy_rounding(Instance *instance)
                           workspace_sampled_state(instance->data));
 }
 
-static const Tape *lanes(const Instance *instance, const double **prepared)
+static const Tape *lanes(const Instance *instance, LaneRole role, const double **prepared)
 {
     Workspace *work = instance->data;
-    if (!work->program->unrolled)
+    if (!work->program->unrolled || (role == LANE_PROJECTION && work->m == 0))
         return NULL;
-    *prepared = prepared_slots(work, work->motion);
-    return &work->program->tapes[work->motion];
+    TapeName name = role == LANE_MOTION       ? work->motion
+                    : role == LANE_PROJECTION ? TAPE_PROJECTION
+                                              : TAPE_ENERGIES;
+    if (prepared)
+        *prepared = prepared_slots(work, name);
+    return &work->program->tapes[name];
 }
 
 const Engine lagrangian_engine = {

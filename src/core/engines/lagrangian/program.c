@@ -9,16 +9,13 @@
 
 enum { MOST_IDLE = 32, HELD_TAPES = TAPE_ENERGIES + 1 };
 
-/* The outputs of the tapes in which switches are to be held. */
+/* What the tapes in which switches are to be held are made from: the terms, or the energies. */
 typedef struct {
     ExprList of[HELD_TAPES];
 } Drafts;
 
 /* Enough for a chain of a few links, and a matter of milliseconds. */
 enum { SIMPLIFYING_EFFORT = 30000 };
-
-/* Each is a few nodes, in each of the tapes that are tried. */
-enum { MOST_UNROLLED_PRODUCTS = GRAPH_NODE_LIMIT / 20 };
 
 static void compile(Program *program, Tape *tape, const ExprList *outputs)
 {
@@ -63,92 +60,33 @@ static Expr *gather_terms(Program *program)
     return terms.items;
 }
 
-/* Cholesky's loops take several products at once, so instructions pay only for a matrix that is
- * small or stays mostly 0. */
-static bool is_worth_unrolling(Program *program)
+static void compile_draft(Program *program, TapeName name, Tape *tape, const ExprList *draft)
 {
-    size_t worth = 200 + program->equations.n * program->equations.n;
-    return program->equations.m == 0 &&
-           sparsity_of_factor(&program->equations.sparsity,
-                              worth < MOST_UNROLLED_PRODUCTS ? worth : MOST_UNROLLED_PRODUCTS,
-                              &program->factor);
-}
-
-/* One row of A = L D L^T, whose diagonal is kept as 1/D. `scaled` is that row of L D, by column; it
- * holds the row of A at first, and zeros afterwards. */
-static void unroll_row(Graph *graph, const Sparsity *factor, size_t i, Expr *scaled, Expr *lower,
-                       Expr *x)
-{
-    const size_t *columns = factor->columns.items;
-    for (size_t entry = factor->starts[i]; entry < factor->starts[i + 1]; entry++) {
-        size_t j = columns[entry];
-        Expr own = scaled[j];
-        for (size_t k = factor->starts[j]; k < sparsity_diagonal(factor, j); k++)
-            scaled[j] = graph_sub(graph, scaled[j], graph_mul(graph, scaled[columns[k]], lower[k]));
-        if (j == i) {
-            lower[entry] = graph_binary(graph, OP_PIVOT, scaled[j], own);
-        } else {
-            lower[entry] = graph_mul(graph, scaled[j], lower[sparsity_diagonal(factor, j)]);
-            x[i] = graph_sub(graph, x[i], graph_mul(graph, lower[entry], x[j]));
-        }
-    }
-    for (size_t entry = factor->starts[i]; entry < factor->starts[i + 1]; entry++)
-        scaled[columns[entry]] = EXPR_ZERO;
-}
-
-/* The factoring and the two substitutions of linalg/cholesky.c, as expressions: x, which is b at
- * first, becomes the accelerations. */
-static void unroll_cholesky(Program *program, const Expr *mass, Expr *x)
-{
-    Graph *graph = &program->equations.graph;
-    const Sparsity *matrix = &program->equations.sparsity;
-    const Sparsity *factor = &program->factor;
-    size_t count = factor->columns.count;
-    Expr *lower = array_new(2 * count + factor->n, sizeof *lower);
-    size_t *below = sparsity_link_columns(factor);
-    if (!lower || !below)
-        graph->health = GRAPH_NO_MEMORY;
-    for (size_t i = 0; graph->health == GRAPH_SOUND && i < factor->n; i++) {
-        Expr *scaled = lower + 2 * count;
-        for (size_t k = matrix->starts[i]; k < matrix->starts[i + 1]; k++)
-            scaled[matrix->columns.items[k]] = mass[k];
-        unroll_row(graph, factor, i, scaled, lower, x);
-    }
-    for (size_t i = factor->n; graph->health == GRAPH_SOUND && i-- > 0;) {
-        Expr *solved = lower + count; /* by entry: the x of its row */
-        size_t diagonal = sparsity_diagonal(factor, i);
-        x[i] = graph_mul(graph, x[i], lower[diagonal]);
-        for (size_t k = below[diagonal]; k != NOT_FOUND; k = below[k])
-            x[i] = graph_sub(graph, x[i], graph_mul(graph, lower[k], solved[k]));
-        for (size_t k = factor->starts[i]; k < diagonal; k++)
-            solved[k] = x[i];
-    }
-    free(lower);
-    free(below);
+    ExprList outputs = {0};
+    bool is_unrolled = name != TAPE_TERMS && name != TAPE_ENERGIES;
+    if (is_unrolled && draft->count > 0 && program->equations.graph.health == GRAPH_SOUND)
+        (name == TAPE_PROJECTION ? unroll_projection : unroll_motion)(program, draft->items,
+                                                                      &outputs);
+    compile(program, tape, is_unrolled ? &outputs : draft);
+    free(outputs.items);
 }
 
 /* Compiles the terms into TAPE_TERMS or a tape of the motion, unless it holds a cheaper one. */
 static void offer(Program *program, Drafts *drafts, TapeName name, const Expr *terms)
 {
-    Graph *graph = &program->equations.graph;
-    ExprList outputs = {0};
-    graph_list_add(graph, &outputs, terms, program->layout.count);
-    if (name != TAPE_TERMS && graph->health == GRAPH_SOUND) {
-        unroll_cholesky(program, outputs.items, outputs.items + program->layout.force);
-        outputs.count = program->state.derivative_size; /* the rest comes after b */
-        memmove(outputs.items, outputs.items + program->layout.force, outputs.count * sizeof(Expr));
-    }
+    ExprList draft = {0};
+    graph_list_add(&program->equations.graph, &draft, terms, program->layout.count);
     Tape rival = {0};
     Tape *holder = &program->tapes[name];
-    compile(program, &rival, &outputs);
+    compile_draft(program, name, &rival, &draft);
     if (holder->output_count == 0 || rival.cost <= holder->cost) {
         tape_destroy(holder);
         *holder = rival;
         free(drafts->of[name].items);
-        drafts->of[name] = outputs;
+        drafts->of[name] = draft;
     } else {
         tape_destroy(&rival);
-        free(outputs.items);
+        free(draft.items);
     }
 }
 
@@ -248,6 +186,9 @@ static void compile_motion(Program *program)
     compile_dynamics(program, &drafts);
     if (program->unrolled)
         compile_lean_motion(program, &drafts);
+    if (program->unrolled && equations->m > 0)
+        graph_list_add(graph, &drafts.of[TAPE_PROJECTION], drafts.of[TAPE_TERMS].items,
+                       drafts.of[TAPE_TERMS].count);
     program->energies[ENERGY_KINETIC] =
         model->has_energies ? model->kinetic : quadratic_energy(equations);
     program->energies[ENERGY_POTENTIAL] = model->potential;
@@ -259,11 +200,13 @@ static void compile_motion(Program *program)
         switches_hold(&switches, graph, drafts.of[name].items, drafts.of[name].count);
     program->switch_count = switches.arguments.count;
     program->pivot_modes = (Slice){program->switch_count, equations->m};
-    program->state =
-        layout_make(equations->n, model->vars.count, equations->m, slice_end(program->pivot_modes));
+    program->pivot_limits =
+        slice_after(program->pivot_modes, program->unrolled ? PIVOT_LIMITS * equations->m : 0);
+    program->state = layout_make(equations->n, model->vars.count, equations->m,
+                                 slice_end(program->pivot_limits));
     for (TapeName name = 0; name <= TAPE_ENERGIES; name++) {
         if (program->state.modes.count > 0 || name == TAPE_ENERGIES)
-            compile(program, &program->tapes[name], &drafts.of[name]);
+            compile_draft(program, name, &program->tapes[name], &drafts.of[name]);
         free(drafts.of[name].items);
     }
     compile_guards(program, &switches);
@@ -398,8 +341,9 @@ bool program_compile(Program *program, const Model *model, Error *error)
     for (size_t i = 0; i < model->graph.count; i++)
         program->reads_accelerations |= graph_uses(&model->graph, (Expr)i, USES_ACCELERATION);
     if (equations_derive(equations, model, error)) {
-        program->unrolled = is_worth_unrolling(program);
         program->terms = gather_terms(program);
+        program->unrolled = unroll_plan(program);
+        find_driven_constraints(program);
         program->state = layout_make(equations->n, model->vars.count, equations->m, 0);
         if (equations->graph.health == GRAPH_SOUND) {
             compile_motion(program);
@@ -408,7 +352,6 @@ bool program_compile(Program *program, const Model *model, Error *error)
         compile_readings(program);
         compile_pictures(program);
         find_angles(program);
-        find_driven_constraints(program);
         if (graph_check(&equations->graph, error))
             return true;
     }
@@ -420,7 +363,7 @@ void program_free(void *compiled)
 {
     Program *program = compiled;
     equations_destroy(&program->equations);
-    sparsity_destroy(&program->factor);
+    elimination_destroy(&program->elimination);
     free(program->may_wrap);
     free(program->terms);
     free(program->idle.items);

@@ -3,17 +3,18 @@
 #pragma once
 
 #include "core/algebra/features.h"
-#include "core/engines/lagrangian/equations.h"
+#include "core/engines/lagrangian/unroll.h"
 #include "core/linalg/constrained.h"
 #include "core/system/engine.h"
 #include "core/system/guard.h"
 
-/* All take state_inputs. In the first four the switches are held; see algebra/switches.h. */
+/* All take state_inputs. In the first five the switches are held; see algebra/switches.h. */
 typedef enum {
-    TAPE_TERMS,    /* laid out as TermLayout says */
-    TAPE_MOTION,   /* if `unrolled`: the derivative, Cholesky included */
-    TAPE_LEAN,     /* the same, for while the `idle` parameters are all 0 */
-    TAPE_ENERGIES, /* by Energy */
+    TAPE_TERMS,      /* laid out as TermLayout says */
+    TAPE_MOTION,     /* if `unrolled`: as unroll_motion has it */
+    TAPE_LEAN,       /* the same, for while the `idle` parameters are all 0 */
+    TAPE_PROJECTION, /* if `unrolled` and constrained: as unroll_projection has it */
+    TAPE_ENERGIES,   /* by Energy */
     TAPE_WATCHES,
     TAPE_ROUNDING, /* of the energy */
     TAPE_TURNS,    /* whatever must repeat for a coordinate to wrap */
@@ -30,12 +31,15 @@ static inline bool tape_is_reading(TapeName name)
 
 typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_TOTAL, ENERGY_COUNT } Energy;
 
+/* The floor is kept as the diagonal that OP_PIVOT compares with. */
+enum { PIVOT_FLOOR, PIVOT_CEILING, PIVOT_LIMITS };
+
 /* Where each term starts. The entries of A come first, as its sparsity has them. */
 typedef struct {
     size_t force, var_rates, accounts, jacobian, bias, slip, residual, count;
 } TermLayout;
 
-typedef struct {
+typedef struct Program {
     Equations equations;
     TermLayout layout;
     Layout state;
@@ -45,9 +49,10 @@ typedef struct {
     FeatureSet features;
     size_t switch_count; /* they are the first modes */
     Slice pivot_modes;   /* see dead_centre.c */
+    Slice pivot_limits;  /* modes, PIVOT_LIMITS for each constraint; see unrolled_constraints.c */
     Tape tapes[TAPE_COUNT];
     bool unrolled;
-    Sparsity factor;          /* of the Cholesky factor of A, if it is unrolled */
+    Elimination elimination;  /* if `unrolled` */
     bool reads_accelerations; /* in a watch or a drawing */
     LIST(size_t) idle; /* parameters, such as a drag, that are 0 by default; empty if no use */
     bool can_jump;     /* some force is not continuous in the state */
@@ -113,6 +118,7 @@ size_t dead_centre_scratch_size(const Layout *layout);
 
 /* From the latest factoring, and whether that succeeded. */
 bool dead_centre_is_near(const Workspace *work, bool factored);
+bool dead_centre_is_far(const Workspace *work); /* after one that did */
 
 /* These return false if the motion has no smooth branch there. */
 bool dead_centre_accelerate(Workspace *work, double t, const double *y, double *out);
@@ -120,6 +126,12 @@ bool dead_centre_project(Workspace *work, double t, double *y);
 
 /* Notes what the pivots are like at a state of the motion. */
 void dead_centre_learn(Workspace *work, double t, const double *y);
+
+/* unrolled_constraints.c */
+
+void unrolled_accelerations(void *context, double t, const double *y, double *out);
+void unrolled_project(void *context, double t, double *y);
+void unrolled_accept(void *context, double t, const double *y);
 
 /* constrain.c */
 
