@@ -97,6 +97,42 @@ static void report_thin_link(double bytes_per_second, double target)
     report_ratio(paced.lag, "s behind", target, false);
 }
 
+/* How old the last frame of the run is when it arrives. */
+static double final_lag(const char *multiplexer, Link link)
+{
+    Text command = {0};
+    text_printf(&command, "cd \"$(mktemp -d)\" || exit; trap 'rm -r \"$PWD\"' EXIT HUP; %s",
+                multiplexer);
+    Session *session = session_start(text_string(&command), link);
+    session_run(session, seconds);
+    const Lane *down = &session->down;
+    Parcel last =
+        session->ended ? (Parcel){.due = NAN} : down->parcels.items[down->parcels.count - 1];
+    session_hang_up(session);
+    while (!session->ended)
+        session_run(session, 0.01);
+    session_free(session);
+    text_destroy(&command);
+    return last.due - last.sent;
+}
+
+#define TMUX(passthrough)                                                                          \
+    "printf 'set -g exit-unattached on\\nset -g allow-passthrough " passthrough "\\n' >conf; "     \
+    "SHELL=/bin/sh tmux -S ./socket -f conf new 'pendula double-pendulum'"
+
+static void report_multiplexers(void)
+{
+    Link link = {{200, 50}, 16e3, 0.1, .background = "rgb:00/00/00"};
+    printf("200x50 at 16 kB/s through tmux: with no passthrough %.1f s behind; with it ",
+           final_lag(TMUX("off"), link));
+    report_ratio(final_lag(TMUX("on"), link), "s behind", 1, false);
+    printf("200x50 at 16 kB/s through screen: ");
+    report_ratio(final_lag("printf 'autodetach off\\ndeflogin off\\n' >conf; "
+                           "SCREENDIR=$PWD screen -q -c conf pendula double-pendulum",
+                           link),
+                 "s behind", 1, false);
+}
+
 int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -111,5 +147,6 @@ int main(void)
     report_thin_link(16e3, 0.5);
     report_thin_link(8e3, 1);
     report_scenes();
+    report_multiplexers();
     return EXIT_SUCCESS;
 }

@@ -22,7 +22,7 @@ START_TEST(behind_a_multiplexer_it_keeps_up_with_a_thin_link)
     AWAIT(session, shown_number(session, "clock") > 6);
     const Lane *down = &session->down;
     size_t queued = down->bytes.length - down->parcels.items[down->delivered - 1].end;
-    ck_assert_uint_lt(queued, 2 * 16000);
+    ck_assert_uint_lt(queued, 2 * (size_t)thin.bytes_per_second);
     session_type(session, "q");
     AWAIT(session, shows(session, "prompt>"));
     session_type(session, "echo $((6 * 7))\r");
