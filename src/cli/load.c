@@ -21,19 +21,40 @@ static bool has_own_values(const Options *options)
            options->settings.count + options->sweeps.count > 0;
 }
 
-static Status apply_settings(const Options *options, Setup *setup)
+/* Builds the system for the counts that have been given so far. */
+static bool follow_counts(System **system, Setup **setup, Error *error)
 {
-    Error error;
+    if ((*system)->model->counts.count == 0)
+        return true;
+    Setup *fitted;
+    System *rebuilt = system_for_setup(*system, *setup, &fitted, error);
+    if (!rebuilt)
+        return false;
+    setup_free(*setup);
+    system_free(*system);
+    *setup = fitted;
+    *system = rebuilt;
+    return true;
+}
+
+/* Settings may be sound only all together, so counts are followed on the way only where they can
+ * be. */
+static Status apply_settings(const Options *options, System **system, Setup **setup)
+{
+    Error error, ignored;
     Warnings warnings = {0};
     const char *preset = options_value(options, &option_preset).text;
-    bool applied = !preset || setup_apply_preset(setup, preset, &error);
-    for (size_t i = 0; applied && i < options->settings.count; i++)
-        applied = setup_assign_text(setup, options->settings.items[i], &warnings, &error);
+    bool applied = !preset || setup_apply_preset(*setup, preset, &error);
+    for (size_t i = 0; applied && i < options->settings.count; i++) {
+        follow_counts(system, setup, &ignored);
+        applied = setup_assign_text(*setup, options->settings.items[i], &warnings, &error);
+    }
     report_warnings(&warnings);
     free(warnings.items);
     if (!applied)
         return report(STATUS_USAGE, &error);
-    if (options->sweeps.count == 0 && !setup_resolve(setup, &error))
+    bool sound = follow_counts(system, setup, &error) && setup_resolve(*setup, &error);
+    if (options->sweeps.count == 0 && !sound)
         return report(has_own_values(options) ? STATUS_USAGE : STATUS_FAILED, &error);
     return STATUS_OK;
 }
@@ -47,7 +68,7 @@ Status load_system(const Options *options, System **system, Setup **setup)
         return refuse_system(options, &error);
     report_warnings(&(*system)->model->warnings);
     *setup = must(setup_new((*system)->model));
-    Status status = apply_settings(options, *setup);
+    Status status = apply_settings(options, system, setup);
     if (status != STATUS_OK) {
         setup_free(*setup);
         system_free(*system);

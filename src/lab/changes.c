@@ -114,8 +114,11 @@ bool lab_restart(Lab *lab, const Setup *setup, Error *error)
         return false;
     Setup *before = must(setup_clone(sim_setup(experiment->sim)));
     bool restarted = experiment_restart(experiment, setup, error);
-    bool rebuilt =
-        differs_in_structure(experiment->system->model, before, sim_setup(experiment->sim));
+    bool recounted = setup_model(before) != experiment->system->model;
+    if (recounted)
+        menu_follow_model(&lab->menu, experiment->system->model);
+    bool rebuilt = recounted || differs_in_structure(experiment->system->model, before,
+                                                     sim_setup(experiment->sim));
     setup_free(before);
     if (!restarted)
         return false;
@@ -240,12 +243,11 @@ bool lab_apply_preset(Lab *lab, const char *name, Error *error)
 {
     if (!needs_system(lab, error))
         return false;
-    const Model *model = lab->experiment->system->model;
-    Setup *setup = must(setup_new(model));
+    Setup *setup = must(setup_new(lab->experiment->system->model));
     bool done = setup_apply_preset(setup, name, error) && lab_restart(lab, setup, error);
-    setup_free(setup);
     if (done)
-        lab->chrome.preset = 1 + model_find_preset(model, name);
+        lab->chrome.preset = 1 + model_find_preset(setup_model(setup), name);
+    setup_free(setup);
     return done;
 }
 
@@ -278,16 +280,20 @@ bool lab_start_with(Lab *lab, const SettingKey *keys, const double *values, size
 bool lab_start_here(Lab *lab, Error *error)
 {
     const Sim *sim = lab->experiment->sim;
-    size_t count = 2 * sim_degrees(sim);
+    size_t count = sim_state_count(sim);
     if (count == 0)
         return error_set(error, "this system's state is more than its starting values can hold");
     if (sim_depends_on_time(sim))
         return error_set(error,
                          "this model depends on t, so it would not go on the same from t = 0");
     SettingKey *keys = must(array_new(count, sizeof *keys));
-    for (size_t i = 0; i < count; i++)
-        keys[i] = sim_start_key(sim, i + 1);
-    bool done = lab_restart_with(lab, keys, sim_phase(sim), count, error);
+    double *values = must(array_new(count, sizeof *values));
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = sim_start_key(sim, column_of_state(sim_places(sim), i));
+        values[i] = sim_values(sim)[column_of_state(sim_places(sim), i)];
+    }
+    bool done = lab_restart_with(lab, keys, values, count, error);
+    free(values);
     free(keys);
     return done;
 }

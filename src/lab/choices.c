@@ -41,7 +41,7 @@ static bool may_change(Lab *lab, size_t setting)
 
 static double part_count(const Lab *lab)
 {
-    return setup_values(sim_setup(lab_sim(lab)))[menu_item(&lab->menu).setting];
+    return (double)menu_part_count(&lab->menu, sim_setup(lab_sim(lab)));
 }
 
 void lab_nudge(Lab *lab, double presses)
@@ -51,9 +51,10 @@ void lab_nudge(Lab *lab, double presses)
         return;
     lab->chrome.browsing = true;
     if (menu_item(menu).picks_part) {
-        double choices = part_count(lab) + 1,
-               next = fmin((double)menu->part, choices - 1) + presses;
-        menu->part = (size_t)(next - choices * floor(next / choices));
+        /* An array has no choice of all. */
+        double first = menu_item(menu).element_count > 0, choices = part_count(lab) + 1 - first;
+        double next = fmin(fmax((double)menu->part - first, 0), choices - 1) + presses;
+        menu->part = (size_t)(first + next - choices * floor(next / choices));
         return;
     }
     const Setup *setup = sim_setup(lab_sim(lab));
@@ -72,9 +73,12 @@ static bool answer_part(void *target, const char *text, Error *error)
 {
     Lab *lab = target;
     double part = 0;
-    if (strcasecmp(text, "all") != 0 && !(constant_parse(text, &part, error) && part >= 1 &&
-                                          part <= part_count(lab) && part == floor(part)))
-        return error_set(error, "give 'all', or a whole number from 1 to %.0f", part_count(lab));
+    bool has_all = menu_item(&lab->menu).element_count == 0;
+    if (!(has_all && strcasecmp(text, "all") == 0) &&
+        !(constant_parse(text, &part, error) && part >= 1 && part <= part_count(lab) &&
+          part == floor(part)))
+        return error_set(error, "give %sa whole number from 1 to %.0f", has_all ? "'all', or " : "",
+                         part_count(lab));
     lab->menu.part = (size_t)part;
     return true;
 }

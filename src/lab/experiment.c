@@ -29,25 +29,42 @@ static void begin(Experiment *experiment)
     experiment_advance(experiment, &budget);
 }
 
+/* A count builds the system anew, and the settings with an index are then others. */
+static void adopt_system(Experiment *experiment)
+{
+    System *old = experiment->system;
+    if (old == sim_system(experiment->sim))
+        return;
+    experiment->system = system_share(sim_system(experiment->sim));
+    const Model *model = experiment->system->model;
+    bool *locked = must(array_new(model->settings.count, sizeof *locked));
+    for (size_t i = 0; old && i < model->settings.count; i++) {
+        size_t before = model_find_setting(old->model, model->settings.items[i].name);
+        locked[i] = before != NOT_FOUND && experiment->locked[before];
+    }
+    free(experiment->locked);
+    experiment->locked = locked;
+    system_free(old);
+
+    /* A file may need its settings to be valid at all; then those stand in for its own. */
+    Error ignored;
+    setup_free(experiment->defaults);
+    experiment->defaults = must(setup_new(model));
+    if (!setup_resolve(experiment->defaults, &ignored))
+        must_succeed(setup_copy(experiment->defaults, sim_setup(experiment->sim)));
+}
+
 Experiment *experiment_new(System *system, const Setup *setup, Stepping stepping, Error *error)
 {
     Setup *defaults = must(setup_new(system->model));
     Sim *sim = sim_new(system, setup ? setup : defaults, stepping, error);
-    if (!sim) {
-        setup_free(defaults);
+    setup_free(defaults);
+    if (!sim)
         return NULL;
-    }
-    /* A file may need its settings to be valid at all; then those stand in for its own. */
-    Error ignored;
-    if (!setup_resolve(defaults, &ignored)) {
-        setup_free(defaults);
-        defaults = must(setup_clone(sim_setup(sim)));
-    }
+    system_free(system);
     Experiment *experiment = must(calloc(1, sizeof *experiment));
-    experiment->system = system;
-    experiment->defaults = defaults;
     experiment->sim = sim;
-    experiment->locked = must(array_new(system->model->settings.count, sizeof(bool)));
+    adopt_system(experiment);
     begin(experiment);
     return experiment;
 }
@@ -102,6 +119,7 @@ bool experiment_restart(Experiment *experiment, const Setup *setup, Error *error
 {
     if (!sim_restart(experiment->sim, setup, error))
         return false;
+    adopt_system(experiment);
     begin(experiment);
     return true;
 }

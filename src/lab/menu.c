@@ -12,32 +12,113 @@
 
 enum { DEGREES_PER_PRESS = 5, MOST_DEGREES = 30, SHOWN_DIGITS = 4, DESCRIPTION_COLUMN = 10 };
 
+/* Longer arrays take one row, and a choice of which element it is about. */
+enum { LONGEST_UNFOLDED = 4 };
+
+static bool is_start(const Setting *setting)
+{
+    return setting->traits.start && !setting->traits.structural;
+}
+
+/* "_x_dot" for r3_x_dot. */
+static const char *suffix_of(const Setting *setting)
+{
+    const char *rest = setting->name + strlen(setting->array);
+    do
+        rest += (*rest == '_') + strspn(rest + (*rest == '_'), "m0123456789");
+    while (rest[0] == '_' && rest[1] && strchr("m0123456789", rest[1]));
+    return rest;
+}
+
+static bool are_one_row(const Setting *a, const Setting *b)
+{
+    return b->array && strcmp(a->array, b->array) == 0 && is_start(a) == is_start(b) &&
+           strcmp(suffix_of(a), suffix_of(b)) == 0;
+}
+
+/* Gathers the elements from this one on; an array that is short gives this one alone. */
+static MenuItem fold(Menu *menu, size_t setting, bool *listed)
+{
+    const Model *model = menu->model;
+    MenuItem item = {setting, false, menu->elements.count, 0};
+    for (size_t i = setting; model->settings.items[setting].array && i < model->settings.count; i++)
+        if (are_one_row(&model->settings.items[setting], &model->settings.items[i]))
+            must_succeed(LIST_ADD(menu->elements, i));
+    if (menu->elements.count - item.first_element <= LONGEST_UNFOLDED)
+        menu->elements.count = item.first_element;
+    item.element_count = menu->elements.count - item.first_element;
+    for (size_t i = item.first_element; i < menu->elements.count; i++)
+        listed[menu->elements.items[i]] = true;
+    return item;
+}
+
 void menu_init(Menu *menu, const Model *model)
 {
     *menu = (Menu){.model = model};
+    bool *listed = must(array_new(model->settings.count, sizeof *listed));
     bool has_parts = false;
+    size_t last_length = 0;
     for (int starts = 0; starts < 2; starts++) {
         for (size_t i = 0; i < model->settings.count; i++) {
             const Setting *setting = &model->settings.items[i];
-            if ((setting->traits.start && !setting->traits.structural) != starts)
+            if (is_start(setting) != starts || listed[i])
                 continue;
-            if (setting->counter != NOT_FOUND && !has_parts)
-                must_succeed(LIST_ADD(menu->items, (MenuItem){setting->counter, true}));
+            MenuItem item = fold(menu, i, listed), picker = item;
+            picker.picks_part = true;
+            picker.setting = item.element_count > 0 ? i : setting->counter;
+            if ((setting->counter != NOT_FOUND && !has_parts) ||
+                (item.element_count > 0 && item.element_count != last_length))
+                must_succeed(LIST_ADD(menu->items, picker));
             has_parts |= setting->counter != NOT_FOUND;
-            must_succeed(LIST_ADD(menu->items, (MenuItem){i, false}));
+            last_length = item.element_count;
+            must_succeed(LIST_ADD(menu->items, item));
         }
     }
+    free(listed);
+}
+
+void menu_follow_model(Menu *menu, const Model *model)
+{
+    Menu old = *menu;
+    menu_init(menu, model);
+    menu->part = old.part;
+    menu->top = old.top;
+    for (size_t i = 0; old.items.count > 0 && i < menu->items.count; i++)
+        if (menu->items.items[i].setting == old.items.items[old.chosen].setting)
+            menu->chosen = i;
+    menu_destroy(&old);
 }
 
 void menu_destroy(Menu *menu)
 {
     free(menu->items.items);
+    free(menu->elements.items);
     *menu = (Menu){0};
+}
+
+/* Of a folded array, from 1. */
+static size_t chosen_element(const Menu *menu, MenuItem item)
+{
+    return menu->part == 0 ? 1 : menu->part < item.element_count ? menu->part : item.element_count;
+}
+
+static MenuItem item_at(const Menu *menu, size_t index)
+{
+    MenuItem item = menu->items.items[index];
+    if (item.element_count > 0)
+        item.setting = menu->elements.items[item.first_element + chosen_element(menu, item) - 1];
+    return item;
 }
 
 MenuItem menu_item(const Menu *menu)
 {
-    return menu->items.items[menu->chosen];
+    return item_at(menu, menu->chosen);
+}
+
+size_t menu_part_count(const Menu *menu, const Setup *setup)
+{
+    MenuItem item = menu_item(menu);
+    return item.element_count > 0 ? item.element_count : (size_t)setup_values(setup)[item.setting];
 }
 
 static size_t chosen_part(const Menu *menu, const Setup *setup, size_t counter)
@@ -59,19 +140,17 @@ SettingKey menu_key(const Menu *menu, const Setup *setup)
 
 static bool starts_a_coordinate(const Model *model, size_t setting)
 {
-    for (size_t i = 0; i < model->coordinates.count; i++)
-        if (model->coordinates.items[i].start == setting ||
-            model->coordinates.items[i].rate_start == setting)
-            return true;
-    return model->settings.items[setting].traits.start &&
-           model->settings.items[setting].counter != NOT_FOUND;
+    const Setting *own = &model->settings.items[setting];
+    return !own->is_parameter || (own->traits.start && own->counter != NOT_FOUND);
 }
 
 MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits)
 {
-    size_t index = menu->items.items[item].setting;
-    if (menu->items.items[item].picks_part) {
-        size_t part = chosen_part(menu, setup, index);
+    MenuItem shown = item_at(menu, item);
+    size_t index = shown.setting;
+    if (shown.picks_part) {
+        size_t part =
+            shown.element_count > 0 ? chosen_element(menu, shown) : chosen_part(menu, setup, index);
         return (MenuLine){"which", "one to change", "",
                           part ? number_brief((double)part, 9) : (Numeral){"all"}};
     }
@@ -174,7 +253,7 @@ void menu_render(Menu *menu, const Setup *setup, const bool *locked, bool has_po
         size_t item = (size_t)menu->top + (size_t)y;
         MenuLine line = menu_line(menu, setup, item, SHOWN_DIGITS);
         Ink ink = panel_pointer(&rows, y, has_pointer && item == menu->chosen);
-        ink = locked[menu->items.items[item].setting] ? INK_MUTED : ink;
+        ink = locked[item_at(menu, item).setting] ? INK_MUTED : ink;
         int end = panel_row(&rows, y, (PanelRow){line.name, line.value.text, line.unit, ink, ink});
         if (width >= DESCRIBED_WIDTH)
             draw_description(&rows, y, end, &line);

@@ -5,16 +5,19 @@
 #include "draw/canvas.h"
 #include "draw/number.h"
 
-/* A setting, or the choice of which part (a link of a chain) the rows of its kind are about. */
+/* A setting, or the choice of which part (a link of a chain, an element of a long array) the rows
+ * of its kind are about. */
 typedef struct {
     size_t setting; /* for a choice of part, the setting that counts them */
     bool picks_part;
+    size_t first_element, element_count; /* in Menu.elements, if it is a folded array */
 } MenuItem;
 
 /* Zeroed it is empty. */
 typedef struct {
     const Model *model;
     LIST(MenuItem) items;
+    LIST(size_t) elements; /* settings */
     size_t chosen;
     size_t part; /* from 1; 0 is all */
     int top;
@@ -23,7 +26,11 @@ typedef struct {
 void menu_init(Menu *menu, const Model *model);
 void menu_destroy(Menu *menu);
 
-/* These three need a menu that is not empty. */
+/* Takes up the same model built for other counts, and keeps the choice where it can. */
+void menu_follow_model(Menu *menu, const Model *model);
+
+/* These need a menu that is not empty. */
+size_t menu_part_count(const Menu *menu, const Setup *setup); /* of the chosen choice of part */
 MenuItem menu_item(const Menu *menu);
 SettingKey menu_key(const Menu *menu, const Setup *setup);
 

@@ -41,7 +41,8 @@ static void refuse_unknown_setting(Parser *parser, const char *name, SourceSpan 
     for (size_t i = 0; i < model->settings.count; i++)
         guess_consider(&guess, model->settings.items[i].name);
     guess_offer(&guess, error);
-    for (size_t i = 0; !guess.best && i < model->settings.count && i < 30; i++)
+    for (size_t i = 0;
+         !guess.best && i < model->settings.count && i < 30 && *model->settings.items[i].name; i++)
         error_append(error, "%s%s", i ? ", " : "; there are ", model->settings.items[i].name);
 }
 

@@ -22,10 +22,31 @@ static Unit unit_of(Parser *parser, Value value)
     return shown_unit(parser, value.has_unit ? value.dimension : (Dimension){0}, value.angle);
 }
 
+/* The number of the next setting, with an index or with none. */
+static size_t next_setting(const Parser *parser, const char *array)
+{
+    const Model *model = parser->model;
+    bool reserved = !array && model->plain_settings < parser->reserved_settings;
+    return reserved ? model->plain_settings : model->settings.count;
+}
+
+/* NULL after a refusal. */
+static Setting *store_setting(Parser *parser, Setting setting)
+{
+    Model *model = parser->building;
+    size_t index = next_setting(parser, setting.array);
+    if (index == model->settings.count)
+        need_memory(parser, LIST_ADD(model->settings, setting));
+    if (parser->failed)
+        return NULL;
+    model->plain_settings += !setting.array;
+    model->settings.items[index] = setting;
+    return &model->settings.items[index];
+}
+
 /* Declares a name for a variable, and adds the setting that gives or starts it. */
 static Setting *add_setting(Parser *parser, Name name, SymbolKind kind, Expr variable, Value value)
 {
-    Model *model = parser->building;
     size_t index = parser->graph->nodes[variable].index;
     Setting setting = {.name = declare(parser, name, kind, index, as_named(value, variable)),
                        .description = "",
@@ -40,8 +61,7 @@ static Setting *add_setting(Parser *parser, Name name, SymbolKind kind, Expr var
     if (parser->failed)
         return NULL;
     setting.array = find_symbol(parser, setting.name)->array;
-    need_memory(parser, LIST_ADD(model->settings, setting));
-    return parser->failed ? NULL : &model->settings.items[model->settings.count - 1];
+    return store_setting(parser, setting);
 }
 
 /* Declares a number, and returns its variable. */
@@ -75,7 +95,8 @@ SettingTraits traits_of(const Parser *parser, const char *name)
 
 static Expr declare_parameter(Parser *parser, Name name, Value value, const char *description)
 {
-    Expr variable = graph_variable(parser->graph, VARIABLE_SETTING, parser->model->settings.count);
+    Expr variable =
+        graph_variable(parser->graph, VARIABLE_SETTING, next_setting(parser, name.array));
     Setting *setting = add_setting(parser, name, SYMBOL_PARAMETER, variable, value);
     if (setting) {
         setting->traits = traits_of(parser, name.text);
@@ -91,9 +112,9 @@ void add_parameter(Parser *parser, const Clause *clause, void *unused)
     Name name = elaborate_name(parser, clause->target.name);
     Value value = elaborate_setting_value(parser, clause->value, name.text,
                                           traits_of(parser, name.text).start);
-    size_t first = model->settings.count;
+    size_t first = next_setting(parser, name.array);
     declare_parts(parser, name, value, clause->label, declare_parameter);
-    for (size_t i = first; i < model->settings.count; i++)
+    for (size_t i = first; i < first + value.size && !parser->failed; i++)
         model->settings.items[i].text =
             keep_part_source(parser, clause->value, value.size, i - first);
 }
@@ -127,14 +148,13 @@ static Expr declare_coordinate(Parser *parser, Name name, Value start, const cha
                     .place = name.place};
     Dimension dimension = as_named(start, variable).dimension;
     Coordinate coordinate = {.name = position->name,
-                             .start = model->settings.count - 1,
-                             .rate_start = model->settings.count,
+                             .start = (size_t)(position - model->settings.items),
+                             .rate_start = next_setting(parser, name.array),
                              .unit = position->unit,
                              .length = dimension.certainty != DIMENSION_UNKNOWN &&
                                        !dimension_equal(dimension, dimension_none),
                              .place = name.place};
-    need_memory(parser,
-                LIST_ADD(model->settings, rate) && LIST_ADD(model->coordinates, coordinate));
+    need_memory(parser, store_setting(parser, rate) && LIST_ADD(model->coordinates, coordinate));
     return variable;
 }
 
@@ -201,10 +221,12 @@ static Expr declare_var(Parser *parser, Name name, Value start, const char *desc
     Setting *setting = add_setting(parser, name, SYMBOL_VAR, variable, start);
     if (setting) {
         setting->description = description;
-        need_memory(parser, LIST_ADD(parser->graph->var_rates, EXPR_ZERO) &&
-                                LIST_ADD(model->vars, (Var){.name = setting->name,
-                                                            .expr = variable,
-                                                            .start = model->settings.count - 1}));
+        need_memory(
+            parser,
+            LIST_ADD(parser->graph->var_rates, EXPR_ZERO) &&
+                LIST_ADD(model->vars, (Var){.name = setting->name,
+                                            .expr = variable,
+                                            .start = (size_t)(setting - model->settings.items)}));
     }
     return variable;
 }

@@ -13,7 +13,7 @@ enum { MOST_TRAILS = 4 };
 /* Where a mass or a force is drawn. */
 typedef struct {
     Expr at[VECTOR_MOST_PARTS];
-    Expr pivot; /* its x, for an angle */
+    Expr pivot;  /* its x, for an angle */
     size_t axis; /* along which a number moves it; NOT_FOUND for an angle */
 } Spot;
 
@@ -38,7 +38,8 @@ static Spot spot_of_number(Parser *parser, Value point, size_t rank)
         Expr pivot = graph_number(graph, PIVOT_SPACING * (double)rank);
         return (Spot){{graph_add(graph, pivot, graph_unary(graph, OP_SIN, point.parts[0])),
                        graph_neg(graph, graph_unary(graph, OP_COS, point.parts[0]))},
-                      pivot, NOT_FOUND};
+                      pivot,
+                      NOT_FOUND};
     }
     if (start && (start->array || strchr("yzh", *start->name)))
         return (Spot){{graph_number(graph, (double)rank), point.parts[0]}, .axis = 1};
@@ -49,7 +50,7 @@ static Spot spot_of_vector(Parser *parser, Value point)
 {
     Spot spot = {.axis = NOT_FOUND};
     memcpy(spot.at, point.parts, point.size * sizeof(Expr));
-    parser->building->three_dimensional |= point.size == 3;
+    note_drawn_point(parser, point);
     return spot;
 }
 

@@ -50,6 +50,15 @@ static void refuse_arguments(Parser *parser, const Sketch *sketch, SourceSpan pl
                                     form->name, form->arguments));
 }
 
+void note_drawn_point(Parser *parser, Value point)
+{
+    Dimension dimension = point.dimension;
+    parser->building->three_dimensional |= point.size == 3;
+    parser->building->drawn_in_metres |= dimension.certainty != DIMENSION_UNKNOWN &&
+                                         dimension.given &&
+                                         dimension_equal(dimension, dimension_length);
+}
+
 static void add_argument(Parser *parser, Sketch *sketch, const Syntax *syntax)
 {
     const ShapeForm *form = &forms[sketch->drawing.kind];
@@ -59,7 +68,8 @@ static void add_argument(Parser *parser, Sketch *sketch, const Syntax *syntax)
     if (wants_point != (value.size > 1) ||
         (!wants_point && drawing->number_count == form->most_numbers))
         refuse_arguments(parser, sketch, value.place);
-    parser->building->three_dimensional |= value.size == 3;
+    if (wants_point)
+        note_drawn_point(parser, value);
     for (size_t i = 0; i < (wants_point ? 3U : 1U); i++)
         need_memory(parser, LIST_ADD(sketch->exprs, i < value.size ? value.parts[i] : EXPR_ZERO));
     *(wants_point ? &drawing->point_count : &drawing->number_count) += 1;

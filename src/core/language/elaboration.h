@@ -168,6 +168,7 @@ void add_every(Parser *parser, const Statement *statement);
 
 /* drawing.c and default_drawing.c */
 
+void note_drawn_point(Parser *parser, Value point);
 void add_drawings(Parser *parser, const Statement *statement);
 void draw_masses_and_forces(Parser *parser);
 

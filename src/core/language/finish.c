@@ -20,20 +20,22 @@ static void check_against_energy(Parser *parser, Dimension energy)
         if (check.value.place.offset == warned || !dimension_clashes(check.value.dimension, wanted))
             continue;
         warned = check.value.place.offset;
-        warn_at(parser, check.value.place,
-                    "the dimensions differ: '%s' is %s, but %s should be %s",
-                    spell(parser, check.value.place), describe(parser, check.value.dimension),
-                    check.what, describe(parser, wanted));
+        warn_at(parser, check.value.place, "the dimensions differ: '%s' is %s, but %s should be %s",
+                spell(parser, check.value.place), describe(parser, check.value.dimension),
+                check.what, describe(parser, wanted));
     }
     if (!energy.given)
         energy = (Dimension){0};
     model->energy_unit = shown_unit(parser, energy, false);
     for (size_t i = 0; i < model->constraints.count; i++)
-        model->constraints.items[i].unit = force_unit(parser, energy, model->constraints.items[i].multiplier);
+        model->constraints.items[i].unit =
+            force_unit(parser, energy, model->constraints.items[i].multiplier);
     for (size_t i = 0; i < model->contacts.count; i++)
-        model->contacts.items[i].unit = force_unit(parser, energy, model->contacts.items[i].multiplier);
+        model->contacts.items[i].unit =
+            force_unit(parser, energy, model->contacts.items[i].multiplier);
     for (size_t i = 0; i < model->frictions.count; i++)
-        model->frictions.items[i].unit = force_unit(parser, energy, model->frictions.items[i].multiplier);
+        model->frictions.items[i].unit =
+            force_unit(parser, energy, model->frictions.items[i].multiplier);
 }
 
 /* coord theta = 60, with a sine of theta: the degrees were forgotten. */
@@ -112,15 +114,20 @@ static void find_starting_parameters(Parser *parser)
         return;
     bool *starting = live + count;
     mark_live_settings(parser, live);
-    for (size_t i = count; i-- > 0;) {
+    /* A formula uses earlier names; but the plain settings are numbered first, so one of them may
+     * use an element, which takes a second pass. */
+    for (size_t step = (model->plain_settings < count ? 2 : 1) * count; step-- > 0;) {
+        size_t i = step % count;
         Setting *setting = &model->settings.items[i];
-        setting->traits.start |= starting[i] && !live[i] && !setting->traits.structural;
+        starting[i] =
+            setting->traits.start || (starting[i] && !live[i] && !setting->traits.structural);
+        setting->traits.start |= step < count && starting[i];
         for (size_t k = 0; k < setting->initial.count; k++) {
             Node node = setting->initial.nodes[k];
             if (node.op == OP_VARIABLE) {
                 model->settings.items[node.index].traits.structural |= setting->traits.structural;
                 live[node.index] |= live[i];
-                starting[node.index] |= setting->traits.start;
+                starting[node.index] |= starting[i];
             }
         }
     }
@@ -138,10 +145,11 @@ static void check_vars_in(Parser *parser, Expr position, SourceSpan place)
         Node node = graph->nodes[order.items[i]];
         if (node.op == OP_VARIABLE && node.kind == VARIABLE_VAR &&
             graph_uses(graph, graph->var_rates.items[node.index], USES_RATE))
-            refuse(parser, place,
-                   "this cannot use %s, whose rate depends on a velocity: make it a coordinate, and "
-                   "its rate a constraint",
-                   parser->model->vars.items[node.index].name);
+            refuse(
+                parser, place,
+                "this cannot use %s, whose rate depends on a velocity: make it a coordinate, and "
+                "its rate a constraint",
+                parser->model->vars.items[node.index].name);
     }
     free(order.items);
 }
@@ -151,12 +159,14 @@ static void check_vars(Parser *parser)
     const Model *model = parser->model;
     for (size_t i = 0; i < model->constraints.count; i++)
         if (!model->constraints.items[i].rolling)
-            check_vars_in(parser, model->constraints.items[i].residual, model->constraints.items[i].place);
+            check_vars_in(parser, model->constraints.items[i].residual,
+                          model->constraints.items[i].place);
     for (size_t i = 0; i < model->contacts.count; i++)
         check_vars_in(parser, model->contacts.items[i].gap, model->contacts.items[i].place);
     for (size_t i = 0; i < parser->masses.count; i++)
         for (size_t k = 0; k < parser->masses.items[i].point.size; k++)
-            check_vars_in(parser, parser->masses.items[i].point.parts[k], parser->masses.items[i].point.place);
+            check_vars_in(parser, parser->masses.items[i].point.parts[k],
+                          parser->masses.items[i].point.place);
 }
 
 void finish_lagrangian(Parser *parser, SourceSpan end)

@@ -8,9 +8,6 @@
 
 enum { USE_DEPTH_LIMIT = 16 };
 
-/* A file that sets a count is read again, and that may bring further counts to light. */
-enum { MOST_READINGS = 8 };
-
 static void read_source(Parser *parser, Source source);
 
 void parse_title(Parser *parser, Statement *statement)
@@ -30,8 +27,8 @@ void parse_use(Parser *parser, Statement *statement)
     const Token *name =
         expect(parser, quoted ? TOKEN_STRING : TOKEN_WORDS, "a system's name, or a quoted path");
     expect(parser, TOKEN_END, "the end of the line");
-    statement->head = (Clause){.target.place = name->place, .word = name->text,
-                               .label = quoted ? name->text : NULL};
+    statement->head = (Clause){
+        .target.place = name->place, .word = name->text, .label = quoted ? name->text : NULL};
 }
 
 /* A file's own title and description come before those of what it uses. */
@@ -58,7 +55,8 @@ static bool find_used(Parser *parser, const Clause *use, Source *found, Error *e
 {
     const Reading *reading = parser->reading;
     if (!parser->original)
-        return parser->find(&reading->source, use->word, use->label != NULL, &parser->scratch, found, error);
+        return parser->find(&reading->source, use->word, use->label != NULL, &parser->scratch,
+                            found, error);
     *found = parser->original->sources.items[reading->depth + 1];
     return true;
 }
@@ -70,8 +68,7 @@ void follow_use(Parser *parser, const Statement *statement)
     if (reading->has_use)
         refuse(parser, place, "a file can use only one other");
     if (reading->depth == USE_DEPTH_LIMIT)
-        refuse(parser, place, "files use each other past the limit of %d deep",
-               USE_DEPTH_LIMIT);
+        refuse(parser, place, "files use each other past the limit of %d deep", USE_DEPTH_LIMIT);
     reading->has_use = true;
     if (parser->failed)
         return;
@@ -85,8 +82,7 @@ void follow_use(Parser *parser, const Statement *statement)
             refuse(parser, place, "%s uses itself%s", user->source.file,
                    user == reading ? "" : ", by way of this file");
     if (used.engine && parser->building->coordinates.count + parser->building->vars.count > 0)
-        refuse(parser, place, "%s has coordinates of its own: none can be added",
-               used.engine);
+        refuse(parser, place, "%s has coordinates of its own: none can be added", used.engine);
     if (!parser->failed)
         read_source(parser, used);
 }
@@ -128,6 +124,7 @@ typedef struct {
     const Model *original; /* whose texts to use instead */
     const Count *counts;
     size_t count_count;
+    size_t plain_settings; /* if an earlier reading has told */
 } Order;
 
 /* After a refusal, the model holds what was read until then. It is NULL if memory ran out. */
@@ -139,6 +136,7 @@ static bool read_model(Order order, Model **result, Error *error)
         *result = NULL;
         return error_no_memory(error);
     }
+    model->self = model;
     model->title = "";
     model->energy_unit = (Unit){"", 1};
     Parser parser = parser_make(&model->graph, &model->arena, error);
@@ -148,9 +146,15 @@ static bool read_model(Order order, Model **result, Error *error)
     parser.original = order.original;
     parser.given_counts = order.counts;
     parser.given_count_count = order.count_count;
+    parser.reserved_settings = order.plain_settings;
+    for (size_t i = 0; i < order.plain_settings; i++)
+        need_memory(&parser,
+                    LIST_ADD(model->settings, (Setting){.name = "", .counter = NOT_FOUND}));
     parser.title_depth = parser.about_depth = SIZE_MAX;
     read_source(&parser, order.source);
 
+    if (order.original && model->plain_settings != order.plain_settings)
+        refuse(&parser, (SourceSpan){0}, "a count cannot change the size of a vector");
     model->about = keep(&parser, text_string(&parser.about));
     for (size_t i = 0; !parser.failed && i < model->settings.count; i++) {
         Setting *setting = &model->settings.items[i];
@@ -165,14 +169,26 @@ static bool read_model(Order order, Model **result, Error *error)
 Model *model_rebuild(const Model *original, const Count *counts, size_t count_count, Error *error)
 {
     Model *model;
-    if (read_model((Order){original->sources.items[0], NULL, original, counts, count_count}, &model, error))
+    if (read_model((Order){original->sources.items[0], NULL, original, counts, count_count,
+                           original->plain_settings},
+                   &model, error))
         return model;
     model_free(model);
     return NULL;
 }
 
-/* A `set` may change a count that has been used; the text is then read again with the new value. A
- * refusal in the first reading may come of the old one. */
+static bool is_in_order(const Model *model)
+{
+    bool ordered = true;
+    for (size_t i = 0; model->counts.count > 0 && i < model->settings.count; i++)
+        ordered &= *model->settings.items[i].name &&
+                   !model->settings.items[i].array == (i < model->plain_settings);
+    return ordered;
+}
+
+/* A `set` may change a count that has been used; the text is then read again with the new value. So
+ * it is if its settings are out of order. A refusal in the first reading may come of the old one.
+ */
 Model *model_parse(Source source, SourceFinder *find, Error *error)
 {
     Model *model;
@@ -180,13 +196,16 @@ Model *model_parse(Source source, SourceFinder *find, Error *error)
     for (size_t readings = 1; model && (parsed || readings == 1); readings++) {
         Model *last = model;
         Count *counts = arena_alloc(&last->arena, last->counts.count * sizeof *counts);
-        if (counts && !counts_have_moved(last, counts))
+        if (counts && !counts_have_moved(last, counts) && (!parsed || is_in_order(last)))
             break;
-        if (!counts || readings == MOST_READINGS) {
-            parsed = counts ? error_set(error, "the model's counts do not settle") : error_no_memory(error);
+        if (!counts || readings == MODEL_MOST_READINGS) {
+            parsed = counts ? error_set(error, "the model's counts do not settle")
+                            : error_no_memory(error);
             break;
         }
-        parsed = read_model((Order){source, find, NULL, counts, last->counts.count}, &model, error);
+        parsed = read_model((Order){source, find, NULL, counts, last->counts.count,
+                                    parsed ? last->plain_settings : 0},
+                            &model, error);
         model_free(last);
     }
     if (parsed)
@@ -195,9 +214,15 @@ Model *model_parse(Source source, SourceFinder *find, Error *error)
     return NULL;
 }
 
+Model *model_share(const Model *model)
+{
+    atomic_fetch_add(&model->self->sharers, 1);
+    return model->self;
+}
+
 void model_free(Model *model)
 {
-    if (!model)
+    if (!model || atomic_fetch_sub(&model->sharers, 1) > 0)
         return;
     void *lists[] = {
         model->settings.items,     model->part_defaults.items, model->presets.items,
@@ -205,7 +230,7 @@ void model_free(Model *model)
         model->stops.items,        model->watches.items,       model->origins.items,
         model->drawings.items,     model->warnings.items,      model->sources.items,
         model->vars.items,         model->contacts.items,      model->frictions.items,
-        model->rules.items, model->counts.items};
+        model->rules.items,        model->counts.items};
     for (size_t i = 0; i < COUNT(lists); i++)
         free(lists[i]);
     if (model->scope)

@@ -1,5 +1,10 @@
-/* A parsed .mech file. It is immutable, and owns every string and array that it points to. */
+/* A parsed .mech file. It is immutable, and owns every string and array that it points to.
+ *
+ * A model is built for the values of its counts. Whatever they are, the settings that have no
+ * index come first, and so keep their numbers. */
 #pragma once
+
+#include <stdatomic.h>
 
 #include "core/algebra/formula.h"
 #include "core/language/interactions.h"
@@ -11,6 +16,9 @@ enum {
     MODEL_RULE_LIMIT = 2000,
     MODEL_NESTING_LIMIT = 200
 };
+
+/* A file that sets a count is read again, and that may bring further counts to light. */
+enum { MODEL_MOST_READINGS = 8 };
 
 /* What an engine says of a parameter, beyond what its file can. */
 typedef struct {
@@ -170,7 +178,8 @@ typedef struct {
     size_t trait_count;
 } Source;
 
-typedef struct {
+typedef struct Model {
+    struct Model *self; /* by which even a const one can be shared */
     Arena arena;
     Graph graph;
     const char *title, *about; /* `about` has a newline between its lines; both may be empty */
@@ -178,6 +187,7 @@ typedef struct {
     LIST(Source) sources;      /* its own text, then those that it uses */
 
     LIST(Setting) settings;
+    size_t plain_settings;          /* those with no index */
     LIST(Assignment) part_defaults; /* from `set m3 = 2` */
     LIST(Count) counts;
     LIST(Preset) presets;
@@ -199,9 +209,11 @@ typedef struct {
     LIST(Origin) origins;
     LIST(Drawing) drawings;
     bool three_dimensional;
+    bool drawn_in_metres; /* some drawn point is a length, by the units that were given */
 
     struct Scope *scope; /* its names, for values that are typed later */
     Warnings warnings;
+    atomic_size_t sharers; /* beyond its first owner */
 } Model;
 
 /* Finds what a `use` in `user` names, keeping its strings in the arena. */
@@ -213,6 +225,9 @@ Model *model_parse(Source source, SourceFinder *find, Error *error);
 
 /* The same text, built for other values of its counts. */
 Model *model_rebuild(const Model *model, const Count *counts, size_t count_count, Error *error);
+
+/* Each model_share needs a model_free of its own. Both are safe in any thread. */
+Model *model_share(const Model *model);
 void model_free(Model *model);
 
 /* Adds all that the motion is derived from: L, the dissipation, the forces, the vars' rates,

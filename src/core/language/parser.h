@@ -77,9 +77,10 @@ typedef struct {
     /* Only while reading a file. */
     Model *building;
     SourceFinder *find;
-    const Model *original; /* if it is being built again */
+    const Model *original;     /* if it is being built again */
     const Count *given_counts; /* which overrule the file's */
     size_t given_count_count;
+    size_t reserved_settings; /* places kept at the front for those with no index */
     bool resizing; /* a preset has changed a count, so it may name elements that are not there */
     Reading *reading;
     size_t title_depth, about_depth;
@@ -125,6 +126,6 @@ Unit shown_unit(Parser *parser, Dimension dimension, bool angle);
 
 /* The model's symbol of that name, or NULL. The next declaration may move it. */
 const Symbol *find_symbol(const Parser *parser, const char *name);
-size_t find_column(const Parser *parser, const char *name);  /* or NOT_FOUND */
-const char *rate_stem(Parser *parser, const char *name);     /* "x" for "x_dot", else NULL */
-const char *array_key(Parser *parser, const char *name);     /* "x[]" for "x" */
+size_t find_column(const Parser *parser, const char *name); /* or NOT_FOUND */
+const char *rate_stem(Parser *parser, const char *name);    /* "x" for "x_dot", else NULL */
+const char *array_key(Parser *parser, const char *name);    /* "x[]" for "x" */

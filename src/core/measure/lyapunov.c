@@ -29,9 +29,9 @@ typedef struct {
     double span, growth, peak;
 } Milestone;
 
-/* How far a coordinate has gone, and between what ends. */
+/* How far a coordinate or a var has gone, and between what ends. */
 typedef struct {
-    double distance, low, high;
+    double distance, low, high, last;
 } Travel;
 
 typedef struct {
@@ -51,8 +51,8 @@ static bool create(Task *task, const Sim *sim, Error *error)
 {
     Estimator *estimator = (Estimator *)task;
     estimator->exponent = NAN;
-    estimator->first_difference = arena_alloc(&task->arena, 2 * sim_degrees(sim) * sizeof(double));
-    estimator->travels = arena_alloc(&task->arena, sim_degrees(sim) * sizeof(Travel));
+    estimator->first_difference = arena_alloc(&task->arena, sim_state_count(sim) * sizeof(double));
+    estimator->travels = arena_alloc(&task->arena, sim_state_count(sim) * sizeof(Travel));
     if (!estimator->first_difference || !estimator->travels ||
         !norm_init(&estimator->norm, sim, &task->arena))
         return error_no_memory(error);
@@ -77,8 +77,10 @@ static void begin(Task *task)
     estimator->exponent = NAN;
     estimator->now = (Milestone){0};
     memset(estimator->milestones, 0, sizeof estimator->milestones);
-    for (size_t i = 0; i < sim_degrees(task->sim); i++)
-        estimator->travels[i] = (Travel){0, sim_phase(task->sim)[i], sim_phase(task->sim)[i]};
+    for (size_t i = 0; i < sim_state_count(task->sim); i++) {
+        double value = sim_values(task->sim)[column_of_state(sim_places(task->sim), i)];
+        estimator->travels[i] = (Travel){0, value, value, value};
+    }
     norm_forget(&estimator->norm);
     norm_observe(&estimator->norm, task->sim);
     task_ask(task, fmax(task->from, time_after_steps(task->sim, 1)), false);
@@ -96,7 +98,7 @@ static bool launch_twin(Estimator *estimator, Error *error)
         return false;
     if (norm_compare(norm, sim, estimator->twin) < 1e-6 * estimator->gap)
         return error_set(error, "the constraints leave no freedom to start a twin apart");
-    memcpy(estimator->first_difference, norm->difference, 2 * norm->n * sizeof(double));
+    memcpy(estimator->first_difference, norm->difference, norm->count * sizeof(double));
     estimator->start = sim_time(sim);
     estimator->stretch = fmin(sim_step_size(sim), sim_step_size(estimator->twin));
     return true;
@@ -106,11 +108,16 @@ static void record_growth(Estimator *estimator, double growth)
 {
     const Sim *sim = estimator->task.sim;
     double span = sim_time(sim) - estimator->start;
-    for (size_t i = 0; i < sim_degrees(sim); i++) {
+    for (size_t i = 0; i < sim_state_count(sim); i++) {
         Travel *travel = &estimator->travels[i];
-        travel->distance += fabs(sim_rates(sim)[i]) * (span - estimator->now.span);
-        travel->low = fmin(travel->low, sim_phase(sim)[i]);
-        travel->high = fmax(travel->high, sim_phase(sim)[i]);
+        double value = sim_values(sim)[column_of_state(sim_places(sim), i)];
+        if (i < sim_degrees(sim))
+            travel->distance += fabs(sim_rates(sim)[i]) * (span - estimator->now.span);
+        else if (i >= 2 * sim_degrees(sim))
+            travel->distance += fabs(value - travel->last);
+        travel->low = fmin(travel->low, value);
+        travel->high = fmax(travel->high, value);
+        travel->last = value;
     }
     estimator->exponent = growth / span;
     estimator->now = (Milestone){span, growth, fmax(growth, estimator->now.peak)};
@@ -181,10 +188,10 @@ static double cycles_seen(const Estimator *estimator)
 {
     const Sim *sim = estimator->task.sim;
     double cycles = 0;
-    for (size_t i = 0; i < sim_degrees(sim); i++) {
+    for (size_t i = 0; i < sim_state_count(sim); i++) {
         const Travel *travel = &estimator->travels[i];
         double cycle = 2 * (travel->high - travel->low);
-        if (sim_columns(sim)[sim_places(sim)->q.first + i].wraps)
+        if (sim_columns(sim)[column_of_state(sim_places(sim), i)].wraps)
             cycle = fmin(cycle, 4 * M_PI);
         cycles = fmax(cycles, travel->distance / cycle);
     }
@@ -199,7 +206,8 @@ LyapunovVerdict lyapunov_verdict(const Task *task)
     Milestone now = estimator->now;
     Milestone half = milestone_before(estimator, 0.5);
     Milestone early = milestone_before(estimator, 0.125);
-    if (now.growth > 0 && cycles_seen(estimator) >= fmax(ENOUGH_CYCLES, now.growth / LEAST_GROWTH_PER_CYCLE))
+    if (now.growth > 0 &&
+        cycles_seen(estimator) >= fmax(ENOUGH_CYCLES, now.growth / LEAST_GROWTH_PER_CYCLE))
         return LYAPUNOV_REGULAR;
     if ((now.growth >= ENOUGH_GROWTH || now.growth <= -ENOUGH_SHRINKAGE) &&
         fabs(half.growth / half.span / estimator->exponent - 1) <= SETTLED_SHARE)
@@ -216,9 +224,10 @@ static void conclude(Task *task)
     if (task->state != TASK_DONE || lyapunov_verdict(task) == LYAPUNOV_SETTLED)
         return;
     if (lyapunov_verdict(task) == LYAPUNOV_REGULAR)
-        task_doubt(task,
-                   "the motion is regular up to t = %g: an exponent this small cannot be told from 0",
-                   sim_time(task->sim));
+        task_doubt(
+            task,
+            "the motion is regular up to t = %g: an exponent this small cannot be told from 0",
+            sim_time(task->sim));
     else
         task_doubt(task,
                    "the exponent has not settled by t = %g, and is too young to trust; give a "

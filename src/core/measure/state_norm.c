@@ -9,48 +9,57 @@ static const double LEAST_SHARE = 1e-3;
 static bool are_kin(const Column *a, const Column *b)
 {
     const char *first = a->unit.name ? a->unit.name : "";
-    return a->wraps == b->wraps && strcmp(first, b->unit.name ? b->unit.name : "") == 0;
+    return a->role == b->role && a->wraps == b->wraps &&
+           strcmp(first, b->unit.name ? b->unit.name : "") == 0;
+}
+
+/* The column of the i-th size. */
+static size_t column_sized(const StateNorm *norm, const Sim *sim, size_t i)
+{
+    return column_of_state(sim_places(sim), i < norm->n ? i : norm->n + i);
 }
 
 bool norm_init(StateNorm *norm, const Sim *sim, Arena *arena)
 {
-    size_t n = sim_degrees(sim);
-    double *numbers = arena_alloc(arena, 7 * n * sizeof *numbers);
-    size_t *kin = arena_alloc(arena, n * sizeof *kin);
+    size_t sized = sim_degrees(sim) + sim_places(sim)->vars.count;
+    size_t count = sim_state_count(sim);
+    double *numbers = arena_alloc(arena, (3 * sized + 2 * count) * sizeof *numbers);
+    size_t *kin = arena_alloc(arena, sized * sizeof *kin);
     if (!numbers || !kin)
         return false;
-    *norm = (StateNorm){n,
-                        numbers,
-                        numbers + n,
-                        numbers + 2 * n,
-                        kin,
-                        .difference = numbers + 3 * n,
-                        .phase = numbers + 5 * n};
-    const Column *coordinates = sim_columns(sim) + 1;
-    for (size_t i = 0; i < n; i++)
-        while (!are_kin(&coordinates[kin[i]], &coordinates[i]))
+    *norm = (StateNorm){sim_degrees(sim), sim_places(sim)->vars.count, count, .kin = kin};
+    norm->sizes = carve(&numbers, sized);
+    norm->peaks = carve(&numbers, sized);
+    norm->kin_peaks = carve(&numbers, sized);
+    norm->difference = carve(&numbers, count);
+    norm->phase = numbers;
+    const Column *columns = sim_columns(sim);
+    for (size_t i = 0; i < sized; i++)
+        while (!are_kin(&columns[column_sized(norm, sim, kin[i])],
+                        &columns[column_sized(norm, sim, i)]))
             kin[i]++;
     return true;
 }
 
 void norm_forget(StateNorm *norm)
 {
-    for (size_t i = 0; i < norm->n; i++)
+    for (size_t i = 0; i < norm->n + norm->vars; i++)
         norm->peaks[i] = norm->kin_peaks[i] = 0;
     norm->coordinate_share = norm->rate_share = 0;
 }
 
 void norm_observe(StateNorm *norm, const Sim *sim)
 {
-    const double *position = sim_phase(sim);
-    const Column *coordinates = sim_columns(sim) + 1;
+    const double *values = sim_values(sim);
+    const Column *columns = sim_columns(sim);
     norm->time = sim_time(sim);
-    for (size_t i = 0; i < norm->n; i++) {
-        double size = coordinates[i].wraps ? fmin(fabs(position[i]), 1) : fabs(position[i]);
+    for (size_t i = 0; i < norm->n + norm->vars; i++) {
+        size_t column = column_sized(norm, sim, i);
+        double size = columns[column].wraps ? fmin(fabs(values[column]), 1) : fabs(values[column]);
         norm->peaks[i] = fmax(norm->peaks[i], size);
         norm->kin_peaks[norm->kin[i]] = fmax(norm->kin_peaks[norm->kin[i]], size);
     }
-    for (size_t i = 0; i < norm->n; i++) {
+    for (size_t i = 0; i < norm->n + norm->vars; i++) {
         double kin_peak = norm->kin_peaks[norm->kin[i]];
         norm->sizes[i] = kin_peak > 0 ? fmax(norm->peaks[i], LEAST_SHARE * kin_peak) : 1;
     }
@@ -70,6 +79,12 @@ void norm_pick_direction(StateNorm *norm, const Sim *sim)
         norm->difference[i] = scattered(i) * norm->sizes[i] / sqrt((double)n);
         norm->difference[n + i] = scattered(n + i) * sim_rates(sim)[i] / sqrt((double)n);
     }
+    /* One that only events change, such as a count of them, starts the same. */
+    for (size_t i = 0; i < norm->vars; i++) {
+        bool moves = sim_system(sim)->model->vars.items[i].rate_place.source;
+        norm->difference[2 * n + i] =
+            moves ? scattered(2 * n + i) * norm->sizes[n + i] / sqrt((double)norm->vars) : 0;
+    }
 }
 
 static double sum_of_squares(const StateNorm *norm, const double *half)
@@ -85,17 +100,23 @@ double norm_length(const StateNorm *norm, const double *difference)
     double weight = norm->rate_share > 0 ? norm->coordinate_share / norm->rate_share : 0;
     /* Near rest the first rates suggest a frequency far too low to have been seen by now. */
     weight = fmin(weight, norm->time * norm->time);
-    return sqrt(sum_of_squares(norm, difference) +
+    double of_vars = 0;
+    for (size_t i = 0; i < norm->vars; i++)
+        of_vars += pow(difference[2 * norm->n + i] / norm->sizes[norm->n + i], 2);
+    return sqrt(sum_of_squares(norm, difference) + of_vars +
                 weight * sum_of_squares(norm, difference + norm->n));
 }
 
 double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
 {
     norm_observe(norm, sim);
-    const Column *columns = sim_columns(sim) + 1;
-    for (size_t i = 0; i < 2 * norm->n; i++) {
-        double gap = sim_phase(twin)[i] - sim_phase(sim)[i];
-        norm->difference[i] = columns[i].wraps && fabs(gap) > M_PI ? remainder(gap, 2 * M_PI) : gap;
+    const Column *columns = sim_columns(sim);
+    const ColumnLayout *places = sim_places(sim);
+    for (size_t i = 0; i < norm->count; i++) {
+        size_t column = column_of_state(places, i);
+        double gap = sim_values(twin)[column] - sim_values(sim)[column];
+        norm->difference[i] =
+            columns[column].wraps && fabs(gap) > M_PI ? remainder(gap, 2 * M_PI) : gap;
     }
     double length = norm_length(norm, norm->difference);
     if (length > 0) {
@@ -107,7 +128,8 @@ double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
 
 bool norm_displace(StateNorm *norm, const Sim *sim, double factor, Sim *twin, Error *error)
 {
-    for (size_t i = 0; i < 2 * norm->n; i++)
-        norm->phase[i] = sim_phase(sim)[i] + factor * norm->difference[i];
-    return sim_place(twin, norm->phase, error);
+    for (size_t i = 0; i < norm->count; i++)
+        norm->phase[i] =
+            sim_values(sim)[column_of_state(sim_places(sim), i)] + factor * norm->difference[i];
+    return sim_place_state(twin, norm->phase, error);
 }

@@ -1,20 +1,20 @@
 /* A measure of distance between two states of a system that does not depend on its units. Each
  * coordinate counts against the largest size that it has had, and each rate against that size times
- * a frequency learnt from the differences themselves. */
+ * a frequency learnt from the differences themselves. A var counts as a coordinate does. */
 #pragma once
 
 #include "core/sim/sim.h"
 
-/* Arrays of 2 n numbers are the coordinates and then the rates. */
 typedef struct {
-    size_t n;
-    double *sizes;
+    size_t n, vars;
+    size_t count;  /* of a whole state: the coordinates, the rates and the vars */
+    double *sizes; /* this and the next three: of the coordinates and then the vars */
     double *peaks, *kin_peaks;
     size_t *kin;                         /* the first coordinate with the same unit */
     double coordinate_share, rate_share; /* their ratio is the frequency squared */
     double time;                         /* of the latest state */
-    double *difference;                  /* 2 n; see norm_compare */
-    double *phase;                       /* 2 n, for norm_displace */
+    double *difference;                  /* a whole state; see norm_compare */
+    double *phase;                       /* likewise, for norm_displace */
 } StateNorm;
 
 /* Takes its memory from the arena. False if that ran out. */

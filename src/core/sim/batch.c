@@ -11,6 +11,7 @@ enum { BLOCK_COUNT = BATCH_LANES / LANE_COUNT };
 enum { BLOCK_COST = 6 };
 
 struct Batch {
+    const System *system; /* a sim that has been rebuilt for other counts steps alone */
     Isa isa;
     size_t step_cost, lane_steps;
     bool has_lanes;
@@ -31,6 +32,7 @@ Batch *batch_new(const Sim *prototype)
     Batch *batch = calloc(1, sizeof *batch);
     if (!batch)
         return NULL;
+    batch->system = prototype->system;
     batch->isa = prototype->instance.stepping.isa;
     batch->step_cost = prototype->step_cost * BLOCK_COST;
     const Tape *motion = lane_motion(prototype);
@@ -135,7 +137,8 @@ static void choose_motion(Batch *batch, AdvanceRequest *requests, size_t count)
     const Tape *current = batch->blocks[0].tapes[LANE_MOTION].tape;
     const Tape *fullest = is_empty(batch) ? NULL : current;
     for (size_t i = 0; i < count; i++) {
-        const Tape *own = is_under_way(&requests[i]) && !is_loaded(batch, i)
+        const Tape *own = is_under_way(&requests[i]) && !is_loaded(batch, i) &&
+                                  requests[i].sim->system == batch->system
                               ? lane_motion(requests[i].sim)
                               : NULL;
         if (own && (!fullest || own->cost > fullest->cost))

@@ -38,6 +38,7 @@ typedef struct {
 } RunStatus;
 
 struct Sim {
+    System *system; /* shared */
     Instance instance;
     RunStatus status;
     Error ending;

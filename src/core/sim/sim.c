@@ -31,6 +31,9 @@ static void dismantle(Sim *sim)
     free(sim->instance.values);
     free(sim->state);
     free(sim->spare_state);
+    setup_free(sim->instance.setup);
+    setup_free(sim->spare_setup);
+    system_free(sim->system);
 }
 
 static bool assemble(Sim *sim, Error *error)
@@ -106,16 +109,20 @@ static bool start(Sim *sim, Error *error)
 static Sim *allocate(const System *system, const Setup *setup, Stepping stepping, Error *error)
 {
     Sim *sim = calloc(1, sizeof *sim);
-    if (sim) {
-        sim->instance.system = system;
-        sim->instance.stepping = stepping;
-        sim->instance.setup = setup_clone(setup);
-        sim->spare_setup = setup_clone(setup);
+    if (!sim) {
+        error_no_memory(error);
+        return NULL;
     }
-    bool made = sim && sim->instance.setup && sim->spare_setup
-                    ? check_stepping(sim, stepping, error) &&
-                          setup_resolve(sim->instance.setup, error) && assemble(sim, error)
-                    : error_no_memory(error);
+    sim->instance.stepping = stepping;
+    sim->instance.system = sim->system =
+        system_for_setup(system, setup, &sim->instance.setup, error);
+    if (!sim->system) {
+        free(sim);
+        return NULL;
+    }
+    sim->spare_setup = setup_clone(sim->instance.setup);
+    bool made = sim->spare_setup ? check_stepping(sim, stepping, error) && assemble(sim, error)
+                                 : error_no_memory(error);
     if (made)
         return sim;
     sim_free(sim);
@@ -150,8 +157,6 @@ void sim_free(Sim *sim)
     if (!sim)
         return;
     dismantle(sim);
-    setup_free(sim->instance.setup);
-    setup_free(sim->spare_setup);
     free(sim);
 }
 
@@ -213,12 +218,18 @@ static const char *changed_structure(const Sim *sim)
 }
 
 /* In place, since the integrator and the engine's data point into the Sim. */
-static bool rebuild(Sim *sim, Error *error)
+static bool rebuild(Sim *sim, const Setup *setup, Error *error)
 {
+    Setup *fitted;
+    System *system = system_for_setup(sim->system, setup, &fitted, error);
+    if (!system)
+        return false;
     Sim old = *sim;
-    *sim = (Sim){.instance = {old.instance.system, old.spare_setup, old.instance.stepping},
-                 .spare_setup = old.instance.setup};
-    bool built = assemble(sim, error) && start(sim, error);
+    *sim = (Sim){.system = system,
+                 .instance = {system, fitted, old.instance.stepping},
+                 .spare_setup = setup_clone(fitted)};
+    bool built =
+        (sim->spare_setup || error_no_memory(error)) && assemble(sim, error) && start(sim, error);
     dismantle(built ? &old : sim);
     if (!built)
         *sim = old;
@@ -230,7 +241,7 @@ bool sim_restart(Sim *sim, const Setup *setup, Error *error)
     if (!prepare_setup(sim, setup ? setup : sim->instance.setup, error))
         return false;
     if (changed_structure(sim))
-        return rebuild(sim, error);
+        return rebuild(sim, setup ? setup : sim->instance.setup, error);
     Undo undo = begin_change(sim);
     swap_setups(sim);
     undo.swapped_setup = true;

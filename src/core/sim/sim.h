@@ -29,7 +29,8 @@ typedef struct {
 typedef struct Sim Sim;
 struct Trigger;
 
-/* Takes its own copy of the setup, resolves it, and starts at t = 0. NULL on failure. */
+/* Takes its own copy of the setup, resolves it, and starts at t = 0. NULL on failure.
+ * If the setup has other counts, sim_system and sim_setup are built anew for them. */
 Sim *sim_new(const System *system, const Setup *setup, Stepping stepping, Error *error);
 Sim *sim_clone(const Sim *sim); /* goes on exactly as the original; NULL if memory ran out */
 void sim_free(Sim *sim);
@@ -120,7 +121,8 @@ const double *sim_rates(const Sim *sim);
 /* These are worked out at each call. Needs degrees. */
 const double *sim_accelerations(const Sim *sim);
 
-/* The numbers in a whole state: the coordinates, the rates and then the vars. See column_of_state. */
+/* The numbers in a whole state: the coordinates, the rates and then the vars. See column_of_state.
+ */
 size_t sim_state_count(const Sim *sim);
 
 /* Whether the equations of motion, at the present parameters, change with t. */

@@ -25,7 +25,7 @@ Setup *setup_new(const Model *model)
     Setup *setup = calloc(1, sizeof *setup);
     if (!setup)
         return NULL;
-    setup->model = model;
+    setup->model = model_share(model);
     setup->slots = array_new(model->settings.count, sizeof(Slot));
     setup->values = array_new(value_count(model), sizeof(double));
     bool fits = setup->slots && setup->values;
@@ -59,6 +59,7 @@ void setup_free(Setup *setup)
     free(setup->slots);
     free(setup->values);
     free(setup->scratch.items);
+    model_free(setup->model);
     free(setup);
 }
 
@@ -81,9 +82,20 @@ static bool take_ownership(Setup *setup, Entry *entry)
     return true;
 }
 
+const Model *setup_model(const Setup *setup)
+{
+    return setup->model;
+}
+
+static bool carry_over(Setup *setup, const Setup *original);
+
 bool setup_copy(Setup *setup, const Setup *original)
 {
     clear_entries(setup);
+    setup->preset = original->preset;
+    setup->counts_moved = original->counts_moved;
+    if (setup->model != original->model)
+        return carry_over(setup, original);
     if (!array_reserve(&setup->entries.items, &setup->entries.capacity, original->entries.count,
                        sizeof(Entry)))
         return false;
@@ -203,6 +215,61 @@ bool setup_assign_number(Setup *setup, SettingKey key, double value, Error *erro
     return store(setup, &assignment, error);
 }
 
+static bool store_preset(Setup *setup, size_t index, Error *error)
+{
+    const Preset *preset = &setup->model->presets.items[index];
+    for (size_t i = 0; i < setup->entries.count; i++)
+        setup->entries.items[i].from_preset = false;
+    setup->preset = index + 1;
+    for (size_t i = 0; i < preset->count; i++) {
+        const Assignment *assignment = &preset->assignments[i];
+        if (!store(setup, assignment, error))
+            return false;
+        size_t entry = find_entry(setup, (SettingKey){assignment->setting, assignment->part});
+        setup->entries.items[entry].from_preset = true;
+    }
+    return true;
+}
+
+static size_t same_setting(const Setup *setup, const Setup *original, size_t setting)
+{
+    return model_find_setting(setup->model, original->model->settings.items[setting].name);
+}
+
+static bool carry_entry(Setup *setup, const Setup *original, const Entry *entry, Error *error)
+{
+    Node *nodes = array_new(entry->formula.count, sizeof *nodes);
+    Assignment assignment = {same_setting(setup, original, entry->key.setting),
+                             entry->key.part,
+                             {entry->formula.number, nodes, entry->formula.count},
+                             .text = entry->text};
+    bool fits = assignment.setting != NOT_FOUND;
+    for (size_t i = 0; nodes && i < entry->formula.count; i++) {
+        nodes[i] = entry->formula.nodes[i];
+        if (nodes[i].op != OP_VARIABLE)
+            continue;
+        size_t setting = same_setting(setup, original, nodes[i].index);
+        nodes[i].index = (uint32_t)setting;
+        fits &= setting != NOT_FOUND;
+    }
+    bool stored = nodes && (!fits || store(setup, &assignment, error));
+    free(nodes);
+    return stored;
+}
+
+/* A preset is applied anew, since its ranges may have other lengths. */
+static bool carry_over(Setup *setup, const Setup *original)
+{
+    Error ignored;
+    for (size_t i = 0; i < setup->model->settings.count; i++)
+        setup->slots[i] = (Slot){.entry = NOT_FOUND};
+    bool stored = original->preset == 0 || store_preset(setup, original->preset - 1, &ignored);
+    for (size_t i = 0; stored && i < original->entries.count; i++)
+        if (!original->entries.items[i].from_preset)
+            stored = carry_entry(setup, original, &original->entries.items[i], &ignored);
+    return stored;
+}
+
 bool setup_apply_preset(Setup *setup, const char *name, Error *error)
 {
     const Model *model = setup->model;
@@ -217,11 +284,7 @@ bool setup_apply_preset(Setup *setup, const char *name, Error *error)
             error_append(error, "%s%s", i ? ", " : "; there are ", model->presets.items[i].name);
         return guess_offer(&guess, error);
     }
-    const Preset *preset = &model->presets.items[index];
-    for (size_t i = 0; i < preset->count; i++)
-        if (!store(setup, &preset->assignments[i], error))
-            return false;
-    return true;
+    return store_preset(setup, index, error);
 }
 
 void setup_drop_parts(Setup *setup, size_t count)
@@ -274,10 +337,14 @@ static void write_number(const Setting *setting, double number, Text *out)
     text_add(out, setting->angle ? " [rad]" : "");
 }
 
+/* Elements come last, after the counts that they may need. */
 void setup_write(const Setup *setup, Text *out)
 {
-    for (size_t i = 0; i < setup->entries.count; i++) {
-        const Entry *entry = &setup->entries.items[i];
+    size_t count = setup->entries.count;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const Entry *entry = &setup->entries.items[i % count];
+        if ((setup->model->settings.items[entry->key.setting].array != NULL) != (i >= count))
+            continue;
         text_add(out, "set ");
         setup_key_name(setup, entry->key, out);
         text_add(out, " = ");

@@ -12,12 +12,15 @@ typedef struct {
 
 typedef struct Setup Setup;
 
-/* Both give NULL if memory ran out. The model must outlive the setup. */
+/* Both give NULL if memory ran out. A setup shares in owning its model. */
 Setup *setup_new(const Model *model);
 Setup *setup_clone(const Setup *setup);
 void setup_free(Setup *setup);
 
-/* Makes one setup the same as another of its model. False if memory ran out. */
+const Model *setup_model(const Setup *setup);
+
+/* Makes one setup the same as another, whose model may have been built for other counts; what is
+ * assigned to elements that this one lacks is then left out. False if memory ran out. */
 bool setup_copy(Setup *setup, const Setup *original);
 
 /* Roughly, the memory that it takes. */
@@ -47,6 +50,10 @@ void setup_drop_parts(Setup *setup, size_t count);
 /* Works out every value and checks the model's requirements. After a failure the values mean
  * nothing, so try a change on a clone. Allocates nothing unless formulas were assigned. */
 bool setup_resolve(Setup *setup, Error *error);
+
+/* Whether a resolved setup's counts differ from those that its model was built for. The values of
+ * its elements then mean nothing, and have not been checked; see system_for_setup. */
+bool setup_counts_moved(const Setup *setup);
 
 /* Resolved values, in SI. */
 double setup_value(const Setup *setup, SettingKey key);

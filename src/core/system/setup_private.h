@@ -10,6 +10,7 @@ typedef struct {
     const char *text;
     void *storage;
     double value; /* of a part, once resolved */
+    bool from_preset;
 } Entry;
 
 typedef enum { PROGRESS_NONE, PROGRESS_STARTED, PROGRESS_DONE } Progress;
@@ -25,7 +26,9 @@ typedef struct {
 } Slot;
 
 struct Setup {
-    const Model *model;
+    Model *model;  /* shared */
+    size_t preset; /* the latest that was applied, counted from 1 */
+    bool counts_moved;
     LIST(Entry) entries;
     Slot *slots;          /* by setting */
     double *values;       /* by setting, then for each of the model's part_defaults */

@@ -43,6 +43,8 @@ static bool check_value(const Setup *setup, SettingKey key, double value, Source
     size_t choices = 0;
     while (traits.choices && traits.choices[choices])
         choices++;
+    if (setup->counts_moved && setup->model->settings.items[key.setting].array)
+        return true;
     bool whole = !(traits.whole || choices) || value == floor(value);
     if (isfinite(value) && whole && (!choices || (value >= 0 && value < (double)choices)))
         return true;
@@ -103,13 +105,23 @@ static bool resolve_setting(Setup *setup, size_t setting, Error *error)
     return true;
 }
 
+static bool has_element(const Model *model, const Formula *formula)
+{
+    for (size_t i = 0; i < formula->count; i++)
+        if (setting_in(formula->nodes[i]) != NOT_FOUND &&
+            model->settings.items[formula->nodes[i].index].array)
+            return true;
+    return false;
+}
+
 /* `part` names the key whose value stands in for its setting's, if any does. */
 static bool check_requirements(Setup *setup, SettingKey part, Error *error)
 {
     const Model *model = setup->model;
     for (size_t i = 0; i < model->requirements.count; i++) {
         const Requirement *requirement = &model->requirements.items[i];
-        if (evaluate(setup, &requirement->margin) > 0)
+        if (evaluate(setup, &requirement->margin) > 0 ||
+            (setup->counts_moved && has_element(model, &requirement->margin)))
             continue;
         Text values = {0};
         for (size_t k = 0; k < requirement->margin.count && values.length < 200; k++) {
@@ -161,6 +173,14 @@ bool setup_resolve(Setup *setup, Error *error)
         setup->slots[i].cursor = 0;
         setup->slots[i].hidden = model->settings.items[i].hidden;
     }
+    setup->counts_moved = false;
+    for (size_t i = 0; i < model->counts.count; i++) {
+        const Count *built = &model->counts.items[i];
+        if (setup->slots[built->setting].progress == PROGRESS_NONE &&
+            !resolve_setting(setup, built->setting, error))
+            return false;
+        setup->counts_moved |= setup->values[built->setting] != built->value;
+    }
     for (size_t i = 0; i < count; i++)
         if (setup->slots[i].progress == PROGRESS_NONE && !resolve_setting(setup, i, error))
             return false;
@@ -211,6 +231,11 @@ double setup_value(const Setup *setup, SettingKey key)
     if (key.part > 0)
         read_parts(setup, key.setting, key.part, 1, &value);
     return value;
+}
+
+bool setup_counts_moved(const Setup *setup)
+{
+    return setup->counts_moved;
 }
 
 const double *setup_values(const Setup *setup)

@@ -119,25 +119,24 @@ static bool find_used(const Source *user, const char *name, bool quoted, Arena *
     return read;
 }
 
-static System *compile(const char *name, Source source, bool named, Error *error)
+/* Takes over the model, which may be NULL after a refusal. */
+static System *assemble(Model *model, const char *name, const char *path, bool named, Error *error)
 {
-    System *system = calloc(1, sizeof *system);
+    System *system = model ? calloc(1, sizeof *system) : NULL;
     if (!system) {
-        error_no_memory(error);
+        if (model)
+            error_no_memory(error);
+        model_free(model);
         return NULL;
     }
-    system->model = model_parse(source, find_used, error);
-    if (!system->model) {
-        system_free(system);
-        return NULL;
-    }
-    Arena *arena = &system->model->arena;
-    const Engine *engine = find_engine(system->model->engine);
+    const Engine *engine = find_engine(model->engine);
+    system->self = system;
+    system->model = model;
     system->engine = engine ? engine : &lagrangian_engine;
-    system->name = copy(arena, name);
-    system->path = source.path ? copy(arena, source.file) : NULL;
+    system->name = copy(&system->names, name);
+    system->path = path ? copy(&system->names, path) : NULL;
     system->named = named;
-    system->source = system->model->sources.items[0].text;
+    system->source = model->sources.items[0].text;
     system->shortcuts = system->engine->shortcuts;
     system->shortcut_count = system->engine->shortcut_count;
     bool compiled = system->name
@@ -147,6 +146,57 @@ static System *compile(const char *name, Source source, bool named, Error *error
         return system;
     system_free(system);
     return NULL;
+}
+
+static System *compile(const char *name, Source source, bool named, Error *error)
+{
+    return assemble(model_parse(source, find_used, error), name, source.path ? source.file : NULL,
+                    named, error);
+}
+
+/* Reads the model again with the setup's counts, and moves the setup over to it. */
+static Setup *follow_counts(const Setup *setup, Error *error)
+{
+    const Model *old = setup_model(setup);
+    Count *counts = array_new(old->counts.count, sizeof *counts);
+    for (size_t i = 0; counts && i < old->counts.count; i++) {
+        counts[i] = old->counts.items[i];
+        counts[i].value = setup_values(setup)[counts[i].setting];
+    }
+    Model *model = counts ? model_rebuild(old, counts, old->counts.count, error) : NULL;
+    Setup *moved = model ? setup_new(model) : NULL;
+    if (!counts || (model && !(moved && setup_copy(moved, setup)))) {
+        error_no_memory(error);
+        setup_free(moved);
+        moved = NULL;
+    }
+    model_free(model);
+    free(counts);
+    return moved;
+}
+
+System *system_for_setup(const System *system, const Setup *setup, Setup **fitted, Error *error)
+{
+    Setup *own = setup_clone(setup);
+    bool sound = own ? setup_resolve(own, error) : error_no_memory(error);
+    /* A longer range may bring further counts to light. */
+    for (size_t round = 0; sound && setup_counts_moved(own); round++) {
+        Setup *moved = round < MODEL_MOST_READINGS ? follow_counts(own, error) : NULL;
+        if (round == MODEL_MOST_READINGS)
+            error_set(error, "the model's counts do not settle");
+        setup_free(own);
+        own = moved;
+        sound = own && setup_resolve(own, error);
+    }
+    System *result = !sound ? NULL
+                     : setup_model(own) == system->model
+                         ? system_share(system)
+                         : assemble(model_share(setup_model(own)), system->name, system->path,
+                                    system->named, error);
+    if (!result)
+        setup_free(own);
+    *fitted = result ? own : NULL;
+    return result;
 }
 
 System *system_load(const char *name, Error *error)
@@ -185,13 +235,20 @@ System *system_from_text(const char *path, const char *bytes, size_t length, Err
     return system;
 }
 
+System *system_share(const System *system)
+{
+    atomic_fetch_add(&system->self->sharers, 1);
+    return system->self;
+}
+
 void system_free(System *system)
 {
-    if (!system)
+    if (!system || atomic_fetch_sub(&system->sharers, 1) > 0)
         return;
     if (system->compiled)
         system->engine->discard(system->compiled);
     model_free(system->model);
+    arena_destroy(&system->names);
     free(system);
 }
 

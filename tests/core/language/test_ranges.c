@@ -155,6 +155,60 @@ START_TEST(typed_values_take_indices_ranges_and_functions)
 }
 END_TEST
 
+#define STRING                                                                                     \
+    "param n = 4\nrequire n >= 1 \"it needs a bead\"\ncoord x[i] = sqrt(n - i) for i = 1 to n\n"   \
+    "param k = 2\nx[i]'' = -k x[i] for i = 1 to n\nwatch total = sum(x[i] for i = 1 to n)\n"       \
+    "preset ramp: x[i] = k i for i = 1 to n\npreset long: n = 9, x[9] = 5\n"
+
+START_TEST(a_count_rebuilds_the_model_and_settings_go_with_it)
+{
+    Error error;
+    System *system = system_of(STRING);
+    Setup *setup = setup_of(system, "x2=7;x4=x2;k=3");
+    SettingKey n, k;
+    ck_assert(setup_find(setup, "n", &n, &error) && setup_find(setup, "k", &k, &error));
+    Sim *sim = sim_with(system, "", (Stepping){0});
+    static const double totals[] = {0, 0, 8, 7 + M_SQRT2, 0, 2 + 7 + M_SQRT2 + 7};
+    static const size_t counts[] = {2, 5, 1, 3};
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        ck_assert(setup_assign_number(setup, n, (double)counts[i], &error));
+        ck_assert_msg(sim_restart(sim, setup, &error), "%s", error.message);
+        ck_assert_uint_eq(sim_degrees(sim), counts[i]);
+        assert_near(column(sim, "total"), totals[counts[i]], 1e-14);
+        assert_near(setup_value(sim_setup(sim), k), 3, 0);
+    }
+    static const struct {
+        double count;
+        const char *message;
+    } refused[] = {{2.5, "whole number"}, {0, "it needs a bead"}, {1e9, "1000000000 values"}};
+    for (size_t i = 0; i < COUNT(refused); i++) {
+        ck_assert(setup_assign_number(setup, n, refused[i].count, &error));
+        ck_assert(!sim_restart(sim, setup, &error));
+        assert_contains(error.message, refused[i].message);
+        ck_assert_uint_eq(sim_degrees(sim), 3);
+    }
+}
+END_TEST
+
+START_TEST(a_preset_follows_its_count_and_what_is_saved_opens_the_same)
+{
+    Error error;
+    System *system = system_of(STRING);
+    Setup *setup = setup_of(system, "");
+    ck_assert(setup_apply_preset(setup, _i ? "long" : "ramp", &error));
+    ck_assert(_i || setup_assign_text(setup, "n=6", NULL, &error));
+    Sim *sim = sim_new(system, setup, (Stepping){0}, &error);
+    ck_assert_msg(sim, "%s", error.message);
+    assert_near(column(sim, _i ? "x9" : "total"), _i ? 5 : 42, 0);
+    Text saved = {0};
+    text_add(&saved, STRING);
+    setup_write(sim_setup(sim), &saved);
+    assert_near(column(sim_of(saved.bytes), "total"), column(sim, "total"), 0);
+    text_destroy(&saved);
+    sim_free(sim);
+}
+END_TEST
+
 START_TEST(a_rope_joins_its_range_and_other_shapes_repeat)
 {
     Sim *sim = sim_of(ROW "draw rope (i, x[i]) for i = 1 to n\ndraw bob (i, x[i]) for i = 2 to n\n"
@@ -175,5 +229,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, functions_of_functions_are_limited, 0, 2);
     tcase_add_loop_test(tests, a_range_moves_as_it_does_written_out, 0, 10);
     tcase_add_test(tests, typed_values_take_indices_ranges_and_functions);
+    tcase_add_test(tests, a_count_rebuilds_the_model_and_settings_go_with_it);
+    tcase_add_loop_test(tests, a_preset_follows_its_count_and_what_is_saved_opens_the_same, 0, 2);
     tcase_add_test(tests, a_rope_joins_its_range_and_other_shapes_repeat);
 }

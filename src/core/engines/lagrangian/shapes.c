@@ -50,8 +50,8 @@ static void trace_curves(Instance *instance, Scene *scene)
     size_t along = state_inputs(&work->program->state).first[VARIABLE_COLUMN];
     for (size_t step = 0; step < CURVE_POINTS; step++) {
         work->slots[TAPE_CURVES][along] = (double)step / (CURVE_POINTS - 1);
-        const double *values = workspace_run(work, TAPE_CURVES, instance->values[0],
-                                             workspace_sampled_state(work));
+        const double *values =
+            workspace_run(work, TAPE_CURVES, instance->values[0], workspace_sampled_state(work));
         for (size_t i = 0; i < scene->shapes.count; i++)
             if (shape_is_traced(scene->shapes.items[i].kind)) {
                 scene->points.items[scene->shapes.items[i].first + step] = point_at(values);
@@ -66,10 +66,10 @@ void shapes_draw(Instance *instance, Scene *scene)
     const Model *model = instance->system->model;
     for (size_t k = 0; k < work->m; k++)
         work->multipliers[k] = instance->values[instance->places.multipliers.first + k];
-    const double *values = workspace_run(work, TAPE_PICTURE, instance->values[0],
-                                         workspace_sampled_state(work));
+    const double *values =
+        workspace_run(work, TAPE_PICTURE, instance->values[0], workspace_sampled_state(work));
     scene->three_dimensional = model->three_dimensional;
-    scene->in_metres = *model->energy_unit.name;
+    scene->in_metres = model->drawn_in_metres;
     for (size_t i = 0; i < model->drawings.count; i++) {
         const Drawing *drawing = &model->drawings.items[i];
         bool moves = is_moving(model, drawing);
