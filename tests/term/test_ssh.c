@@ -95,6 +95,8 @@ START_TEST(a_dropped_connection_leaves_no_process)
     AWAIT(session, shown_number(session, "heft") > 2);
     session_resize(session, (Size){20, 4});
     AWAIT(session, shows(session, "small"));
+    session_resize(session, (Size){80, 24});
+    await_motion(session);
 
     char number[32] = "";
     FILE *file = fopen("process", "r");
