@@ -140,19 +140,6 @@ void canvas_dot(const Canvas *canvas, Spot spot, Ink ink)
     canvas_put(canvas, x, y, both ? ':' : high ? '\'' : '.', ink);
 }
 
-void canvas_erase(const Canvas *canvas, Spot spot)
-{
-    if (!inside(canvas, spot))
-        return;
-    int i = (int)spot.x, j = (int)spot.y, x = i / DOTS_ACROSS, y = j / DOTS_DOWN;
-    Cell *cell = cell_at(canvas, x, y);
-    uint32_t left = dots_of(cell) & ~(uint32_t)dot_bits[j % 4][i % 2];
-    if (left)
-        cell->character = braille(left);
-    else
-        canvas_put(canvas, x, y, ' ', INK_TEXT);
-}
-
 void canvas_mark(const Canvas *canvas, Spot spot, uint32_t character, Ink ink)
 {
     if (inside(canvas, spot))

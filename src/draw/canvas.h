@@ -20,6 +20,11 @@ typedef struct {
     double x, y;
 } Spot;
 
+static inline Spot cell_middle(int x, int y)
+{
+    return (Spot){(x + 0.5) * DOTS_ACROSS, (y + 0.5) * DOTS_DOWN};
+}
+
 Canvas canvas_on(Screen *screen, Look look);
 
 /* `area` is in the canvas's cells, and is cut down to what lies inside it. */
@@ -47,9 +52,6 @@ void canvas_shade(const Canvas *canvas, int x, int y, double level, Ink ink);
 /* One dot; in ASCII a ' or a . by its height, and : for both. */
 void canvas_dot(const Canvas *canvas, Spot spot, Ink ink);
 
-/* Takes a dot away; in ASCII, its whole cell. */
-void canvas_erase(const Canvas *canvas, Spot spot);
-
 /* Puts a character in the cell that holds the spot. */
 void canvas_mark(const Canvas *canvas, Spot spot, uint32_t character, Ink ink);
 
@@ -59,9 +61,3 @@ void canvas_stamp(const Canvas *canvas, Spot centre, const char *const rows[3], 
 /* In ASCII the characters follow the slope. Lines drawn end to end, however short, make a thin
  * unbroken curve. */
 void canvas_line(const Canvas *canvas, Spot from, Spot to, Ink ink);
-
-/* Angles are counter-clockwise from the x axis, as seen. */
-void canvas_arc(const Canvas *canvas, Spot centre, double radius, double from, double to, Ink ink);
-
-/* A filled circle; in ASCII an o, an O or a round blot, by its size. */
-void canvas_disc(const Canvas *canvas, Spot centre, double radius, Ink ink);

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "draw/blocks.h"
-#include "draw/print.h"
-#include "draw/raster.h"
+#include "draw/labels.h"
 
 /* In dots: a stroke this little behind a surface lies on it. */
 static const double surface_slack = 1.5;
@@ -16,11 +15,6 @@ enum { DISSENT_AT_BODY = 10, DISSENT_AT_SUPPORT = 22 };
 static bool is_ascii(const Raster *raster)
 {
     return raster->canvas.look.glyphs == GLYPHS_ASCII;
-}
-
-static Spot cell_middle(int x, int y)
-{
-    return (Spot){(x + 0.5) * DOTS_ACROSS, (y + 0.5) * DOTS_DOWN};
 }
 
 static bool is_hidden(const Raster *raster, Vertex vertex)
@@ -105,82 +99,6 @@ static void draw_stamps(Raster *raster, const Canvas *backdrop)
     }
 }
 
-/* Labels */
-
-/* `taken` is the labels that have been placed. */
-static bool is_clear(const Raster *raster, Rect place, const Rect *taken, size_t count)
-{
-    Rect area = raster->canvas.area;
-    if (place.x < 0 || place.y < 0 || place.x + place.width > area.width || place.y >= area.height)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (taken[i].y == place.y && taken[i].x <= place.x + place.width &&
-            place.x <= taken[i].x + taken[i].width)
-            return false;
-    for (int x = place.x; x < place.x + place.width; x++)
-        if (paint_is_body(raster_paint_at(raster, cell_middle(x, place.y), NULL)))
-            return false;
-    return true;
-}
-
-static int strokes_under(const Raster *raster, Rect place)
-{
-    int count = 0;
-    for (int x = place.x; x < place.x + place.width; x++)
-        count += !canvas_is_blank(&raster->canvas, x, place.y);
-    return count;
-}
-
-/* Tries round the spot, starting in the label's own direction. The width is 0 if nowhere will do.
- */
-static Rect place_beside(const Raster *raster, const Label *label, int width, const Rect *taken,
-                         size_t count)
-{
-    static const double eighths[] = {0, 1, -1, 2, -2, 3, -3};
-    Rect best = {0};
-    int least = width + 1;
-    for (size_t i = 0; i < COUNT(eighths) && least > 0; i++) {
-        double angle = atan2(label->away.y, label->away.x) + eighths[i] * M_PI / 4;
-        double x = label->spot.x / DOTS_ACROSS + cos(angle) * (width / 2.0 + 1) - width / 2.0;
-        double y = label->spot.y / DOTS_DOWN + sin(angle);
-        Rect place = {(int)lround(x), (int)floor(y), width, 1};
-        if (is_clear(raster, place, taken, count) && strokes_under(raster, place) < least) {
-            least = strokes_under(raster, place);
-            best = place;
-        }
-    }
-    return best;
-}
-
-static void draw_labels(const Raster *raster)
-{
-    enum { MOST_TAKEN = 64 };
-    const Canvas *canvas = &raster->canvas;
-    Spot extent = canvas_extent(canvas);
-    Rect taken[MOST_TAKEN];
-    size_t count = 0;
-    for (size_t i = 0; i < raster->labels.count; i++) {
-        const Label *label = &raster->labels.items[i];
-        const char *text = raster->words.bytes + label->text;
-        Spot spot = label->spot;
-        if (!(spot.x >= 0 && spot.y >= 0 && spot.x < extent.x && spot.y < extent.y) ||
-            !isfinite(label->away.x + label->away.y))
-            continue;
-        int width = print_width(canvas->look, text);
-        double left = fmin(spot.x / DOTS_ACROSS - (width - 1) / 2.0, canvas->area.width - width);
-        Rect place = {(int)fmax(left, 0), (int)spot.y / DOTS_DOWN, width, 1};
-        if (label->away.x != 0 || label->away.y != 0)
-            place = place_beside(raster, label, width, taken, count);
-        if (place.width == 0)
-            continue;
-        print(canvas, place.x, place.y, label->ink, text);
-        if (count < MOST_TAKEN)
-            taken[count++] = place;
-    }
-}
-
-/* Fills */
-
 static bool is_braille(uint32_t character)
 {
     return character >= U'⠀' && character <= U'⣿';
@@ -205,11 +123,12 @@ static void dither_cell(const Raster *raster, int x, int y, uint32_t solid)
         return;
     Paint most = 0;
     Spot dots[DOTS_ACROSS * DOTS_DOWN];
-    size_t count = 0;
+    size_t count = 0, covered = 0;
     for (int j = y * DOTS_DOWN; j < (y + 1) * DOTS_DOWN; j++)
         for (int i = x * DOTS_ACROSS; i < (x + 1) * DOTS_ACROSS; i++) {
             Spot dot = {i + 0.5, j + 0.5};
             Paint paint = raster_paint_at(raster, dot, NULL);
+            covered += paint_is_body(paint);
             Material material = paint_is_body(paint) ? MATERIAL_SERIES : paint_material(paint);
             if (!(solid >> paint_material(paint) & 1) && (!has_stroke || !is_dim(paint)) &&
                 densities[material][paint_tone(paint)] > order[j % 4][i % 4]) {
@@ -217,9 +136,13 @@ static void dither_cell(const Raster *raster, int x, int y, uint32_t solid)
                 most = paint > most ? paint : most;
             }
         }
-    bool dim = is_dim(most);
+    Ink ink = is_dim(most) ? INK_FAINT : material_ink(paint_material(most));
+    /* A line across a body, other than its own outline, would be lost among its dots. */
+    if (has_stroke && covered == COUNT(dots) &&
+        cell_of(raster, x, y)->color != ink_cell(raster->canvas.look, ink, ' ').color)
+        return;
     for (size_t i = 0; i < count; i++)
-        canvas_dot(&raster->canvas, dots[i], dim ? INK_FAINT : material_ink(paint_material(most)));
+        canvas_dot(&raster->canvas, dots[i], ink);
 }
 
 /* The character that has the shape of a body's part of a cell, or 0 if it fills the cell. */
@@ -243,7 +166,7 @@ static void letter_cell(const Raster *raster, int x, int y)
 {
     static const char *const letters[MATERIAL_SERIES] = {[MATERIAL_NONE] = "     ",
                                                          [MATERIAL_FLOOR] = ":    ",
-                                                         [MATERIAL_SUPPORT] = " .:=#",
+                                                         [MATERIAL_SUPPORT] = "  :=#",
                                                          [MATERIAL_GHOST] = "....."};
     /* With no outline, even the darkest face must be dense enough to hold the shape. */
     const char *body_letters = raster->rough_rims ? "=+*#@" : ".:+#@";
@@ -251,6 +174,12 @@ static void letter_cell(const Raster *raster, int x, int y)
         return;
     Paint paint = raster_paint_at(raster, cell_middle(x, y), NULL);
     int letter = raster->rough_rims ? rim_character(raster, x, y, &paint) : '\0';
+    /* A shadow lies so flat that it could fall between the middles of two rows. */
+    for (int side = -1; side <= 1 && !paint && raster->rough_rims; side += 2) {
+        Spot middle = cell_middle(x, y);
+        Paint near = raster_paint_at(raster, (Spot){middle.x, middle.y + side}, NULL);
+        paint = paint_material(near) == MATERIAL_FLOOR ? near : 0;
+    }
     Material material = paint_material(paint);
     if (!letter)
         letter = (paint_is_body(paint) ? body_letters : letters[material])[paint_tone(paint)];
@@ -306,7 +235,7 @@ void raster_finish(Raster *raster)
         draw_stroke(raster, stroke->kind == STROKE_LINE ? canvas : &backdrop, stroke);
     }
     draw_stamps(raster, &backdrop);
-    draw_labels(raster);
+    labels_draw(raster);
 
     uint32_t solid = 0;
     for (Material material = 0; material < MATERIAL_COUNT; material++)

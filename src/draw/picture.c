@@ -32,7 +32,7 @@ static Layer layer_of(const Shape *shape)
     case SHAPE_BOX: return LAYER_BOBS;
     case SHAPE_LABEL: return LAYER_NOTES;
     case SHAPE_ROD: return shape_is_body(shape) ? LAYER_SLABS : LAYER_LINKS;
-    case SHAPE_SPRING:
+    case SHAPE_SPRING: return LAYER_SPRINGS;
     case SHAPE_ROPE:
     case SHAPE_LINE:
     case SHAPE_ARROW: return LAYER_LINKS;

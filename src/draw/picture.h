@@ -15,6 +15,7 @@ typedef struct {
 typedef enum {
     LAYER_SCENERY,
     LAYER_TRAILS,
+    LAYER_SPRINGS,
     LAYER_SLABS,
     LAYER_LINKS,
     LAYER_BOBS,

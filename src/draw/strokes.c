@@ -1,4 +1,4 @@
-/* The canvas's lines and circles. */
+/* The canvas's lines. */
 #include <math.h>
 
 #include "draw/canvas.h"
@@ -135,50 +135,4 @@ void canvas_line(const Canvas *canvas, Spot from, Spot to, Ink ink)
 {
     if (clip(canvas, &from, &to))
         (canvas->look.glyphs == GLYPHS_ASCII ? ascii_line : braille_line)(canvas, from, to, ink);
-}
-
-void canvas_arc(const Canvas *canvas, Spot centre, double radius, double from, double to, Ink ink)
-{
-    double sweep = fmin(fmax(to - from, -2 * M_PI), 2 * M_PI);
-    if (!isfinite(radius) || !isfinite(to - from))
-        return;
-    int pieces = (int)fmin(fabs(sweep) * (2 + 1.5 * sqrt(fabs(radius))), 720) + 1;
-    Spot last = {0};
-    for (int i = 0; i <= pieces; i++) {
-        double angle = from + sweep * i / pieces;
-        Spot spot = {centre.x + radius * cos(angle), centre.y - radius * sin(angle)};
-        if (i > 0)
-            canvas_line(canvas, last, spot, ink);
-        last = spot;
-    }
-}
-
-static void ascii_disc(const Canvas *canvas, Spot centre, double radius, Ink ink)
-{
-    static const char *const blots[][3] = {{"", "o", ""},
-                                           {"", "O", ""},
-                                           {"", "(@)", ""},
-                                           {".-.", "(@@@)", "`-'"},
-                                           {".---.", "(@@@@@)", "`---'"}};
-    canvas_stamp(canvas, centre,
-                 blots[(radius > 1.4) + (radius > 2.2) + (radius > 4.4) + (radius > 6.5)], ink);
-}
-
-void canvas_disc(const Canvas *canvas, Spot centre, double radius, Ink ink)
-{
-    if (!isfinite(centre.x + centre.y + radius))
-        return;
-    if (canvas->look.glyphs == GLYPHS_ASCII) {
-        ascii_disc(canvas, centre, radius, ink);
-        return;
-    }
-    /* Centred on a dot, it keeps its outline as it moves. */
-    Spot middle = {floor(centre.x) + 0.5, floor(centre.y) + 0.5}, extent = canvas_extent(canvas);
-    for (int j = 0; j < (int)extent.y; j++) {
-        double y = j + 0.5, rise = fabs(y - middle.y);
-        if (rise > radius)
-            continue;
-        double half = floor(sqrt(radius * radius - rise * rise));
-        canvas_line(canvas, (Spot){middle.x - half, y}, (Spot){middle.x + half, y}, ink);
-    }
 }

@@ -37,8 +37,6 @@ START_TEST(dots_make_braille_and_an_empty_cell_is_a_space)
     Canvas canvas = blank_canvas(2, 1, GLYPHS_BRAILLE);
     canvas_dot(&canvas, (Spot){0.5, 0.5}, INK_TEXT);
     canvas_dot(&canvas, (Spot){1.5, 3.5}, INK_TEXT);
-    canvas_dot(&canvas, (Spot){2.5, 1.5}, INK_TEXT);
-    canvas_erase(&canvas, (Spot){2.5, 1.5});
     ck_assert_str_eq(drawn(), "⢁ \n");
 }
 END_TEST
@@ -46,7 +44,11 @@ END_TEST
 START_TEST(a_circle_is_round_and_unbroken)
 {
     Canvas canvas = blank_canvas(40, 20, GLYPHS_BRAILLE);
-    canvas_arc(&canvas, (Spot){40, 40}, 30, 0, 2 * M_PI, INK_TEXT);
+    for (int i = 0; i < 64; i++) {
+        double from = i * M_PI / 32, to = (i + 1) * M_PI / 32;
+        canvas_line(&canvas, (Spot){40 + 30 * cos(from), 40 + 30 * sin(from)},
+                    (Spot){40 + 30 * cos(to), 40 + 30 * sin(to)}, INK_TEXT);
+    }
     for (int j = 1; j < 79; j++) {
         for (int i = 1; i < 79; i++) {
             int around = 0;
@@ -87,12 +89,10 @@ START_TEST(nothing_is_drawn_outside_a_canvas)
     Canvas whole = blank_canvas(12, 6, (Glyphs)_i), part = canvas_part(&whole, (Rect){3, 2, 5, 2});
     uint64_t seed = 1;
     for (int i = 0; i < 3000; i++) {
-        double v[5];
-        for (int k = 0; k < 5; k++)
+        double v[4];
+        for (int k = 0; k < 4; k++)
             v[k] = wild[(size_t)random_between(&seed, 0, 11)];
         canvas_line(&part, (Spot){v[0], v[1]}, (Spot){v[2], v[3]}, INK_TEXT);
-        canvas_arc(&part, (Spot){v[0], v[1]}, v[2], v[3], v[4], INK_TEXT);
-        canvas_disc(&part, (Spot){v[0], v[1]}, v[4], INK_TEXT);
         print(&part, i % 9 - 3, i % 4 - 1, INK_TEXT, "wide 振り子");
     }
     for (int i = 0; i < 12 * 6; i++)
