@@ -6,7 +6,10 @@
 
 #include "core/algebra/textbook/brackets.h"
 #include "core/algebra/textbook/convert.h"
+#include "core/derivation/cramer.h"
 #include "core/derivation/laws.h"
+#include "core/derivation/own_names.h"
+#include "core/derivation/working.h"
 
 /* Solving for each acceleration only helps while the answers are short. */
 enum { LONGEST_SOLVED = 60 };
@@ -73,41 +76,24 @@ static bool derive_free_motion(Derivation *derivation, const Setup *setup, size_
     return sound;
 }
 
-static const Poly **new_polys(Derivation *derivation, size_t count)
-{
-    const Poly **polys = arena_alloc(&derivation->arena, (count + 1) * sizeof(const Poly *));
-    derivation->algebra.failed |= !polys;
-    return polys;
-}
-
-static const Poly **read_exprs(Derivation *derivation, const Expr *exprs, size_t count,
-                               size_t effort)
-{
-    const Poly **polys = new_polys(derivation, count);
-    derivation->algebra.effort = effort;
-    if (polys && count)
-        convert_from_graph(&derivation->algebra, exprs, count, polys);
-    return polys;
-}
-
 static bool read_terms(Derivation *derivation, Expr *scratch, size_t effort)
 {
     const Equations *motion = &derivation->free;
     size_t n = derivation->n, m = derivation->m;
     derivation->mass =
-        read_exprs(derivation, motion->mass, motion->sparsity.columns.count, effort / 4);
-    derivation->momentum = read_exprs(derivation, motion->momentum, n, effort / 4);
-    derivation->applied = read_exprs(derivation, derivation->engine->applied, n, effort / 4);
-    derivation->var_rates = read_exprs(derivation, derivation->model->graph.var_rates.items,
-                                       derivation->model->vars.count, effort / 4);
-    derivation->jacobian = read_exprs(derivation, motion->jacobian, m * n, effort / 8);
-    derivation->bias = read_exprs(derivation, motion->bias, m, effort / 8);
+        working_read(derivation, motion->mass, motion->sparsity.columns.count, effort / 4);
+    derivation->momentum = working_read(derivation, motion->momentum, n, effort / 4);
+    derivation->applied = working_read(derivation, derivation->engine->applied, n, effort / 4);
+    derivation->var_rates = working_read(derivation, derivation->model->graph.var_rates.items,
+                                         derivation->model->vars.count, effort / 4);
+    derivation->jacobian = working_read(derivation, motion->jacobian, m * n, effort / 8);
+    derivation->bias = working_read(derivation, motion->bias, m, effort / 8);
     for (size_t i = 0; i < n; i++)
         scratch[i] = graph_neg(&derivation->free.graph, motion->force[i]);
-    derivation->inertial = read_exprs(derivation, scratch, n, effort);
+    derivation->inertial = working_read(derivation, scratch, n, effort);
     for (size_t k = 0; k < m; k++)
         scratch[k] = derivation->model->constraints.items[k].residual;
-    derivation->residual = read_exprs(derivation, scratch, m, effort / 8);
+    derivation->residual = working_read(derivation, scratch, m, effort / 8);
     return !derivation->algebra.failed;
 }
 
@@ -131,8 +117,8 @@ static bool assemble_sides(Derivation *derivation)
     Algebra *algebra = &derivation->algebra;
     const Sparsity *sparsity = &derivation->free.sparsity;
     size_t n = derivation->n;
-    derivation->left = new_polys(derivation, n);
-    derivation->right = new_polys(derivation, n);
+    derivation->left = working_new_polys(derivation, n);
+    derivation->right = working_new_polys(derivation, n);
     TermList *lefts = array_new(n, sizeof *lefts);
     algebra->failed |= !lefts;
     for (size_t i = 0; lefts && i < n && !algebra->failed; i++) {
@@ -188,7 +174,8 @@ static bool solve_apart(Derivation *derivation, Expr *scratch, size_t effort)
             return false;
         scratch[i] = graph_div(algebra->graph, written[0], written[1]);
     }
-    derivation->solved = read_exprs(derivation, scratch, n, effort);
+    derivation->apart = true;
+    derivation->solved = working_read(derivation, scratch, n, effort);
     return !algebra->failed;
 }
 
@@ -199,7 +186,7 @@ static bool read_stops(Derivation *derivation, size_t effort)
     for (size_t i = 0; margins && i < model->stops.count; i++)
         margins[i] = model->stops.items[i].margin;
     derivation->stops =
-        margins ? read_exprs(derivation, margins, model->stops.count, effort) : NULL;
+        margins ? working_read(derivation, margins, model->stops.count, effort) : NULL;
     return margins && !derivation->algebra.failed;
 }
 
@@ -210,7 +197,8 @@ static bool derive(Derivation *derivation, const Setup *setup, size_t effort, Er
         return error_no_memory(error);
     if (derive_free_motion(derivation, setup, effort / 4, error) &&
         read_terms(derivation, scratch, effort) && assemble_sides(derivation) &&
-        solve_apart(derivation, scratch, effort / 4) && laws_find(derivation, setup, effort / 4) &&
+        solve_apart(derivation, scratch, effort / 4) && cramer_solve(derivation, effort / 4) &&
+        own_names_find(derivation, effort / 8) && laws_find(derivation, setup, effort / 4) &&
         read_stops(derivation, effort / 8) && derivation->free.graph.health == GRAPH_SOUND)
         return true;
     return error_set(error, "the equations are too large to write out");
@@ -247,6 +235,7 @@ void derivation_free(Derivation *derivation)
     algebra_destroy(&derivation->algebra);
     arena_destroy(&derivation->arena);
     free(derivation->laws.items);
+    free(derivation->own_names.items);
     free(derivation);
 }
 

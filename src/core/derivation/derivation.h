@@ -29,6 +29,12 @@ typedef struct {
     const bool *vanishing; /* by setting: it holds only while these are 0. May be NULL */
 } Law;
 
+/* What the model calls a part of the equations. */
+typedef struct {
+    const Atom *atom;
+    const char *name;
+} OwnName;
+
 typedef struct {
     const Model *model;
     const Equations *engine; /* as the system runs them */
@@ -43,10 +49,18 @@ typedef struct {
     const Poly **residual, **bias;                /* m */
     const Poly **jacobian;                        /* m by n */
     const Poly **left, **right;                   /* n: the two sides of each equation of motion */
-    const Poly **solved; /* n: each acceleration, or NULL unless they come apart */
+    const Poly **solved; /* n: each acceleration, or NULL unless they come apart or are short */
+    const Poly **solved_multipliers; /* m: likewise */
+    bool apart;                      /* each equation has just its own acceleration */
 
     const Poly **var_rates; /* for each var */
     const Poly **stops;     /* for each `stop when`: positive where it holds */
+
+    LIST(OwnName) own_names;
+
+    /* Each is NULL until it is asked for. */
+    const struct Hamiltonian *hamiltonian;
+    const struct SmallMotions *small_motions;
 
     LIST(Law) laws; /* the energy first */
     bool energy_is_t_plus_v;

@@ -96,10 +96,23 @@ void equation_printer_expect(EquationPrinter *equation_printer, const Poly *cons
         equation_printer->failed |= !LIST_ADD(equation_printer->sums, polys[i]);
 }
 
+/* Not in Python, where one could hide a name that the module needs. */
+static const char *own_name(const EquationPrinter *equation_printer, size_t atom_id)
+{
+    const Derivation *derivation = equation_printer->derivation;
+    for (size_t i = 0; i < derivation->own_names.count; i++)
+        if (derivation->own_names.items[i].atom->id == atom_id &&
+            equation_printer->printer.notation != NOTATION_PYTHON)
+            return derivation->own_names.items[i].name;
+    return NULL;
+}
+
 bool equation_printer_name_parts(EquationPrinter *equation_printer)
 {
     const Algebra *algebra = &equation_printer->derivation->algebra;
     bool *chosen = array_new(algebra->atoms.count, sizeof *chosen);
+    for (size_t id = 0; chosen && id < algebra->atoms.count; id++)
+        chosen[id] = own_name(equation_printer, id) != NULL;
     equation_printer->failed |=
         !chosen || !printer_choose_parts(algebra, equation_printer->sums.items,
                                          equation_printer->sums.count, chosen);
@@ -111,7 +124,10 @@ bool equation_printer_name_parts(EquationPrinter *equation_printer)
         text_add(&name, "u");
     size_t stem = name.length, named = 0;
     for (size_t id = 0; chosen && id < algebra->atoms.count && !equation_printer->failed; id++) {
-        if (chosen[id]) {
+        if (chosen[id] && own_name(equation_printer, id)) {
+            equation_printer->printer.parts[id] =
+                spell(equation_printer, own_name(equation_printer, id), 0);
+        } else if (chosen[id]) {
             name.length = stem;
             text_printf(&name, "%zu", ++named);
             equation_printer->printer.parts[id] = spell(equation_printer, text_string(&name), 0);

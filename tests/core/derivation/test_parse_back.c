@@ -134,7 +134,7 @@ static size_t declare_formulas(const char *page, Text *out, char sections[][16])
             continue;
         }
         bool named = strncmp(section, "Equ", 3) != 0 && strncmp(section, "Acc", 3) != 0 &&
-                     strncmp(section, "Constr", 6) != 0;
+                     strncmp(section, "Constr", 6) != 0 && strncmp(section, "Multip", 6) != 0;
         text_printf(out, "watch left_%zu = %s", count, named ? "0" : "");
         add_translated(at, named ? at : equals, out);
         text_printf(out, "\nwatch right_%zu ", count);

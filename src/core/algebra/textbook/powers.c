@@ -62,11 +62,39 @@ static const Poly *tidy_roots(Algebra *algebra, const Poly *poly)
     return poly;
 }
 
+/* u sign(u) = |u|, and |u| sign(u) = u. */
+static Term absorb_sign(Algebra *algebra, Term term, Atom *sign)
+{
+    const Poly *u = brackets_close(algebra, sign->key.a);
+    if (u->count != 1 || u->terms[0].monomial->count != 1 ||
+        u->terms[0].monomial->factors[0].power != 1 || term.monomial->count == FACTOR_LIMIT)
+        return term;
+    Atom *plain = u->terms[0].monomial->factors[0].atom;
+    Atom *size = atom_intern(algebra, (AtomKey){.op = OP_ABS, .a = sign->key.a});
+    bool has_size = size && monomial_power_of(term.monomial, size) > 0;
+    if (!size || (!has_size && monomial_power_of(term.monomial, plain) <= 0))
+        return term;
+    const Monomial *rest = monomial_with(algebra, term.monomial, sign, -1);
+    rest = monomial_with(algebra, rest, has_size ? size : plain, -1);
+    double scale = u->terms[0].coefficient;
+    return (Term){has_size ? term.coefficient * scale : term.coefficient / scale,
+                  monomial_with(algebra, rest, has_size ? plain : size, 1)};
+}
+
+static Term absorb_signs(Algebra *algebra, Term term)
+{
+    const Monomial *original = term.monomial;
+    for (size_t i = 0; i < original->count; i++)
+        if (original->factors[i].atom->key.op == OP_SIGN && original->factors[i].power == 1)
+            term = absorb_sign(algebra, term, original->factors[i].atom);
+    return term;
+}
+
 const Poly *powers_tidy_roots(Algebra *algebra, const Poly *poly)
 {
     TermList terms = {0};
     for (size_t i = 0; i < poly->count; i++) {
-        Term term = poly->terms[i];
+        Term term = absorb_signs(algebra, poly->terms[i]);
         bool rooted = false;
         for (size_t j = 0; j < term.monomial->count; j++)
             rooted |= is_root(term.monomial->factors[j].atom);

@@ -204,6 +204,15 @@ static void add_function(const Printer *printer, const AtomKey *key, ptrdiff_t p
         add_power(notation, power, out);
         return;
     }
+    /* Bars around more than a name could be misread, where they nest. */
+    if (key->op == OP_ABS && (notation == NOTATION_TEXT || notation == NOTATION_UNICODE) &&
+        is_plain(printer, key->a)) {
+        text_add(out, "|");
+        add_sum(printer, key->a, false, out);
+        text_add(out, "|");
+        add_power(notation, power, out);
+        return;
+    }
     if (notation == NOTATION_PYTHON)
         text_printf(out, "%s.%s", key->op == OP_ERF ? "math" : "np", functions[key->op].python);
     else if (notation == NOTATION_UNICODE && key->op == OP_SQRT)

@@ -17,7 +17,8 @@ typedef struct {
 } Printer;
 
 /* Marks, by atom id, the parts that deserve names: those that are long and repeated, and any that
- * is very long. Printing with those named needs no deep recursion. False if memory ran out. */
+ * is very long. Printing with those named needs no deep recursion. A part that is marked on entry
+ * has a name already, and keeps it if that makes the page shorter. False if memory ran out. */
 bool printer_choose_parts(const Algebra *algebra, const Poly *const *polys, size_t count,
                           bool *chosen);
 

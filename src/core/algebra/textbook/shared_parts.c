@@ -5,6 +5,8 @@
 
 /* In the units of Monomial.size, which are about three characters. */
 enum { PAGE = 600, REPEATED_ON_A_PAGE = 16, REPEATED_ON_MANY = 8, VERY_LONG = 60 };
+/* What a user's name takes, and what a line to define it costs the reader. */
+enum { NAME = 2, LINE = 4 };
 
 static double written_size(const Poly *poly, const double *sizes)
 {
@@ -34,7 +36,8 @@ bool printer_choose_parts(const Algebra *algebra, const Poly *const *polys, size
         double size =
             (key->op != ATOM_BRACKET) + written_size(key->a, sizes) + written_size(key->b, sizes);
         double repeated = whole < PAGE ? REPEATED_ON_A_PAGE : REPEATED_ON_MANY;
-        chosen[id] = uses[id] && size >= (uses[id] > 1 ? repeated : VERY_LONG);
+        bool saves = chosen[id] && (double)uses[id] * (size - NAME) > size + NAME + LINE;
+        chosen[id] = saves || (uses[id] && size >= (uses[id] > 1 ? repeated : VERY_LONG));
         sizes[id] = chosen[id] ? 1 : size;
     }
     free(uses);
