@@ -157,6 +157,16 @@ START_TEST(chosen_columns_let_a_sweep_change_the_system)
 }
 END_TEST
 
+START_TEST(each_point_has_the_equations_that_its_count_gives)
+{
+    Csv csv =
+        csv_of(pendula_on("param n = 1\ncoord x = 0, x' = 1\nL = sum(i x'^2/2 for i = 1 to n)",
+                          "run model.mech n=1:200:200 --last --time 0 --columns p_x"));
+    for (size_t row = 0; row < csv.rows; row++)
+        ck_assert_double_eq(csv_number(csv, row, "p_x"), (double)((row + 1) * (row + 2)) / 2);
+}
+END_TEST
+
 static const char *const plots[][3] = {
     {"period pendulum l=1:2:5 --x 'sqrt(l)' --y 'square = period^2'", "sqrt(l)", "square"},
     {"run pendulum --columns 'kinetic, potential'", "kinetic (J)", "potential (J)"},
@@ -216,6 +226,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_swept_start_is_told_from_its_coordinate);
     ADD_TABLE_TEST(tests, a_sweep_may_be_a_list_or_go_by_factors, sweeps);
     tcase_add_test(tests, chosen_columns_let_a_sweep_change_the_system);
+    tcase_add_test(tests, each_point_has_the_equations_that_its_count_gives);
     ADD_TABLE_TEST(tests, a_plot_takes_expressions, plots);
     ADD_TABLE_TEST(tests, a_mistake_is_named, mistakes);
 }

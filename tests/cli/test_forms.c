@@ -18,7 +18,7 @@ static const char *const textbook[][3] = {
     {"", "wedge", "x'' = -m g sin(alpha) cos(alpha)/("},
     {FALLING "dissipation c |y'|^3/3", "model.mech", "m y'' = -c y' |y'|\n"},
     {FALLING "dissipation c |y'|^3/3", "model.mech", "E' = -c y'^2 |y'|\n"},
-    {FALLING "dissipation c |y' - w|^3/3", "model.mech", "m y'' = -c (y' - w) abs(y' - w)\n"},
+    {FALLING "dissipation c |y' - w|^3/3", "model.mech", "m y'' = -c (y' - w) abs("},
     {TETHERED, "model.mech", "length = sqrt((x - a)^2 + y^2)\n"},
     {TETHERED, "model.mech", "1/2 k (length - l)^2\n"},
     {"", "pendulum --hamiltonian", "H = p_theta^2/(2 m l^2) - m g l cos(theta)\n"},

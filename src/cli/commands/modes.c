@@ -55,7 +55,7 @@ static Routhian *hold_cyclic(Inspection *inspection, const Sim *sim, Error *erro
     size_t n = sim_degrees(sim);
     bool *cyclic = must(array_new(n, sizeof *cyclic));
     bool found = cyclic_find(sim, cyclic, error);
-    for (size_t i = 0; inspection->cyclic && i < n && i < inspection->options.degrees; i++)
+    for (size_t i = 0; n == inspection->options.degrees && i < n; i++)
         cyclic[i] &= inspection->cyclic[i];
     free(inspection->cyclic);
     inspection->options.cyclic = inspection->cyclic = cyclic;

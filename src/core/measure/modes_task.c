@@ -48,11 +48,13 @@ static bool add_shape_columns(Task *task, const Sim *sim, size_t first, Error *e
 static bool reduce(Lister *lister, const Sim *sim, Error *error)
 {
     ModesOptions options = options_of(&lister->task);
-    if (options.degrees != sim_degrees(sim))
-        return error_set(error, "its coordinates differ from those of the other points");
-    lister->cyclic = arena_alloc(&lister->task.arena, options.degrees * sizeof *lister->cyclic);
-    lister->routhian = routhian_new(sim, options.cyclic, error);
-    return lister->routhian && (lister->cyclic || error_no_memory(error));
+    lister->cyclic = arena_alloc(&lister->task.arena, sim_degrees(sim) * sizeof *lister->cyclic);
+    if (!lister->cyclic)
+        return error_no_memory(error);
+    bool is_known = options.degrees == sim_degrees(sim); /* a sweep may change their number */
+    if (is_known || cyclic_find(sim, lister->cyclic, error))
+        lister->routhian = routhian_new(sim, is_known ? options.cyclic : lister->cyclic, error);
+    return lister->routhian != NULL;
 }
 
 static bool create(Task *task, const Sim *sim, Error *error)

@@ -99,7 +99,8 @@ void ensemble_free(Ensemble *ensemble)
     free(ensemble);
 }
 
-/* A structural setting may change the sim's columns, and the task must then find its own anew. */
+/* A structural setting may change the sim's columns, and a count its very equations. The task must
+ * then be made anew. */
 static bool start_point(EnsembleLane *lane, Error *error)
 {
     if (!lane->sim)
@@ -108,7 +109,8 @@ static bool start_point(EnsembleLane *lane, Error *error)
         return error_no_memory(error);
     if (!sim_restart(lane->sim, lane->setup, error))
         return false;
-    bool fits = lane->task && lane->task_columns == sim_column_count(lane->sim);
+    bool fits = lane->task && lane->task_columns == sim_column_count(lane->sim) &&
+                sim_system(lane->sim)->model->counts.count == 0;
     if (!fits && !make_task(lane, lane->sim, error))
         return false;
     if (table_width(task_table(lane->task)) != lane->ensemble->row_width)
