@@ -182,7 +182,8 @@ static void letter_cell(const Raster *raster, int x, int y)
     }
     Material material = paint_material(paint);
     if (!letter)
-        letter = (paint_is_body(paint) ? body_letters : letters[material])[paint_tone(paint)];
+        letter = (unsigned char)(paint_is_body(paint) ? body_letters
+                                                      : letters[material])[paint_tone(paint)];
     bool dim = is_dim(paint);
     if (letter != ' ')
         canvas_put(&raster->canvas, x, y, (uint32_t)letter,

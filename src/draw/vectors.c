@@ -53,7 +53,7 @@ void vectors_draw(const Picture *picture, const Scene *scene, Vectors kind, doub
     }
     Spot extent = canvas_extent(&picture->raster->canvas);
     double bar = gauge_bar_length(picture), longest = 0.42 * fmin(extent.x, extent.y);
-    double per_bar = number_round_up(usual * bar * picture->camera->scale / longest);
+    double per_bar = number_round_up(usual * (bar * picture->camera->scale / longest));
     Unit unit = {scene->in_metres ? kinds[kind].unit : "", 1};
     gauge_scale_bar(picture, scene,
                     picture->hides_vector_scale ? "" : number_with_unit(per_bar, unit, 3).text);

@@ -257,6 +257,45 @@ START_TEST(the_forces_that_are_drawn_obey_newtons_second_law)
 }
 END_TEST
 
+/* Every shape, with `a` for its sizes and room for a third dimension. */
+static const char every_shape[] =
+    "param a = 1\ncoord x = 1, x' = 1\nL = x'^2/2 - x^2\nO = (0, 0%s)\nP = (x, a%s)\nQ = (a x, "
+    "-1%s)\n"
+    "draw pivot O\ndraw pivot P\ndraw trail P, a\ndraw sweep O, P, a\ndraw bob P, a\n"
+    "draw box Q, a, a\ndraw ball P, a, x\ndraw disk Q, a, a\ndraw ring P, a, x\ndraw ring O, a\n"
+    "draw wheel P, Q, a P\ndraw polygon O, P, Q\ndraw area s P + s^2 Q for s = 0 to a\n"
+    "draw rod O, P\ndraw rod P, Q, a\ndraw arc P, a, 0, a\ndraw arc Q, 1, a, x, a\n"
+    "draw spring O, Q\ndraw rope Q, O, P\ndraw curve s P for s = 0 to a\ndraw ground O, a Q\n"
+    "draw floor O, a\ndraw line O, Q\ndraw contour s Q for s = a to 1\ndraw arrow P, a Q, \"v\"\n"
+    "draw force P, Q / (a - 1), \"F\"\ndraw label Q, \"Q\"\ndraw ball sqrt(-a) P, log(a)\n";
+
+static const char *const wild_sizes[] = {"a=1", "a=0", "a=-2", "a=1e-300", "a=1e12", "a=1e300"};
+
+START_TEST(any_shape_of_any_size_stays_within_its_canvas)
+{
+    static const Rect parts[] = {{2, 1, 40, 14}, {2, 1, 1, 1}, {2, 1, 0, 0}};
+    const char *z = _i % 2 ? ", x" : "";
+    char text[sizeof every_shape + 16];
+    snprintf(text, sizeof text, every_shape, z, z, z);
+    Sim *sim = put_on(text, wild_sizes[_i / 2]);
+    for (int i = 0; i < 9; i++) {
+        run_to(sim, 0.01 * i);
+        stage_sample(&stage, sim);
+        stage_show_vectors(&stage, sim, (Vectors)(i % VECTOR_KINDS));
+        stage_zoom(&stage, 2, NULL);
+        Canvas whole = canvas_on(&screen, (Look){(Glyphs)(i % 3), COLORS_256, BACKGROUND_LIGHT});
+        Canvas part = canvas_part(&whole, parts[i / 3]);
+        canvas_clear(&whole);
+        stage_render(&stage, &part, &stage.scene, i == 2);
+        int outside = 0;
+        for (int j = 0; j < ROWS * COLUMNS; j++)
+            outside +=
+                !rect_holds(part.area, j % COLUMNS, j / COLUMNS) && !cell_is_blank(screen.cells[j]);
+        ck_assert_int_eq(outside, 0);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, clear_stage);
@@ -273,5 +312,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bob_on_a_circle_has_its_velocity_and_acceleration_by_any_method, 0,
                         2);
     tcase_add_test(tests, an_arrow_is_as_long_as_the_scale_bar_says);
+    tcase_add_loop_test(tests, any_shape_of_any_size_stays_within_its_canvas, 0,
+                        2 * COUNT(wild_sizes));
     ADD_TABLE_TEST(tests, the_forces_that_are_drawn_obey_newtons_second_law, balanced);
 }
