@@ -25,11 +25,13 @@ EXTRA_DIST = bootstrap src/README $(model_files)
 
 include src/core/files.am
 include src/models/files.am
+include src/lessons/files.am
 include src/draw/files.am
 include src/draw/plot/files.am
 include src/lab/files.am
 include src/lab/apparatus/files.am
 include src/lab/commands/files.am
+include src/lab/lesson/files.am
 include src/lab/panels/files.am
 include src/lab/views/files.am
 include src/term/files.am
@@ -43,6 +45,7 @@ libcore_a_SOURCES = $(core_sources) $(wide_sources)
 nodist_libcore_a_SOURCES = generated/models.c
 libcore_a_CFLAGS = $(source_flags)
 libfront_a_SOURCES = $(front_sources)
+nodist_libfront_a_SOURCES = generated/lessons.c
 libfront_a_CFLAGS = $(source_flags) $(CURSES_CFLAGS) $(TERMKEY_CFLAGS)
 
 if HAVE_AVX2
@@ -56,6 +59,6 @@ product_libraries = libfront.a libcore.a $(CURSES_LIBS) $(TERMKEY_LIBS)
 
 generated/models.c: $(model_files) src/models/embed.sh src/models/files.am
 	$(AM_V_GEN)$(MKDIR_P) generated && \
-	  $(SHELL) $(srcdir)/src/models/embed.sh $(srcdir) $(model_files) >$@.new && mv $@.new $@
+	  $(SHELL) $(srcdir)/src/models/embed.sh $(srcdir) builtin $(model_files) >$@.new && mv $@.new $@
 CLEANFILES += generated/models.c
 EXTRA_DIST += src/models/embed.sh

@@ -18,6 +18,7 @@ typedef struct Command {
     const char *details; /* for its own --help */
     const char *example;
     enum { SYSTEM_NEEDED, SYSTEM_OPTIONAL } system;
+    const char *subject; /* what the help calls the first operand, if that is no system */
     const char *operand; /* what the help calls a second operand, which it then needs; or NULL */
     OptionList options;
     OptionList needs; /* one of these; may be NULL */

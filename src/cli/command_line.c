@@ -230,6 +230,9 @@ static bool check_settings(const Options *options, Error *error)
     if (sweep && !command->sweeps)
         return error_set(error, "%s cannot sweep %s; run and the measuring commands can",
                          title_of(command), sweep);
+    if (!options->system && command->system == SYSTEM_NEEDED && command->subject)
+        return error_set(error, "%s needs a %s, as in: pendula %s", command->name, command->subject,
+                         command->example);
     if (!options->system && command->system == SYSTEM_NEEDED)
         return error_set(error, "%s needs a system: a file, or a name from 'pendula list'",
                          command->name);

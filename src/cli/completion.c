@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/system/catalogue.h"
 #include "draw/must.h"
+#include "lab/lesson/lesson.h"
 
 /* What the words before the last one have said. */
 typedef struct {
@@ -145,7 +145,7 @@ static const char *last_name_of(const char *formula)
 static void offer_value(Offer *offer, const Option *option, const System *system)
 {
     const char *placeholder = option->placeholder;
-    if (strcmp(placeholder, "FILE") == 0) {
+    if (strcmp(placeholder, "FILE") == 0 || strcmp(placeholder, "FOLDER") == 0) {
         offer->kind = "files *";
     } else if (offer_choices(offer, option) || !system) {
         return;
@@ -186,11 +186,11 @@ static void offer_commands(Offer *offer)
         offer_name(offer, "", commands[i]->name, "");
 }
 
-static void offer_systems(Offer *offer)
+static void offer_catalogue(Offer *offer, bool lessons)
 {
-    offer->kind = "files *.[mM][eE][cC][hH]";
+    offer->kind = lessons ? "files *.lesson" : "files *.[mM][eE][cC][hH]";
     Catalogue catalogue;
-    must_succeed(catalogue_init(&catalogue));
+    must_succeed(lessons ? lesson_catalogue_init(&catalogue) : catalogue_init(&catalogue));
     for (size_t i = 0; i < catalogue.entries.count; i++)
         offer_name(offer, "", catalogue.entries.items[i].name, "");
     catalogue_destroy(&catalogue);
@@ -220,7 +220,10 @@ static void offer_all(Offer *offer, const Context *context, const System *system
             offer_commands(offer);
             offer_name(offer, "", "help", "");
         }
-        offer_systems(offer);
+        if (command->subject && strcmp(command->subject, "FOLDER") == 0)
+            offer->kind = "files *";
+        else
+            offer_catalogue(offer, command->subject != NULL);
     } else if (command->operand && !context->has_operand) {
         offer->kind = "files *";
     } else if (system && command_takes_settings(command)) {

@@ -51,9 +51,11 @@ static void add_general_help(Text *out)
 
 static void add_command_help(Text *out, const Command *command)
 {
-    text_printf(out, "Usage: pendula %s %s%s%s%s [OPTION]...\n", command->name,
-                command->system == SYSTEM_NEEDED ? "SYSTEM" : "[SYSTEM]",
-                command->operand ? " " : "", command->operand ? command->operand : "",
+    bool needed = command->system == SYSTEM_NEEDED;
+    text_printf(out, "Usage: pendula %s %s%s%s%s%s%s [OPTION]...\n", command->name,
+                needed ? "" : "[", command->subject ? command->subject : "SYSTEM",
+                needed ? "" : "]", command->operand ? " " : "",
+                command->operand ? command->operand : "",
                 command_takes_settings(command) ? " [NAME=VALUE]..." : "");
     add_paragraph(out, command->details);
     if (command->sweeps)

@@ -34,7 +34,8 @@ static bool has_extension(const char *path, const char *extension)
 /* What the file is, if it is something that the command could not make again; else NULL. */
 static const char *precious_kind(const char *path, const Options *options)
 {
-    static const char *const kinds[][2] = {{".mech", "a model"}, {".cast", "a cast"}};
+    static const char *const kinds[][2] = {
+        {".mech", "a model"}, {".cast", "a cast"}, {".lesson", "a lesson"}};
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return NULL;

@@ -64,8 +64,11 @@ void lab_install(Lab *lab, Experiment *experiment)
 bool lab_open_system(Lab *lab, const char *name, Error *error)
 {
     System *system = system_load(name, error);
-    if (!system)
-        return false;
+    return system && lab_adopt_system(lab, system, error);
+}
+
+bool lab_adopt_system(Lab *lab, System *system, Error *error)
+{
     /* The command line's method or step was meant for another system, and may not suit this one. */
     Stepping asked = lab->options.stepping, plain = {.threads = asked.threads, .isa = asked.isa};
     Experiment *experiment = experiment_new(system, NULL, asked, error);

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "draw/symbols.h"
+#include "lab/lesson/tutor.h"
 #include "lab/state.h"
 
 enum { TYPED_DIGITS = 12, LONGEST_HELP = 1 << 20 };
@@ -153,20 +154,34 @@ static bool start_preset(Lab *lab, Error *error)
     return lab_apply_preset(lab, preset->name, error);
 }
 
+static bool open_entry(void *target, const char *answer, Error *error)
+{
+    Lab *lab = target;
+    const PickerEntry *entry = picker_entry(&lab->picker);
+    if (!is_yes(answer) || !entry)
+        return true;
+    if (entry->is_lesson)
+        return lab_open_lesson(lab, entry->name, lab->options.student, error);
+    if (!lab_open_system(lab, entry->name, error))
+        return false;
+    tutor_dismiss(lab);
+    return true;
+}
+
 void lab_accept_choice(Lab *lab)
 {
     Error error;
-    bool done = true;
     const PickerEntry *entry =
         lab->chrome.focus == FOCUS_PICKER ? picker_entry(&lab->picker) : NULL;
-    if (lab->chrome.focus == FOCUS_PICKER && !entry)
+    bool done = true;
+    if (lab->attempt && lab->attempt->setting_up)
         return;
-    if (entry)
-        done = lab_open_system(lab, entry->name, &error);
-    else if (lab->chrome.focus == FOCUS_PRESETS)
-        done = start_preset(lab, &error);
-    if (done)
+    if (entry && (entry->is_lesson || lab->attempt) && lab_loss_on_leaving(lab))
+        lab_confirm(lab, lab_loss_on_leaving(lab), "Leave it? (y/n)", open_entry);
+    else if (lab->chrome.focus == FOCUS_PICKER)
+        done = open_entry(lab, "y", &error);
+    else if ((done = lab->chrome.focus != FOCUS_PRESETS || start_preset(lab, &error)))
         lab_set_focus(lab, lab->experiment ? FOCUS_RUN : FOCUS_PICKER);
-    else
+    if (!done)
         lab_complain(lab, &error);
 }

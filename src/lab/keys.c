@@ -71,7 +71,17 @@ static void press(Lab *lab, const NamedCommand *command, Input input, int which)
         lab_complain(lab, &error);
 }
 
-void lab_input(Lab *lab, Input input)
+/* A student who sees "a) b) c)" presses one of those, whatever it does at other times. */
+static bool is_a_choice(const Lab *lab, Input input)
+{
+    const LessonPart *part = lab->attempt ? attempt_part(lab->attempt) : NULL;
+    return part && lab->chrome.focus == FOCUS_RUN && !lab->attempt->setting_up &&
+           input.kind == INPUT_CHARACTER && !input.control &&
+           input.character - 'a' < part->option_count &&
+           !attempt_is_settled(lab->attempt, lab->attempt->at);
+}
+
+static void take_input(Lab *lab, Input input)
 {
     if (input.kind >= INPUT_MOUSE_PRESS) {
         lab_point(lab, input);
@@ -93,12 +103,23 @@ void lab_input(Lab *lab, Input input)
     }
     if (actions_run(view_keys(lab), tabs_view(&lab->tabs), input))
         return;
+    if (is_a_choice(lab, input)) {
+        lab_order(lab, "answer");
+        prompt_input(&lab->prompt, input, &error);
+        return;
+    }
     int which;
     const NamedCommand *command = find_command(lab, input, &which);
     bool searched = lab->chrome.focus == FOCUS_PICKER && (!command || lab->picker.searching) &&
                     picker_type(&lab->picker, input);
     if (command && !searched)
         press(lab, command, input, which);
+}
+
+void lab_input(Lab *lab, Input input)
+{
+    take_input(lab, input);
+    lab_review(lab);
 }
 
 bool lab_is_typing(const Lab *lab)
@@ -176,6 +197,22 @@ static void add_hints(const Lab *lab, KeyGuide *guide, const char *names, bool e
     }
 }
 
+static void add_lesson_hints(const Lab *lab, KeyGuide *guide)
+{
+    const Attempt *attempt = lab->attempt;
+    const LessonPart *part = attempt_part(attempt);
+    const Response *response = &attempt->responses[attempt->at];
+    const char *onward = !part ? (lab->options.tray && !attempt->up_to_date ? "hand in" : NULL)
+                         : part->kind == PART_UNTIL && !response->right ? NULL
+                         : part_is_question(part) && !attempt_is_settled(attempt, attempt->at)
+                             ? "answer"
+                             : "go on";
+    if (onward)
+        must_succeed(LIST_ADD(*guide, (KeyEntry){.keys = "A", .hint = onward, .essential = true}));
+    if (part && response->hints_shown < part->hint_count)
+        add_hints(lab, guide, "I", false);
+}
+
 static void add_run_hints(const Lab *lab, KeyGuide *guide)
 {
     static const char shortcut_keys[][2] = {"<", ">", "v", "x"};
@@ -184,6 +221,8 @@ static void add_run_hints(const Lab *lab, KeyGuide *guide)
     bool scene = lab->tabs.current == TAB_SCENE;
     const ViewKind *kind = tabs_kind(&lab->tabs);
     const Apparatus *apparatus = &lab->apparatus;
+    if (lab->attempt)
+        add_lesson_hints(lab, guide);
     if (apparatus->cursor.out)
         add_hints(lab, guide, "Up Enter W Left Escape", false);
     else if (apparatus->stopwatch.state == STOPWATCH_RUNNING)
@@ -203,6 +242,7 @@ static void add_run_hints(const Lab *lab, KeyGuide *guide)
                                                          .hint = system->shortcuts[i].label}));
     if (scene)
         must_succeed(LIST_ADD(*guide, (KeyEntry){.keys = "Up Down Left Right", .hint = "change"}));
+    add_hints(lab, guide, "B F", false);
     add_hints(lab, guide, lab->options.paused ? ". m V p" : "m V p", false);
     add_hints(lab, guide, experiment->stage.scene.three_dimensional ? "( Tab" : "Tab", false);
     add_hints(lab, guide, sim_has_choice_of_method(experiment->sim) ? "Enter [ + i" : "Enter [ +",

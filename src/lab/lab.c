@@ -7,6 +7,7 @@
 
 #include "draw/must.h"
 #include "lab/keys.h"
+#include "lab/lesson/tutor.h"
 #include "lab/state.h"
 
 Lab *lab_new(System *system, Setup *setup, LabOptions options, Error *error)
@@ -38,6 +39,8 @@ void lab_free(Lab *lab)
     lab_set_focus(lab, FOCUS_RUN);
     menu_destroy(&lab->menu);
     experiment_free(lab->experiment);
+    attempt_free(lab->attempt);
+    lesson_free(lab->offered_lesson);
     notebook_destroy(&lab->notebook);
     messages_destroy(&lab->messages);
     text_destroy(&lab->draft.name);
@@ -49,7 +52,9 @@ void lab_set_focus(Lab *lab, Focus focus)
     if (lab->chrome.focus == FOCUS_PICKER)
         picker_close(&lab->picker);
     if (focus == FOCUS_PICKER)
-        picker_open(&lab->picker, lab->experiment ? lab->experiment->system->name : "");
+        picker_open(&lab->picker, lab->experiment && !lab->attempt ? lab->experiment->system->name
+                                  : lab->attempt || lab->options.tray ? NULL
+                                                                      : builtins[0].name);
     lab->chrome.focus = focus;
     lab->placement.list_top = 0;
 }
@@ -83,22 +88,25 @@ void lab_render(Lab *lab, Screen *screen)
     lab_list_hints(lab, &hints);
     if (lab->chrome.focus == FOCUS_HELP)
         lab_list_keys(lab, &help);
-    Overview overview = {.look = lab->options.look,
-                         .paused = lab->options.paused,
-                         .about = lab->experiment ? lab->experiment->system->model->about : "",
-                         .chrome = &lab->chrome,
-                         .experiment = lab->experiment,
-                         .playback = &lab->playback,
-                         .tabs = &lab->tabs,
-                         .apparatus = &lab->apparatus,
-                         .messages = &lab->messages,
-                         .prompt = &lab->prompt,
-                         .hints = &hints,
-                         .help = &help,
-                         .stage = lab->experiment ? &lab->experiment->stage : NULL,
-                         .menu = &lab->menu,
-                         .readout = &lab->readout,
-                         .picker = &lab->picker};
+    Overview overview = {
+        .look = lab->options.look,
+        .paused = lab->options.paused,
+        .attempt = lab->attempt,
+        .can_hand_in = lab->options.tray != NULL,
+        .about = lab->experiment && !lab->attempt ? lab->experiment->system->model->about : "",
+        .chrome = &lab->chrome,
+        .experiment = lab->experiment,
+        .playback = &lab->playback,
+        .tabs = &lab->tabs,
+        .apparatus = &lab->apparatus,
+        .messages = &lab->messages,
+        .prompt = &lab->prompt,
+        .hints = &hints,
+        .help = &help,
+        .stage = lab->experiment ? &lab->experiment->stage : NULL,
+        .menu = &lab->menu,
+        .readout = &lab->readout,
+        .picker = &lab->picker};
     compose_screen(&overview, &lab->placement, screen);
     free(hints.items);
     free(help.items);
@@ -157,16 +165,37 @@ void lab_ask(Lab *lab, const char *question, const char *initial, Answer answer,
     lab->prompt.guarded = target == lab ? NULL : lab_sim(lab);
 }
 
+void lab_tell(Lab *lab, Ink ink, const char *first, const char *more)
+{
+    lab_say(lab, ink, "%s%s%s", first, *first && *more ? " " : "", more);
+    lab->messages.notice_seconds = INFINITY;
+}
+
 void lab_confirm(Lab *lab, const char *warning, const char *question, Answer answer)
 {
-    lab_notify(lab, warning);
-    lab->messages.notice_seconds = INFINITY;
+    lab_tell(lab, INK_WARNING, warning, "");
     lab_ask(lab, question, "", answer, lab);
     lab->prompt.single_key = true;
 }
 
+bool lab_is_in_lesson(const Lab *lab)
+{
+    return lab->attempt != NULL;
+}
+
+void lab_review(Lab *lab)
+{
+    tutor_watch(lab);
+    tutor_keep_work(lab);
+}
+
 const char *lab_loss_on_leaving(const Lab *lab)
 {
+    if (lab->attempt)
+        return lab->attempt->up_to_date ? NULL
+               : lab->options.tray
+                   ? "The lesson has not been handed in, and will be marked unfinished."
+                   : "Your answers and your notebook will be lost.";
     return notebook_rows(&lab->notebook) > 0 ? "The notebook will be lost; :copy takes it with you."
                                              : NULL;
 }

@@ -10,8 +10,10 @@ typedef struct {
     Look look;
     Stepping stepping;
     bool paused;
-    bool kiosk;         /* no editor, and no writing of files */
-    bool shares_server; /* so an edit may not make the system large */
+    bool kiosk;          /* no editor, and no writing of files */
+    bool shares_server;  /* so an edit may not make the system large */
+    struct Tray *tray;   /* where lessons are handed in, or NULL; it outlives the lab */
+    const char *student; /* who does them; NULL to ask */
 } LabOptions;
 
 typedef struct Lab Lab;
@@ -63,6 +65,9 @@ void lab_set_background(Lab *lab, Background background);
 
 /* Shows a passing message. Like a caption, the text may hold anything. */
 void lab_notify(Lab *lab, const char *message);
+
+/* Opens a lesson of the catalogue, or a file. With no student, it first asks for a name. */
+bool lab_open_lesson(Lab *lab, const char *name, const char *student, Error *error);
 
 /* Does what the user would by typing that line at the prompt. */
 bool lab_command(Lab *lab, const char *line, Error *error);

@@ -121,6 +121,7 @@ void lab_work_on_variation(Lab *lab, size_t budget)
     Error error, ignored;
     Variation variation = lab->variation;
     bool fine = lab_write_down(lab, &readings, &error);
+    lab_review(lab);
     if (fine && ++variation.done < variation.count && (fine = start_next(lab, variation, &error)))
         return;
     variation.count = 0;

@@ -11,7 +11,7 @@
 #include "core/base/utf8.h"
 #include "draw/must.h"
 #include "draw/print.h"
-#include "lab/commands/span.h"
+#include "lab/lesson/lesson.h"
 
 enum { NARROWEST_WITH_PREVIEW = 50, WIDEST_TEXT = 90, LIST_WIDTH = 32, LONGEST_SEARCH = 24 };
 
@@ -32,36 +32,62 @@ static const char *title_in(const char *source, const char *otherwise, Arena *ar
     return otherwise;
 }
 
-static void add_system(Picker *picker, const CatalogueEntry *entry)
+/* A catalogue starts with the built-in entries, in their order. */
+static void add_entries(Picker *picker, const Catalogue *catalogue, const Builtin *embedded,
+                        bool own)
 {
-    Text file = {0};
-    Error ignored;
-    if (entry->path)
-        document_read(entry->path, &file, &ignored);
-    const char *source = entry->path ? text_string(&file) : builtin_find(entry->name)->source;
-    PickerEntry listed = {entry->name, entry->path ? "local models" : entry->topic,
-                          title_in(source, entry->name, &picker->catalogue.arena)};
-    must_succeed(LIST_ADD(picker->entries, listed));
-    text_destroy(&file);
+    bool lessons = catalogue == &picker->lessons;
+    for (size_t i = 0; i < catalogue->entries.count; i++) {
+        const CatalogueEntry *entry = &catalogue->entries.items[i];
+        if ((entry->path != NULL) != own)
+            continue;
+        Text file = {0};
+        Error ignored;
+        if (own)
+            document_read(entry->path, &file, &ignored);
+        const char *title = title_in(own ? text_string(&file) : embedded[i].source, entry->name,
+                                     &picker->catalogue.arena);
+        const char *topic = !own ? entry->topic : lessons ? "local lessons" : "local models";
+        must_succeed(LIST_ADD(picker->entries, (PickerEntry){entry->name, topic, title, lessons}));
+        text_destroy(&file);
+    }
+}
+
+static bool find_entry(Picker *picker, const char *name, bool is_lesson)
+{
+    for (size_t i = 0; i < picker->entries.count; i++) {
+        const PickerEntry *entry = &picker->entries.items[i];
+        if (entry->is_lesson == is_lesson && (!*name || strcmp(entry->name, name) == 0)) {
+            picker->chosen = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool picker_find_lesson(Picker *picker, const char *name)
+{
+    return find_entry(picker, name, true);
 }
 
 void picker_open(Picker *picker, const char *name)
 {
     *picker = (Picker){.previewed = NOT_FOUND};
-    must_succeed(catalogue_init(&picker->catalogue));
-    for (int built_in = 0; built_in < 2; built_in++)
-        for (size_t i = 0; i < picker->catalogue.entries.count; i++)
-            if ((picker->catalogue.entries.items[i].path == NULL) == built_in)
-                add_system(picker, &picker->catalogue.entries.items[i]);
-    for (size_t i = 0; i < picker->entries.count; i++)
-        if (strcmp(picker->entries.items[i].name, name) == 0)
-            picker->chosen = i;
+    must_succeed(catalogue_init(&picker->catalogue) && lesson_catalogue_init(&picker->lessons));
+    add_entries(picker, &picker->lessons, builtin_lessons, true);
+    add_entries(picker, &picker->lessons, builtin_lessons, false);
+    add_entries(picker, &picker->catalogue, builtins, true);
+    add_entries(picker, &picker->catalogue, builtins, false);
+    if (name && !find_entry(picker, name, false))
+        find_entry(picker, builtins[0].name, false);
 }
 
 void picker_close(Picker *picker)
 {
     experiment_free(picker->preview);
     catalogue_destroy(&picker->catalogue);
+    catalogue_destroy(&picker->lessons);
+    text_destroy(&picker->about);
     free(picker->entries.items);
     text_destroy(&picker->search);
     *picker = (Picker){0};
@@ -120,6 +146,18 @@ bool picker_type(Picker *picker, Input input)
     return true;
 }
 
+static System *load_entry(const PickerEntry *entry, Text *about, Error *error)
+{
+    Lesson *lesson = entry->is_lesson ? lesson_load(entry->name, error) : NULL;
+    System *system = lesson             ? lesson_system(lesson, "", error)
+                     : entry->is_lesson ? NULL
+                                        : system_load(entry->name, error);
+    text_clear(about);
+    text_add(about, lesson ? lesson->about : system ? system->model->about : "");
+    lesson_free(lesson);
+    return system;
+}
+
 /* Not on each key, so that a held arrow runs through the list without loading what it passes. */
 static void load_preview(Picker *picker)
 {
@@ -128,7 +166,8 @@ static void load_preview(Picker *picker)
     experiment_free(picker->preview);
     picker->previewed = picker->chosen;
     picker->rested = 0;
-    System *system = system_load(picker->entries.items[picker->chosen].name, &picker->error);
+    System *system =
+        load_entry(&picker->entries.items[picker->chosen], &picker->about, &picker->error);
     picker->preview = system ? experiment_new(system, NULL, (Stepping){0}, &picker->error) : NULL;
     if (!picker->preview)
         system_free(system);
@@ -219,13 +258,13 @@ static void draw_preview(Picker *picker, const Canvas *canvas)
         text_destroy(&message);
         return;
     }
-    const System *system = picker->preview->system;
     const PickerEntry *entry = picker_entry(picker);
     int x = print_within(&words, 0, 0, width, INK_STRONG, entry->title) + 2;
     if (entry->title != entry->name && x + print_width(words.look, entry->name) <= words.area.width)
         print(&words, x, 0, INK_FAINT, entry->name);
     words.area.height = height / 2;
-    int y = (int)fmin(print_prose(&words, 1, INK_MUTED, system->model->about), words.area.height);
+    int y = (int)fmin(print_prose(&words, 1, INK_MUTED, text_string(&picker->about)),
+                      words.area.height);
     Canvas picture = canvas_part(canvas, (Rect){0, y + 1, width, height});
     if (stage_is_empty(&picker->preview->stage))
         print_centred(&picture, picture.area.height / 2, INK_MUTED,

@@ -1,4 +1,5 @@
-/* The list of systems by topic, beside a description and a live preview of the chosen one. */
+/* The lessons, and the systems by topic, beside a description and a live preview of the chosen one.
+ */
 #pragma once
 
 #include "core/system/catalogue.h"
@@ -7,14 +8,15 @@
 #include "lab/panel.h"
 
 typedef struct {
-    const char *name; /* as system_load takes it */
+    const char *name; /* as system_load or lesson_load takes it */
     const char *topic, *title;
+    bool is_lesson;
 } PickerEntry;
 
 /* Zeroed it is closed. */
 typedef struct {
-    Catalogue catalogue;
-    LIST(PickerEntry) entries; /* a teacher's own first */
+    Catalogue catalogue, lessons;
+    LIST(PickerEntry) entries; /* lessons, then systems; of each, a teacher's own first */
     size_t chosen;
     Text search;    /* only entries that hold it are listed */
     bool searching; /* so every character is part of it */
@@ -23,11 +25,12 @@ typedef struct {
 
     size_t previewed;    /* the entry that `preview` or `error` is about */
     Experiment *preview; /* NULL if it does not load */
+    Text about;
     Error error;
     double rested; /* seconds since the preview came to its end */
 } Picker;
 
-/* Starts on the entry of that name, if there is one. */
+/* Starts on the system of that name; with NULL, at the top. */
 void picker_open(Picker *picker, const char *name);
 void picker_close(Picker *picker);
 
@@ -36,6 +39,9 @@ const PickerEntry *picker_entry(const Picker *picker);
 
 /* The entry at that cell of the screen, or NOT_FOUND. */
 size_t picker_entry_at(const Picker *picker, int x, int y);
+
+/* Chooses the lesson of that name, or if that is empty the first. */
+bool picker_find_lesson(Picker *picker, const char *name);
 
 void picker_move(Picker *picker, Move move);
 

@@ -66,7 +66,7 @@ static bool have_same_texts(const Model *a, const Model *b)
 
 const char *lab_model_path(const Lab *lab)
 {
-    return lab->experiment ? lab->experiment->system->path : NULL;
+    return lab->experiment && !lab->attempt ? lab->experiment->system->path : NULL;
 }
 
 size_t lab_model_files(const Lab *lab, const char **paths, size_t most)

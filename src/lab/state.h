@@ -24,6 +24,8 @@ struct Lab {
     Apparatus apparatus;
     Notebook notebook;
     Variation variation;
+    Attempt *attempt;       /* NULL unless a lesson is being done */
+    Lesson *offered_lesson; /* while the student's name is asked for */
     Menu menu;
     Readout readout;
     Picker picker;
@@ -53,8 +55,14 @@ void lab_complain(Lab *lab, const Error *error);
 void lab_show_tab(Lab *lab, size_t tab);
 void lab_drop_views(Lab *lab);
 void lab_set_focus(Lab *lab, Focus focus);
+void lab_tell(Lab *lab, Ink ink, const char *first, const char *more); /* until the next key */
+bool lab_is_in_lesson(const Lab *lab);
+void lab_review(Lab *lab); /* after anything that may have moved a lesson on */
 void lab_confirm(Lab *lab, const char *warning, const char *question, Answer answer);
 const char *lab_loss_on_leaving(const Lab *lab); /* as a sentence, or NULL if nothing is lost */
+
+/* lesson/tutor.c: owns the lesson, and begins it once it has a name. */
+void lab_offer_lesson(Lab *lab, Lesson *lesson, const char *student);
 
 /* noting.c */
 bool lab_read_instrument(const Lab *lab, Measurements *readings, Error *error);
@@ -69,6 +77,7 @@ void lab_catch_up(Lab *lab);     /* runs towards the goal, for as long as a key 
 /* changes.c. A hurried edit leaves the framing for later, as others may follow at once. */
 typedef enum { EDIT_ALONE, EDIT_HURRIED } EditPace;
 void lab_install(Lab *lab, Experiment *experiment);
+bool lab_adopt_system(Lab *lab, System *system, Error *error); /* owns it even if it fails */
 bool lab_restart(Lab *lab, const Setup *setup, Error *error);
 bool lab_restart_with(Lab *lab, const SettingKey *keys, const double *values, size_t count,
                       Error *error);

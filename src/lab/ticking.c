@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "lab/key_budget.h"
+#include "lab/lesson/tutor.h"
 #include "lab/state.h"
 
 /* In the user's seconds. */
@@ -109,6 +110,8 @@ void lab_tick(Lab *lab, double seconds, size_t budget)
     }
     if (lab->experiment && lab->messages.card.length == 0)
         advance_with_ramps(lab, seconds, budget);
+    if (lab->readout.age == 0)
+        tutor_watch(lab);
     messages_age(&lab->messages, seconds);
 }
 

@@ -1,8 +1,9 @@
 #!/bin/sh
-# Writes the C table of built-in systems: embed.sh SOURCE_DIR TOPIC/NAME.mech...
+# Writes the C table of built-in systems or lessons: embed.sh SOURCE_DIR KIND TOPIC/NAME.SUFFIX...
 set -eu
 cd "$1"
-shift
+kind=$2
+shift 2
 
 echo '#include "core/system/catalogue.h"'
 number=0
@@ -13,12 +14,12 @@ for file; do
     number=$((number + 1))
 done
 
-echo 'const Builtin builtins[] = {'
+echo "const Builtin ${kind}s[] = {"
 number=0
 for file; do
     topic=$(basename "$(dirname "$file")" | tr - ' ')
-    echo "{\"$(basename "$file" .mech)\", \"$topic\", (const char *)text$number},"
+    echo "{\"$(basename "${file%.*}")\", \"$topic\", (const char *)text$number},"
     number=$((number + 1))
 done
 echo '};'
-echo "const size_t builtin_count = $number;"
+echo "const size_t ${kind}_count = $number;"

@@ -1,6 +1,6 @@
 /* Runs what the README and the man pages show. In an example block:
  *
- *   - a first line "# NAME.mech" or "# NAME.script" makes the block that file;
+ *   - a first line "# NAME.mech", .script or .lesson makes the block that file;
  *   - a line that starts with "pendula " or "$ pendula " is run, and must succeed
  *     without a warning;
  *   - the lines after a "$" command are its output, to the digits shown; "..." stands for any lines
@@ -24,7 +24,7 @@ static const Page pages[] = {{"README", 4},
                              {"man/pendula-measure.1", 4},
                              {"man/pendula-model.5", 3},
                              {"man/pendula-physics.7", 0},
-                             {"man/pendula-labs.7", 30}};
+                             {"man/pendula-labs.7", 2}};
 
 static bool starts_with(const char *text, const char *start)
 {
@@ -125,11 +125,15 @@ static int run_block(const char *block)
     size_t length = strcspn(block, "\n");
     const char *suffix = memchr(block, '.', length);
     if (starts_with(block, "# ") && suffix &&
-        (starts_with(suffix, ".mech\n") || starts_with(suffix, ".script\n"))) {
+        (starts_with(suffix, ".mech\n") || starts_with(suffix, ".script\n") ||
+         starts_with(suffix, ".lesson\n"))) {
         int name = (int)length - 2;
         ck_assert_int_eq(shell("cat >%.*s <<'END'\n%sEND\n", name, block + 2, block).status, 0);
-        Result result =
-            pendula("%s %.*s", suffix[1] == 'm' ? "run" : "record -o - --script", name, block + 2);
+        Result result = pendula("%s %.*s",
+                                suffix[1] == 'm'   ? "run"
+                                : suffix[1] == 'l' ? "lesson --answers --student A"
+                                                   : "record -o - --script",
+                                name, block + 2);
         ck_assert_msg(result.status == 0 && !strstr(result.err, "warning"), "%s", result.err);
         return 1;
     }

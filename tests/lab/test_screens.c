@@ -107,7 +107,7 @@ START_TEST(the_picker_previews_and_opens)
     assert_contains(before, "Simple pendulum");
     driver_wait(driver, 0.4);
     ck_assert_str_ne(driver_screen(driver), before);
-    driver_press(driver, "Escape p ? Escape Down Enter");
+    driver_press(driver, "Escape ? Escape Down Enter");
     ck_assert_str_eq(sim_system(lab_sim(driver->lab))->name, builtins[1].name);
 }
 END_TEST

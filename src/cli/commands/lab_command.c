@@ -1,9 +1,11 @@
 /* pendula [SYSTEM] */
 #include "cli/commands/lab_command.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "lab/lesson/tray.h"
 #include "term/live.h"
 #include "term/signals.h"
 
@@ -18,10 +20,15 @@ static bool read_fps(const Option *option, OptionValue *value, Error *error)
 
 const Option option_fps = {"fps", "N", "frames a second", .read = read_fps};
 const Option option_paused = {"paused", .help = "start paused"};
-static const Option option_no_mouse = {"no-mouse", .help = "leave the mouse to the terminal"};
-static const Option option_record = {"record", "FILE", .help = "record the lab as an asciicast"};
-static const Option option_kiosk = {"kiosk",
-                                    .help = "turn off the editor and all writing of files"};
+const Option option_no_mouse = {"no-mouse", .help = "leave the mouse to the terminal"};
+const Option option_record = {"record", "FILE", .help = "record the lab as an asciicast"};
+const Option option_kiosk = {"kiosk",
+                             .help = "turn off the editor, and write nothing but hand-ins"};
+const Option option_student = {"student", "NAME", .help = "who does the lesson, to save asking"};
+const Option option_hand_in = {"hand-in", "FOLDER", .help = "where lessons are handed in"};
+
+/* For exit_now, which may be called while the lab is busy. */
+static Tray *tray;
 
 Status load_for_lab(const Options *options, System **system, Setup **setup)
 {
@@ -49,6 +56,8 @@ Lab *open_lab(const Options *options, System *system, Setup *setup, Look look, b
                           .stepping = options_stepping(options),
                           .paused = options_have(options, &option_paused),
                           .kiosk = kiosk,
+                          .tray = tray,
+                          .student = options_value(options, &option_student).text,
                           .shares_server = options_have(options, &option_kiosk)};
     return lab_new(system, setup, choices, error);
 }
@@ -61,6 +70,9 @@ static void honour_signals(void)
 
 static Status conclude(const Error *news, bool gone)
 {
+    Error error;
+    if (tray && !tray_hand_in(tray, WORK_ABANDONED, &error) && !gone)
+        return report_text(STATUS_FAILED, "your work was not handed in: %s", error.message);
     if (news->message[0] && !gone)
         report_note(news);
     return gone ? STATUS_FAILED : STATUS_OK;
@@ -75,7 +87,8 @@ static void exit_now(const Error *news, bool gone)
 }
 
 /* Takes over the system and the setup. */
-static Status run_on_terminal(const Options *options, System *system, Setup *setup)
+static Status run_on_terminal(const Options *options, System *system, Setup *setup,
+                              const char *lesson)
 {
     double fps = options_value(options, &option_fps).number;
     LiveOptions live = {.exit_now = exit_now,
@@ -98,27 +111,41 @@ static Status run_on_terminal(const Options *options, System *system, Setup *set
     Lab *lab = open_lab(options, system, setup, terminal_look(terminal), live.kiosk, &error);
     if (lab && terminal_hint(terminal))
         lab_notify(lab, terminal_hint(terminal));
-    bool ran = lab && live_run(lab, terminal, live, &error);
+    bool ran = lab &&
+               (!lesson || lab_open_lesson(lab, lesson,
+                                           options_value(options, &option_student).text, &error)) &&
+               live_run(lab, terminal, live, &error);
     bool gone = terminal_is_gone(terminal);
     lab_free(lab);
     terminal_close(terminal);
     return ran ? conclude(&error, gone) : report(STATUS_FAILED, &error);
 }
 
-static Status run(const Options *options)
+Status run_lab(const Options *options, const char *lesson)
 {
     const char *record = options_value(options, &option_record).text;
     if (record && options_have(options, &option_kiosk))
         return report_text(STATUS_USAGE, "--kiosk writes no files, so it cannot go with --record");
     if (record && strcmp(record, "-") == 0)
         return report_text(STATUS_USAGE, "--record needs a file: the lab is on standard output");
-    System *system;
-    Setup *setup;
-    Status status = load_for_lab(options, &system, &setup);
+    System *system = NULL;
+    Setup *setup = NULL;
+    Status status = lesson ? STATUS_OK : load_for_lab(options, &system, &setup);
+    const char *folder = options_value(options, &option_hand_in).text;
+    tray = folder ? tray_new(folder, time) : NULL;
+    if (folder)
+        signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is a write that fails */
     if (status == STATUS_OK)
-        status = run_on_terminal(options, system, setup);
+        status = run_on_terminal(options, system, setup, lesson);
+    tray_free(tray);
+    tray = NULL;
     honour_signals();
     return status;
+}
+
+static Status run(const Options *options)
+{
+    return run_lab(options, NULL);
 }
 
 const Command command_lab = {
@@ -127,8 +154,7 @@ const Command command_lab = {
     .details = "In the lab, ? lists the keys and q quits.",
     .example = "double-pendulum m2=3 theta1=90deg",
     .system = SYSTEM_OPTIONAL,
-    .options = OPTIONS(STEPPING_OPTIONS, &option_force, LOOK_OPTIONS, &option_fps, &option_no_mouse,
-                       &option_paused, &option_record, &option_kiosk),
+    .options = OPTIONS(STEPPING_OPTIONS, LAB_OPTIONS),
     .reserved = true,
     .run = run,
 };

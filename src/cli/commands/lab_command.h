@@ -1,10 +1,17 @@
-/* What the lab and `record` share. */
+/* What the lab, `lesson` and `record` share. */
 #pragma once
 
 #include "cli/command.h"
 #include "lab/lab.h"
 
-extern const Option option_fps, option_paused;
+extern const Option option_fps, option_paused, option_no_mouse, option_record, option_kiosk,
+    option_student, option_hand_in;
+#define LAB_OPTIONS                                                                                \
+    &option_force, LOOK_OPTIONS, &option_fps, &option_no_mouse, &option_paused, &option_record,    \
+        &option_kiosk, &option_student, &option_hand_in
+
+/* Runs the lab on the terminal: on that lesson or, with NULL, on the options' system. */
+Status run_lab(const Options *options, const char *lesson);
 
 /* Loads the system, if the options name one, and sees that it can start. Reports any failure. */
 Status load_for_lab(const Options *options, System **system, Setup **setup);

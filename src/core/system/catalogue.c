@@ -24,10 +24,10 @@ const CatalogueEntry *catalogue_find(const Catalogue *catalogue, const char *nam
     return NULL;
 }
 
-static int is_model_file(const struct dirent *entry)
+static bool is_of_kind(const Catalogue *catalogue, const char *file)
 {
-    const char *suffix = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && suffix && strcasecmp(suffix, ".mech") == 0;
+    const char *suffix = strrchr(file, '.');
+    return file[0] != '.' && suffix && strcasecmp(suffix, catalogue->suffix) == 0;
 }
 
 static int by_name(const struct dirent **a, const struct dirent **b)
@@ -39,9 +39,9 @@ static bool add_file(Catalogue *catalogue, const char *folder, const char *file)
 {
     Text path = {0};
     text_printf(&path, "%s/%s", folder, file);
-    CatalogueEntry entry = {arena_string(&catalogue->arena, file, strlen(file) - strlen(".mech")),
-                            "local models",
-                            arena_string(&catalogue->arena, text_string(&path), path.length)};
+    CatalogueEntry entry = {
+        arena_string(&catalogue->arena, file, strlen(file) - strlen(catalogue->suffix)),
+        "local models", arena_string(&catalogue->arena, text_string(&path), path.length)};
     bool fits = entry.name && entry.path && !path.failed;
     text_destroy(&path);
     struct stat status;
@@ -58,10 +58,11 @@ static bool add_file(Catalogue *catalogue, const char *folder, const char *file)
 static bool add_folder(Catalogue *catalogue, const char *folder)
 {
     struct dirent **files = NULL;
-    int count = scandir(folder, &files, is_model_file, by_name);
+    int count = scandir(folder, &files, NULL, by_name);
     bool fits = true;
     for (int i = 0; i < count; i++) {
-        fits = fits && add_file(catalogue, folder, files[i]->d_name);
+        fits = fits && (!is_of_kind(catalogue, files[i]->d_name) ||
+                        add_file(catalogue, folder, files[i]->d_name));
         free(files[i]);
     }
     free(files);
@@ -100,12 +101,18 @@ static const char *variable_or(const char *name, const char *fallback)
 
 bool catalogue_init(Catalogue *catalogue)
 {
-    *catalogue = (Catalogue){0};
+    return catalogue_init_with(catalogue, builtins, builtin_count, ".mech");
+}
+
+bool catalogue_init_with(Catalogue *catalogue, const Builtin *embedded, size_t count,
+                         const char *suffix)
+{
+    *catalogue = (Catalogue){.suffix = suffix};
     const char *own = variable_or("XDG_DATA_HOME", "");
     const char *shared = variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
-    for (size_t i = 0; i < builtin_count; i++)
+    for (size_t i = 0; i < count; i++)
         if (!LIST_ADD(catalogue->entries,
-                      (CatalogueEntry){builtins[i].name, builtins[i].topic, NULL}))
+                      (CatalogueEntry){embedded[i].name, embedded[i].topic, NULL}))
             return false;
     return add_folders(catalogue, variable_or("PENDULA_PATH", ""), false) &&
            (own[0] == '/' ? add_data_folder(catalogue, own, "")

@@ -19,6 +19,7 @@ typedef struct {
 } CatalogueEntry;
 
 typedef struct {
+    const char *suffix; /* of its files */
     Arena arena;
     LIST(CatalogueEntry) entries;
 } Catalogue;
@@ -27,6 +28,10 @@ typedef struct {
  * pendula/models under the XDG data folders. The first file of a name wins, even over a
  * built-in system: a new one must not take a name from a teacher. False if memory ran out. */
 bool catalogue_init(Catalogue *catalogue);
+
+/* The same for another kind of file in those folders. */
+bool catalogue_init_with(Catalogue *catalogue, const Builtin *embedded, size_t count,
+                         const char *suffix);
 void catalogue_destroy(Catalogue *catalogue);
 
 const CatalogueEntry *catalogue_find(const Catalogue *catalogue, const char *name);

@@ -8,8 +8,9 @@
 #include "lab/state.h"
 
 const CommandGroup *const command_groups[] = {
-    &session_commands, &setting_commands,  &motion_commands, &picture_commands, &apparatus_commands,
-    &cursor_commands,  &notebook_commands, &file_commands,   &list_commands,    &script_commands};
+    &session_commands,   &setting_commands, &motion_commands,   &picture_commands,
+    &apparatus_commands, &cursor_commands,  &notebook_commands, &lesson_commands,
+    &file_commands,      &list_commands,    &script_commands};
 const size_t command_group_count = COUNT(command_groups);
 
 const NamedCommand *named_command_at(size_t index)
@@ -34,6 +35,9 @@ bool named_command_is_possible(const NamedCommand *command, const Lab *lab, bool
         {NEEDS_FILES, !lab->options.kiosk, "this lab is a kiosk: it edits and writes no files"},
         {NEEDS_SYSTEM, lab->experiment != NULL, "no system is open yet"},
         {NEEDS_CURSOR, lab->apparatus.cursor.out, "the cursor is not out; C brings it"},
+        {NEEDS_STUDENT, lab_is_in_lesson(lab) && !lab->attempt->setting_up,
+         "no lesson is open; m lists them"},
+        {NEEDS_NO_LESSON, authored || !lab_is_in_lesson(lab), "that is not part of this lesson"},
         {NEEDS_LIST, lab->chrome.focus != FOCUS_RUN, "no list is open"},
     };
     for (size_t i = 0; i < COUNT(needs); i++)
@@ -52,7 +56,10 @@ bool named_command_run(const NamedCommand *command, Call call)
     if (lab->messages.card_shown)
         text_clear(&lab->messages.card);
     text_clear(&lab->messages.sheet);
-    return command->run(call);
+    bool done = command->run(call);
+    if (call.author)
+        lab_review(lab);
+    return done;
 }
 
 bool lab_command(Lab *lab, const char *line, Error *error)

@@ -22,7 +22,7 @@ enum {
     NEEDS_FILES = 2,      /* so not in a kiosk */
     NEEDS_AUTHOR = 4,     /* only a script or a lesson may give it */
     NEEDS_LIST = 8,       /* the picker, the presets or the help is open */
-    NEEDS_LESSON = 16,    /* one is being done */
+    NEEDS_STUDENT = 16,   /* who is doing a lesson */
     NEEDS_NO_LESSON = 32, /* it would get round a lesson's locks, or give an answer away */
     NEEDS_CURSOR = 64     /* the plot cursor is out */
 };
@@ -60,8 +60,8 @@ typedef struct {
 } CommandGroup;
 
 extern const CommandGroup session_commands, setting_commands, motion_commands, picture_commands,
-    apparatus_commands, cursor_commands, notebook_commands, file_commands, list_commands,
-    script_commands;
+    apparatus_commands, cursor_commands, notebook_commands, lesson_commands, file_commands,
+    list_commands, script_commands;
 
 /* In the order of the help. */
 extern const CommandGroup *const command_groups[];
@@ -90,6 +90,9 @@ bool call_evaluate(Call call, SettingKey key, Span value, double *number);
 
 /* As tab_named, with an error. */
 size_t tab_find(const char *name, Error *error);
+
+/* Fills an empty text with the path of that file beside the author's, or else with the name. */
+void path_beside(const char *name, const char *author, Text *out);
 
 /* Fills an empty text with what system_load takes. A built-in system is found in any case, and a
  * file beside the author's before any other. `author` may be NULL. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "lab/commands/named_command.h"
+#include "lab/lesson/tutor.h"
 #include "lab/state.h"
 
 static void toggle_focus(Lab *lab, Focus focus)
@@ -24,19 +25,24 @@ static bool is_in_catalogue(const char *name)
     return listed;
 }
 
+void path_beside(const char *name, const char *author, Text *out)
+{
+    const char *slash = author && *name != '/' ? strrchr(author, '/') : NULL;
+    text_printf(out, "%.*s%s", slash ? (int)(slash + 1 - author) : 0, slash ? author : "", name);
+    if (slash && access(text_string(out), F_OK) != 0) {
+        text_clear(out);
+        text_add(out, name);
+    }
+}
+
 void system_name_for(const char *typed, const char *author, Text *out)
 {
     for (const char *c = typed; *c; c++)
         text_printf(out, "%c", *c == ' ' ? '-' : tolower((unsigned char)*c));
     if (builtin_find(text_string(out)))
         return;
-    const char *slash = author && *typed != '/' ? strrchr(author, '/') : NULL;
     text_clear(out);
-    text_printf(out, "%.*s%s", slash ? (int)(slash + 1 - author) : 0, slash ? author : "", typed);
-    if (slash && access(text_string(out), F_OK) != 0) {
-        text_clear(out);
-        text_add(out, typed);
-    }
+    path_beside(typed, author, out);
 }
 
 static bool open_system(Call call)
@@ -45,6 +51,10 @@ static bool open_system(Call call)
         toggle_focus(call.lab, FOCUS_PICKER);
         return true;
     }
+    if (lab_is_in_lesson(call.lab) && !call.author)
+        return error_set(call.error, "a lesson is open; to leave it, pick a system with m");
+    if (lab_is_in_lesson(call.lab) && !call.lab->attempt->setting_up)
+        tutor_dismiss(call.lab);
     Text name = {0};
     system_name_for(call.text, call.author, &name);
     bool opened = call.author || !call.lab->options.kiosk || is_in_catalogue(text_string(&name))

@@ -214,3 +214,17 @@ bool span_split(Span span, const char *word, Span *before, Span *after)
     }
     return found;
 }
+
+bool span_take_quoted(Span *span, Span *quoted)
+{
+    Span rest = span_trimmed(*span);
+    if (span_take(&rest) != '"')
+        return false;
+    for (*quoted = (Span){rest.start, rest.start}; !span_is_empty(rest); quoted->end = rest.start) {
+        if (span_take(&rest) == '"') {
+            *span = span_trimmed(rest);
+            return true;
+        }
+    }
+    return false;
+}

@@ -51,5 +51,8 @@ bool span_split(Span span, const char *word, Span *before, Span *after);
 Span span_trimmed(Span span);
 Span span_before_comment(Span span);
 
+/* Takes a quotation, if one comes next, and gives what is within the marks. */
+bool span_take_quoted(Span *span, Span *quoted);
+
 /* If the span is a quotation and at most a comment, narrows it to what is quoted. */
 bool span_unquote(Span *span);

@@ -23,6 +23,8 @@ static void draw_run(const Overview *lab, Placement *placement, const Canvas *sc
     const ScreenLayout *layout = &placement->layout;
     Canvas scene = canvas_part(screen, layout->scene), view = canvas_part(screen, layout->view);
     Canvas panel = canvas_part(screen, layout->panel);
+    Canvas strip = canvas_part(screen, layout->strip);
+    draw_lesson_strip(lab, &strip);
     draw_scene(lab, &scene);
     if (view.area.width > 0 && view.area.height > 0)
         tabs_kind(lab->tabs)->render(tabs_view(lab->tabs), &view);
@@ -53,12 +55,14 @@ static Wishes wishes_of(const Overview *lab, const Canvas *screen)
     const ViewKind *kind = tabs_kind(lab->tabs);
     Canvas ruler = canvas_part(screen, (Rect){1, 0, screen->area.width - 2, 0});
     bool long_about = !kind && print_prose(&ruler, 0, INK_TEXT, lab->about) > 1;
+    Canvas strip = canvas_part(screen, (Rect){0, 0, screen->area.width, 0});
     Error drift;
     return (Wishes){.scene = !stage_is_empty(&experiment->stage),
                     .view = kind != NULL,
                     .wide_view = kind && kind->wide,
                     .view_fills = kind && kind->fills,
                     .needs_panel = focus == FOCUS_PRESETS,
+                    .strip_rows = draw_lesson_strip(lab, &strip),
                     .status_rows = 1 + long_about,
                     .warning_rows = drift_warning(experiment, &drift)
                                         ? print_wrapped(&ruler, 0, INK_TEXT, drift.message)

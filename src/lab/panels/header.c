@@ -68,10 +68,18 @@ static void draw_title(const Overview *lab, const Canvas *bar)
         add_badge(bar, &right, 0, INK_ERROR, "● REC");
     if (lab->chrome->focus == FOCUS_PICKER || !lab->experiment) {
         int x = print_within(bar, 1, 0, right, INK_STRONG, "pendula") + 2;
-        print_within(bar, x, 0, right - x, INK_MUTED, "a mechanics lab: pick a system");
+        print_within(bar, x, 0, right - x, INK_MUTED, "a mechanics lab: pick a lesson or a system");
         return;
     }
     draw_run_badges(lab, bar, &right);
+    if (lab->attempt) {
+        const Lesson *lesson = lab->attempt->lesson;
+        const LessonPart *part = attempt_part(lab->attempt);
+        int x = print_format(bar, 1, 0, INK_ACCENT, "%zu/%zu",
+                             part ? part->step : lesson->steps.count, lesson->steps.count);
+        print_within(bar, x + 1, 0, right - x - 1, INK_STRONG, lesson->title);
+        return;
+    }
     const System *system = lab->experiment->system;
     print_within(bar, 1, 0, right - 1, INK_STRONG,
                  system->model->title[0] ? system->model->title : system->name);

@@ -3,6 +3,7 @@
 
 #include "lab/experiment.h"
 #include "lab/keys.h"
+#include "lab/lesson/attempt.h"
 #include "lab/menu.h"
 #include "lab/messages.h"
 #include "lab/panels/layout.h"
@@ -34,6 +35,8 @@ typedef struct {
     const Playback *playback;
     const Tabs *tabs;
     const Apparatus *apparatus;
+    const Attempt *attempt; /* NULL unless a lesson is being done */
+    bool can_hand_in;
     const Messages *messages;
     const Prompt *prompt;
     const KeyGuide *hints, *help;

@@ -16,7 +16,8 @@ void draw_messages(const Overview *lab, const Placement *placement, const Canvas
 /* As sim_drift, worded for the screen. */
 bool drift_warning(const Experiment *experiment, Error *warning);
 
-/* Returns the rows that it takes; on a canvas of no height it measures. */
+/* These return the rows that they take; on a canvas of no height they measure. */
+int draw_lesson_strip(const Overview *lab, const Canvas *canvas);
 int draw_apparatus(const Overview *lab, const Canvas *canvas);
 
 int energy_rows(const Overview *lab);
