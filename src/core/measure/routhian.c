@@ -1,19 +1,8 @@
-/* With s for the remaining coordinates and c for the cyclic, the equations A q'' = f hold p_c
- * still. So a small motion x of s changes the cyclic rates by -(W x + U x'), where
- *
- *     A_cc W = dp_c/ds,   A_cc U = A_cs,
- *
- * and its matrices are
- *
- *     M = A_ss - A_sc U,   C = -df/ds' - A_sc W + df/dc' U,   K = -df/ds + df/dc' W.
- */
-#include "core/measure/routhian.h"
+#include "core/measure/routhian_private.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/algebra/calculus.h"
-#include "core/engines/lagrangian/equations.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/vector.h"
 #include "core/measure/observable.h"
@@ -22,28 +11,8 @@ enum { NEWTON_LIMIT = 200 };
 
 /* Newton's method has arrived when its step is this share of the unknowns. */
 static const double CONVERGED = 1e-12;
-/* A drag -c |v| v has a slope at rest, but its formula there is 0/0. */
-static const double CREEP = 1e-100;
 
-struct Routhian {
-    const Equations *equations;
-    const Sim *sim;
-    size_t n, m, s, c; /* coordinates, constraints, remaining and cyclic coordinates */
-    size_t *indices;   /* the remaining, then the cyclic */
-
-    Graph graph;
-    Expr *mass;   /* n by n */
-    Expr *forces; /* f, then its slopes by each coordinate and each rate; NULL until needed */
-    Expr *momentum_slopes; /* n by n: dp/dq, a row for each q */
-    ExprList state_order, linear_order;
-    LIST(double) values; /* by node */
-
-    double *phase, *multipliers, *held_position, *held_momenta;
-    double *matrix, *step, *w, *u; /* W and U are transposed */
-    Arena arena;
-};
-
-static bool reach(Routhian *routhian, ExprList *roots, ExprList *order, Error *error)
+bool routhian_plan(Routhian *routhian, ExprList *roots, ExprList *order, Error *error)
 {
     Graph *graph = &routhian->graph;
     if (graph->health == GRAPH_SOUND &&
@@ -53,11 +22,6 @@ static bool reach(Routhian *routhian, ExprList *roots, ExprList *order, Error *e
         graph->health = GRAPH_NO_MEMORY;
     free(roots->items);
     return graph_check(graph, error);
-}
-
-static Expr violation_of(const Routhian *routhian, size_t k)
-{
-    return routhian->equations->model->constraints.items[k].residual;
 }
 
 static bool plan_state(Routhian *routhian, Error *error)
@@ -74,38 +38,7 @@ static bool plan_state(Routhian *routhian, Error *error)
         graph_list_add(graph, &roots, &equations->momentum[routhian->indices[i]], 1);
         graph_list_add(graph, &roots, routhian->mass + routhian->indices[i] * n, n);
     }
-    return reach(routhian, &roots, &routhian->state_order, error);
-}
-
-static bool plan_slopes(Routhian *routhian, Error *error)
-{
-    const Equations *equations = routhian->equations;
-    Graph *graph = &routhian->graph;
-    size_t n = routhian->n;
-    Expr *forces = arena_alloc(&routhian->arena, (3 * n + 1) * n * sizeof *forces);
-    if (!forces)
-        return error_no_memory(error);
-    routhian->momentum_slopes = forces + (2 * n + 1) * n;
-    for (size_t i = 0; i < n; i++) {
-        forces[i] = equations->force[i];
-        for (size_t k = 0; k < routhian->m; k++)
-            forces[i] = graph_add(graph, forces[i],
-                                  graph_mul(graph, graph_variable(graph, VARIABLE_MULTIPLIER, k),
-                                            equations->jacobian[k * n + i]));
-    }
-    for (size_t j = 0; j < n; j++) {
-        Expr coordinate = graph_variable(graph, VARIABLE_COORDINATE, j);
-        Expr rate = graph_variable(graph, VARIABLE_RATE, j);
-        calculus_partial(graph, forces, n, coordinate, forces + (1 + j) * n);
-        calculus_partial(graph, forces, n, rate, forces + (1 + n + j) * n);
-        calculus_partial(graph, equations->momentum, n, coordinate,
-                         routhian->momentum_slopes + j * n);
-    }
-    ExprList roots = {0};
-    graph_list_add(graph, &roots, forces, (3 * n + 1) * n);
-    graph_list_add(graph, &roots, routhian->mass, n * n);
-    routhian->forces = reach(routhian, &roots, &routhian->linear_order, error) ? forces : NULL;
-    return routhian->forces != NULL;
+    return routhian_plan(routhian, &roots, &routhian->state_order, error);
 }
 
 static bool equip(Routhian *routhian, const bool *cyclic, Error *error)
@@ -185,7 +118,7 @@ const double *routhian_rates(const Routhian *routhian)
     return routhian->phase + routhian->n;
 }
 
-static void evaluate(Routhian *routhian, const ExprList *order)
+void routhian_evaluate(Routhian *routhian, const ExprList *order)
 {
     Variables variables = sim_variables(routhian->sim);
     variables.of[VARIABLE_COORDINATE] = routhian->phase;
@@ -194,29 +127,18 @@ static void evaluate(Routhian *routhian, const ExprList *order)
     graph_evaluate(&routhian->graph, order, &variables, routhian->values.items);
 }
 
-static double value_of(const Routhian *routhian, Expr expr)
-{
-    return routhian->values.items[expr];
-}
-
-/* An entry of an n by n matrix of expressions, by places in `indices`. */
-static double entry(const Routhian *routhian, const Expr *matrix, size_t i, size_t j)
-{
-    return value_of(routhian, matrix[routhian->indices[i] * routhian->n + routhian->indices[j]]);
-}
-
 void routhian_hold(Routhian *routhian, const Sim *sim)
 {
     routhian->sim = sim;
     memcpy(routhian->phase, sim_phase(sim), 2 * routhian->n * sizeof(double));
     memcpy(routhian->held_position, sim_phase(sim), routhian->n * sizeof(double));
-    evaluate(routhian, &routhian->state_order);
+    routhian_evaluate(routhian, &routhian->state_order);
     for (size_t i = 0; i < routhian->c; i++)
         routhian->held_momenta[i] =
             value_of(routhian, routhian->equations->momentum[routhian->indices[routhian->s + i]]);
 }
 
-static bool factor_cyclic_mass(Routhian *routhian)
+bool routhian_factor_cyclic_mass(Routhian *routhian)
 {
     size_t c = routhian->c;
     for (size_t i = 0; i < c * c; i++)
@@ -226,8 +148,8 @@ static bool factor_cyclic_mass(Routhian *routhian)
 }
 
 /* Newton's method, which needs one step unless L is more than quadratic in the rates. A step out of
- * L's domain, as past the speed of light, is halved. Leaves the state evaluated. */
-static bool find_cyclic_rates(Routhian *routhian)
+ * L's domain, as past the speed of light, is halved. */
+bool routhian_find_cyclic_rates(Routhian *routhian)
 {
     Indices cyclic = routhian_cyclic(routhian);
     double *rates = routhian->phase + routhian->n;
@@ -235,7 +157,7 @@ static bool find_cyclic_rates(Routhian *routhian)
     memset(rates, 0, routhian->n * sizeof *rates);
     memset(step, 0, cyclic.count * sizeof *step);
     for (int steps = 0; steps < NEWTON_LIMIT; steps++) {
-        evaluate(routhian, &routhian->state_order);
+        routhian_evaluate(routhian, &routhian->state_order);
         bool inside = isfinite(value_of(routhian, routhian->equations->energy));
         if (steps == 0 ? !inside
                        : inside && vector_largest(cyclic.count, step) <=
@@ -248,7 +170,7 @@ static bool find_cyclic_rates(Routhian *routhian)
                           : step[i] / 2;
         if (inside && vector_largest(cyclic.count, step) == 0)
             return true;
-        if (inside && !factor_cyclic_mass(routhian))
+        if (inside && !routhian_factor_cyclic_mass(routhian))
             return false;
         if (inside)
             cholesky_solve(cyclic.count, routhian->matrix, step);
@@ -272,7 +194,7 @@ static bool meet_constraints(Routhian *routhian, size_t fixed)
     size_t m = routhian->m;
     double *step = routhian->step;
     for (int steps = 0; steps < NEWTON_LIMIT; steps++) {
-        evaluate(routhian, &routhian->state_order);
+        routhian_evaluate(routhian, &routhian->state_order);
         for (size_t k = 0; k < m; k++) {
             bool rolling = routhian->equations->model->constraints.items[k].rolling;
             step[k] = rolling ? 0 : value_of(routhian, violation_of(routhian, k));
@@ -306,75 +228,7 @@ double routhian_potential(Routhian *routhian, size_t coordinate, double value)
 {
     memcpy(routhian->phase, routhian->held_position, routhian->n * sizeof(double));
     routhian->phase[coordinate] = value;
-    bool found =
-        (routhian->m == 0 || meet_constraints(routhian, coordinate)) && find_cyclic_rates(routhian);
+    bool found = (routhian->m == 0 || meet_constraints(routhian, coordinate)) &&
+                 routhian_find_cyclic_rates(routhian);
     return found ? value_of(routhian, routhian->equations->energy) : NAN;
-}
-
-static bool find_matrices(Routhian *routhian, Linearisation *out)
-{
-    size_t n = routhian->n;
-    size_t s = routhian->s;
-    size_t c = routhian->c;
-    const Expr *mass = routhian->mass;
-    const Expr *by_position = routhian->forces + n;
-    const Expr *by_rate = by_position + n * n;
-    evaluate(routhian, &routhian->linear_order);
-    if (!factor_cyclic_mass(routhian))
-        return false;
-    for (size_t j = 0; j < s; j++) {
-        for (size_t k = 0; k < c; k++) {
-            routhian->w[j * c + k] = entry(routhian, routhian->momentum_slopes, j, s + k);
-            routhian->u[j * c + k] = entry(routhian, mass, j, s + k);
-        }
-        cholesky_solve(c, routhian->matrix, routhian->w + j * c);
-        cholesky_solve(c, routhian->matrix, routhian->u + j * c);
-    }
-    for (size_t at = 0; at < s * s; at++) {
-        size_t i = at / s;
-        size_t j = at % s;
-        out->force[i] = value_of(routhian, routhian->forces[routhian->indices[i]]);
-        out->mass[at] = entry(routhian, mass, i, j);
-        out->stiffness[at] = -entry(routhian, by_position, j, i);
-        double damping = -entry(routhian, by_rate, j, i);
-        double size = fabs(damping);
-        for (size_t k = 0; k < c; k++) {
-            double inertia = entry(routhian, mass, i, s + k);
-            double push = entry(routhian, by_rate, s + k, i);
-            out->mass[at] -= inertia * routhian->u[j * c + k];
-            out->stiffness[at] += push * routhian->w[j * c + k];
-            damping += push * routhian->u[j * c + k] - inertia * routhian->w[j * c + k];
-            size += fabs(inertia * routhian->w[j * c + k]);
-        }
-        out->damping[at] = fabs(damping) <= CONVERGED * size ? 0 : damping;
-    }
-    return vector_is_finite(s * s, out->damping) && vector_is_finite(s * s, out->stiffness);
-}
-
-bool routhian_linearise(Routhian *routhian, Linearisation *linearisation, Error *error)
-{
-    size_t n = routhian->n;
-    size_t s = routhian->s;
-    if (!routhian->forces && !plan_slopes(routhian, error))
-        return false;
-    memcpy(routhian->phase, routhian->held_position, n * sizeof(double));
-    for (size_t i = 0; i < s; i++)
-        routhian->phase[routhian->indices[i]] = linearisation->position[i];
-    for (size_t k = 0; k < routhian->m; k++)
-        routhian->multipliers[k] = linearisation->multipliers[k];
-    if (!find_cyclic_rates(routhian))
-        return error_set(error, "no rates give the cyclic momenta there");
-    for (size_t k = 0; k < routhian->m; k++) {
-        for (size_t i = 0; i < s; i++)
-            linearisation->jacobian[k * s + i] =
-                value_of(routhian, routhian->equations->jacobian[k * n + routhian->indices[i]]);
-        linearisation->violation[k] = value_of(routhian, violation_of(routhian, k));
-        linearisation->rolling[k] = routhian->equations->model->constraints.items[k].rolling;
-    }
-    if (find_matrices(routhian, linearisation))
-        return true;
-    for (size_t i = 0; i < s; i++)
-        routhian->phase[n + routhian->indices[i]] = CREEP;
-    return find_matrices(routhian, linearisation) ||
-           error_set(error, "the forces have no finite slope there");
 }
