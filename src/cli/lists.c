@@ -1,5 +1,6 @@
 #include "cli/lists.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "draw/must.h"
@@ -31,4 +32,20 @@ void split_list(const char *text, char separator, Arena *arena, Words *parts)
         }
     }
     add_part(start, at, arena, parts);
+}
+
+bool has_decimal_comma(const char *text)
+{
+    size_t depth = 0;
+    bool in_name = false;
+    for (const char *at = text; *at; at++) {
+        bool after_number = at > text && isdigit((unsigned char)at[-1]) && !in_name;
+        if (*at == ',' && depth == 0 && after_number && isdigit((unsigned char)at[1]))
+            return true;
+        depth += *at == '(' || *at == '[';
+        depth -= depth > 0 && (*at == ')' || *at == ']');
+        in_name = isalpha((unsigned char)*at) || *at == '_' || (*at & 0x80) ||
+                  (in_name && isdigit((unsigned char)*at));
+    }
+    return false;
 }

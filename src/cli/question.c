@@ -37,6 +37,12 @@ bool question_read(Question *question, const Options *options, const Measurement
                        options_have(options, &option_size);
     if (shapes_plot && !options_have(options, &option_plot))
         return error_set(error, "--x, --y and --size shape a plot: add --plot");
+    for (OptionList list = OPTIONS(&option_columns, &option_x, &option_y); *list; list++)
+        if (options_have(options, *list) && has_decimal_comma(options_value(options, *list).text))
+            return error_set(error,
+                             "--%s: a decimal comma is not understood; write a point, or put a "
+                             "space after a comma between two numbers",
+                             (*list)->name);
     for (Goal goal = 0; goal < COUNT(goal_options); goal++) {
         if (!options_have(options, goal_options[goal]))
             continue;

@@ -194,6 +194,7 @@ static const char *const mistakes[][2] = {
     {"period pendulum l=1:2:4:ln", ":log"},
     {"pendulum l=1,2,3", "cannot sweep"},
     {"period pendulum --columns perod", "did you mean 'period'?"},
+    {"period pendulum --columns 'l = 9,81 period'", "decimal comma"},
     {"period pendulum --columns period,", "lacks an expression"},
     {"period pendulum --columns '2 l = period'", "NAME = EXPR"},
     {"period pendulum --columns motion+1", "a word"},

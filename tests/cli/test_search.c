@@ -127,6 +127,14 @@ START_TEST(a_threshold_is_where_the_answer_comes_or_goes)
 }
 END_TEST
 
+START_TEST(rest_at_an_end_of_the_range_is_no_threshold)
+{
+    Result result = pendula("period pendulum theta=0:1 --threshold");
+    assert_contains(result.err, "no threshold");
+    ck_assert_int_eq(result.status, 1);
+}
+END_TEST
+
 static const char *const doubts[][2] = {
     {"escape model.mech g=0 v=0.1:9 --when 'y > 100' --threshold", "depends on --time"},
     {"run pendulum l=1:2 --method euler --dt 0.01 --solve 'l = 1.5'", "warning: at l=1.5"},
@@ -173,6 +181,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_sweep_may_stand_beside_a_search);
     tcase_add_test(tests, the_answer_is_the_same_for_any_threads_and_can_be_repeated);
     ADD_TABLE_TEST(tests, a_threshold_is_where_the_answer_comes_or_goes, thresholds);
+    tcase_add_test(tests, rest_at_an_end_of_the_range_is_no_threshold);
     ADD_TABLE_TEST(tests, doubts_and_warnings_survive, doubts);
     ADD_TABLE_TEST(tests, a_mistake_is_named, mistakes);
 }

@@ -100,16 +100,18 @@ static Finding judge_optimum(const Bracketing *search, const Sample *best)
     return (Finding){abrupt ? FOUND_AT_JUMP : FOUND_PLAIN, *best, *best};
 }
 
+/* An end of the range that is alone in having no answer, as rest has no period, is no threshold. */
 static bool conclude_thresholds(const Bracketing *search, Findings *findings)
 {
     for (size_t i = 0; i + 1 < search->samples.count; i++) {
         const Sample *a = &search->samples.items[i];
         const Sample *b = a + 1;
         bool vanishes = isfinite(a->value);
+        bool is_inside = i > 0 && i + 2 < search->samples.count;
         bool is_new =
             findings->count == 0 ||
             !are_within(search, &findings->items[findings->count - 1].sample, b, SAME_PLACE);
-        if (is_edge(search, a, b) && is_closed(search, a, b) && is_new &&
+        if (is_edge(search, a, b) && is_closed(search, a, b) && is_new && is_inside &&
             !LIST_ADD(*findings, (Finding){FOUND_AT_EDGE, vanishes ? *a : *b, vanishes ? *b : *a}))
             return false;
     }

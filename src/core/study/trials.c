@@ -151,7 +151,7 @@ static Error explain_nothing(const Reporter *reporter)
     if (!nearest) {
         error_append(&note, "'%s' never has a value", report->search.subject);
     } else if (report->search.goal == GOAL_THRESHOLDS) {
-        error_append(&note, "'%s' always has a value, so there is no threshold",
+        error_append(&note, "'%s' neither appears nor vanishes, so there is no threshold",
                      report->search.subject);
     } else {
         const double *sides =
