@@ -40,6 +40,7 @@ static const char *precious_kind(const char *path, const Options *options)
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return NULL;
     const char *kind = is_same_file(&file, options->system) ? "a model" : NULL;
+    kind = is_same_file(&file, options->operand) ? "what the command reads" : kind;
     char *target = realpath(path, NULL);
     for (size_t i = 0; i < COUNT(kinds); i++)
         if (has_extension(path, kinds[i][0]) || has_extension(target, kinds[i][0]))

@@ -63,7 +63,7 @@ Progress progress_begin(void)
     return (Progress){.wanted = console_can_rewrite(STDERR_FILENO), .started = clock_seconds()};
 }
 
-static void draw(double share, double elapsed)
+static void draw(double share, double elapsed, bool is_all_or_nothing)
 {
     char bar[BAR_WIDTH + 1] = "";
     memset(bar, '-', BAR_WIDTH);
@@ -74,8 +74,8 @@ static void draw(double share, double elapsed)
         snprintf(left, sizeof left, remaining < 120 ? ", %.0f s left" : ", %.0f min left",
                  remaining < 120 ? remaining : remaining / 60);
     char line[128];
-    snprintf(line, sizeof line, "[%s] %.0f%%%s; Ctrl-C keeps the rows so far", bar,
-             floor(100 * share), left);
+    snprintf(line, sizeof line, "[%s] %.0f%%%s; Ctrl-C %s", bar, floor(100 * share), left,
+             is_all_or_nothing ? "gives up" : "keeps the rows so far");
     fprintf(stderr, "\r%.*s\033[K", console_size(STDERR_FILENO).columns - 1, line);
 }
 
@@ -83,7 +83,7 @@ bool progress_update(Progress *progress, double share)
 {
     double now = progress->wanted ? clock_seconds() : 0;
     if (now > progress->started + FIRST_SHOWN_AFTER && now > progress->drawn + REDRAWN_AFTER) {
-        draw(fmin(fmax(share, 0), 1), now - progress->started);
+        draw(fmin(fmax(share, 0), 1), now - progress->started, progress->is_all_or_nothing);
         progress->drawn = now;
         shown = progress->visible = true;
     }

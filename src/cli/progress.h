@@ -5,6 +5,7 @@
 
 typedef struct {
     bool wanted, visible;
+    bool is_all_or_nothing; /* Ctrl-C would keep no rows */
     double started, drawn;
 } Progress;
 

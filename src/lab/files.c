@@ -6,6 +6,7 @@
 
 #include "core/base/csv.h"
 #include "core/base/store.h"
+#include "core/system/experiment_file.h"
 #include "draw/must.h"
 #include "lab/secrecy.h"
 #include "lab/state.h"
@@ -114,62 +115,10 @@ void lab_export_history(Lab *lab)
     ask_name(lab, "Write the history to", "", "csv", answer_export);
 }
 
-static bool can_be_quoted(const char *path)
-{
-    Text clean = {0};
-    text_add_harmless(&clean, path);
-    bool same = strcmp(text_string(&clean), path) == 0;
-    text_destroy(&clean);
-    return same && !strchr(path, '"') && !strstr(path, "“") && !strstr(path, "”");
-}
-
-/* The path by which the file `from` can use the model's, for the caller to free. NULL if there is
- * none, as when they are the same file. */
-static char *path_to_model(const char *model_path, const char *from)
-{
-    char *model = model_path ? realpath(model_path, NULL) : NULL;
-    if (!model)
-        return NULL;
-    Text beside = {0};
-    text_printf(&beside, "%.*s%s", (int)(base_name(from) - from), from, base_name(model));
-    char *neighbour = realpath(text_string(&beside), NULL), *itself = realpath(from, NULL);
-    const char *path = neighbour && strcmp(neighbour, model) == 0 ? base_name(model) : model;
-    char *usable =
-        can_be_quoted(path) && !(itself && strcmp(itself, model) == 0) ? must(strdup(path)) : NULL;
-    text_destroy(&beside);
-    free(neighbour);
-    free(itself);
-    free(model);
-    return usable;
-}
-
-static void note_options(Stepping stepping, Text *out)
-{
-    if (!stepping.method_chosen && stepping.dt == 0 && stepping.tolerance == 0)
-        return;
-    text_add(out, "# For the same motion, run it with");
-    if (stepping.method_chosen)
-        text_printf(out, " --method %s", method_name(stepping.method));
-    if (stepping.dt > 0 || stepping.tolerance > 0) {
-        text_add(out, stepping.dt > 0 ? " --dt " : " --tol ");
-        text_add_number(out, stepping.dt > 0 ? stepping.dt : stepping.tolerance);
-    }
-    text_add(out, "\n");
-}
-
 static void compose_experiment(Lab *lab, const char *path, Text *out)
 {
-    const System *system = lab->experiment->system;
-    char *model = path_to_model(system->path, path);
-    if (system->named && (model || !system->path))
-        text_printf(out, "use %s\n", system->name);
-    else if (model)
-        text_printf(out, "use \"%s\"\n", model);
-    else
-        text_printf(out, "%s\n", system->source);
-    free(model);
-    note_options(sim_stepping(lab_sim(lab)), out);
-    setup_write(sim_setup(lab_sim(lab)), out);
+    const Sim *sim = lab_sim(lab);
+    experiment_file_compose(sim_system(sim), sim_setup(sim), sim_stepping(sim), path, out);
 }
 
 static bool answer_save(void *target, const char *text, Error *error)

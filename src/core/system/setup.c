@@ -158,6 +158,11 @@ static size_t find_entry(const Setup *setup, SettingKey key)
     return NOT_FOUND;
 }
 
+bool setup_is_assigned(const Setup *setup, SettingKey key)
+{
+    return find_entry(setup, key) != NOT_FOUND || setup->slots[key.setting].entry != NOT_FOUND;
+}
+
 static bool store(Setup *setup, const Assignment *assignment, Error *error)
 {
     Entry entry = {.key = {assignment->setting, assignment->part},

@@ -44,6 +44,8 @@ bool setup_assign_text(Setup *setup, const char *name_equals_value, Warnings *wa
 bool setup_assign_number(Setup *setup, SettingKey key, double value, Error *error);
 bool setup_apply_preset(Setup *setup, const char *name, Error *error);
 
+bool setup_is_assigned(const Setup *setup, SettingKey key);
+
 /* Forgets what was assigned to single parts beyond the count-th, for when there are to be fewer. */
 void setup_drop_parts(Setup *setup, size_t count);
 

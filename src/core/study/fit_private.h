@@ -1,0 +1,63 @@
+/* The inside of a Fit, for fit.c, fit_stages.c and fit_verdict.c. */
+#pragma once
+
+#include "core/data/scatter.h"
+#include "core/study/fit.h"
+
+typedef enum {
+    STAGE_CONSTANTS, /* they and the starts alone, over the first swing */
+    STAGE_STARTS,    /* they alone, over the first few rows */
+    STAGE_SPAN,      /* everything, roughly */
+    STAGE_LOOKAHEAD, /* one run, to see how far the model keeps step */
+    STAGE_FINAL,
+    STAGE_CURVE /* one run, for the result */
+} FitStage;
+
+struct Fit {
+    const Observations *observations;
+    Unknowns unknowns;
+    Scatter scatters[MATCH_LIMIT];
+    double weights[MATCH_LIMIT];
+    double precision; /* of the model's values, as a share of the data's spread */
+    Setup *setup;
+    Prediction prediction;
+    double *residuals;
+    double values[UNKNOWN_LIMIT], steps[UNKNOWN_LIMIT];
+
+    FitState state;
+    FitStage stage;
+    size_t rows;       /* that the stage covers */
+    size_t runs;       /* of the model, in this stage */
+    size_t usual_cost; /* of the stage's first run */
+    size_t reweightings;
+
+    /* The trial of first guesses, over the first few swings. */
+    size_t guess; /* NOT_FOUND once one is chosen */
+    double best_values[UNKNOWN_LIMIT], best_misfit;
+
+    /* The stage's search, which may leave some of the unknowns as they are. */
+    LeastSquares *search;
+    LeastSquaresState search_state;
+    size_t active[UNKNOWN_LIMIT], active_count;
+    double active_sizes[UNKNOWN_LIMIT], active_steps[UNKNOWN_LIMIT];
+
+    FitResult result;
+};
+
+/* fit.c */
+
+/* Each starts the model on the first `rows` rows: for a search, or once at fit->values. */
+void fit_begin_search(Fit *fit, FitStage stage, size_t rows);
+void fit_begin_run(Fit *fit, FitStage stage, size_t rows);
+
+/* Of one match, over the rows of the latest run. */
+const double *fit_residuals(const Fit *fit, size_t match);
+
+/* fit_stages.c */
+
+void fit_first_stage(Fit *fit);
+void fit_next_stage(Fit *fit); /* after a search has ended, or a single run */
+
+/* fit_verdict.c: fills in the result and the state. */
+
+void fit_judge(Fit *fit);

@@ -1,0 +1,12 @@
+/* Measurements with a model through them, as the lab and `fit --plot` both draw them. */
+#pragma once
+
+#include "core/study/fit.h"
+#include "draw/plot/plot.h"
+
+/* A panel for each match, as far as there is room, and under it one of its residuals. The model is
+ * drawn for the rows that it has. Gives the first panel's plot. */
+Plot plot_prediction(const Canvas *canvas, const Prediction *prediction);
+
+/* Adds "l = 1.4483 ± 0.0002 m" and so on, then the rms; nothing for a name with no value. */
+void fit_result_describe(const FitResult *result, Look look, Text *out);
