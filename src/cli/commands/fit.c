@@ -50,7 +50,7 @@ static void write_experiment(const Options *options, const FitResult *result, co
                              Text *out)
 {
     Text values = {0};
-    fit_result_describe(result, (Look){.ascii = true}, &values);
+    fit_result_describe(result, (Look){.glyphs = GLYPHS_ASCII}, &values);
     experiment_file_compose(sim_system(result->prediction->sim), result->setup,
                             options_stepping(options), path, out);
     text_add(out, "# Fitted to ");

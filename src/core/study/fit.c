@@ -14,9 +14,9 @@ static const double START_IN_NOISE = 4;
 /* How far a start is moved to see what it acts on, and the share of that which counts as acting. */
 static const double NUDGE = 1e-4, LEAST_RESPONSE = 1e-6;
 
-/* A trial point is given up once it has taken this many times the usual work, and these many
- * nanoseconds: its motion is far quicker than that of the data. */
-enum { MOST_COST_RATIO = 30, LEAST_COST_LIMIT = 2000000 };
+/* A trial point is given up once it has taken this many times the work that the user's guess would:
+ * its motion is far quicker, or stiffer, than that of the data. */
+static const double MOST_COST_RATIO = 100;
 
 static bool apply(Fit *fit, const double *values, double *constants, Error *error)
 {
@@ -99,7 +99,7 @@ void fit_begin_search(Fit *fit, FitStage stage, size_t rows)
     for (size_t m = 0; m < fit->observations->matches.count; m++) {
         size_t count = 0;
         for (size_t i = 0; i < rows; i++)
-            count += !isnan(fit->observations->matches.items[m].values[i]);
+            count += isnan(fit->observations->matches.items[m].values[i]) ? 0 : 1;
         function.residuals += count;
         function.magnitude = hypot(function.magnitude,
                                    sqrt((double)count) * fit->weights[m] * fit->scatters[m].spread);
@@ -126,8 +126,11 @@ static void tell_search(Fit *fit, bool has_value)
         for (size_t i = 0; i < fit->rows; i++)
             if (!isnan(fit->observations->matches.items[m].values[i]))
                 *room++ = fit->weights[m] * fit_residuals(fit, m)[i];
-    if (fit->runs++ == 0)
+    if (fit->runs++ == 0 && !fit->has_moved) {
         fit->usual_cost = fit->prediction.cost;
+        fit->usual_rows = fit->rows;
+        fit->has_moved = fit->stage == STAGE_SPAN;
+    }
     fit->search_state = least_squares_tell(fit->search, has_value);
     if (fit->search_state == LEAST_SQUARES_RUNNING) {
         double values[UNKNOWN_LIMIT];
@@ -141,12 +144,20 @@ static void tell_search(Fit *fit, bool has_value)
     fit_next_stage(fit);
 }
 
+static double cost_limit(const Fit *fit)
+{
+    const double *times = fit->observations->times;
+    double by_rows = (double)fit->rows / (double)fit->usual_rows;
+    double usual_time = times[fit->usual_rows - 1];
+    double by_time = usual_time > 0 ? times[fit->rows - 1] / usual_time : INFINITY;
+    return MOST_COST_RATIO * (double)fit->usual_cost * fmax(fmax(by_rows, by_time), 1);
+}
+
 FitState fit_advance(Fit *fit, size_t *budget)
 {
     while (fit->state == FIT_RUNNING && budget_remains(budget)) {
         Outcome outcome = prediction_advance(&fit->prediction, budget);
-        bool is_too_costly = fit->runs > 0 && fit->prediction.cost > LEAST_COST_LIMIT &&
-                             fit->prediction.cost / MOST_COST_RATIO > fit->usual_cost;
+        bool is_too_costly = fit->runs > 0 && (double)fit->prediction.cost > cost_limit(fit);
         if (outcome == SIM_BUSY && !is_too_costly)
             continue;
         find_residuals(fit);

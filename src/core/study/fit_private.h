@@ -26,9 +26,10 @@ struct Fit {
 
     FitState state;
     FitStage stage;
-    size_t rows;       /* that the stage covers */
-    size_t runs;       /* of the model, in this stage */
-    size_t usual_cost; /* of the stage's first run */
+    size_t rows;                   /* that the stage covers */
+    size_t runs;                   /* of the model, in this stage */
+    size_t usual_cost, usual_rows; /* of a run at the parameters that the user gave */
+    bool has_moved;                /* from those */
     size_t reweightings;
 
     /* The trial of first guesses, over the first few swings. */

@@ -46,8 +46,8 @@ static void remark_on_match(Fit *fit, size_t match, Misfit misfit)
     if (misfit_has_pattern(misfit)) {
         error_set(&note,
                   "the residuals of %s have a pattern (neighbours correlate by %.2f), so the true "
-                  "errors are larger than those given: the model may lack something, or more names "
-                  "be needed free",
+                  "errors are larger than those given: the model may lack something, or a start "
+                  "may need to be free",
                   model, misfit.correlation);
         add_note(fit, &note);
     }

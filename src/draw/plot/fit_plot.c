@@ -97,8 +97,9 @@ void fit_result_describe(const FitResult *result, Look look, Text *out)
         double digits = floor(log10(fabs(value))) - floor(log10(error)) + ERROR_DIGITS;
         text_printf(out, "%s = %s %s %s%s%s,  ", unknown->name,
                     number_brief(value, (int)fmin(fmax(digits, 1), MOST_DIGITS)).text,
-                    look.ascii ? "+/-" : "±", number_brief(error, ERROR_DIGITS).text,
-                    *unknown->unit ? " " : "", unknown->unit);
+                    look.glyphs == GLYPHS_ASCII ? "+/-" : "±",
+                    number_brief(error, ERROR_DIGITS).text, *unknown->unit ? " " : "",
+                    unknown->unit);
     }
     text_printf(out, "rms %s", number_with_unit(result->rms, (Unit){result->rms_unit, 1}, 3).text);
 }
