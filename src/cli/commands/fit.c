@@ -179,7 +179,7 @@ const Command command_fit = {
     .details = "Finds the free names by least squares, with their standard errors, in SI. Columns "
                "of DATA named as the model's are matched, unless --match pairs them; $2 is the "
                "second column. -o FILE.mech saves the fitted experiment.",
-    .example = "fit pendulum swing.txt --match 'theta = atan2(x, -y)' --free l,b",
+    .example = "run pendulum l=2 b=0.1 -o a.csv && pendula fit pendulum a.csv --free l,b",
     .operand = "DATA",
     .options = OPTIONS(DATA_OPTIONS, STEPPING_OPTIONS, OUTPUT_OPTIONS, &option_plot, &option_size,
                        LOOK_OPTIONS),
