@@ -80,7 +80,9 @@ Scatter scatter_of(const double *values, size_t rows)
         last = values[i];
     }
     scatter.spread = sqrt(squares / (double)scatter.count);
-    if (!(scatter.spread > CONSTANT * fabs(mean)))
+    scatter.mean = mean;
+    scatter.is_constant = !(scatter.spread > CONSTANT * fabs(mean));
+    if (scatter.is_constant)
         scatter.spread = mean != 0 ? fabs(mean) : 1;
     scatter.is_wrapped = jump > M_PI && high - low < 2 * M_PI + TURN_IN_NOISE * scatter.noise;
     double turn = fmax(TURN_IN_NOISE * scatter.noise, LEAST_TURN * scatter.spread);

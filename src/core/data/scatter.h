@@ -7,6 +7,8 @@
 
 typedef struct {
     size_t count;
+    bool is_constant;
+    double mean;
     double spread; /* the standard deviation; for a constant its size, or 1 */
     double noise;  /* from row to row; too high if the rows are far apart */
     size_t swing;  /* the rows that it takes to turn back twice, or all of them */

@@ -5,9 +5,6 @@
 
 #include "core/study/fit_private.h"
 
-/* Far below the error of any measurement. A system with its own stepping is less smooth. */
-static const double TOLERANCE = 1e-10, OWN_STEPPING_PRECISION = 1e-8;
-
 /* The model starts where the data do if it is within this many times their noise. */
 static const double START_IN_NOISE = 4;
 
@@ -80,7 +77,7 @@ static bool is_active(const Unknown *unknown, FitStage stage)
 void fit_begin_search(Fit *fit, FitStage stage, size_t rows)
 {
     double start[UNKNOWN_LIMIT];
-    ResidualFunction function = {.precision = fit->precision,
+    ResidualFunction function = {.precision = fit->prediction.precision,
                                  .sizes = fit->active_sizes,
                                  .steps = fit->active_steps,
                                  .allows = allows,
@@ -234,20 +231,6 @@ static bool imply_starts(Fit *fit, const Sim *sim, Error *error)
     return true;
 }
 
-static void tune(Fit *fit)
-{
-    Sim *sim = fit->prediction.sim;
-    Stepping stepping = sim_stepping(sim);
-    fit->precision = sim_has_choice_of_method(sim) ? fmax(stepping.tolerance, TOLERANCE)
-                                                   : OWN_STEPPING_PRECISION;
-    if (!sim_has_choice_of_method(sim) || stepping.dt > 0)
-        return;
-    stepping.method = stepping.method_chosen ? stepping.method : METHOD_AUTO;
-    stepping.tolerance = stepping.tolerance > 0 ? stepping.tolerance : TOLERANCE;
-    Error ignored; /* the sim is then as it was */
-    sim_set_stepping(sim, stepping, &ignored);
-}
-
 static bool check_count(const Fit *fit, Error *error)
 {
     const Observations *observations = fit->observations;
@@ -285,7 +268,7 @@ static bool equip(Fit *fit, const Sim *sim, Strings free, Error *error)
         fit->scatters[m].is_wrapped &= observable_heading(fit->prediction.sides[m]).column.wraps;
         fit->weights[m] = 1 / fit->scatters[m].spread;
     }
-    tune(fit);
+
     double constants[UNKNOWN_LIMIT];
     return apply(fit, fit->values, constants, error) && imply_starts(fit, sim, error) &&
            (setup_copy(fit->setup, sim_setup(sim)) || error_no_memory(error)) &&

@@ -18,7 +18,6 @@ struct Fit {
     Unknowns unknowns;
     Scatter scatters[MATCH_LIMIT];
     double weights[MATCH_LIMIT];
-    double precision; /* of the model's values, as a share of the data's spread */
     Setup *setup;
     Prediction prediction;
     double *residuals;

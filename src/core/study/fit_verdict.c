@@ -30,8 +30,13 @@ static const char *unit_of(Fit *fit, size_t match)
     return name ? name : "";
 }
 
+/* A model that gives a constant, as the acceleration of a free fall is, has only the level to meet.
+ */
 static bool is_missed(const Fit *fit, size_t match, Misfit misfit)
 {
+    Scatter model = scatter_of(prediction_of(&fit->prediction, match), fit->rows);
+    if (model.is_constant && misfit.rms < MOTION_MISSED * fabs(model.mean))
+        return false;
     double share = misfit.rms / fit->scatters[match].spread;
     return share > NOTHING_EXPLAINED || (share > MOTION_MISSED && misfit_has_pattern(misfit));
 }

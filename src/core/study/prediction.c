@@ -7,6 +7,9 @@
 /* In nanoseconds. A slice bounds the work between two counts of the cost. */
 enum { ROW_COST = 200, RESTART_COST = 3000, SLICE = 1000000 };
 
+/* Far below the error of any measurement. A system with its own stepping is less smooth. */
+static const double TOLERANCE = 1e-10, OWN_STEPPING_PRECISION = 1e-8;
+
 /* Energy and work are accounts, not things that move: beside a coordinate they add nothing. */
 Strings prediction_names(const Sim *sim, Arena *arena)
 {
@@ -18,6 +21,21 @@ Strings prediction_names(const Sim *sim, Arena *arena)
             names[count++] = column->name;
     }
     return (Strings){names, count};
+}
+
+/* Chooses what the user has not of the stepping, and returns the precision. */
+static double tune(Sim *sim)
+{
+    if (!sim_has_choice_of_method(sim))
+        return OWN_STEPPING_PRECISION;
+    Stepping stepping = sim_stepping(sim);
+    if (stepping.dt > 0)
+        return TOLERANCE;
+    stepping.method = stepping.method_chosen ? stepping.method : METHOD_AUTO;
+    stepping.tolerance = stepping.tolerance > 0 ? stepping.tolerance : TOLERANCE;
+    Error ignored; /* the sim is then as it was */
+    sim_set_stepping(sim, stepping, &ignored);
+    return fmax(stepping.tolerance, TOLERANCE);
 }
 
 bool prediction_init(Prediction *prediction, const Sim *sim, const Observations *observations,
@@ -32,6 +50,7 @@ bool prediction_init(Prediction *prediction, const Sim *sim, const Observations 
         .outcome = SIM_REACHED};
     if (!prediction->sim || !prediction->values || !prediction->constants)
         return error_no_memory(error);
+    prediction->precision = tune(prediction->sim);
     for (size_t m = 0; m < observations->matches.count; m++) {
         prediction->sides[m] =
             observable_parse(sim, constants, observations->matches.items[m].model, error);

@@ -12,6 +12,7 @@ Strings prediction_names(const Sim *sim, Arena *arena);
 typedef struct {
     const Observations *observations;
     Sim *sim;
+    double precision; /* roughly, the relative noise of its values */
     Observable *sides[MATCH_LIMIT];
     double *values; /* a run of observations->count for each match */
     double *constants;
