@@ -27,54 +27,52 @@ static inline Wide held(Wide mode, Wide b)
     return wide_select(mode + sign < INFINITY, mode, sign);
 }
 
+#define ROW(operand) (slots + step.operand * stride)
+
 /* `width` vectors of each slot are worked on, and a slot has `stride`. */
 static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width, size_t stride)
 {
-    const Instruction *code = tape->code.items;
+    const Instruction *next = tape->code.items;
     Wide a[MOST_WIDTH] = {0};
-    for (size_t i = 0, count = tape->code.count; i < count; i++) {
-        const Instruction *step = &code[i];
-        const Wide *source = slots + step->a * stride;
-        const Wide *b = slots + step->b * stride;
-        Wide *c = slots + step->c * stride;
-        Wide *out = slots + step->out * stride;
-        if (step->loads)
-            EACH_VECTOR a[k] = source[k];
-        switch ((Code)step->code) {
-        case CODE_MUL: EACH_VECTOR a[k] = a[k] * b[k]; break;
-        case CODE_MUL_ADD: EACH_VECTOR a[k] = a[k] * b[k] + c[k]; break;
-        case CODE_MUL_SUB: EACH_VECTOR a[k] = a[k] * b[k] - c[k]; break;
-        case CODE_MUL_SUB_FROM: EACH_VECTOR a[k] = c[k] - a[k] * b[k]; break;
-        case CODE_MUL_MUL: EACH_VECTOR a[k] = a[k] * b[k] * c[k]; break;
-        case CODE_ADD_PRODUCT: EACH_VECTOR a[k] = a[k] + b[k] * c[k]; break;
-        case CODE_SUB_PRODUCT: EACH_VECTOR a[k] = a[k] - b[k] * c[k]; break;
-        case CODE_FROM_PRODUCT: EACH_VECTOR a[k] = b[k] * c[k] - a[k]; break;
-        case CODE_MUL_PRODUCT: EACH_VECTOR a[k] = a[k] * (b[k] * c[k]); break;
-        case CODE_ADD: EACH_VECTOR a[k] = a[k] + b[k]; break;
-        case CODE_SUB: EACH_VECTOR a[k] = a[k] - b[k]; break;
-        case CODE_SUB_FROM: EACH_VECTOR a[k] = b[k] - a[k]; break;
-        case CODE_PIVOT: EACH_VECTOR a[k] = invert_pivot(a[k], b[k]); break;
-        case CODE_DIV: EACH_VECTOR a[k] = a[k] / b[k]; break;
+    for (size_t left = tape->code.count; left > 0; left--) {
+        const Instruction step = *next++;
+        if (step.loads)
+            EACH_VECTOR a[k] = ROW(a)[k];
+        switch ((Code)step.code) {
+        case CODE_MUL: EACH_VECTOR a[k] = a[k] * ROW(b)[k]; break;
+        case CODE_MUL_ADD: EACH_VECTOR a[k] = a[k] * ROW(b)[k] + ROW(c)[k]; break;
+        case CODE_MUL_SUB: EACH_VECTOR a[k] = a[k] * ROW(b)[k] - ROW(c)[k]; break;
+        case CODE_MUL_SUB_FROM: EACH_VECTOR a[k] = ROW(c)[k] - a[k] * ROW(b)[k]; break;
+        case CODE_MUL_MUL: EACH_VECTOR a[k] = a[k] * ROW(b)[k] * ROW(c)[k]; break;
+        case CODE_ADD_PRODUCT: EACH_VECTOR a[k] = a[k] + ROW(b)[k] * ROW(c)[k]; break;
+        case CODE_SUB_PRODUCT: EACH_VECTOR a[k] = a[k] - ROW(b)[k] * ROW(c)[k]; break;
+        case CODE_FROM_PRODUCT: EACH_VECTOR a[k] = ROW(b)[k] * ROW(c)[k] - a[k]; break;
+        case CODE_MUL_PRODUCT: EACH_VECTOR a[k] = a[k] * (ROW(b)[k] * ROW(c)[k]); break;
+        case CODE_ADD: EACH_VECTOR a[k] = a[k] + ROW(b)[k]; break;
+        case CODE_SUB: EACH_VECTOR a[k] = a[k] - ROW(b)[k]; break;
+        case CODE_SUB_FROM: EACH_VECTOR a[k] = ROW(b)[k] - a[k]; break;
+        case CODE_PIVOT: EACH_VECTOR a[k] = invert_pivot(a[k], ROW(b)[k]); break;
+        case CODE_DIV: EACH_VECTOR a[k] = a[k] / ROW(b)[k]; break;
         case CODE_NEG: EACH_VECTOR a[k] = -a[k]; break;
         case CODE_COPY: break;
         case CODE_ABS: EACH_VECTOR a[k] = wide_abs(a[k]); break;
         case CODE_SQRT: EACH_VECTOR a[k] = wide_sqrt(a[k]); break;
-        case CODE_WHERE: EACH_VECTOR a[k] = where(a[k], b[k]); break;
-        case CODE_HELD: EACH_VECTOR a[k] = held(a[k], b[k]); break;
+        case CODE_WHERE: EACH_VECTOR a[k] = where(a[k], ROW(b)[k]); break;
+        case CODE_HELD: EACH_VECTOR a[k] = held(a[k], ROW(b)[k]); break;
         case CODE_SINCOS:
-            wide_sincos_row(width, source, out, c);
+            wide_sincos_row(width, ROW(a), ROW(out), ROW(c));
             EACH_VECTOR a[k] = wide_all(0); /* so that no register need be saved */
             continue;
         case CODE_APPLY:
             WIDE_NAME(op_apply_many)
-            (step->op, width * WIDE_COUNT, (const double *)source, (const double *)b,
-             (double *)out);
+            (step.op, width * WIDE_COUNT, (const double *)ROW(a), (const double *)ROW(b),
+             (double *)ROW(out));
             EACH_VECTOR a[k] = wide_all(0);
             continue;
         default: __builtin_unreachable();
         }
-        if (step->stores)
-            EACH_VECTOR out[k] = a[k];
+        if (step.stores)
+            EACH_VECTOR ROW(out)[k] = a[k];
     }
 }
 

@@ -14,9 +14,9 @@ typedef struct {
 /* Past this the products with k are no longer exact, and libm takes over. */
 #define TRIG_LARGEST_ANGLE 0x1p17
 
-/* x = k pi/2 + r + tail, with k in the low bits of `quarters`. */
+/* x = k pi/2 + r, with k in the low bits of `quarters`. */
 typedef struct {
-    Wide r, tail;
+    Wide r;
     WideBits quarters;
 } WideAngle;
 
@@ -25,10 +25,8 @@ static ALWAYS_INLINE WideAngle wide_reduce(Wide x)
     const double rounder = 0x1.8p52; /* adding it leaves a whole number in the low bits */
     Wide shifted = x * 0x1.45f306dc9c883p-1 + rounder;
     Wide k = shifted - rounder;
-    Wide head = x - k * 0x1.921fb5444p+0;
-    Wide middle = k * 0x1.68c234c4cp-39;
-    Wide r = head - middle;
-    return (WideAngle){r, ((head - r) - middle) - k * 0x1.98a2e03707345p-77, (WideBits)shifted};
+    Wide r = ((x - k * 0x1.921fb5444p+0) - k * 0x1.68c234c4cp-39) - k * 0x1.98a2e03707345p-77;
+    return (WideAngle){r, (WideBits)shifted};
 }
 
 static ALWAYS_INLINE WideSineCosine wide_sincos_reduced(WideAngle angle)
@@ -42,14 +40,15 @@ static ALWAYS_INLINE WideSineCosine wide_sincos_reduced(WideAngle angle)
     Wide even = (0x1.5555555555555p-5 + z * -0x1.6c16c16c1696p-10) +
                 z2 * ((0x1.a01a019f4d0edp-16 + z * -0x1.27e4fa15bd814p-22) +
                       z2 * (0x1.1eeb66b683028p-29 + z * -0x1.907c0e63adbb6p-37));
-    Wide sine = r + (r * z * odd + angle.tail);
-    Wide cosine = 1 - ((0.5 * z + r * angle.tail) - z2 * even);
+    Wide sine = r + r * z * odd;
+    Wide cosine = 1 - (0.5 * z - z2 * even);
 
     /* Each quarter turn takes (sin, cos) to (cos, -sin). */
     WideBits quarter = angle.quarters << 63;
     WideBits half = angle.quarters << 62 & (uint64_t)1 << 63;
-    return (WideSineCosine){(Wide)((WideBits)wide_select_by_sign(quarter, cosine, sine) ^ half),
-                            (Wide)((WideBits)wide_select_by_sign(quarter, sine, cosine) ^ (half ^ quarter))};
+    return (WideSineCosine){
+        (Wide)((WideBits)wide_select_by_sign(quarter, cosine, sine) ^ half),
+        (Wide)((WideBits)wide_select_by_sign(quarter, sine, cosine) ^ (half ^ quarter))};
 }
 
 __attribute__((cold, noinline, unused)) static void trig_with_large(size_t count, const Wide *x,

@@ -35,17 +35,12 @@ typedef struct {
     const double *size;      /* by variable: what the tolerance is relative to */
     double tolerance;
     double *stages;  /* a guess; then the answer */
-    double *scratch; /* collocation_scratch_size numbers */
+    double *scratch; /* dynamics_stage_scratch_size numbers */
 } Collocation;
 
 static inline size_t collocation_block_size(const Layout *layout)
 {
     return layout->derivative_size * STAGE_LANES;
-}
-
-static inline size_t collocation_scratch_size(const Layout *layout)
-{
-    return (layout->size + layout->derivative_size) * (MOST_STAGES + 1);
 }
 
 /* Reads the polynomials of one solved block at the times offset + stretch * nodes[k], to guess the

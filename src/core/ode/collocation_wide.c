@@ -73,54 +73,62 @@ static ALWAYS_INLINE void place_stages(const Collocation *step, size_t blocks, s
     }
 }
 
-/* Takes the new stages. Returns the largest change that they make to a rate or a variable, relative
- * to its size; nan if one is not finite. */
-static ALWAYS_INLINE double take_stages(const Collocation *step, size_t blocks, const double *fresh)
+/* Takes the new stages of a block. Returns the largest change that they make to a rate or a
+ * variable, relative to its size; nan if one is not finite. */
+static ALWAYS_INLINE double take_stages(const Collocation *step, double *stages,
+                                        const double *fresh)
 {
     const Layout *layout = &step->dynamics->layout;
     size_t n = layout->q.count;
+    size_t moving = layout->ledger.first - n;
+    size_t count = layout->derivative_size;
     Wide worst = wide_all(0);
-    Wide poison = wide_all(0);
-    for (size_t block = 0, at = 0; block < blocks; block++)
-        for (size_t i = n; i < layout->size; i++, at += S)
-            EACH_VECTOR
-            {
-                Wide stage = wide_load(fresh + at + k);
-                Wide change = wide_abs(stage - wide_load(step->stages + at + k));
-                wide_store(step->stages + at + k, stage);
-                poison += 0 * stage;
-                if (i < layout->ledger.first)
-                    worst = wide_max(change / (step->size[i] / step->h + wide_abs(stage)), worst);
+    Wide sum = wide_all(0);
+    for (size_t row = 0; row < count; row++)
+        EACH_VECTOR
+        {
+            Wide stage = wide_load(fresh + row * S + k);
+            if (row < moving) {
+                Wide change = step->h * wide_abs(stage - wide_load(stages + row * S + k));
+                worst = wide_max(change / (step->size[n + row] + step->h * wide_abs(stage)), worst);
             }
+            wide_store(stages + row * S + k, stage);
+            sum += 0 * stage;
+        }
     double largest = 0;
-    double sum = 0;
-    for (int k = 0; k < WIDE_COUNT; k++) {
+#pragma GCC unroll 4
+    for (int k = 0; k < WIDE_COUNT; k++)
         largest = worst[k] > largest ? worst[k] : largest;
-        sum += poison[k];
+    return wide_any(sum != 0) ? NAN : largest;
+}
+
+/* One round over the blocks. */
+static ALWAYS_INLINE double iterate(const Collocation *step, size_t blocks)
+{
+    double *inputs = dynamics_stage_inputs(step->dynamics, step->scratch);
+    double largest = 0;
+    for (size_t block = 0; block < blocks; block++) {
+        EACH_VECTOR wide_store(inputs + k,
+                               step->t + step->h * wide_load(step->rule->node + block * S + k));
+        place_stages(step, blocks, block, inputs + S);
+        double change = take_stages(
+            step, step->stages + block * collocation_block_size(&step->dynamics->layout),
+            dynamics_evaluate_stages(step->dynamics, S, step->scratch));
+        largest = change > largest || isnan(change) ? change : largest;
     }
-    return largest + sum;
+    return largest;
 }
 
 static ALWAYS_INLINE bool solve(const Collocation *step, size_t blocks)
 {
-    const Layout *layout = &step->dynamics->layout;
-    size_t stride = collocation_block_size(layout);
-    double *states = step->scratch;
-    double *fresh = states + layout->size * S;
-    double times[MOST_STAGES];
-    for (size_t k = 0; k < blocks * S; k++)
-        times[k] = step->t + step->h * step->rule->node[k];
-
     double least = INFINITY;
     for (int round = 0, setbacks = 0; round < MOST_ROUNDS; round++) {
-        for (size_t block = 0; block < blocks; block++) {
-            place_stages(step, blocks, block, states);
-            dynamics_evaluate_stages(step->dynamics, S, times + block * S, states,
-                                     fresh + block * stride, fresh + blocks * stride);
-        }
-        double change = take_stages(step, blocks, fresh);
+        double change = iterate(step, blocks);
         if (!(change > step->tolerance))
             return !isnan(change);
+        /* At this rate the next round would be within the tolerance. */
+        if (round > 1 && change * change < step->tolerance * least)
+            return true;
         if (change >= least && least < LARGEST_ROUNDING)
             return true;
         setbacks = change < least ? 0 : setbacks + 1;

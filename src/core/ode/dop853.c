@@ -28,7 +28,7 @@ static size_t state_size(const Layout *layout)
 static size_t scratch_size(const Layout *layout)
 {
     return evaluator_size(layout) + (DOP853_DENSE_STAGES - KEPT_STAGES) * layout->size +
-           STAGE_LANES * (layout->size + layout->derivative_size);
+           dynamics_stage_scratch_size(layout);
 }
 
 /* Returns the scratch that is left. */
@@ -100,21 +100,21 @@ static void interpolate(Integrator *integrator, double h)
     const IntegratorState *state = &integrator->state;
     const double *t = &state->controller->from;
     Dop853 pair;
-    double *states = set_up(integrator, &pair);
-    double *derivatives = states + STAGE_LANES * layout->size;
+    double *scratch = set_up(integrator, &pair);
     dop853_keep_slope(&pair, 0, rows(state->y[0]), rows(state->derivative[0]));
     dop853_keep_slope(&pair, DOP853_STAGES, rows(state->y[1]), rows(state->derivative[1]));
 #pragma GCC unroll 3
     for (size_t stage = DOP853_STAGES + 1; stage < DOP853_DENSE_STAGES; stage++)
         dop853_stage(&pair, stage, t, &h, rows(state->y[0]));
 
-    double times[STAGE_LANES];
+    double *times = dynamics_stage_inputs(integrator->dynamics, scratch);
+    double *states = times + STAGE_LANES;
     for (size_t lane = 0; lane < STAGE_LANES; lane++)
         times[lane] = *t + h * LOBATTO_NODES[lane < INNER_NODES ? 1 + lane : INNER_NODES];
     for (size_t i = 0; i < layout->ledger.first; i++)
         place_nodes(&pair, h, state->y[0][i], state->y[1][i], i, states + i * STAGE_LANES);
-    dynamics_evaluate_stages(integrator->dynamics, INNER_NODES, times, states, derivatives,
-                             *pair.evaluator.stage);
+    const double *derivatives =
+        dynamics_evaluate_stages(integrator->dynamics, INNER_NODES, scratch);
 
     integrator->interpolant.degree = COUNT(LOBATTO_NODES) + 1;
     for (size_t row = 0; row < layout->derivative_size; row++) {

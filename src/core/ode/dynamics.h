@@ -22,9 +22,10 @@ typedef struct {
 
     /* The rest may be NULL. */
 
-    /* The derivatives of STAGE_LANES states at once. Number i of state k is at
-     * [i * STAGE_LANES + k], in `y` and in `out`. */
-    void (*derivative_stages)(void *context, const double *t, const double *y, double *out);
+    /* The derivatives of STAGE_LANES states at once, from the rows in `stage_inputs`: of t, and
+     * then of y. A row holds one number of each state. They last until the next call. */
+    const double *(*derivative_stages)(void *context);
+    double *stage_inputs;
 
     /* The exact slopes of the derivative: a row for each of its numbers, and in it a column for
      * each of y before the ledger. False if it has none here. */
@@ -48,7 +49,16 @@ typedef struct {
     void (*transition)(void *context, double t, double *y, const double *modes);
 } Dynamics;
 
-/* As derivative_stages, for any Dynamics. Only the first `count` states are wanted, though all must
- * be filled. `scratch` holds a state and its derivative. */
-void dynamics_evaluate_stages(const Dynamics *dynamics, size_t count, const double *t,
-                              const double *y, double *out, double *scratch);
+/* As stage_inputs and derivative_stages, for any Dynamics. Only the first `count` states are
+ * wanted, though all must be filled. */
+static inline size_t dynamics_stage_scratch_size(const Layout *layout)
+{
+    return (1 + layout->size + layout->derivative_size) * (STAGE_LANES + 1);
+}
+
+static inline double *dynamics_stage_inputs(const Dynamics *dynamics, double *scratch)
+{
+    return dynamics->derivative_stages ? dynamics->stage_inputs : scratch;
+}
+
+const double *dynamics_evaluate_stages(const Dynamics *dynamics, size_t count, double *scratch);

@@ -45,7 +45,7 @@ static size_t state_size(const Layout *layout)
 
 static size_t scratch_size(const Layout *layout)
 {
-    return MOST_BLOCKS * collocation_block_size(layout) + collocation_scratch_size(layout);
+    return MOST_BLOCKS * collocation_block_size(layout) + dynamics_stage_scratch_size(layout);
 }
 
 static void restart(Integrator *integrator)
@@ -95,9 +95,10 @@ static void guess_stages(Integrator *integrator, const Collocation *step, Solved
      step->h / *solved.length, step->rule->node + block * S, step->stages + block * stride);
 }
 
-static double weigh(const double *weights, const double *stages)
+static inline double weigh(const double *weights, const double *stages)
 {
     double sums[2] = {0, 0};
+#pragma GCC unroll 8
     for (int k = 0; k < S; k++)
         sums[k % 2] += weights[k] * stages[k];
     return sums[0] + sums[1];

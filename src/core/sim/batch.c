@@ -10,6 +10,9 @@ enum { BLOCK_COUNT = BATCH_LANES / LANE_COUNT };
 /* A block's step costs about as much as this many steps of one state. */
 enum { BLOCK_COST = 6 };
 
+/* A block takes up to so many steps in a row, while it is in the cache. */
+enum { TURN_STEPS = 64 };
+
 struct Batch {
     const System *system; /* a sim that has been rebuilt for other counts steps alone */
     Isa isa;
@@ -113,21 +116,31 @@ static void step_alone(Batch *batch, size_t index, AdvanceRequest *request, bool
              budget_remains(budget));
 }
 
+/* Returns a bit for each lane that must leave. */
+static uint32_t take_turn(Batch *batch, LaneBlock *block, size_t *budget)
+{
+    uint32_t leaving = 0;
+    size_t steps = 0;
+    for (; !leaving && steps < TURN_STEPS && (steps == 0 || budget_remains(budget)); steps++) {
+        leaving = WIDE_PICK(lanes_step, batch->isa)(block);
+        budget_spend(budget, batch->step_cost);
+    }
+    batch->lane_steps +=
+        steps * (size_t)__builtin_popcount(block->loaded) - (size_t)__builtin_popcount(leaving);
+    return leaving;
+}
+
 /* Steps the blocks until some lane has to leave. */
 static void step_blocks(Batch *batch, AdvanceRequest *requests, size_t *budget)
 {
     for (bool eventful = false; !eventful && !is_empty(batch) && budget_remains(budget);)
         for (size_t b = 0; b < BLOCK_COUNT; b++) {
-            if (!batch->blocks[b].loaded)
-                continue;
-            uint32_t leaving = WIDE_PICK(lanes_step, batch->isa)(&batch->blocks[b]);
-            budget_spend(budget, batch->step_cost);
-            batch->lane_steps += (size_t)__builtin_popcount(batch->blocks[b].loaded & ~leaving);
+            uint32_t leaving =
+                batch->blocks[b].loaded ? take_turn(batch, &batch->blocks[b], budget) : 0;
             eventful |= leaving != 0;
             batch->eventful |= (uint64_t)leaving << b * LANE_COUNT;
-            for (size_t index = b * LANE_COUNT; leaving; leaving >>= 1, index++)
-                if (leaving & 1)
-                    unload(batch, index, requests);
+            for (; leaving; leaving &= leaving - 1)
+                unload(batch, b * LANE_COUNT + (size_t)__builtin_ctz(leaving), requests);
         }
 }
 

@@ -74,7 +74,7 @@ static inline bool lanes_have_method(Method method)
 
 static inline size_t lanes_scratch_rows(const Layout *layout)
 {
-    return (4 + DOP853_STAGES) * layout->size;
+    return (3 + DOP853_STAGES) * layout->size;
 }
 
 /* Tries one step in every lane. Returns a bit for each that must leave. */

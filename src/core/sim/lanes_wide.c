@@ -138,17 +138,19 @@ static void attempt(LaneBlock *block, Attempts *attempts)
 {
     const Layout *layout = &block->layout;
     Row *inputs = rows(block->tapes[LANE_MOTION].slots);
-    Row *next = attempts->next = rows(block->scratch);
+    Row *next = attempts->next = inputs + 1; /* where its derivative is to be taken */
+    Row *scratch = rows(block->scratch);
     Row *slope = attempts->next_derivative = inputs + block->tapes[LANE_MOTION].tape->first_output;
     Room room = {{layout, evaluate, block, .time = inputs, .stage = inputs + 1, .slope = slope},
-                 .errors = {next + layout->size, next + 2 * layout->size},
-                 .sizes = next + 3 * layout->size,
-                 .method = next + 4 * layout->size};
+                 .errors = {scratch, scratch + layout->size},
+                 .sizes = scratch + 2 * layout->size,
+                 .method = scratch + 3 * layout->size};
     attempts->sample_count = 0;
     (block->method == METHOD_RK4 ? step_by_rk4 : step_by_dop853)(block, &room, attempts);
     if (block->tapes[LANE_PROJECTION].tape)
         project(block, attempts);
-    evaluate_at(&room.evaluator, attempts->end, next);
+    EACH_REAL inputs[0][k] = attempts->end[k];
+    evaluate(block);
     if (reads_energy(block)) {
         Row *energies = run_at_end(block, LANE_ENERGY, attempts);
         EACH_REAL attempts->energy[k] =
@@ -156,13 +158,14 @@ static void attempt(LaneBlock *block, Attempts *attempts)
     }
     if (block->dt == 0)
         find_excess(block, &room, attempts);
-    Row excess;
-    EACH_REAL excess[k] = block->dt == 0 ? attempts->excess[k] : wide_all(0);
+    /* A sum that overflows only makes its lane leave. */
+    Row sum = {0};
     for (size_t i = 0; i < layout->size; i++)
-        EACH_REAL excess[k] += 0 * next[i][k];
+        EACH_REAL sum[k] += next[i][k];
     for (size_t i = 0; i < layout->derivative_size; i++)
-        EACH_REAL excess[k] += 0 * slope[i][k];
-    EACH_REAL attempts->excess[k] = excess[k];
+        EACH_REAL sum[k] += slope[i][k];
+    EACH_REAL attempts->excess[k] =
+        (block->dt == 0 ? attempts->excess[k] : wide_all(0)) + 0 * sum[k];
 }
 
 /* As controller_reject and controller_accept do. */

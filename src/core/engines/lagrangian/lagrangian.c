@@ -97,7 +97,7 @@ static void probe(void *context, double t, const double *y, uint64_t seed, doubl
     work->perturbation = 0;
 }
 
-static void accelerate_stages(void *context, const double *t, const double *y, double *out)
+static const double *accelerate_stages(void *context)
 {
     Workspace *work = context;
     const Layout *layout = &work->program->state;
@@ -107,13 +107,10 @@ static void accelerate_stages(void *context, const double *t, const double *y, d
     for (size_t lane = 0; !work->stages_prepared && lane < STAGE_LANES; lane++)
         tape_prepare_lane(tape, prepared_slots(work, work->motion), slots, STAGE_LANES, lane);
     work->stages_prepared = true;
-    size_t row = STAGE_LANES * sizeof *slots;
-    memcpy(slots, t, row);
-    memcpy(inputs, y, layout->ledger.first * row);
     for (size_t i = 0; i < layout->modes.count * STAGE_LANES; i++)
         inputs[layout->modes.first * STAGE_LANES + i] = work->instance->modes[i / STAGE_LANES];
     WIDE_PICK(tape_run_few, work->instance->stepping.isa)(tape, slots);
-    memcpy(out, slots + tape->first_output * STAGE_LANES, layout->derivative_size * row);
+    return slots + tape->first_output * STAGE_LANES;
 }
 
 static bool find_jacobian(void *context, double t, const double *y, double *out)
@@ -284,6 +281,7 @@ static bool create(Instance *instance, Error *error)
         dynamics->derivative_stages = m > 0 ? NULL : accelerate_stages;
         dynamics->project = m > 0 ? unrolled_project : NULL;
         dynamics->accept = m > 0 ? unrolled_accept : NULL;
+        dynamics->stage_inputs = work->stage_slots;
         dynamics->jacobian = find_jacobian;
         dynamics->cost = program->tapes[TAPE_MOTION].cost + 10;
     }
