@@ -7,7 +7,7 @@
 
 enum { WIDTH = TAPE_MANY_LANES / WIDE_COUNT };
 
-#define EACH_VECTOR for (size_t k = 0; k < WIDTH; k++)
+#define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t k = 0; k < WIDTH; k++)
 
 typedef struct {
     Wide low[WIDTH], high[WIDTH];
@@ -135,7 +135,8 @@ static inline void bound_branch(const Ranges *a, const Ranges *b, Ranges *out, s
     give_up(out, k, is_unknown(a, k));
 }
 
-static void bound_operation(Op op, const Ranges *a, const Ranges *b, Ranges *out)
+static inline void bound_operation(Op op, const Ranges *restrict a, const Ranges *restrict b,
+                                   Ranges *restrict out)
 {
     switch (op) {
     case OP_NEG: EACH_VECTOR set(out, k, -a->high[k], -a->low[k]); return;
@@ -158,7 +159,10 @@ static void bound_operation(Op op, const Ranges *a, const Ranges *b, Ranges *out
     default: EACH_VECTOR bound_by_lane(op, a, b, out, k);
     }
     /* The vectors' min and max may have dropped a nan. */
-    EACH_VECTOR give_up(out, k, a == b ? is_unknown(a, k) : is_unknown(a, k) | is_unknown(b, k));
+    Wide widths = wide_all(0);
+    EACH_VECTOR widths += (a->high[k] - a->low[k]) + (b->high[k] - b->low[k]);
+    if (wide_any(~(widths < INFINITY)))
+        EACH_VECTOR give_up(out, k, is_unknown(a, k) | is_unknown(b, k));
 }
 
 void WIDE_NAME(interval_tape_bound_many)(const IntervalTape *tape, double *ranges)

@@ -74,12 +74,13 @@ enum { TRIG_MOST_VECTORS = 16 };
 static ALWAYS_INLINE void wide_sincos_row(size_t count, const Wide *x, Wide *sines, Wide *cosines)
 {
     WideAngle reduced[TRIG_MOST_VECTORS];
-    WideMask large = {0};
+    Wide largest = {0};
+#pragma GCC unroll 4
     for (size_t k = 0; k < count; k++) {
         reduced[k] = wide_reduce(x[k]);
-        large |= wide_abs(x[k]) > TRIG_LARGEST_ANGLE;
+        largest = wide_max(wide_abs(x[k]), largest);
     }
-    if (__builtin_expect(wide_any(large), 0)) {
+    if (__builtin_expect(wide_any(largest > TRIG_LARGEST_ANGLE), 0)) {
         trig_with_large(count, x, sines, cosines);
         return;
     }

@@ -128,7 +128,7 @@ static void interpolate(Integrator *integrator, double h)
 
 const Stepper dop853_stepper = {
     .name = "dop853",
-    .tolerance = 3e-15,
+    .tolerance = 1e-14,
     .stiff_phase = 1.5,
     .long_steps = true,
     .state_size = state_size,

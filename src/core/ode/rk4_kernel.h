@@ -13,8 +13,8 @@ typedef struct {
 } Rk4;
 
 /* Evaluates at y + h (rates, slope), where those two may be the last stage's. */
-static inline void rk4_stage(const Rk4 *rk, const Real *t, const Real *h, Row *y, Row *rates,
-                             Row *slope)
+static inline void rk4_stage(const Rk4 *rk, const Real *t, const Real *restrict h, Row *restrict y,
+                             Row *rates, Row *slope)
 {
     size_t n = rk->evaluator.layout->q.count;
     Row *stage = rk->evaluator.stage;

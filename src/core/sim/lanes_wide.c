@@ -211,23 +211,24 @@ static uint32_t judge(LaneBlock *block, const Attempts *attempts, uint32_t alarm
     return block->loaded & ~staying;
 }
 
-static void commit(LaneBlock *block, const Attempts *attempts, const WideMask *accepted)
+static inline void commit_row(const WideMask *accepted, const Real *restrict from,
+                              Real *restrict to)
 {
-    Row *y = rows(block->y);
-    Row *derivative = rows(block->derivative);
-    Row *largest = rows(block->largest);
-    for (size_t i = 0; i < block->layout.size; i++)
-        EACH_REAL
-        {
-            Wide taken = y[i][k] = wide_select(accepted[k], attempts->next[i][k], y[i][k]);
-            largest[i][k] = wide_max(wide_abs(taken), largest[i][k]);
-        }
-    for (size_t i = 0; i < block->layout.derivative_size; i++)
-        EACH_REAL derivative[i][k] =
-            wide_select(accepted[k], attempts->next_derivative[i][k], derivative[i][k]);
-    Real *energy = *rows(block->energy);
+    EACH_REAL to[k] = wide_select(accepted[k], from[k], to[k]);
+}
+
+static void commit(LaneBlock *block, const Attempts *attempts, const WideMask *restrict accepted)
+{
+    Row *restrict y = rows(block->y);
+    Row *restrict largest = rows(block->largest);
+    for (size_t i = 0, count = block->layout.size; i < count; i++) {
+        commit_row(accepted, attempts->next[i], y[i]);
+        EACH_REAL largest[i][k] = wide_max(wide_abs(y[i][k]), largest[i][k]);
+    }
+    for (size_t i = 0, count = block->layout.derivative_size; i < count; i++)
+        commit_row(accepted, attempts->next_derivative[i], rows(block->derivative)[i]);
     if (reads_energy(block))
-        EACH_REAL energy[k] = wide_select(accepted[k], attempts->energy[k], energy[k]);
+        commit_row(accepted, attempts->energy, *rows(block->energy));
 }
 
 uint32_t WIDE_NAME(lanes_step)(LaneBlock *block)
