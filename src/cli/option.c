@@ -134,7 +134,8 @@ const Option option_help = {"help", .help = "show this help, or that of a comman
 const Option option_version = {"version", .help = "show the version"};
 
 const Option option_preset = {"preset", "NAME", .help = "start from one of the system's presets"};
-const Option option_method = {"method", "NAME", "rk4 (the default), gauss or euler",
+const Option option_method = {"method", "NAME",
+                              "rk4, dop853, gauss, radau, euler, or auto for the quickest",
                               .read = read_method};
 const Option option_tol = {"tol", "E", "bound the relative error of each step",
                            .read = read_tolerance};

@@ -21,13 +21,13 @@ static inline void insist(bool holds, const char *complaint)
     exit(EXIT_FAILURE);
 }
 
-/* `settings` ends with NULL. */
-static inline Subject subject_open(const char *name, const char *const *settings, Stepping stepping,
-                                   int steps)
+/* Takes over a system, or complains of `failure` if that is NULL. `settings` ends with NULL. */
+static inline Subject subject_of(System *system, const Error *failure, const char *const *settings,
+                                 Stepping stepping, int steps)
 {
     Error error = {0};
-    Subject subject = {.system = system_load(name, &error), .until = steps * stepping.dt};
-    insist(subject.system, error.message);
+    insist(system, failure->message);
+    Subject subject = {.system = system, .until = steps * stepping.dt};
     Setup *setup = setup_new(subject.system->model);
     for (; *settings; settings++)
         insist(setup_assign_text(setup, *settings, NULL, &error), error.message);
@@ -36,6 +36,13 @@ static inline Subject subject_open(const char *name, const char *const *settings
     subject.start = sim_save(subject.sim);
     setup_free(setup);
     return subject;
+}
+
+static inline Subject subject_open(const char *name, const char *const *settings, Stepping stepping,
+                                   int steps)
+{
+    Error error = {0};
+    return subject_of(system_load(name, &error), &error, settings, stepping, steps);
 }
 
 static inline void subject_close(Subject *subject)

@@ -1,12 +1,23 @@
-"""Times whole runs of the program: loading a typed chain beside SymPy, and a map on all cores."""
+"""Times whole runs of the program: a typed chain beside SymPy, a stiff model beside SciPy, and
+a map on all cores."""
 
 import os
 import subprocess
 import sys
 import time
 
+import numpy
+from scipy.integrate import solve_ivp
 from sympy import cos, lambdify, sin, symbols
 from sympy.physics.mechanics import LagrangesMethod, dynamicsymbols
+
+
+# A mass on a spring, tied by a second spring to a dashpot's piston that weighs next to nothing.
+STIFF_MODEL = """coord x = 1, y = 0
+T = x'^2/2 + 1e-6 y'^2/2
+V = x^2/2 + (x - y)^2/2
+dissipation 5 y'^2"""
+STIFF_MATRIX = numpy.array([[0, 0, 1, 0], [0, 0, 0, 1], [-2, 1, 0, 0], [1e6, -1e6, 0, -1e7]])
 
 
 def typed_chain(links: int) -> str:
@@ -24,7 +35,8 @@ def best_seconds(command: list[str], text: str = "") -> float:
     times = []
     for _ in range(3):
         start = time.perf_counter()
-        subprocess.run(command, input=text, text=True, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, input=text, text=True, stdout=subprocess.DEVNULL,
+                       stderr=subprocess.DEVNULL, check=True)
         times.append(time.perf_counter() - start)
     return min(times)
 
@@ -45,6 +57,25 @@ def sympy_seconds(links: int) -> float:
     return time.perf_counter() - start
 
 
+def compare_stiff(program: str) -> None:
+    """Both give 1,001 rows. SciPy is given the Jacobian, and its import is not counted."""
+    command = [program, "run", "-", "--time", "10"]
+    own = peer = float("inf")
+    for _ in range(5):
+        start = time.perf_counter()
+        solution = solve_ivp(lambda _, y: STIFF_MATRIX @ y, (0, 10), [1, 0, 0, 0], "Radau",
+                             numpy.linspace(0, 10, 1001), jac=STIFF_MATRIX, rtol=1e-8, atol=1e-10)
+        peer = min(peer, time.perf_counter() - start)
+        own = min(own, best_seconds(command, STIFF_MODEL))
+    rows = subprocess.run(command, input=STIFF_MODEL, text=True, capture_output=True, check=True)
+    positions = numpy.loadtxt(rows.stdout.splitlines(), delimiter=",", skiprows=1, usecols=1)
+    if not numpy.allclose(positions, solution.y[0], rtol=0, atol=1e-8):
+        sys.exit("bench: the stiff model's motion differs from SciPy's")
+    verdict = "met" if peer / own >= 20 else "MISSED"
+    print(f"A stiff model for 10 s: {own * 1e3:.1f} ms, SciPy's Radau {peer * 1e3:.0f} ms: "
+          f"{peer / own:.0f} times as fast (target: at least 20, {verdict})")
+
+
 def main(program: str) -> None:
     first_row = [program, "run", "-", "--time", "0"]
     own = best_seconds(first_row, typed_chain(10))
@@ -53,6 +84,8 @@ def main(program: str) -> None:
     print(f"First row of a typed 10-link chain: {own * 1e3:.1f} ms, SymPy {peer:.1f} s: "
           f"{peer / own:.0f} times sooner (target: at least 100, {verdict})")
     print(f"  of 20 links: {best_seconds(first_row, typed_chain(20)) * 1e3:.1f} ms")
+
+    compare_stiff(program)
 
     cores = len(os.sched_getaffinity(0))
     grid = [program, "escape", "double-pendulum", "--when", "abs(theta2) > pi", "--time", "10",
