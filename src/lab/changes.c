@@ -46,6 +46,8 @@ void lab_install(Lab *lab, Experiment *experiment)
     lab_drop_views(lab);
     lab_set_focus(lab, FOCUS_RUN);
     menu_destroy(&lab->menu);
+    setup_free(lab->unvaried);
+    lab->unvaried = NULL;
     experiment_free(lab->experiment);
     lab->experiment = experiment;
     menu_init(&lab->menu, experiment->system->model);

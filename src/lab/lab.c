@@ -38,6 +38,7 @@ void lab_free(Lab *lab)
     lab_drop_views(lab);
     lab_set_focus(lab, FOCUS_RUN);
     menu_destroy(&lab->menu);
+    setup_free(lab->unvaried);
     experiment_free(lab->experiment);
     attempt_free(lab->attempt);
     lesson_free(lab->offered_lesson);

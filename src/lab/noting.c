@@ -1,5 +1,6 @@
 /* Takes readings from the present instrument to the notebook: one, or one for each of a range. */
 
+#include "draw/must.h"
 #include "draw/symbols.h"
 #include "lab/state.h"
 
@@ -65,19 +66,15 @@ bool lab_write_down(Lab *lab, const Measurements *readings, Error *error)
 }
 
 /* The variation is set aside meanwhile, as any other change of the run ends it. */
-static bool start_at(Lab *lab, Variation variation, double value, Error *error)
+static bool start_next(Lab *lab, Variation variation, Error *error)
 {
+    double share = (double)variation.done / (double)(variation.count - 1);
+    double value = (1 - share) * variation.from + share * variation.to;
     lab->variation = (Variation){0};
     if (!lab_restart_with(lab, &variation.key, &value, 1, error))
         return false;
     lab->variation = variation;
     return true;
-}
-
-static bool start_next(Lab *lab, Variation variation, Error *error)
-{
-    double share = (double)variation.done / (double)(variation.count - 1);
-    return start_at(lab, variation, (1 - share) * variation.from + share * variation.to, error);
 }
 
 bool lab_begin_variation(Lab *lab, Variation variation, Error *error)
@@ -88,7 +85,8 @@ bool lab_begin_variation(Lab *lab, Variation variation, Error *error)
                                                          : tab_named("period");
     if (variation.tab != TAB_SCENE && !tabs_offer(&lab->tabs, variation.tab))
         return error_set(error, "vary needs a gate: the stopwatch and the cursor take a hand");
-    variation.original = setup_value(sim_setup(lab_sim(lab)), variation.key);
+    setup_free(lab->unvaried);
+    lab->unvaried = must(setup_clone(sim_setup(lab_sim(lab))));
     return start_next(lab, variation, error);
 }
 
@@ -124,8 +122,8 @@ void lab_work_on_variation(Lab *lab, size_t budget)
     lab_review(lab);
     if (fine && ++variation.done < variation.count && (fine = start_next(lab, variation, &error)))
         return;
-    variation.count = 0;
-    start_at(lab, variation, variation.original, &ignored);
+    lab->variation = (Variation){0};
+    lab_restart(lab, lab->unvaried, &ignored);
     if (!fine)
         lab_complain(lab, &error);
 }

@@ -10,7 +10,7 @@ enum { MOST_REQUESTS = 8 };
 /* The notebook being filled over a range of a setting. Zeroed there is none. */
 typedef struct {
     SettingKey key;
-    double from, to, original;
+    double from, to;
     size_t count, done;
     size_t tab; /* of the view that measures; TAB_SCENE for the gates */
 } Variation;
@@ -24,6 +24,7 @@ struct Lab {
     Apparatus apparatus;
     Notebook notebook;
     Variation variation;
+    Setup *unvaried;        /* to go back to after the latest variation; may be NULL */
     Attempt *attempt;       /* NULL unless a lesson is being done */
     Lesson *offered_lesson; /* while the student's name is asked for */
     Menu menu;

@@ -1,8 +1,10 @@
 /* A student's instruments and notebook, against closed forms. */
 #include <string.h>
 
+#include "cli/program.h"
 #include "lab/driver.h"
 #include "lab/views/viewing.h"
+#include "term/expect.h"
 
 static const double g = 9.81;
 
@@ -132,6 +134,36 @@ START_TEST(vary_fills_the_notebook_and_the_line_has_units)
 }
 END_TEST
 
+START_TEST(vary_times_a_gate_and_leaves_a_formula_as_it_was)
+{
+    Driver *driver = driver_open("slope");
+    driver_press(driver, "Space");
+    driver_command(driver, "gate x > 2");
+    driver_command(driver, "vary I = 0:0.25:2");
+    viewing_settle(driver);
+    assert_near(noted(driver, 0, "time"), sqrt(4 * sqrt(5) / g), 1e-9);
+    assert_near(noted(driver, 1, "time"), sqrt(8 * sqrt(5) / g), 1e-9);
+    driver_command(driver, "set m = 4");
+    assert_near(driver_setting(driver, "I"), 0.5, 1e-15);
+}
+END_TEST
+
+START_TEST(copy_reaches_the_terminals_clipboard)
+{
+    put_file("still.mech", "title Still\ncoord x = 1\nL = x'^2\n");
+    Session *session = session_start("exec pendula --kiosk --paused still.mech", (Link){0});
+    AWAIT(session, shows(session, "Still"));
+    session_type(session, "W:copy\r");
+    AWAIT(session, shows(session, "clipboard, if"));
+    const char *sent = strstr(text_string(&session->down.bytes), "\033]52;c;");
+    ck_assert_ptr_nonnull(sent);
+    sent += strlen("\033]52;c;");
+    assert_contains(shell("echo %.*s | base64 -d", (int)strcspn(sent, "\a"), sent).out,
+                    "\n1\t0\t1\t0\n");
+    session_free(session);
+}
+END_TEST
+
 /* The first of Anscombe's quartet: y = 3.0001 + 0.50009 x, with errors 1.1247 and 0.11791. */
 START_TEST(the_line_has_the_published_errors)
 {
@@ -181,12 +213,15 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    use_scratch_folder(tests);
     tcase_add_test(tests, the_stopwatch_keeps_the_motions_time_and_the_hands_error);
     tcase_add_test(tests, three_gates_time_the_race);
     tcase_add_test(tests, a_gate_trips_once_a_swing_and_forgets_on_a_restart);
     tcase_add_test(tests, the_cursor_reads_peaks_and_differences);
     tcase_add_test(tests, a_pinned_run_plays_in_step_with_its_own_settings);
     tcase_add_test(tests, vary_fills_the_notebook_and_the_line_has_units);
+    tcase_add_test(tests, vary_times_a_gate_and_leaves_a_formula_as_it_was);
+    tcase_add_test(tests, copy_reaches_the_terminals_clipboard);
     tcase_add_test(tests, the_line_has_the_published_errors);
     ADD_TABLE_TEST(tests, an_expression_has_the_unit_of_its_parts, units);
 }

@@ -1,7 +1,9 @@
 /* Reading a lesson, doing it, and handing it in. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "cli/program.h"
@@ -178,7 +180,7 @@ START_TEST(going_back_undoes_a_steps_setting_up_and_keeps_the_work)
 }
 END_TEST
 
-START_TEST(work_survives_a_missing_folder_and_stays_text)
+START_TEST(work_survives_a_missing_or_full_folder_and_stays_text)
 {
     setenv("TZ", "UTC0", 1);
     tzset();
@@ -199,6 +201,13 @@ START_TEST(work_survives_a_missing_folder_and_stays_text)
     assert_shows(driver, "NOT handed in");
     ck_assert(mkdir("in", 0777) == 0 && !lab_quits_on(driver->lab, (Input){.character = 'q'}));
     put_file("in/hand-in-0001.txt", "another's");
+    struct rlimit room, full;
+    ck_assert(getrlimit(RLIMIT_FSIZE, &room) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    full = (struct rlimit){50, room.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &full);
+    lab_input(driver->lab, (Input){.character = 'A'});
+    setrlimit(RLIMIT_FSIZE, &room);
+    assert_shows(driver, "NOT handed in");
     driver_press(driver, "A");
     assert_shows(driver, "has been handed in");
     ck_assert(lab_quits_on(driver->lab, (Input){.character = 'q'}));
@@ -265,7 +274,7 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, an_answer_is_read_with_its_unit, answers);
     ADD_TABLE_TEST(tests, a_student_cannot_get_round_a_secret_or_a_lock, ways_round);
     tcase_add_test(tests, going_back_undoes_a_steps_setting_up_and_keeps_the_work);
-    tcase_add_test(tests, work_survives_a_missing_folder_and_stays_text);
+    tcase_add_test(tests, work_survives_a_missing_or_full_folder_and_stays_text);
     tcase_add_test(tests, leaving_asks_first_and_hands_in_what_there_is);
     tcase_add_test(tests, one_sitting_cannot_fill_the_folder);
 }

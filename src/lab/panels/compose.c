@@ -61,6 +61,9 @@ static Wishes wishes_of(const Overview *lab, const Canvas *screen)
                     .view = kind != NULL,
                     .wide_view = kind && kind->wide,
                     .view_fills = kind && kind->fills,
+                    .wide_panel =
+                        focus == FOCUS_PRESETS ||
+                        (kind && kind->companions && screen->area.width < COLUMNS_FOR_HELP_BESIDE),
                     .needs_panel = focus == FOCUS_PRESETS,
                     .strip_rows = draw_lesson_strip(lab, &strip),
                     .status_rows = 1 + long_about,

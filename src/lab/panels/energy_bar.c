@@ -33,7 +33,8 @@ static Balance balance_of(const Overview *lab)
     Balance balance = {{{"kinetic", ledger.kinetic, INK_KINETIC, '#'},
                         {"potential", potential, INK_POTENTIAL, '='}},
                        .count = 2};
-    double heat = ledger.heat > noise ? ledger.heat : 0, supplied = ledger.work + heat;
+    double heat = ledger.heat > noise ? ledger.heat : 0,
+           supplied = ledger.work + heat - ledger.edits;
     balance.lines[balance.count++] = (Line){"heat", heat, heat > 0 ? INK_HEAT : INK_FAINT, '+'};
     balance.parts = balance.count;
     balance.lines[balance.count++] =
@@ -49,7 +50,7 @@ static Balance balance_of(const Overview *lab)
     return balance;
 }
 
-/* A row is kept for what is put in, or the menu would jump at the first edit. */
+/* A row is kept for what is put in, or the menu would jump when a drive begins. */
 int energy_rows(const Overview *lab)
 {
     return secrecy_applies(lab->experiment->sim) ? 6 : 7 + lab->readout->ledger.jacobi;

@@ -56,7 +56,7 @@ static void share_body(ScreenLayout *layout, Wishes wishes)
     bool fills = wishes.view && wishes.view_fills && !wishes.needs_panel;
 
     if (columns >= (fills ? COLUMNS_FOR_THREE : COLUMNS_FOR_PANEL))
-        layout->panel = cut_right(&rest, panel_width(columns) * (wishes.needs_panel ? 4 : 3) / 3);
+        layout->panel = cut_right(&rest, panel_width(columns) * (wishes.wide_panel ? 4 : 3) / 3);
     else if (tall && !both)
         layout->panel = cut_bottom(&rest, STACKED_PANEL_ROWS);
     else if (wishes.needs_panel)

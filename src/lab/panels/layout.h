@@ -12,6 +12,7 @@ typedef struct {
     bool scene, view;
     bool wide_view;   /* the scene goes beside it only in a very wide window */
     bool view_fills;  /* and so does the panel */
+    bool wide_panel;  /* for the presets, or for a view whose scene matters as much */
     bool needs_panel; /* the panel holds a list that is being chosen from */
     int status_rows, warning_rows, strip_rows;
 } Wishes;

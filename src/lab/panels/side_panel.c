@@ -34,10 +34,12 @@ static Shares share_rows(const Overview *lab, const ScreenLayout *layout, const 
     grant(&shares, MENU, 2, (int)fmin(menu, 3));
     grant(&shares, APPARATUS, 2, draw_apparatus(lab, &ruler));
     grant(&shares, MENU, 2, (int)fmin(menu, 5));
+    bool inset = layout->scene.width == 0 && !lab->tabs->no_scene;
+    if (inset && kind && kind->companions)
+        grant(&shares, INSET, LEAST_INSET_ROWS, layout->panel.width / 2);
     grant(&shares, READINGS, 2, (int)fmin(readings, 3));
-    if (layout->scene.width == 0 && !lab->tabs->no_scene)
-        grant(&shares, INSET, LEAST_INSET_ROWS,
-              layout->panel.width * (kind && kind->companions ? 14 : 10) / 30);
+    if (inset)
+        grant(&shares, INSET, LEAST_INSET_ROWS, layout->panel.width / 3);
     grant(&shares, ENERGY, energy, energy);
     grant(&shares, READINGS, 2, (int)fmin(readings, 5));
     grant(&shares, MENU, 2, (int)fmin(menu, 8));
