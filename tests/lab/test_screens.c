@@ -227,7 +227,8 @@ END_TEST
 
 START_TEST(a_trail_fades_and_can_be_put_away)
 {
-    Driver *driver = driver_open("double-pendulum");
+    Driver *driver = driver_open_text("coord a = 0, a' = 2\nL = a'^2\ndraw bob (0, 0)\n"
+                                      "draw bob (cos(a), sin(a))\ndraw trail (cos(a), sin(a))\n");
     Look look = {GLYPHS_BRAILLE, COLORS_256, BACKGROUND_DARK};
     driver_wait(driver, 6);
     for (int shown = 1; shown >= 0; shown--) {

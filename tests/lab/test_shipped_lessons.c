@@ -25,7 +25,7 @@ static const char *const plays[][2] = {
      "=a;>0.5;r;+0.1;S;+17;S W;>1;r;+0.2;S;+23.85;S W;>1.5;r;+0.15;S;+29.4;S W;>2;r;"
      "+0.25;S;+33.75;S W;:plot period^2 against l;f;=4 pi^2/slope;=b;=The hand errs once."},
     {"resonance",
-     "=c;4;+1;=b;:vary w = 2:8:25;+12;=4.75;=4.75^2;:vary w = 2:8:25;+12;=b;=It is slow."},
+     "=c;4;+1;=b;:vary w = 2:8:13;+4;=4.75;=4.75^2;:vary w = 2:8:13;+4;=b;=It is slow."},
     {"orbits",
      "=c;4;+1;W;>0.7;+1;W;=b;:vary a = 1:4:7;+5;:plot log(period) against log(a);f;=slope;"
      ":plot period^2 against a^3;=4 pi^2/slope;=It cancels."},
@@ -35,7 +35,7 @@ static const char *const plays[][2] = {
     {"beats", "=b;+7.5;C shift-left shift-left shift-left W;=t;=a;W;=pi/(omega2 - "
               "omega1);=(omega2^2 - omega1^2)/2;=Slow it."},
     {"spring-swing", "=a;6;:vary k = 20:50:13;+6;f;=(2 - intercept)/slope;+11;=c;=They pump."},
-    {"swinging-atwood", "=b;4 y;+1;W;=period;+1;P;=a;>10;r;+1;=b;=One dot."},
+    {"swinging-atwood", "=b;4 y;+0.1;W;=period;+0.02;P;=a;>10;r;+0.02;=b;1;=One dot."},
     {"chaos", "=a;>1.078;+2;W;=period;>1.081;+2;W;=period;:vary gamma = 1.061:1.071:6;+6;=1.066;"
               "=(1.0793 - 1.0663)/(1.0821 - 1.0793);+11;=b;=Ten seconds."},
     {"stepping",
@@ -75,7 +75,7 @@ START_TEST(measuring_gets_full_marks)
         add_move(move, length, &script);
         move += length;
     }
-    text_add(&script, "+1 end\n");
+    text_add(&script, "+0.1 end\n");
     ck_assert_int_eq(shell("cat >play.script <<'END'\n%sEND\n", script.bytes).status, 0);
     Result result = pendula("record --script play.script --fps 4 -o play.cast");
     ck_assert_msg(result.status == 0, "%s", result.err);

@@ -1,4 +1,4 @@
-/* The parts of the screen, which compose.c puts together. */
+/* The parts of the screen, which whole_screen.c puts together. */
 #pragma once
 
 #include "lab/panels/overview.h"
