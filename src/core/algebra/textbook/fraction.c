@@ -31,6 +31,10 @@ Fraction fraction_of(double number, Surd last)
          (fraction.numerator < 10 && !coefficients_match(number, 0.1))))
         return fraction;
 
+    int exponent;
+    if (frexp(number, &exponent) == 0.5 && number < 1 && number * LARGEST_DENOMINATOR > 1)
+        return (Fraction){1, 1 / number, SURD_NONE}; /* 1/32, which halving has led to */
+
     char digits[32];
     snprintf(digits, sizeof digits, "%.11e", number);
     double decimal = strtod(digits, NULL);
