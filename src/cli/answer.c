@@ -36,7 +36,7 @@ static void format_row(const void *context, const double *swept, const double *r
     const Writer *writer = context;
     size_t first = writer->grid->count;
     for (size_t i = 0; i < table_width(writer->table); i++) {
-        double cell = i < first ? swept[i] : row ? row[i - first] : NAN;
+        double cell = swept && i < first ? swept[i] : row ? row[i - first] : NAN;
         if (writer->chart)
             text_add_bytes(out, (const char *)&cell, sizeof cell);
         else

@@ -60,12 +60,14 @@ static bool has_same_columns(const Question *question, const Sim *last, Error *e
 static bool plot_has_room(const Question *question, const Sim *sim, Error *error)
 {
     Task *task = task_new(&question->instrument, sim, (RowSink){0}, error);
-    double interval = task && !question->searches ? task_row_interval(task) : 0;
+    double interval =
+        task && question->instrument.selection.rows == ROWS_ALL ? task_row_interval(task) : 0;
     double points = (double)parameter_grid_points(&question->grid);
     double row_bytes = (double)(table_width(&question->table) * sizeof(double));
-    double full_at =
-        interval > 0 ? task->from + CHART_BYTE_LIMIT / (points * row_bytes) * interval : INFINITY;
-    bool has_room = interval == 0 || task->until <= full_at;
+    double full_at = task && interval > 0
+                         ? task->from + CHART_BYTE_LIMIT / (points * row_bytes) * interval
+                         : INFINITY;
+    bool has_room = !task || interval == 0 || task->until <= full_at;
     task_free(task);
     if (!has_room && sim_system(sim)->model->stops.count > 0) {
         Sim *trial = must(sim_clone(sim));

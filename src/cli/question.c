@@ -167,7 +167,7 @@ static bool choose(Question *question, const Option *option, const Words *items,
                    bool replaces, Words *names, Error *error)
 {
     for (size_t i = 0; i < items->count; i++) {
-        ChosenColumn column = {0};
+        ChosenColumn column = {"", ""};
         if (!read_column(question, option, items->items[i], &column, error))
             return false;
         bool bare = strcmp(column.name, column.text) == 0;

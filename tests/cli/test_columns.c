@@ -172,6 +172,7 @@ static const char *const plots[][3] = {
     {"run pendulum --columns 'kinetic, potential'", "kinetic (J)", "potential (J)"},
     {"run pendulum --y 'kinetic potential'", "kinetic", "potential"},
     {"run pendulum l=1:2:5 g=1,5,9 --last --y 'abs(energy)'", "abs(energy)", "l (m)"},
+    {"run pendulum l=1:2:3 g=1:2:3 --every 1e-7 --last", "theta (deg)", "l (m)"},
     {"period pendulum l=1:100:5:log", " 10 ", "100\n"},
 };
 

@@ -141,9 +141,10 @@ void routhian_hold(Routhian *routhian, const Sim *sim)
 bool routhian_factor_cyclic_mass(Routhian *routhian)
 {
     size_t c = routhian->c;
-    for (size_t i = 0; i < c * c; i++)
-        routhian->matrix[i] =
-            entry(routhian, routhian->mass, routhian->s + i / c, routhian->s + i % c);
+    for (size_t i = 0; i < c; i++)
+        for (size_t j = 0; j < c; j++)
+            routhian->matrix[i * c + j] =
+                entry(routhian, routhian->mass, routhian->s + i, routhian->s + j);
     return cholesky_factor(c, routhian->matrix) == NOT_FOUND;
 }
 
