@@ -35,6 +35,10 @@ bool lab_quits_on(const Lab *lab, Input input);
  * sim_advance counts them. If that is too little the motion slows down, and the lab says so. */
 void lab_tick(Lab *lab, double seconds, size_t budget);
 
+/* Tells of each frame whether it was late. While they are, the work that can wait, such as a map's,
+ * gets less and less of a tick's budget; it gets that back once they are not. */
+void lab_note_frame(Lab *lab, bool late);
+
 /* Whether ticks change anything. If not, only input does, or the model's file. */
 bool lab_is_moving(const Lab *lab);
 

@@ -10,6 +10,7 @@ typedef struct {
     double wanted, gained; /* the run's time that was asked for of late, and that it made */
     double timed;          /* over so many of the user's seconds */
     double shortfall;      /* the share that it did not make: 0 unless it is too heavy */
+    double yielding;       /* how many times late frames have halved the work that can wait */
 } Playback;
 
 /* The run's seconds for each of the user's. */

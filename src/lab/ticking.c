@@ -8,6 +8,22 @@
 /* In the user's seconds. */
 static const double reading_interval = 0.08;
 
+/* Background work is halved by each late frame, so many times at most, and one frame in time undoes
+ * this share of a halving. */
+static const double most_halvings = 6, recovery = 0.05;
+
+void lab_note_frame(Lab *lab, bool late)
+{
+    lab->playback.yielding =
+        fmin(fmax(lab->playback.yielding + (late ? 1 : -recovery), 0), most_halvings);
+}
+
+static size_t for_background(const Lab *lab, size_t budget)
+{
+    return lab->playback.yielding > 0 ? (size_t)ceil((double)budget * exp2(-lab->playback.yielding))
+                                      : budget;
+}
+
 double lab_rate(const Lab *lab)
 {
     return playback_rate(&lab->playback, lab->experiment->time_scale);
@@ -46,26 +62,30 @@ static void advance(Lab *lab, double seconds, size_t budget)
 {
     Experiment *experiment = lab->experiment;
     size_t whole = budget, reserve = is_view_busy(lab) ? budget / 3 : 0;
-    budget -= reserve;
+    budget -= for_background(lab, reserve);
     double before = sim_time(experiment->sim), wanted = seconds * lab_rate(lab);
     bool running = is_running(lab);
     if (running || is_behind(experiment)) {
         /* What it could not do in the last tick is not owed: it slows down instead. */
         if (running)
             experiment->goal = before + wanted;
+        bool was_stiff = sim_stiff_since(experiment->sim) > 0;
         experiment_advance(experiment, &budget);
+        if (!was_stiff && sim_stiff_since(experiment->sim) > 0)
+            lab_say(lab, INK_TEXT, "The motion is stiff, so radau has taken over.");
         if (running)
             playback_note(&lab->playback, seconds, wanted, sim_time(experiment->sim) - before);
         experiment->stage.time_scale = fmax(experiment->time_scale, lab_rate(lab));
-        experiment_follow(experiment, seconds, budget / 2);
+        experiment_follow(experiment, seconds, for_background(lab, budget / 2));
         apparatus_follow(&lab->apparatus, experiment->sim, experiment_has_ended(experiment), whole);
     }
     if (lab->variation.count > 0)
-        lab_work_on_variation(lab, whole / 2);
+        lab_work_on_variation(lab, for_background(lab, whole / 2));
     const ViewKind *kind = tabs_kind(&lab->tabs);
     if (kind && kind->tick && lab->chrome.focus != FOCUS_PICKER)
-        kind->tick(tabs_view(&lab->tabs),
-                   reserve + (experiment->stage.lookahead.sim ? budget / 2 : budget));
+        kind->tick(
+            tabs_view(&lab->tabs),
+            for_background(lab, reserve + (experiment->stage.lookahead.sim ? budget / 2 : budget)));
 
     lab->readout.age += seconds;
     if (lab->readout.age >= reading_interval || !is_running(lab))

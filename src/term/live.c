@@ -286,11 +286,14 @@ static void turn(Live *live)
     follow_model(live, news);
 
     double now = clock_seconds();
-    bool drawing = now >= frame_due(live);
+    double due = frame_due(live);
+    bool drawing = now >= due;
     if (may_tick(live) && (drawing || now >= tick_due(live)))
         tick(live, now);
     if (drawing)
         draw(live, now);
+    if (drawing && was_moving)
+        lab_note_frame(live->lab, clock_seconds() > due + 1 / live->options.fps);
 }
 
 bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Error *news)

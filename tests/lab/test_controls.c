@@ -173,6 +173,21 @@ START_TEST(a_heavy_model_slows_down_and_says_so)
 }
 END_TEST
 
+START_TEST(a_stiff_model_runs_in_real_time_and_says_how)
+{
+    Driver *driver = driver_open_text(
+        "coord x = 1, y\nT = x'^2/2 + 1e-6 y'^2/2\nV = x^2/2 + (x - y)^2/2\ndissipation 5 y'^2");
+    for (int i = 0; i < 25; i++)
+        lab_tick(driver->lab, 0.02, 5000000);
+    assert_shows(driver, "stiff, so radau has taken over");
+    assert_not_shown(driver, "Too heavy");
+    driver_command(driver, "method dop853");
+    assert_shows(driver, "Now stepping by dop853");
+    driver_press(driver, "i");
+    assert_shows(driver, "Now stepping by rk4");
+}
+END_TEST
+
 START_TEST(the_method_key_is_offered_only_where_it_works)
 {
     Driver *driver = driver_open("pendulum");
@@ -319,6 +334,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_stiff_model_runs_in_real_time_and_says_how);
     tcase_add_test(tests, speed_and_single_steps_leave_the_trajectory_alone);
     tcase_add_test(tests, a_paused_lab_is_still);
     tcase_add_test(tests, doubling_the_mass_doubles_the_energy_at_once);

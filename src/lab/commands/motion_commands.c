@@ -75,7 +75,8 @@ static bool change_speed(Call call)
 
 static bool change_method(Call call)
 {
-    static const Method methods[] = {METHOD_RK4, METHOD_GAUSS, METHOD_EULER};
+    static const Method methods[] = {METHOD_RK4,    METHOD_GAUSS, METHOD_EULER,
+                                     METHOD_DOP853, METHOD_RADAU, METHOD_AUTO};
     Sim *sim = call.lab->experiment->sim;
     Stepping stepping = sim_stepping(sim);
     Method next = stepping.method < METHOD_EULER ? stepping.method + 1 : METHOD_RK4;
@@ -86,7 +87,7 @@ static bool change_method(Call call)
     lab_note_edit(call.lab, EDIT_ALONE);
     if (!call.author)
         lab_say(call.lab, INK_TEXT, "Now stepping by %s: watch the energy error.",
-                method_name(stepping.method));
+                sim_method_name(sim));
     return true;
 }
 
@@ -127,8 +128,9 @@ static const NamedCommand motion[] = {
      .run = rewind_a_second},
     {"begin", .keys = "b", .hint = "start here", .help = "take the present state as the start",
      .needs = NEEDS_SYSTEM, .run = start_here},
-    {"method", ARGUMENT_CHOICE, "rk4|gauss|euler", .keys = "i", .hint = "method",
-     .help = "integrate by rk4, gauss or euler", .needs = NEEDS_SYSTEM, .run = change_method},
+    {"method", ARGUMENT_CHOICE, "rk4|gauss|euler|dop853|radau|auto", .keys = "i", .hint = "method",
+     .help = "integrate by rk4, gauss, euler, or as named", .needs = NEEDS_SYSTEM,
+     .run = change_method},
     {"dt", ARGUMENT_FORMULA, "SECONDS", "0.01", .help = "take fixed steps; auto lets them vary",
      .needs = NEEDS_SYSTEM, .run = fix_step},
 };

@@ -39,6 +39,30 @@ START_TEST(a_map_goes_from_coarse_to_fine_and_respects_the_energy)
 }
 END_TEST
 
+static int ticks_to_finish(int late_frames, bool stays_late)
+{
+    Driver *driver = viewing_open(&map_view, "pendulum", "theta=0");
+    driver_screen(driver);
+    for (int i = 0; i < late_frames; i++)
+        lab_note_frame(driver->lab, true);
+    int ticks = 0;
+    for (; lab_is_moving(driver->lab); ticks++) {
+        lab_tick(driver->lab, 0.02, 500000);
+        lab_note_frame(driver->lab, stays_late);
+    }
+    return ticks;
+}
+
+START_TEST(a_map_yields_while_frames_are_late_and_stops_when_it_is_done)
+{
+    int plain = ticks_to_finish(0, false);
+    int recovering = ticks_to_finish(10, false);
+    ck_assert_int_gt(ticks_to_finish(10, true), 10 * plain);
+    ck_assert_int_gt(recovering, plain);
+    ck_assert_int_lt(recovering, plain + 120);
+}
+END_TEST
+
 START_TEST(the_cursor_starts_the_motion_that_it_describes)
 {
     Driver *driver = viewing_open(&map_view, "pendulum", "theta=0");
@@ -89,6 +113,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_map_yields_while_frames_are_late_and_stops_when_it_is_done);
     tcase_add_test(tests, a_map_leaves_out_starts_that_the_model_forbids);
     tcase_add_test(tests, a_map_goes_from_coarse_to_fine_and_respects_the_energy);
     tcase_add_test(tests, the_cursor_starts_the_motion_that_it_describes);
