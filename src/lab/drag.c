@@ -114,6 +114,14 @@ static bool improve(Search *search, Spot *now, Spot goal, double *change)
     return false;
 }
 
+/* A straight chain can shorten only by buckling, which no slope shows. */
+static bool buckle(Search *search, Spot *now, Spot goal, double *change)
+{
+    for (size_t k = 0; k < search->groups; k++)
+        change[k] = 2 * k < search->groups ? longest_stride : -longest_stride;
+    return improve(search, now, goal, change);
+}
+
 bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Error *error)
 {
     size_t n = sim_degrees(sim);
@@ -135,7 +143,7 @@ bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Error *err
     for (size_t round = 0; round < MOST_ROUNDS && round * groups < trials && gap(now, spot) > 0.05;
          round++) {
         find_change(&search, now, spot, change);
-        if (!improve(&search, &now, spot, change))
+        if (!improve(&search, &now, spot, change) && !buckle(&search, &now, spot, change))
             break;
     }
     bool placed = sim_place(sim, search.best, error);
