@@ -60,8 +60,7 @@ static bool has_same_columns(const Question *question, const Sim *last, Error *e
 static bool plot_has_room(const Question *question, const Sim *sim, Error *error)
 {
     Task *task = task_new(&question->instrument, sim, (RowSink){0}, error);
-    double interval =
-        task && question->instrument.selection.rows == ROWS_ALL ? task_row_interval(task) : 0;
+    double interval = task ? task_row_interval(task) : 0;
     double points = (double)parameter_grid_points(&question->grid);
     double row_bytes = (double)(table_width(&question->table) * sizeof(double));
     double full_at = task && interval > 0

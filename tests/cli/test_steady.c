@@ -74,6 +74,15 @@ START_TEST(an_upright_top_has_its_slow_and_fast_precession)
 }
 END_TEST
 
+/* Its momenta about the axle and the vertical are nearly one, and hard to tell apart. */
+START_TEST(a_top_let_go_near_the_pole_has_a_steady_motion_at_every_spin)
+{
+    Csv csv = csv_of(pendula("modes heavy-top --steady theta=0.003 spin=10:25:60"));
+    for (size_t row = 0; row < csv.rows; row++)
+        ck_assert_double_gt(csv_number(csv, row, "omega"), 0);
+}
+END_TEST
+
 START_TEST(the_mass_is_reduced_by_what_recoils)
 {
     Csv csv = csv_of(pendula_on("coord x = 0, x' = 5\ncoord s\n"
@@ -156,6 +165,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_start_off_the_steady_motion_finds_it_and_says_so);
     ADD_TABLE_TEST(tests, the_mode_is_the_nodding_of_a_real_run, nudged);
     tcase_add_test(tests, an_upright_top_has_its_slow_and_fast_precession);
+    tcase_add_test(tests, a_top_let_go_near_the_pole_has_a_steady_motion_at_every_spin);
     tcase_add_test(tests, the_mass_is_reduced_by_what_recoils);
     tcase_add_test(tests, a_momentum_that_friction_drains_is_not_held);
     tcase_add_test(tests, the_turning_points_are_where_the_potential_is_the_energy);

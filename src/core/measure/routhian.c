@@ -11,6 +11,9 @@ enum { NEWTON_LIMIT = 200 };
 
 /* Newton's method has arrived when its step is this share of the unknowns. */
 static const double CONVERGED = 1e-12;
+/* Or this share, if the steps have stopped shrinking: near a pole of Euler's angles they are then
+ * rounding. */
+static const double STALLED = 1e-6;
 
 bool routhian_plan(Routhian *routhian, ExprList *roots, ExprList *order, Error *error)
 {
@@ -157,13 +160,17 @@ bool routhian_find_cyclic_rates(Routhian *routhian)
     double *step = routhian->step;
     memset(rates, 0, routhian->n * sizeof *rates);
     memset(step, 0, cyclic.count * sizeof *step);
+    double previous = INFINITY;
     for (int steps = 0; steps < NEWTON_LIMIT; steps++) {
         routhian_evaluate(routhian, &routhian->state_order);
         bool inside = isfinite(value_of(routhian, routhian->equations->energy));
-        if (steps == 0 ? !inside
-                       : inside && vector_largest(cyclic.count, step) <=
-                                       CONVERGED * vector_largest(routhian->n, rates))
+        double length = vector_largest(cyclic.count, step);
+        double size = vector_largest(routhian->n, rates);
+        bool arrived =
+            length <= CONVERGED * size || (length <= STALLED * size && length > previous / 2);
+        if (steps == 0 ? !inside : inside && arrived)
             return inside;
+        previous = steps == 0 ? INFINITY : length;
         for (size_t i = 0; i < cyclic.count; i++)
             step[i] = inside
                           ? routhian->held_momenta[i] -
