@@ -21,40 +21,41 @@ static bool has_own_values(const Options *options)
            options->settings.count + options->sweeps.count > 0;
 }
 
-/* Builds the system for the counts that have been given so far. */
-static bool follow_counts(System **system, Setup **setup, Error *error)
+/* Builds the system for the counts that the command line gives, so that the settings can then name
+ * its elements in any order. What is wrong with them is told when they are applied. */
+static bool follow_counts(const Options *options, System **system, Error *error)
 {
-    if ((*system)->model->counts.count == 0)
-        return true;
-    Setup *fitted;
-    System *rebuilt = system_for_setup(*system, *setup, &fitted, error);
-    if (!rebuilt)
-        return false;
-    setup_free(*setup);
-    system_free(*system);
-    *setup = fitted;
-    *system = rebuilt;
-    return true;
+    Setup *setup = must(setup_new((*system)->model)), *fitted = NULL;
+    const char *preset = options_value(options, &option_preset).text;
+    if (preset)
+        setup_apply_preset(setup, preset, error);
+    for (size_t i = 0; i < options->settings.count; i++)
+        setup_assign_text(setup, options->settings.items[i], NULL, error);
+    setup_let_elements_go(setup);
+    bool moved = setup_resolve(setup, error) && setup_counts_moved(setup);
+    System *rebuilt = moved ? system_for_setup(*system, setup, &fitted, error) : NULL;
+    setup_free(setup);
+    setup_free(fitted);
+    if (rebuilt) {
+        system_free(*system);
+        *system = rebuilt;
+    }
+    return rebuilt || !moved;
 }
 
-/* Settings may be sound only all together, so counts are followed on the way only where they can
- * be. */
-static Status apply_settings(const Options *options, System **system, Setup **setup)
+static Status apply_settings(const Options *options, Setup *setup)
 {
-    Error error, ignored;
+    Error error;
     Warnings warnings = {0};
     const char *preset = options_value(options, &option_preset).text;
-    bool applied = !preset || setup_apply_preset(*setup, preset, &error);
-    for (size_t i = 0; applied && i < options->settings.count; i++) {
-        follow_counts(system, setup, &ignored);
-        applied = setup_assign_text(*setup, options->settings.items[i], &warnings, &error);
-    }
+    bool applied = !preset || setup_apply_preset(setup, preset, &error);
+    for (size_t i = 0; applied && i < options->settings.count; i++)
+        applied = setup_assign_text(setup, options->settings.items[i], &warnings, &error);
     report_warnings(&warnings);
     free(warnings.items);
     if (!applied)
         return report(STATUS_USAGE, &error);
-    bool sound = follow_counts(system, setup, &error) && setup_resolve(*setup, &error);
-    if (options->sweeps.count == 0 && !sound)
+    if (options->sweeps.count == 0 && !setup_resolve(setup, &error))
         return report(has_own_values(options) ? STATUS_USAGE : STATUS_FAILED, &error);
     return STATUS_OK;
 }
@@ -67,8 +68,9 @@ Status load_system(const Options *options, System **system, Setup **setup)
     if (!*system)
         return refuse_system(options, &error);
     report_warnings(&(*system)->model->warnings);
+    bool built = (*system)->model->counts.count == 0 || follow_counts(options, system, &error);
     *setup = must(setup_new((*system)->model));
-    Status status = apply_settings(options, system, setup);
+    Status status = built ? apply_settings(options, *setup) : report(STATUS_USAGE, &error);
     if (status != STATUS_OK) {
         setup_free(*setup);
         system_free(*system);

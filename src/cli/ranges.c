@@ -148,6 +148,24 @@ static bool add_range(ParameterGrid *grid, Range range, const char *word, Error 
     return true;
 }
 
+/* A count makes other settings of the elements. */
+static bool check_counts(const ParameterGrid *grid, const Model *model, Error *error)
+{
+    const Setting *count = NULL, *element = NULL;
+    for (size_t i = 0; i < grid->count && model->counts.count > 0; i++) {
+        if (grid->ranges[i].key.setting == NOT_FOUND)
+            continue;
+        const Setting *setting = &model->settings.items[grid->ranges[i].key.setting];
+        count = setting->traits.structural ? setting : count;
+        element = setting->array ? setting : element;
+    }
+    return !count || !element ||
+           error_set(error,
+                     "%s cannot be varied while %s rebuilds the model: start it from a "
+                     "parameter, and vary that",
+                     element->name, count->name);
+}
+
 static bool read_argument(ArgumentRange argument, const Setup *setup, Range *range, Error *error)
 {
     range->key.setting = NOT_FOUND;
@@ -188,8 +206,9 @@ bool ranges_read(Question *question, const Options *options, const Model *model,
     }
     setup_free(values);
     if (!read || !searches)
-        return read;
+        return read && check_counts(grid, model, error);
     searched.count = SEARCH_POINTS;
-    return searched_word ? add_range(grid, searched, searched_word, error)
-                         : error_set(error, "a search needs a range with no count, NAME=LOW:HIGH");
+    return searched_word
+               ? add_range(grid, searched, searched_word, error) && check_counts(grid, model, error)
+               : error_set(error, "a search needs a range with no count, NAME=LOW:HIGH");
 }

@@ -117,7 +117,11 @@ bool experiment_advance(Experiment *experiment, size_t *budget)
 
 bool experiment_restart(Experiment *experiment, const Setup *setup, Error *error)
 {
-    if (!sim_restart(experiment->sim, setup, error))
+    Setup *own = must(setup_clone(setup ? setup : sim_setup(experiment->sim)));
+    setup_let_elements_go(own);
+    bool restarted = sim_restart(experiment->sim, own, error);
+    setup_free(own);
+    if (!restarted)
         return false;
     adopt_system(experiment);
     begin(experiment);

@@ -36,7 +36,7 @@ void readout_take(Readout *readout, const Sim *sim)
     readout->count = 0;
     const ColumnLayout *places = sim_places(sim);
     size_t phase = 2 * sim_degrees(sim),
-           watches = places->multipliers.count + places->watches.count;
+           watches = places->multipliers.count + places->watches.count + places->vars.count;
     size_t leading = phase + watches <= FEW_READINGS
                          ? phase
                          : (size_t)fmin(LEADING_COORDINATES, (double)sim_degrees(sim));
@@ -45,7 +45,8 @@ void readout_take(Readout *readout, const Sim *sim)
     readout->first_watch = readout->count;
     for (size_t i = slice_end(places->v); i < sim_column_count(sim); i++) {
         ColumnRole role = sim_columns(sim)[i].role;
-        if ((role == COLUMN_MULTIPLIER || role == COLUMN_WATCH) && !secrecy_hides_column(sim, i))
+        if ((role == COLUMN_MULTIPLIER || role == COLUMN_WATCH || role == COLUMN_VAR) &&
+            !secrecy_hides_column(sim, i))
             take_reading(readout, sim, i);
     }
     readout->watch_count = readout->count - readout->first_watch;
@@ -70,6 +71,10 @@ MenuLine readout_line(const Readout *readout, const Sim *sim, int digits)
     for (size_t i = 0; i < model->watches.count; i++)
         if (strcmp(model->watches.items[i].name, column->name) == 0)
             line.description = model->watches.items[i].description;
+    if (column->role == COLUMN_VAR)
+        line.description =
+            model->settings.items[sim_start_key(sim, readout->readings[chosen].column).setting]
+                .description;
     return line;
 }
 

@@ -19,10 +19,17 @@ typedef struct {
     double low, high, least_rate, most_rate;
 } Excursion;
 
+/* Where there are no coordinates, the vars stand in for them. */
+static Slice watched_columns(const Sim *sim)
+{
+    return sim_degrees(sim) > 0 ? sim_places(sim)->q : sim_places(sim)->vars;
+}
+
 static void observe(const Sim *sim, Excursion *seen, bool first)
 {
-    size_t n = sim_degrees(sim);
-    const double *q = sim_phase(sim), *rate = q + n;
+    size_t n = watched_columns(sim).count;
+    const double *q = sim_values(sim) + watched_columns(sim).first;
+    const double *rate = sim_degrees(sim) > 0 ? sim_rates(sim) : sim_var_rates(sim);
     for (size_t i = 0; i < n; i++) {
         Excursion old = first ? (Excursion){q[i], q[i], 0, 0} : seen[i];
         seen[i] = (Excursion){fmin(old.low, q[i]), fmax(old.high, q[i]),
@@ -35,10 +42,10 @@ static void observe(const Sim *sim, Excursion *seen, bool first)
 static double longest_period(const Sim *sim, const Excursion *seen, bool returning)
 {
     double longest = 0;
-    for (size_t i = 0; i < sim_degrees(sim); i++) {
+    for (size_t i = 0; i < watched_columns(sim).count; i++) {
         double range = seen[i].high - seen[i].low;
         double speed = fmax(seen[i].most_rate, -seen[i].least_rate);
-        bool round = sim_columns(sim)[i + 1].wraps && range > 2 * M_PI;
+        bool round = sim_columns(sim)[watched_columns(sim).first + i].wraps && range > 2 * M_PI;
         bool back = seen[i].least_rate < 0 && seen[i].most_rate > 0;
         if (speed > 0 && (round || back || !returning))
             longest = fmax(longest, round ? 2 * M_PI / speed : M_PI * range / speed);
@@ -86,13 +93,13 @@ static double try_motion(Sim *sim, Excursion *seen)
 
 double time_scale_find(const Sim *sim)
 {
-    if (sim_degrees(sim) == 0 || sim_step_cost(sim) / BUILD_SLOWNESS > KEY_BUDGET)
+    if (sim_state_count(sim) == 0 || sim_step_cost(sim) / BUILD_SLOWNESS > KEY_BUDGET)
         return 1;
     Error ignored;
     Sim *trial = sim_new(sim_system(sim), sim_setup(sim), (Stepping){0}, &ignored);
     if (!trial)
         return 1;
-    Excursion *seen = must(array_new(sim_degrees(sim), sizeof *seen));
+    Excursion *seen = must(array_new(watched_columns(sim).count, sizeof *seen));
     double period = try_motion(trial, seen);
     free(seen);
     sim_free(trial);

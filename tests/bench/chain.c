@@ -1,5 +1,4 @@
 /* Times one RK4 step of the chain, against Eigen and against itself at another size. */
-#include <malloc.h>
 
 #include "bench/chain_eigen.h"
 #include "bench/subject.h"
@@ -52,12 +51,6 @@ static void against_eigen(const char *title, int n, const char *solver, double t
            1e6 * contenders[0].seconds / peer.steps, 1e6 * contenders[1].seconds / peer.steps);
     report_ratio(contenders[1].seconds / contenders[0].seconds, "times as fast", target, true);
     subject_close(&ours);
-}
-
-static double heap_bytes(void)
-{
-    struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd);
 }
 
 /* What one more running copy takes from the heap. */

@@ -2,6 +2,7 @@
  * count this thread's processor time, take turns, and keep the best of several rounds. */
 #pragma once
 
+#include <malloc.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,6 +25,12 @@ static inline double cpu_seconds(void)
 static inline double wall_seconds(void)
 {
     return clock_seconds(CLOCK_MONOTONIC);
+}
+
+static inline double heap_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.uordblks + heap.hblkhd);
 }
 
 typedef struct {

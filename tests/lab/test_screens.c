@@ -28,14 +28,17 @@ START_TEST(every_system_runs_in_plain_ascii)
     Look look = {GLYPHS_ASCII, COLORS_8, BACKGROUND_UNKNOWN};
     Driver *driver = driver_open_with(builtins[_i].name, (LabOptions){.look = look});
     driver_wait(driver, 0.3);
-    assert_shows(driver, "kinetic");
+    assert_shows(driver, strcmp(builtins[_i].name, "lorenz") == 0 ? "x(0)" : "kinetic");
     assert_not_shown(driver, "warning");
     assert_shows(driver, "Now -");
     for (int y = 2; y < 22; y++) /* no word of the panel is cut */
         for (int x = 55; x < 80; x++)
             ck_assert(driver->screen.cells[80 * y + x - 1].character != '.' ||
                       driver->screen.cells[80 * y + x].character != '.');
-    assert_near(lab_time_scale(driver->lab), 1, 0);
+    double pace = strcmp(builtins[_i].name, "orbit") == 0  ? 1e4
+                  : strcmp(builtins[_i].name, "fput") == 0 ? 10
+                                                           : 1;
+    assert_near(lab_time_scale(driver->lab), pace, 0);
     const char *const keys[] = {"p", "?", "m", "Escape Enter"};
     for (size_t i = 0; i < COUNT(keys); i++) {
         assert_fit_for(driver, look);

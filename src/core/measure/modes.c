@@ -234,6 +234,8 @@ static bool can_have_modes(const Sim *sim, Error *error)
 {
     if (!instrument_suits(&(Instrument){.kind = &instrument_modes}, sim, error))
         return false;
+    if (sim_degrees(sim) == 0)
+        return error_set(error, "normal modes are those of coordinates, and this system has none");
     if (sim_degrees(sim) > MODES_COORDINATE_LIMIT)
         return error_set(error,
                          "modes are found for up to the limit of %d coordinates, and "

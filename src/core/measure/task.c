@@ -49,7 +49,7 @@ static bool set_times(Task *task, const Sim *sim, Error *error)
 
 bool instrument_suits(const Instrument *instrument, const Sim *sim, Error *error)
 {
-    if (!instrument->kind->needs_phase || sim_degrees(sim) > 0)
+    if (!instrument->kind->needs_phase || sim_state_count(sim) > 0)
         return true;
     return error_set(error,
                      "cannot %s: this system's state is not a list of coordinates and "

@@ -40,6 +40,10 @@ static inline void evaluate_at(const Evaluator *evaluator, const Real *t, Row *y
 /* Keeps a size of 0 out of a division, with room to multiply by any tolerance. */
 #define LEAST_SIZE 1e-280
 
+/* A var has no kin, and one that sets in as a high power of t needs some size to start from. This
+ * is far below any physical quantity in SI. */
+#define LEAST_VAR_SIZE 1e-40
+
 /* The size against which each variable's error counts: the largest that it has had, now included.
  *
  * One that has barely stirred would demand the impossible, so it borrows from the largest of its
@@ -65,7 +69,7 @@ static inline void error_sizes(const Layout *layout, Row *y, Row *largest, Row *
             }
         }
         for (size_t i = layout->variables.first; i < layout->size; i++) {
-            Real borrowed = i < layout->ledger.first ? zero : weighed * weighed;
+            Real borrowed = i < layout->ledger.first ? zero + LEAST_VAR_SIZE : weighed * weighed;
             size[i][k] =
                 real_max(borrowed, real_max(real_abs(y[i][k]), largest[i][k])) + LEAST_SIZE;
         }

@@ -142,6 +142,11 @@ const double *sim_accelerations(const Sim *sim)
     return instance->derivative;
 }
 
+const double *sim_var_rates(const Sim *sim)
+{
+    return sim_accelerations(sim) + sim_degrees(sim);
+}
+
 size_t sim_state_count(const Sim *sim)
 {
     return 2 * sim_degrees(sim) + sim->instance.places.vars.count;
@@ -169,7 +174,8 @@ SettingKey sim_start_key(const Sim *sim, size_t column)
 {
     const ColumnLayout *places = &sim->instance.places;
     bool is_var = column - places->vars.first < places->vars.count;
-    size_t index = is_var ? 2 * places->q.count + column - places->vars.first : column - places->q.first;
+    size_t index =
+        is_var ? 2 * places->q.count + column - places->vars.first : column - places->q.first;
     return sim_engine(sim)->start_key(&sim->instance, index);
 }
 

@@ -226,7 +226,7 @@ static bool rebuild(Sim *sim, const Setup *setup, Error *error)
         return false;
     Sim old = *sim;
     *sim = (Sim){.system = system,
-                 .instance = {system, fitted, old.instance.stepping},
+                 .instance = {.system = system, .setup = fitted, .stepping = old.instance.stepping},
                  .spare_setup = setup_clone(fitted)};
     bool built =
         (sim->spare_setup || error_no_memory(error)) && assemble(sim, error) && start(sim, error);

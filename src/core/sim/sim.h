@@ -118,8 +118,9 @@ size_t sim_degrees(const Sim *sim);
 const double *sim_phase(const Sim *sim);
 const double *sim_rates(const Sim *sim);
 
-/* These are worked out at each call. Needs degrees. */
+/* These are worked out at each call. They need a state. */
 const double *sim_accelerations(const Sim *sim);
+const double *sim_var_rates(const Sim *sim);
 
 /* The numbers in a whole state: the coordinates, the rates and then the vars. See column_of_state.
  */

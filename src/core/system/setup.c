@@ -94,6 +94,7 @@ bool setup_copy(Setup *setup, const Setup *original)
     clear_entries(setup);
     setup->preset = original->preset;
     setup->counts_moved = original->counts_moved;
+    setup->lets_elements_go = original->lets_elements_go;
     if (setup->model != original->model)
         return carry_over(setup, original);
     if (!array_reserve(&setup->entries.items, &setup->entries.capacity, original->entries.count,
@@ -273,6 +274,22 @@ static bool carry_over(Setup *setup, const Setup *original)
         if (!original->entries.items[i].from_preset)
             stored = carry_entry(setup, original, &original->entries.items[i], &ignored);
     return stored;
+}
+
+void setup_let_elements_go(Setup *setup)
+{
+    setup->lets_elements_go = true;
+}
+
+bool setup_check_elements(const Setup *setup, const Setup *original, Error *error)
+{
+    for (size_t i = 0; i < original->entries.count && !original->lets_elements_go; i++) {
+        const Entry *entry = &original->entries.items[i];
+        if (!entry->from_preset && same_setting(setup, original, entry->key.setting) == NOT_FOUND)
+            return error_set(error, "%s is set, but with these counts there is no such element",
+                             original->model->settings.items[entry->key.setting].name);
+    }
+    return true;
 }
 
 bool setup_apply_preset(Setup *setup, const char *name, Error *error)

@@ -49,6 +49,12 @@ bool setup_is_assigned(const Setup *setup, SettingKey key);
 /* Forgets what was assigned to single parts beyond the count-th, for when there are to be fewer. */
 void setup_drop_parts(Setup *setup, size_t count);
 
+/* Lets a change of count forget what was assigned to elements that go; otherwise it is refused. */
+void setup_let_elements_go(Setup *setup);
+
+/* After setup_copy onto `setup`: false if it lacks an element that the original must keep. */
+bool setup_check_elements(const Setup *setup, const Setup *original, Error *error);
+
 /* Works out every value and checks the model's requirements. After a failure the values mean
  * nothing, so try a change on a clone. Allocates nothing unless formulas were assigned. */
 bool setup_resolve(Setup *setup, Error *error);

@@ -28,7 +28,7 @@ typedef struct {
 struct Setup {
     Model *model;  /* shared */
     size_t preset; /* the latest that was applied, counted from 1 */
-    bool counts_moved;
+    bool counts_moved, lets_elements_go;
     LIST(Entry) entries;
     Slot *slots;          /* by setting */
     double *values;       /* by setting, then for each of the model's part_defaults */

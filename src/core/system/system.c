@@ -165,8 +165,10 @@ static Setup *follow_counts(const Setup *setup, Error *error)
     }
     Model *model = counts ? model_rebuild(old, counts, old->counts.count, error) : NULL;
     Setup *moved = model ? setup_new(model) : NULL;
-    if (!counts || (model && !(moved && setup_copy(moved, setup)))) {
+    bool sound = moved && setup_copy(moved, setup);
+    if (!sound && (model || !counts))
         error_no_memory(error);
+    if (!sound || !setup_check_elements(moved, setup, error)) {
         setup_free(moved);
         moved = NULL;
     }

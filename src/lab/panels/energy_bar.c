@@ -53,7 +53,10 @@ static Balance balance_of(const Overview *lab)
 /* A row is kept for what is put in, or the menu would jump when a drive begins. */
 int energy_rows(const Overview *lab)
 {
-    return secrecy_applies(lab->experiment->sim) ? 6 : 7 + lab->readout->ledger.jacobi;
+    const Sim *sim = lab->experiment->sim;
+    if (sim_degrees(sim) == 0 && sim_state_count(sim) > 0)
+        return 0; /* vars alone have no energy */
+    return secrecy_applies(sim) ? 6 : 7 + lab->readout->ledger.jacobi;
 }
 
 static bool has_patterns(const Canvas *canvas)

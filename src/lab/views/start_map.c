@@ -51,7 +51,7 @@ static void start(Map *view)
     progressive_grid_free(view->grid);
     view->grid = NULL;
     view->stale = false;
-    if (sim_degrees(lab_sim(view->lab)) == 0) {
+    if (sim_state_count(lab_sim(view->lab)) < 2) {
         error_set(&view->refusal, "A map is drawn over the starting values of coordinates and "
                                   "their rates, and this system has none.");
         return;
@@ -91,7 +91,7 @@ static GridRange whole_range(const Map *view, size_t column)
     if (sim_columns(sim)[column].wraps)
         return (GridRange){key, -M_PI, M_PI};
     double reach = bounds_of(view, column), time_scale = lab_time_scale(view->lab);
-    if (column > n)
+    if (sim_columns(sim)[column].role == COLUMN_RATE)
         reach = fmax(reach, (sim_columns(sim)[column - n].wraps ? 6 : bounds_of(view, column - n)) /
                                 time_scale);
     reach = number_round_up(reach > 0 ? 1.5 * reach : 1);
@@ -223,7 +223,8 @@ static bool take_axes(void *target, const char *text, Error *error)
     if (!read_columns(sim, text, 2, 2, columns, error))
         return false;
     for (int axis = 0; axis < 2; axis++)
-        if (columns[axis] == 0 || columns[axis] > 2 * sim_degrees(sim))
+        if (columns[axis] == 0 || (columns[axis] > 2 * sim_degrees(sim) &&
+                                   sim_columns(sim)[columns[axis]].role != COLUMN_VAR))
             return error_set(error, "%s is not a coordinate or a rate",
                              sim_columns(sim)[columns[axis]].name);
     if (columns[0] == columns[1])
@@ -237,7 +238,7 @@ static void ask_axes(void *target, int which)
 {
     (void)which;
     Map *view = target;
-    if (sim_degrees(lab_sim(view->lab)))
+    if (sim_state_count(lab_sim(view->lab)) >= 2)
         ask_for_plane(view->lab, (Plane){view->columns[0], view->columns[1]}, take_axes, view);
 }
 
@@ -245,8 +246,9 @@ static void *create(Lab *lab)
 {
     Map *view = must(calloc(1, sizeof *view));
     *view = (Map){lab, .spacing = 2};
-    if (sim_degrees(lab_sim(lab)))
-        set_axes(view, 1, 2);
+    const ColumnLayout *places = sim_places(lab_sim(lab));
+    if (sim_state_count(lab_sim(lab)) >= 2)
+        set_axes(view, column_of_state(places, 0), column_of_state(places, 1));
     suggest_event(view);
     view->timing = view->event.length > 0;
     start(view);

@@ -12,7 +12,8 @@ START_TEST(is_complete_and_loads_without_a_warning)
     for (size_t i = 0; i < model->presets.count; i++)
         ck_assert(*model->presets.items[i].description);
     ck_assert_str_eq(
-        sim_columns(rig.sim)[sim_find_column(rig.sim, "energy", &(Error){0})].unit.name, "J");
+        sim_columns(rig.sim)[sim_find_column(rig.sim, "energy", &(Error){0})].unit.name,
+        model->coordinates.count == 0 && !model->engine ? "" : "J");
     rig_close(rig);
 }
 END_TEST

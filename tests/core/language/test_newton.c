@@ -32,6 +32,10 @@ static const struct {
     {"var n = 8\nrate n = -n", "n", 2, 8 * 0.13533528323661270, 1e-8},
     {"var p = (1, 0)\nrate p = (-p.y, p.x)", "p_y", 1, 0.84147098480789651, 1e-8},
     {"coord x, x' = 1\nx'' = -x\nvar s\nrate s = x^2", "s", M_PI, M_PI / 2, 1e-8},
+    {"var s\nrate s = if(t > 1, (t - 1)^6, 0)", "s", 2, 1.0 / 7, 1e-8},
+    /* A chain of decays, whose last links set in very late: Poisson's law. */
+    {"var u[1..40]\nu[0] = 0\nset u[1] = 1\nrate u[i] = u[i - 1] - u[i] for i = 1 to 40", "u4", 1,
+     1 / (6 * M_E), 1e-9},
     {"coord x, y\nmass 1 at x\nmass 1 at y\nconstraint N: x = y\nforce x = 2\nvar s\nrate s = y'",
      "s", 2, 2, 1e-9},
     /* Accelerometers: a bead on a circle, and one that a constraint holds. */

@@ -166,6 +166,10 @@ START_TEST(a_count_rebuilds_the_model_and_settings_go_with_it)
     System *system = system_of(STRING);
     Setup *setup = setup_of(system, "x2=7;x4=x2;k=3");
     SettingKey n, k;
+    Setup *strict = setup_of(system, "x4=1;n=3");
+    ck_assert(!sim_new(system, strict, (Stepping){0}, &error));
+    assert_contains(error.message, "x4 is set, but");
+    setup_let_elements_go(setup);
     ck_assert(setup_find(setup, "n", &n, &error) && setup_find(setup, "k", &k, &error));
     Sim *sim = sim_with(system, "", (Stepping){0});
     static const double totals[] = {0, 0, 8, 7 + M_SQRT2, 0, 2 + 7 + M_SQRT2 + 7};

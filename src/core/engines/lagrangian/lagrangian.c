@@ -185,6 +185,20 @@ static bool is_atan2(const Graph *graph, Expr expr)
     return (node.op == OP_NEG ? graph->nodes[node.a] : node).op == OP_ATAN2;
 }
 
+static bool add_energy_columns(Instance *instance, Error *error)
+{
+    const Program *program = instance->system->compiled;
+    const Model *model = instance->system->model;
+    size_t first = instance->columns.count;
+    if (!instance_add_energy_columns(instance, model->has_energies, model->energy_unit, error))
+        return false;
+    for (size_t i = first; i <= instance->places.energy; i++)
+        instance->columns.items[i].expr =
+            program->energies[ENERGY_TOTAL + i - instance->places.energy];
+    return true;
+}
+
+/* With no coordinates the energy is 0, and comes last, so that what is measured first is a var. */
 static bool add_columns(Instance *instance, Error *error)
 {
     const Program *program = instance->system->compiled;
@@ -199,12 +213,7 @@ static bool add_columns(Instance *instance, Error *error)
         Column column = {start->name, i < n ? COLUMN_COORDINATE : COLUMN_RATE, .unit = start->unit};
         added = instance_add_column(instance, column, error);
     }
-    size_t first_energy = instance->columns.count;
-    added = added &&
-            instance_add_energy_columns(instance, model->has_energies, model->energy_unit, error);
-    for (size_t i = first_energy; added && i <= instance->places.energy; i++)
-        instance->columns.items[i].expr =
-            program->energies[ENERGY_TOTAL + i - instance->places.energy];
+    added = added && (n == 0 || add_energy_columns(instance, error));
     for (size_t k = 0; added && k < model->constraints.count; k++) {
         const Constraint *constraint = &model->constraints.items[k];
         Column column = {constraint->name, COLUMN_MULTIPLIER, .unit = constraint->unit};
@@ -222,7 +231,7 @@ static bool add_columns(Instance *instance, Error *error)
                          var->expr};
         added = instance_add_column(instance, column, error);
     }
-    return added;
+    return added && (n > 0 || add_energy_columns(instance, error));
 }
 
 static bool allocate(Workspace *work)
