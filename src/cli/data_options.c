@@ -2,8 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "core/study/prediction.h"
+#include "core/study/fit.h"
 #include "draw/must.h"
 
 static bool read_skip(const Option *option, OptionValue *value, Error *error)
@@ -11,6 +12,7 @@ static bool read_skip(const Option *option, OptionValue *value, Error *error)
     return option_read_between(option, 0, INFINITY, value, error);
 }
 
+const Option option_data = {"data", "FILE", .help = "lay measurements over the time plot"};
 const Option option_match = {"match", "'A=B'", .help = "pair the model's A with the data's B"};
 const Option option_where = {"where", "'A>B'",
                              .help = "use only the rows of data where this holds"};
@@ -66,4 +68,44 @@ Status read_observations(const Options *options, const char *path, const Sim *si
     free(conditions.items);
     arena_destroy(&arena);
     return read ? STATUS_OK : report(STATUS_FAILED, &error);
+}
+
+static Status refuse_without_data(const Options *options)
+{
+    for (OptionList option = OPTIONS(DATA_OPTIONS); *option; option++)
+        if (options_have(options, *option))
+            return report_text(STATUS_USAGE, "--%s is not an option of the lab without --data FILE",
+                               (*option)->name);
+    return STATUS_OK;
+}
+
+Status load_data(const Options *options, const System *system, const Setup *setup,
+                 LoadedData *loaded)
+{
+    const char *path = options_value(options, &option_data).text;
+    if (!path)
+        return refuse_without_data(options);
+    if (!system || strcmp(path, "-") == 0)
+        return report_text(STATUS_USAGE, "--data needs a system, and a file with a name");
+    Error error;
+    Sim *sim = sim_new(system, setup, options_stepping(options), &error);
+    if (!sim)
+        return report(STATUS_FAILED, &error);
+    read_free_names(options, &loaded->arena, &loaded->names);
+    LabData *data = &loaded->data;
+    data->free = (Strings){loaded->names.items, loaded->names.count};
+    Status status = read_observations(options, path, sim, &data->observations);
+    Fit *trial = status == STATUS_OK ? fit_new(sim, &data->observations, data->free, &error) : NULL;
+    if (status == STATUS_OK && !trial)
+        status = report(error.kind == ERROR_INPUT ? STATUS_USAGE : STATUS_FAILED, &error);
+    fit_free(trial);
+    sim_free(sim);
+    return status;
+}
+
+void loaded_data_destroy(LoadedData *loaded)
+{
+    observations_destroy(&loaded->data.observations);
+    arena_destroy(&loaded->arena);
+    free(loaded->names.items);
 }

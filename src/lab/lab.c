@@ -28,6 +28,8 @@ Lab *lab_new(System *system, Setup *setup, LabOptions options, Error *error)
         return NULL;
     }
     lab_install(lab, experiment);
+    if (options.data)
+        lab_show_tab(lab, TAB_TIME);
     return lab;
 }
 
@@ -229,6 +231,11 @@ void lab_set_background(Lab *lab, Background background)
 const Sim *lab_sim(const Lab *lab)
 {
     return lab->experiment ? lab->experiment->sim : NULL;
+}
+
+const struct LabData *lab_data(const Lab *lab)
+{
+    return lab->options.data;
 }
 
 const History *lab_history(const Lab *lab)

@@ -10,10 +10,11 @@ typedef struct {
     Look look;
     Stepping stepping;
     bool paused;
-    bool kiosk;          /* no editor, and no writing of files */
-    bool shares_server;  /* so an edit may not make the system large */
-    struct Tray *tray;   /* where lessons are handed in, or NULL; it outlives the lab */
-    const char *student; /* who does them; NULL to ask */
+    bool kiosk;                 /* no editor, and no writing of files */
+    bool shares_server;         /* so an edit may not make the system large */
+    struct Tray *tray;          /* where lessons are handed in, or NULL; it outlives the lab */
+    const char *student;        /* who does them; NULL to ask */
+    const struct LabData *data; /* to lay over the time plot, or NULL; it outlives the lab */
 } LabOptions;
 
 typedef struct Lab Lab;

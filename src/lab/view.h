@@ -69,6 +69,7 @@ extern const size_t lab_view_count;
 const History *lab_history(const Lab *lab);
 const Apparatus *lab_apparatus(const Lab *lab);
 const Notebook *lab_notebook(const Lab *lab);
+const struct LabData *lab_data(const Lab *lab); /* or NULL */
 
 /* As lab_command, but a failure is shown to the user. */
 void lab_order(Lab *lab, const char *line);

@@ -22,7 +22,7 @@ static const Page pages[] = {{"README", 4},
                              {"man/pendula.1", 4},
                              {"man/pendula-lab.1", 1},
                              {"man/pendula-measure.1", 4},
-                             {"man/pendula-fit.1", 2},
+                             {"man/pendula-fit.1", 3},
                              {"man/pendula-model.5", 3},
                              {"man/pendula-physics.7", 0},
                              {"man/pendula-labs.7", 2}};

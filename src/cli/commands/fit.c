@@ -43,7 +43,8 @@ static void paint(const void *context, const Canvas *canvas)
     text_destroy(&values);
     Canvas rest =
         canvas_part(canvas, (Rect){0, top, canvas->area.width, canvas->area.height - top});
-    plot_prediction(&rest, result->prediction);
+    const Observations *data = result->prediction->observations;
+    plot_prediction(&rest, result->prediction, 0, data->times[data->count - 1], NAN);
 }
 
 static void write_experiment(const Options *options, const FitResult *result, const char *path,
@@ -179,7 +180,7 @@ const Command command_fit = {
     .details = "Finds the free names by least squares, with their standard errors, in SI. Columns "
                "of DATA named as the model's are matched, unless --match pairs them; $2 is the "
                "second column. -o FILE.mech saves the fitted experiment.",
-    .example = "run pendulum l=2 b=0.1 -o a.csv && pendula fit pendulum a.csv --free l,b",
+    .example = "run pendulum l=2 -o a.csv && pendula fit pendulum a.csv --free l",
     .operand = "DATA",
     .options = OPTIONS(DATA_OPTIONS, STEPPING_OPTIONS, OUTPUT_OPTIONS, &option_plot, &option_size,
                        LOOK_OPTIONS),

@@ -30,18 +30,20 @@ const Option option_hand_in = {"hand-in", "FOLDER", .help = "where lessons are h
 /* For exit_now, which may be called while the lab is busy. */
 static Tray *tray;
 
-Status load_for_lab(const Options *options, System **system, Setup **setup)
+Status load_for_lab(const Options *options, System **system, Setup **setup, LoadedData *data)
 {
     *system = NULL;
     *setup = NULL;
     if (!options->system)
-        return STATUS_OK;
+        return load_data(options, NULL, NULL, data);
     Status status = load_system(options, system, setup);
     if (status != STATUS_OK)
         return status;
     Sim *trial;
     status = start_sim(options, *system, *setup, &trial);
     sim_free(trial);
+    if (status == STATUS_OK)
+        status = load_data(options, *system, *setup, data);
     if (status != STATUS_OK) {
         setup_free(*setup);
         system_free(*system);
@@ -49,13 +51,14 @@ Status load_for_lab(const Options *options, System **system, Setup **setup)
     return status;
 }
 
-Lab *open_lab(const Options *options, System *system, Setup *setup, Look look, bool kiosk,
-              Error *error)
+Lab *open_lab(const Options *options, System *system, Setup *setup, const LoadedData *data,
+              Look look, bool kiosk, Error *error)
 {
     LabOptions choices = {.look = look,
                           .stepping = options_stepping(options),
                           .paused = options_have(options, &option_paused),
                           .kiosk = kiosk,
+                          .data = options_have(options, &option_data) ? &data->data : NULL,
                           .tray = tray,
                           .student = options_value(options, &option_student).text,
                           .shares_server = options_have(options, &option_kiosk)};
@@ -88,7 +91,7 @@ static void exit_now(const Error *news, bool gone)
 
 /* Takes over the system and the setup. */
 static Status run_on_terminal(const Options *options, System *system, Setup *setup,
-                              const char *lesson)
+                              const LoadedData *data, const char *lesson)
 {
     double fps = options_value(options, &option_fps).number;
     LiveOptions live = {.exit_now = exit_now,
@@ -108,7 +111,7 @@ static Status run_on_terminal(const Options *options, System *system, Setup *set
         system_free(system);
         return report(STATUS_FAILED, &error);
     }
-    Lab *lab = open_lab(options, system, setup, terminal_look(terminal), live.kiosk, &error);
+    Lab *lab = open_lab(options, system, setup, data, terminal_look(terminal), live.kiosk, &error);
     if (lab && terminal_hint(terminal))
         lab_notify(lab, terminal_hint(terminal));
     bool ran = lab &&
@@ -130,13 +133,15 @@ Status run_lab(const Options *options, const char *lesson)
         return report_text(STATUS_USAGE, "--record needs a file: the lab is on standard output");
     System *system = NULL;
     Setup *setup = NULL;
-    Status status = lesson ? STATUS_OK : load_for_lab(options, &system, &setup);
+    LoadedData data = {0};
+    Status status = lesson ? STATUS_OK : load_for_lab(options, &system, &setup, &data);
     const char *folder = options_value(options, &option_hand_in).text;
     tray = folder ? tray_new(folder, time) : NULL;
     if (folder)
         signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is a write that fails */
     if (status == STATUS_OK)
-        status = run_on_terminal(options, system, setup, lesson);
+        status = run_on_terminal(options, system, setup, &data, lesson);
+    loaded_data_destroy(&data);
     tray_free(tray);
     tray = NULL;
     honour_signals();
@@ -154,7 +159,7 @@ const Command command_lab = {
     .details = "In the lab, ? lists the keys and q quits.",
     .example = "double-pendulum m2=3 theta1=90deg",
     .system = SYSTEM_OPTIONAL,
-    .options = OPTIONS(STEPPING_OPTIONS, LAB_OPTIONS),
+    .options = OPTIONS(STEPPING_OPTIONS, LAB_OPTIONS, &option_data, DATA_OPTIONS),
     .reserved = true,
     .run = run,
 };

@@ -9,11 +9,11 @@ static const Option option_length = {"time", "T", "end after T seconds",
 static const Option option_script = {"script", "FILE",
                                      .help = "direct the recording with timed lines"};
 
-static Status record(const Options *options, const Script *script)
+static Status record(const Options *options, const Script *script, LoadedData *data)
 {
     System *system;
     Setup *setup;
-    Status status = load_for_lab(options, &system, &setup);
+    Status status = load_for_lab(options, &system, &setup, data);
     if (status != STATUS_OK)
         return status;
     Size size = options_value(options, &option_size).size;
@@ -28,7 +28,7 @@ static Status record(const Options *options, const Script *script)
     /* As a kiosk, the lab lets no script write a file. */
     Error error;
     Lab *lab =
-        open_lab(options, system, setup, recording_look(options_look(options)), true, &error);
+        open_lab(options, system, setup, data, recording_look(options_look(options)), true, &error);
     bool made = lab && recording_make(lab, script, recording, &error);
     lab_free(lab);
     return made ? STATUS_OK : error.message[0] ? report(STATUS_FAILED, &error) : STATUS_FAILED;
@@ -46,7 +46,9 @@ static Status run(const Options *options)
     Script script = {0};
     Error error;
     bool read = !path || script_read(&script, path, &error);
-    Status status = read ? record(options, &script) : report(STATUS_FAILED, &error);
+    LoadedData data = {0};
+    Status status = read ? record(options, &script, &data) : report(STATUS_FAILED, &error);
+    loaded_data_destroy(&data);
     script_destroy(&script);
     return status;
 }
@@ -59,7 +61,8 @@ const Command command_record = {
     .example = "record double-pendulum -o chaos.cast --time 20",
     .system = SYSTEM_OPTIONAL,
     .options = OPTIONS(&option_length, &option_script, STEPPING_OPTIONS, OUTPUT_OPTIONS,
-                       &option_size, LOOK_OPTIONS, &option_fps, &option_paused),
+                       &option_size, LOOK_OPTIONS, &option_fps, &option_paused, &option_data,
+                       &option_match, &option_where, &option_free),
     .needs = OPTIONS(&option_output),
     .reserved = true,
     .run = run,

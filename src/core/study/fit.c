@@ -51,14 +51,10 @@ const double *fit_residuals(const Fit *fit, size_t match)
 static void find_residuals(Fit *fit)
 {
     const Observations *observations = fit->observations;
-    for (size_t m = 0; m < observations->matches.count; m++) {
-        const double *data = observations->matches.items[m].values;
-        const double *model = prediction_of(&fit->prediction, m);
-        double *residuals = fit->residuals + m * observations->count;
+    for (size_t m = 0; m < observations->matches.count; m++)
         for (size_t i = 0; i < fit->prediction.done; i++)
-            residuals[i] = fit->scatters[m].is_wrapped ? remainder(data[i] - model[i], 2 * M_PI)
-                                                       : data[i] - model[i];
-    }
+            fit->residuals[m * observations->count + i] =
+                prediction_residual(&fit->prediction, m, i);
 }
 
 void fit_begin_run(Fit *fit, FitStage stage, size_t rows)
@@ -265,7 +261,6 @@ static bool equip(Fit *fit, const Sim *sim, Strings free, Error *error)
         return error_no_memory(error);
     for (size_t m = 0; m < observations->matches.count; m++) {
         fit->scatters[m] = scatter_of(observations->matches.items[m].values, observations->count);
-        fit->scatters[m].is_wrapped &= observable_heading(fit->prediction.sides[m]).column.wraps;
         fit->weights[m] = 1 / fit->scatters[m].spread;
     }
 

@@ -19,11 +19,11 @@ typedef struct {
     const char *rms_unit;                                /* empty if the matches differ in theirs */
     Error problem;                                       /* unless the state is FIT_FOUND */
     Warnings notes;
+    bool has_pattern; /* in its residuals, as one of the notes says */
 
     /* Where it ended, unless the state is FIT_FAILED. */
     const Setup *setup;
     const Prediction *prediction;
-    const double *residuals; /* data - model, laid out as the prediction is; nan for a blank */
 } FitResult;
 
 typedef struct Fit Fit;

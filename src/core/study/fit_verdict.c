@@ -49,6 +49,7 @@ static void remark_on_match(Fit *fit, size_t match, Misfit misfit)
     if (misfit.rms < EXACT * fit->scatters[match].spread)
         return;
     if (misfit_has_pattern(misfit)) {
+        fit->result.has_pattern = true;
         error_set(&note,
                   "the residuals of %s have a pattern (neighbours correlate by %.2f), so the true "
                   "errors are larger than those given: the model may lack something, or a start "
@@ -194,10 +195,8 @@ void fit_judge(Fit *fit)
 {
     FitResult *result = &fit->result;
     const Prediction *prediction = &fit->prediction;
-    *result = (FitResult){.unknowns = &fit->unknowns,
-                          .setup = sim_setup(prediction->sim),
-                          .prediction = prediction,
-                          .residuals = fit->residuals};
+    *result = (FitResult){
+        .unknowns = &fit->unknowns, .setup = sim_setup(prediction->sim), .prediction = prediction};
     for (size_t j = 0; j < UNKNOWN_LIMIT; j++)
         result->values[j] = result->errors[j] = NAN;
     if (prediction->outcome == SIM_FAILED) {

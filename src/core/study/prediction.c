@@ -2,7 +2,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "core/data/scatter.h"
 
 /* In nanoseconds. A slice bounds the work between two counts of the cost. */
 enum { ROW_COST = 200, RESTART_COST = 3000, SLICE = 1000000 };
@@ -56,6 +57,9 @@ bool prediction_init(Prediction *prediction, const Sim *sim, const Observations 
             observable_parse(sim, constants, observations->matches.items[m].model, error);
         if (!prediction->sides[m])
             return error_prepend(error, "on the model's side of a match: ");
+        prediction->wraps[m] =
+            observable_heading(prediction->sides[m]).column.wraps &&
+            scatter_of(observations->matches.items[m].values, observations->count).is_wrapped;
     }
     return true;
 }
@@ -119,4 +123,22 @@ Outcome prediction_advance(Prediction *prediction, size_t *budget)
     prediction->cost += slice - left;
     budget_spend(budget, slice - left);
     return prediction->outcome;
+}
+
+double prediction_residual(const Prediction *prediction, size_t match, size_t row)
+{
+    double residual = prediction->observations->matches.items[match].values[row] -
+                      prediction_of(prediction, match)[row];
+    return prediction->wraps[match] ? remainder(residual, 2 * M_PI) : residual;
+}
+
+double prediction_rms(const Prediction *prediction, size_t match)
+{
+    double squares = 0, count = 0;
+    for (size_t row = 0; row < prediction->done; row++) {
+        double residual = prediction_residual(prediction, match, row);
+        squares += isnan(residual) ? 0 : residual * residual;
+        count += isnan(residual) ? 0 : 1;
+    }
+    return sqrt(squares / count);
 }

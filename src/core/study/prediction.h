@@ -14,7 +14,8 @@ typedef struct {
     Sim *sim;
     double precision; /* roughly, the relative noise of its values */
     Observable *sides[MATCH_LIMIT];
-    double *values; /* a run of observations->count for each match */
+    bool wraps[MATCH_LIMIT]; /* an angle whose data jump by a turn, and are compared within one */
+    double *values;          /* a run of observations->count for each match */
     double *constants;
     size_t constant_count;
 
@@ -37,6 +38,10 @@ void prediction_begin(Prediction *prediction, const Setup *setup, const double *
 
 /* Works for a while, within the optional budget. Call it until it is no longer SIM_BUSY. */
 Outcome prediction_advance(Prediction *prediction, size_t *budget);
+
+/* Data - model in a row that it has, or nan for a blank; and the rms of all that it has. */
+double prediction_residual(const Prediction *prediction, size_t match, size_t row);
+double prediction_rms(const Prediction *prediction, size_t match);
 
 static inline const double *prediction_of(const Prediction *prediction, size_t match)
 {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lab/views/common.h"
+#include "lab/views/data_overlay.h"
 
 enum { MOST_CURVES = SERIES_INKS, CURVES_IN_A_SET = 4, LEAST_ROWS = 6, ROWS_FOR_ENERGY = 32 };
 
@@ -20,6 +21,8 @@ typedef struct {
     bool typed; /* the user named the curves, so they are not those of `choice` */
     Curves curves;
     double span;
+    DataOverlay *overlay; /* or NULL */
+    bool shows_data;
 } TimePlot;
 
 static bool is_energy(const Column *column)
@@ -51,7 +54,7 @@ static void choose_next(void *target, int which)
     TimePlot *view = target;
     const Sim *sim = lab_sim(view->lab);
     Curves before = view->curves;
-    view->typed = false;
+    view->typed = view->shows_data = false;
     size_t choices = SET_COUNT + sim_column_count(sim) - 1;
     for (size_t tried = 0; tried < choices; tried++) {
         view->choice = step_round(view->choice, choices, which);
@@ -70,6 +73,7 @@ static bool take_names(void *target, const char *text, Error *error)
         return false;
     view->curves = curves;
     view->typed = true;
+    view->shows_data = false;
     return true;
 }
 
@@ -83,7 +87,10 @@ static void ask_names(void *target, int which)
 static void zoom(void *target, int which)
 {
     TimePlot *view = target;
-    view->span = zoom_span(lab_history(view->lab), view->span, which);
+    if (view->shows_data)
+        overlay_zoom(view->overlay, which ? 2 : 0.5);
+    else
+        view->span = zoom_span(lab_history(view->lab), view->span, which);
 }
 
 static void set_span(void *target, double seconds)
@@ -94,11 +101,57 @@ static void set_span(void *target, double seconds)
 static void *create(Lab *lab)
 {
     TimePlot *view = must(calloc(1, sizeof *view));
-    *view = (TimePlot){lab, SET_COORDINATES, false, curves_of(lab_sim(lab), SET_COORDINATES),
-                       10 * lab_time_scale(lab)};
+    *view = (TimePlot){lab,
+                       SET_COORDINATES,
+                       false,
+                       curves_of(lab_sim(lab), SET_COORDINATES),
+                       10 * lab_time_scale(lab),
+                       overlay_new(lab),
+                       false};
     if (view->curves.count == 0)
         choose_next(view, 0);
+    view->shows_data = view->overlay != NULL;
     return view;
+}
+
+static void destroy(void *target)
+{
+    overlay_free(((TimePlot *)target)->overlay);
+    free(target);
+}
+
+static void use_data(void *target, int which)
+{
+    TimePlot *view = target;
+    if (!view->overlay) {
+        lab_notify(view->lab, "There are no data for this system: start pendula with --data FILE");
+        return;
+    }
+    bool fits = which == 1;
+    view->shows_data = fits || !view->shows_data;
+    if (fits)
+        overlay_ask_fit(view->overlay);
+}
+
+static void changed(void *target, RunChange change)
+{
+    (void)change;
+    TimePlot *view = target;
+    if (view->overlay)
+        overlay_changed(view->overlay);
+}
+
+static void tick(void *target, size_t budget)
+{
+    TimePlot *view = target;
+    if (view->overlay)
+        overlay_tick(view->overlay, budget);
+}
+
+static bool is_busy(const void *target)
+{
+    const TimePlot *view = target;
+    return view->overlay && overlay_is_busy(view->overlay);
 }
 
 static bool share_a_plot(const Column *a, const Column *b)
@@ -248,6 +301,10 @@ static void draw_plot(const TimePlot *view, const Canvas *canvas, const Curves *
 static void render(void *target, const Canvas *canvas)
 {
     const TimePlot *view = target;
+    if (view->shows_data) {
+        overlay_render(view->overlay, canvas);
+        return;
+    }
     const Sim *sim = lab_sim(view->lab);
     Curves plots[MOST_CURVES + 1];
     size_t count = sort_into_plots(sim_columns(sim), &view->curves, plots);
@@ -266,14 +323,18 @@ static void render(void *target, const Canvas *canvas)
 static const Action actions[] = {
     {"y Y", "quantity", "plot the next or the previous quantity", choose_next},
     {"n", "name", "type the names of the columns to plot", ask_names},
-    {"z Z", "span", "show a shorter or a longer time", zoom}};
+    {"z Z", "span", "show a shorter or a longer time", zoom},
+    {"d f", NULL, "show or hide the data; fit the model to them", use_data}};
 
 const ViewKind time_view = {.name = "time",
                             .title = "Time plot",
                             .actions = actions,
                             .action_count = COUNT(actions),
                             .create = create,
-                            .destroy = free,
+                            .destroy = destroy,
+                            .changed = changed,
+                            .tick = tick,
+                            .is_busy = is_busy,
                             .render = render,
                             .read = read_values,
                             .plotted = plotted,
