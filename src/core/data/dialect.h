@@ -5,7 +5,7 @@
 #include "core/data/fields.h"
 
 /* Enough to outvote any preamble. */
-enum { DIALECT_SAMPLE_LINES = 2000 };
+enum { DIALECT_SAMPLE_LINES = 500 };
 
 /* What one record holds. */
 typedef struct {

@@ -29,21 +29,22 @@ bool label_is_time(const char *name, size_t length)
     return is_among(name, length, "t time");
 }
 
-/* Adds a word of a unit as the model language has it, and gives any factor that is left over. */
+/* Adds a word of a unit as the model language has it, and gives any factor that is left over. These
+ * count in any case: a heading in capitals has MS for ms, and no lab measures in megaseconds. */
 static double respell_word(const char *word, size_t length, Text *out)
 {
     static const struct {
         const char *words, *unit;
         double factor;
     } others[] = {
-        {"sec secs second seconds", "s", 1},
-        {"msec millis milliseconds", "ms", 1},
-        {"microseconds micros", "us", 1},
+        {"s sec secs second seconds", "s", 1},
+        {"ms msec millis milliseconds", "ms", 1},
+        {"us microseconds micros", "us", 1},
         {"ns", "s", 1e-9},
-        {"minutes", "min", 1},
-        {"meter meters metre metres", "m", 1},
-        {"centimeters centimetres", "cm", 1},
-        {"millimeters millimetres", "mm", 1},
+        {"min minutes", "min", 1},
+        {"m meter meters metre metres", "m", 1},
+        {"cm centimeters centimetres", "cm", 1},
+        {"mm millimeters millimetres", "mm", 1},
         {"in inch inches", "m", 0.0254},
         {"ft feet", "m", 0.3048},
         {"deg degree degrees", "deg", 1},
@@ -174,8 +175,7 @@ static const char *find_suffix(const char *label, Field *unit)
             const char *rest = at + strlen(joints[j]);
             rest += *rest == ' ';
             *unit = (Field){rest, strnlen(rest, LONGEST_UNIT)};
-            /* F/m and r_m are a quotient and a subscript; as units they would change nothing. */
-            if (is_among(rest, unit->length, plainest) && !(*rest >= 'A' && *rest <= 'Z'))
+            if (is_among(rest, unit->length, plainest))
                 return at;
         }
     return NULL;

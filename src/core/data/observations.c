@@ -113,15 +113,27 @@ static bool match_by_name(Chooser *chooser)
     return data_columns_offer(file, chooser->error);
 }
 
+static bool find_time(Chooser *chooser)
+{
+    size_t column;
+    if (!data_time_find(chooser->file, &column, chooser->error))
+        return false;
+    const DataColumn *time = &chooser->file->columns[column];
+    if (isnan(time->factor))
+        return error_set(chooser->error,
+                         "the time is in %s, which is no known unit: give it in seconds, as in "
+                         "--match 't = $%zu/30'",
+                         time->unit, column + 1);
+    return parse_column(chooser, &chooser->time, column);
+}
+
 static bool parse_choice(Chooser *chooser)
 {
     DataChoice choice = chooser->choice;
     for (size_t i = 0; i < choice.matches.count; i++)
         if (!read_match(chooser, choice.matches.items[i]))
             return false;
-    size_t column;
-    if (!chooser->time.text && !(data_time_find(chooser->file, &column, chooser->error) &&
-                                 parse_column(chooser, &chooser->time, column)))
+    if (!chooser->time.text && !find_time(chooser))
         return false;
     for (size_t i = 0; i < choice.conditions.count; i++)
         if (!data_condition_parse(&chooser->conditions[i], chooser->file,

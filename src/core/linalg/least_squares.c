@@ -20,6 +20,11 @@ static const double NEAR = 0.01, NEAR_ENOUGH = 0.5;
  * share of the magnitude and gained nearly what was foreseen. */
 static const double SMALL_EFFECT = 0.1, FAITHFUL_GAIN = 0.8;
 
+/* The Jacobian is kept while the steps since it was taken could move the minimum that it shows by
+ * at most this many standard errors; at worst, their relative effect times the root of the count.
+ */
+static const double MOST_BIAS = 0.1;
+
 /* A singular value within this factor of the Jacobian's accuracy may be 0. The function's noise may
  * pile up by the same factor. */
 static const double NOISE_MARGIN = 50;
@@ -38,6 +43,7 @@ struct LeastSquares {
     double point[MOST], trial[MOST];
     double cost; /* the sum of squares */
     double damping, growth;
+    double drift; /* the effect of the steps since the last Jacobian, over the magnitude */
     double foreseen, attainable; /* the gains of the trial step, and of an undamped one */
 
     double gram[MOST][MOST], gradient[MOST]; /* J^T J and J^T r */
@@ -200,6 +206,7 @@ static LeastSquaresState begin_jacobian(LeastSquares *search)
     if (search->iterations++ == (search->rough ? MOST_ROUGH_ITERATIONS : MOST_ITERATIONS))
         return LEAST_SQUARES_TOO_SLOW;
     search->awaiting = AWAITING_COLUMN;
+    search->drift = 0;
     jacobian_begin(&search->jacobian, search->point, search->residuals);
     return jacobian_ask(&search->jacobian, search->trial) ? LEAST_SQUARES_RUNNING
                                                           : LEAST_SQUARES_CONVERGED;
@@ -236,12 +243,8 @@ static LeastSquaresState propose_step(LeastSquares *search)
                                                            : LEAST_SQUARES_STALLED);
 }
 
-static LeastSquaresState take_column(LeastSquares *search, bool has_value)
+static LeastSquaresState use_jacobian(LeastSquares *search)
 {
-    if (!jacobian_tell(&search->jacobian, has_value ? search->room : NULL))
-        return LEAST_SQUARES_NO_VALUE;
-    if (jacobian_ask(&search->jacobian, search->trial))
-        return LEAST_SQUARES_RUNNING;
     form_normal_equations(search);
     search->attainable = fabs(plan_step(search, resolution(search), false));
     if (is_within(search, search->rough ? 1 : NEAR))
@@ -252,6 +255,15 @@ static LeastSquaresState take_column(LeastSquares *search, bool has_value)
         search->damping = 0;
     search->growth = 2;
     return propose_step(search);
+}
+
+static LeastSquaresState take_column(LeastSquares *search, bool has_value)
+{
+    if (!jacobian_tell(&search->jacobian, has_value ? search->room : NULL))
+        return LEAST_SQUARES_NO_VALUE;
+    if (jacobian_ask(&search->jacobian, search->trial))
+        return LEAST_SQUARES_RUNNING;
+    return use_jacobian(search);
 }
 
 static void accept_trial(LeastSquares *search, double cost)
@@ -266,6 +278,8 @@ static void accept_trial(LeastSquares *search, double cost)
 static LeastSquaresState take_step(LeastSquares *search, double cost)
 {
     double gain = (search->cost - cost) / search->foreseen;
+    if (!(gain > 0) && search->drift > 0)
+        return begin_jacobian(search);
     if (!(gain > 0)) {
         if (search->growth > 2 && is_within(search, NEAR_ENOUGH))
             return conclude(search, LEAST_SQUARES_CONVERGED);
@@ -275,10 +289,14 @@ static LeastSquaresState take_step(LeastSquares *search, double cost)
     }
     accept_trial(search, cost);
     search->damping *= fmax(0.1, 1 - pow(2 * gain - 1, 3));
+    bool is_faithful = gain * search->foreseen > FAITHFUL_GAIN * search->attainable;
     bool is_small = search->attainable < pow(SMALL_EFFECT * search->function.magnitude, 2);
-    if (search->rough && is_small && gain * search->foreseen > FAITHFUL_GAIN * search->attainable)
+    if (search->rough && is_small && is_faithful)
         return LEAST_SQUARES_CONVERGED;
-    return begin_jacobian(search);
+    search->drift += sqrt(search->attainable) / search->function.magnitude;
+    bool is_fresh = !search->jacobian.central && is_faithful &&
+                    search->drift * sqrt((double)search->function.residuals) < MOST_BIAS;
+    return is_fresh ? use_jacobian(search) : begin_jacobian(search);
 }
 
 LeastSquaresState least_squares_tell(LeastSquares *search, bool has_value)

@@ -61,7 +61,9 @@ void fit_begin_run(Fit *fit, FitStage stage, size_t rows)
 {
     fit->stage = stage;
     fit->runs = 0;
-    start_model(fit, fit->values, rows);
+    if (!fit->is_run_current || fit->prediction.rows != rows)
+        start_model(fit, fit->values, rows);
+    fit->is_run_current = false;
 }
 
 static bool is_active(const Unknown *unknown, FitStage stage)
@@ -105,6 +107,7 @@ void fit_begin_search(Fit *fit, FitStage stage, size_t rows)
     }
     /* The lookahead has just run the model at this point. */
     bool is_at_hand = fit->stage == STAGE_LOOKAHEAD && fit->prediction.outcome != SIM_FAILED;
+    fit->is_run_current = false;
     fit->rows = rows;
     fit->stage = stage;
     fit->runs = 0;
@@ -124,6 +127,8 @@ static void tell_search(Fit *fit, bool has_value)
         fit->usual_rows = fit->rows;
         fit->has_moved = fit->stage == STAGE_SPAN;
     }
+    double tried[UNKNOWN_LIMIT];
+    memcpy(tried, least_squares_trial(fit->search), fit->active_count * sizeof *tried);
     fit->search_state = least_squares_tell(fit->search, has_value);
     if (fit->search_state == LEAST_SQUARES_RUNNING) {
         double values[UNKNOWN_LIMIT];
@@ -131,7 +136,9 @@ static void tell_search(Fit *fit, bool has_value)
         start_model(fit, values, fit->rows);
         return;
     }
-    expand(fit, least_squares_point(fit->search), fit->values);
+    const double *point = least_squares_point(fit->search);
+    fit->is_run_current = has_value && memcmp(point, tried, fit->active_count * sizeof *point) == 0;
+    expand(fit, point, fit->values);
     for (size_t k = 0; k < fit->active_count; k++)
         fit->steps[fit->active[k]] = fit->active_steps[k];
     fit_next_stage(fit);

@@ -29,6 +29,7 @@ struct Fit {
     size_t runs;                   /* of the model, in this stage */
     size_t usual_cost, usual_rows; /* of a run at the parameters that the user gave */
     bool has_moved;                /* from those */
+    bool is_run_current; /* the search that has just ended last ran the model at fit->values */
     size_t reweightings;
 
     /* The trial of first guesses, over the first few swings. */

@@ -8,7 +8,7 @@ enum {
     FIRST_SHARE = 8,  /* the first span is at most this part of the rows, if they show no swing */
     START_SHARE = 8,  /* of the first span, for the starts alone */
     TRIAL_SWINGS = 4, /* a guess must follow the data for this many first spans */
-    MOST_GROWTH = 16, /* of a span in one stage */
+    MOST_GROWTH = 4,  /* of a span in one stage */
     MOST_REWEIGHTINGS = 8
 };
 

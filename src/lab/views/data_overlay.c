@@ -14,7 +14,7 @@
 enum { EDIT_BUDGET = 3000000, LEAST_ROWS_FOR_WORDS = 12, ROWS_FOR_NOTES = 28 };
 
 /* The first span, in the lab's time scales, and the least, as a share of the data's. */
-static const double FIRST_SPAN = 20, LEAST_SPAN = 1e-4;
+static const double FIRST_SPAN = 10, LEAST_SPAN = 1e-4;
 
 struct DataOverlay {
     Lab *lab;

@@ -64,6 +64,7 @@ static const Case alike[] = {
     {.text = "t x\n0,0 1,5\n0,5 -0,25\n2,0 1250\n"},
     {.text = "t/ms, x_cm\n0, 150\n500, -25\n2000, 125000\n"},
     {.text = "t,\tx\n0,\t1.5\n0.5,\t-0.25\n2,\t1250\n"},
+    {.text = "TIME (MS),X_CM\n0,150\n500,-25\n2000,125000\n"},
     {.text = "t|x\n0|1.5\n0.5|-0.25\n2|1250\n"},
     {.text = "sep=;\nTIME;X;\n0;1,5;\n;;\n0,5;\xE2\x88\x92"
              "0,25;\n2;1.250,0;\n"},
@@ -127,6 +128,7 @@ static const struct {
      "lab.txt:5:1: the time runs backwards here, from 2 s to 1 s"},
     {{.text = "t,x\n5,1\n6,2\n1,3\n"}, "lab.txt:4:1: the time runs backwards"},
     {{.text = "0,1\n1,2\n"}, "no column called t or time"},
+    {{.text = "t (frames),x\n0,1\n"}, "the time is in frames"},
     {{.text = "Time,x,Time,y\n0,1,0,1\n"}, "--match 't = $1', from $1 \"Time\", $3 \"Time\""},
     {{.text = "t,x (m),x (cm)\n0,1,100\n"}, "2 columns called x"},
     {{.text = "t,y\n0,1\n"}, "--match 'x = $2'; it has $1 \"t\", $2 \"y\""},
