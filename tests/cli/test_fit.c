@@ -162,6 +162,20 @@ START_TEST(an_angle_may_wrap_and_a_system_have_its_own_engine)
 }
 END_TEST
 
+START_TEST(one_match_neither_hides_nor_outweighs_another)
+{
+    write_throw(0);
+    Csv alone = csv_of(pendula_on(BALL, "fit model.mech throw.csv --match y --free g,y,y_dot"));
+    Result result =
+        pendula("fit model.mech throw.csv --match y --free g,y,y_dot --match 'x = 1e-17 a'");
+    assert_contains(result.err, "do not vary: x");
+    ck_assert_double_eq(csv_number(csv_of(result), 0, "error"), csv_number(alone, 0, "error"));
+    result = pendula("fit model.mech throw.csv --match y --match x --free g,y,y_dot");
+    ck_assert_int_eq(result.status, 1);
+    assert_contains(result.err, "at best x is");
+}
+END_TEST
+
 static const struct {
     const char *arguments, *message;
     int status;
@@ -193,5 +207,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_fitted_experiment_is_saved_and_drawn);
     tcase_add_test(tests, constants_accelerations_limits_and_slips);
     tcase_add_test(tests, an_angle_may_wrap_and_a_system_have_its_own_engine);
+    tcase_add_test(tests, one_match_neither_hides_nor_outweighs_another);
     ADD_TABLE_TEST(tests, a_mistake_gets_a_message_and_no_number, mistakes);
 }

@@ -5,9 +5,13 @@
 #include <string.h>
 
 #include "core/data/data_expression.h"
+#include "core/data/scatter.h"
 
 /* A row this far outside the chosen times, as a share of them, is inside but for rounding. */
 static const double NEAR_MISS = 1e-9;
+
+/* A column that varies by under this share of what another does holds only rounding errors. */
+static const double NEGLIGIBLE = 1e-12;
 
 typedef struct {
     Observations *observations;
@@ -231,6 +235,33 @@ static bool check_rows(const Chooser *chooser)
            error_set(chooser->error, "the times of %s are too far apart", observations->file);
 }
 
+/* A column that stands still beside others that move, as the z of a motion in a plane does, was not
+ * measured. Met exactly, it would outweigh them all. */
+static bool drop_still_matches(Observations *observations, Error *error)
+{
+    double spreads[MATCH_LIMIT] = {0}, widest = 0;
+    size_t count = observations->matches.count;
+    for (size_t m = 0; count > 1 && m < count; m++) {
+        Scatter scatter = scatter_of(observations->matches.items[m].values, observations->count);
+        spreads[m] = scatter.is_constant ? 0 : scatter.spread;
+        widest = fmax(widest, spreads[m]);
+    }
+    Error note = {0};
+    observations->matches.count = 0;
+    for (size_t m = 0; m < count; m++) {
+        Match match = observations->matches.items[m];
+        if (spreads[m] < NEGLIGIBLE * widest && isfinite(widest)) {
+            error_append(&note, "%s%s",
+                         note.message[0] ? ", " : "not matched, since their data do not vary: ",
+                         match.model);
+            free(match.values);
+        } else {
+            observations->matches.items[observations->matches.count++] = match;
+        }
+    }
+    return !note.message[0] || LIST_ADD(observations->notes, note) || error_no_memory(error);
+}
+
 bool observations_choose(Observations *observations, const DataFile *file, DataChoice choice,
                          Error *error)
 {
@@ -238,7 +269,8 @@ bool observations_choose(Observations *observations, const DataFile *file, DataC
         .observations = observations, .file = file, .choice = choice, .error = error};
     chooser.conditions = array_new(choice.conditions.count, sizeof *chooser.conditions);
     bool chosen = (chooser.conditions || error_no_memory(error)) && parse_choice(&chooser) &&
-                  make_room(&chooser) && take_rows(&chooser) && check_rows(&chooser);
+                  make_room(&chooser) && take_rows(&chooser) && check_rows(&chooser) &&
+                  drop_still_matches(observations, error);
     data_expression_destroy(&chooser.time);
     for (size_t m = 0; m < MATCH_LIMIT; m++)
         data_expression_destroy(&chooser.sides[m]);

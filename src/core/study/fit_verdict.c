@@ -68,23 +68,29 @@ static void remark_on_match(Fit *fit, size_t match, Misfit misfit)
     }
 }
 
-/* Fills in the rms, and returns whether the model follows any of the matches. */
-static bool sum_up(Fit *fit, Misfit *misfits)
+/* Fills in the rms. Returns a match that shows the model to be astray, or NOT_FOUND: it misses them
+ * all, or is no nearer to one than a constant would be, and not for noise. */
+static size_t sum_up(Fit *fit, Misfit *misfits)
 {
     size_t matches = fit->observations->matches.count;
     FitResult *result = &fit->result;
     double squares = 0, count = 0;
     bool follows = false;
+    size_t astray = NOT_FOUND;
     result->rms_unit = unit_of(fit, 0);
     for (size_t m = 0; m < matches; m++) {
         misfits[m] = misfit_of(fit_residuals(fit, m), fit->rows);
         squares += misfits[m].rms * misfits[m].rms * (double)misfits[m].count;
         count += (double)misfits[m].count;
-        follows |= !is_missed(fit, m, misfits[m]);
+        bool missed = is_missed(fit, m, misfits[m]);
+        follows |= !missed;
+        if (missed && misfit_has_pattern(misfits[m]) &&
+            misfits[m].rms > NOTHING_EXPLAINED * fit->scatters[m].spread)
+            astray = m;
         result->rms_unit = strcmp(result->rms_unit, unit_of(fit, m)) == 0 ? result->rms_unit : "";
     }
     result->rms = sqrt(squares / count);
-    return follows;
+    return follows || astray != NOT_FOUND ? astray : 0;
 }
 
 static void remark_on_matches(Fit *fit, const Misfit *misfits)
@@ -102,17 +108,18 @@ static void remark_on_matches(Fit *fit, const Misfit *misfits)
         add_note(fit, &note);
 }
 
-static void refuse(Fit *fit, const Misfit *misfits, bool follows)
+static void refuse(Fit *fit, const Misfit *misfits, size_t astray)
 {
     Error *problem = &fit->result.problem;
     fit->state = FIT_ASTRAY;
-    if (!follows)
-        error_set(problem,
-                  "the fit did not converge on the data: at best %s is %.3g away from them (rms), "
-                  "and their own spread is %.3g. Check the match, its sign and its units; free an "
-                  "offset or a starting value; or give a nearer guess",
-                  fit->observations->matches.items[0].model, misfits[0].rms,
-                  fit->scatters[0].spread);
+    if (astray != NOT_FOUND)
+        error_set(
+            problem,
+            "the fit did not converge on the data: at best %s is %.3g away from them (rms), "
+            "and their own spread is %.3g. Check the match, its sign and its units; free an "
+            "offset or a starting value; give a nearer guess; or, in chaos, fit a shorter time",
+            fit->observations->matches.items[astray].model, misfits[astray].rms,
+            fit->scatters[astray].spread);
     else if (fit->search_state == LEAST_SQUARES_TOO_SLOW)
         error_set(problem, "the fit did not converge: the values were still drifting at the limit "
                            "of its steps. Free fewer names, or give a nearer guess");
@@ -208,14 +215,15 @@ void fit_judge(Fit *fit)
     fit->state = FIT_FOUND;
     Error note = prediction->ending;
     double end = fit->observations->times[fit->rows - 1];
-    if (prediction->outcome == SIM_STOPPED && sim_time(prediction->sim) < end) {
+    if (prediction->outcome == SIM_STOPPED && sim_time(prediction->sim) < (1 - EXACT) * end) {
         error_append(&note, "; its last values stand for the rows from there to t = %g", end);
         add_note(fit, &note);
     }
     Misfit misfits[MATCH_LIMIT] = {{0}};
-    bool follows = sum_up(fit, misfits) || fit->unknowns.count == 0;
-    if (!follows || fit->search_state != LEAST_SQUARES_CONVERGED) {
-        refuse(fit, misfits, follows);
+    size_t astray = sum_up(fit, misfits);
+    if (fit->unknowns.count > 0 &&
+        (astray != NOT_FOUND || fit->search_state != LEAST_SQUARES_CONVERGED)) {
+        refuse(fit, misfits, astray);
         return;
     }
     take_estimates(fit);
