@@ -57,6 +57,17 @@ bool instrument_suits(const Instrument *instrument, const Sim *sim, Error *error
                      instrument->kind->needs_phase);
 }
 
+static bool is_hard_to_watch(const Instrument *instrument, const Sim *sim)
+{
+    Error ignored; /* task_new will tell */
+    Trigger *trigger = instrument->condition
+                           ? trigger_parse(sim, instrument->condition, CONDITION_HOLDS, &ignored)
+                           : NULL;
+    bool is_hard = trigger && trigger_is_hard_to_bound(trigger);
+    trigger_free(trigger);
+    return is_hard;
+}
+
 void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim)
 {
     Stepping stepping = sim_stepping(sim);
@@ -68,6 +79,7 @@ void instrument_tune(const Instrument *instrument, bool for_map, Sim *sim)
         stepping.method = METHOD_AUTO;
     else if (stepping.method != METHOD_RK4 && stepping.method != METHOD_AUTO)
         return;
+    stepping.hard_to_watch = is_hard_to_watch(instrument, sim);
     stepping.many_runs = true; /* even for a lone run, so that it agrees with a point of a sweep */
     if (stepping.tolerance == 0)
         stepping.tolerance =

@@ -6,8 +6,8 @@
 /* Below this tolerance Gauss's method outruns the explicit pair on one smooth motion. */
 #define GAUSS_TOLERANCE 1e-10
 
-/* From this one on, the pair's steps are longer than the way from one kink to the next. */
-#define KINKED_RK4_TOLERANCE 1e-8
+/* From this one on, the pair's steps are so long that most hold an event, or seem to. */
+#define EVENTFUL_RK4_TOLERANCE 1e-8
 
 /* An explicit step takes 11 or 12 evaluations. Radau's takes some five rounds of 7. */
 enum { EXPLICIT_EVALUATIONS = 12, RADAU_EVALUATIONS = 36 };
@@ -34,7 +34,8 @@ const char *method_name(Method method)
 /* Gauss's stages must run side by side to pay, and each cut costs it its first guess. */
 Method method_quickest(const Dynamics *dynamics, Stepping stepping)
 {
-    if (stepping.dt > 0 || (dynamics->is_piecewise && stepping.tolerance >= KINKED_RK4_TOLERANCE))
+    bool is_eventful = dynamics->is_piecewise || stepping.hard_to_watch;
+    if (stepping.dt > 0 || (is_eventful && stepping.tolerance >= EVENTFUL_RK4_TOLERANCE))
         return METHOD_RK4;
     bool suits_gauss = dynamics->derivative_stages && !dynamics->is_piecewise &&
                        stepping.tolerance < GAUSS_TOLERANCE;

@@ -7,6 +7,9 @@
 
 enum { CONDITION_NODE_LIMIT = 4096 };
 
+/* In so few operations a variable seldom comes twice, so their bounds are tight. */
+enum { SHORT_FORMULA = 8 };
+
 typedef struct {
     const Sim *sim;
     Trigger *trigger;
@@ -190,6 +193,13 @@ void trigger_free(Trigger *trigger)
     guards_destroy(&trigger->set);
     free(trigger->monitor.nodes);
     free(trigger);
+}
+
+bool trigger_is_hard_to_bound(const Trigger *trigger)
+{
+    const IntervalTape *tape = &trigger->set.tape;
+    return tape->whole.operations.count > SHORT_FORMULA &&
+           tape->nodes.items[tape->roots.items[TRIGGER_LEVEL]].uses & USES_RATE;
 }
 
 static void await(Trigger *trigger, bool turning, double direction)

@@ -18,6 +18,9 @@ Trigger *trigger_parse(const Sim *sim, const char *text, ConditionKind kind, Err
 Trigger *trigger_on_column(const Sim *sim, size_t column, Error *error);
 void trigger_free(Trigger *trigger);
 
+/* Whether it is a long formula in the rates, whose bounds over a long step are far too wide. */
+bool trigger_is_hard_to_bound(const Trigger *trigger);
+
 /* Call it for another sim, when the sim's state has jumped (a restart, an edit, a restore), or when
  * the sim has advanced without the trigger. */
 void trigger_reset(Trigger *trigger);
