@@ -222,7 +222,7 @@ int menu_height(const Menu *menu)
 
 size_t menu_item_at(const Menu *menu, int y)
 {
-    size_t item = (size_t)(y - 1 + menu->top);
+    size_t item = (size_t)y - 1 + (size_t)menu->top;
     return y > 0 && item < menu->items.count ? item : NOT_FOUND;
 }
 

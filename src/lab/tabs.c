@@ -38,6 +38,14 @@ size_t tabs_neighbour(const Tabs *tabs, size_t tab, int way)
     return tab;
 }
 
+size_t tabs_next_in_round(const Tabs *tabs, int way)
+{
+    size_t tab = tabs_neighbour(tabs, tabs->current, way);
+    while (tab >= DIGIT_TABS && !tabs->views[tab] && !tabs->withheld)
+        tab = tabs_neighbour(tabs, tab, way);
+    return tab;
+}
+
 const ViewKind *tabs_kind(const Tabs *tabs)
 {
     return tabs->current == TAB_SCENE ? NULL : lab_views[tabs->current - 1];

@@ -22,6 +22,10 @@ bool tabs_offer(const Tabs *tabs, size_t tab);
 /* The next that is offered or, for a `way` of -1, the one before. */
 size_t tabs_neighbour(const Tabs *tabs, size_t tab, int way);
 
+/* The same for Tab. Outside a lesson a view past the nine joins the round once it has been opened,
+ * so that scripts which count their presses keep working. */
+size_t tabs_next_in_round(const Tabs *tabs, int way);
+
 /* The view that is shown, or NULL, and its state. */
 const ViewKind *tabs_kind(const Tabs *tabs);
 void *tabs_view(const Tabs *tabs);

@@ -3,7 +3,7 @@
 
 #include "lab/commands/script.h"
 #include "lab/driver.h"
-#include "lab/keys.h"
+#include "lab/tabs.h"
 #include "lab/views/viewing.h"
 #include "term/expect.h"
 
@@ -186,12 +186,24 @@ START_TEST(every_view_shows_the_drift_whole_and_keeps_restart_and_quit)
     direct(driver, "method euler\ndt 0.01\nkey down");
     driver_wait(driver, 0.5);
     for (size_t tab = 0; tab <= lab_view_count; tab++) {
+        driver_press(driver, (char[]){tab_key(tab), '\0'});
         assert_shows(driver, "energy - work is not kept");
         assert_shows(driver, "keep the energy");
         assert_shows(driver, "l = 1 m  rod's length");
         assert_shows(driver, "r restart  : command  ? help  q quit");
-        driver_press(driver, "Tab");
     }
+}
+END_TEST
+
+START_TEST(tab_goes_round_the_nine_views_until_another_is_opened)
+{
+    Driver *driver = driver_open("pendulum");
+    driver_press(driver, "Shift-Tab");
+    assert_shows(driver, "cursor");
+    driver_press(driver, "Tab");
+    assert_shows(driver, "Energy");
+    driver_press(driver, "O 9 Tab");
+    assert_shows(driver, "The notebook is empty");
 }
 END_TEST
 
@@ -222,5 +234,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_edit_starts_a_stopped_run_again);
     tcase_add_test(tests, the_energy_bar_agrees_with_its_figures);
     tcase_add_test(tests, every_view_shows_the_drift_whole_and_keeps_restart_and_quit);
+    tcase_add_test(tests, tab_goes_round_the_nine_views_until_another_is_opened);
     tcase_add_test(tests, the_picker_searches_titles);
 }

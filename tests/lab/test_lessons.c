@@ -21,10 +21,12 @@ static const char planet[] = "title Planet\nsystem pendulum\nsecret g = 1.5 to 1
                              "step Heavier.\nset m = 3\nlock m\n"
                              "choose \"Does it change?\" \"Yes\", \"No\" = 2\nwrite \"Why?\"\n";
 
-static time_t noon(time_t *ignored)
+static time_t noon(time_t *copy)
 {
-    (void)ignored;
-    return 43200;
+    time_t now = 43200;
+    if (copy)
+        *copy = now;
+    return now;
 }
 
 static Driver *open_planet(const char *student, Tray *tray)

@@ -112,7 +112,7 @@ static void complete(const void *target, const char *line, Completions *completi
             continue;
         snprintf(completions->advice, sizeof completions->advice, "%s%s%s: %s", command->name,
                  command->usage ? " " : "", command->usage ? command->usage : "", command->help);
-        if (line[length] && command->argument == ARGUMENT_CHOICE)
+        if (line[length] && command->argument == ARGUMENT_CHOICE && command->usage)
             offer_choices(command->usage, completions);
         else if (line[length] && command->offer)
             command->offer(lab, completions);

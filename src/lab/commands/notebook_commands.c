@@ -47,7 +47,7 @@ static bool read_range(Call call, SettingKey key, const char *range, Variation *
 static bool vary(Call call)
 {
     SettingKey key;
-    Variation variation;
+    Variation variation = {0};
     const char *range = call_read_key(call, &key);
     if (!range || !read_range(call, key, range, &variation) ||
         !lab_begin_variation(call.lab, variation, call.error))

@@ -10,7 +10,7 @@ static const double camera_step = M_PI / 18;
 static bool next_view(Call call)
 {
     const Tabs *tabs = &call.lab->tabs;
-    lab_show_tab(call.lab, tabs_neighbour(tabs, tabs->current, call.choice == 1 ? -1 : 1));
+    lab_show_tab(call.lab, tabs_next_in_round(tabs, call.choice == 1 ? -1 : 1));
     return true;
 }
 
