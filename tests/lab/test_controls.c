@@ -332,8 +332,31 @@ START_TEST(a_drag_brings_the_bob_to_the_pointer)
 }
 END_TEST
 
+START_TEST(a_count_rebuilds_the_model_and_a_long_array_takes_one_row)
+{
+    Driver *driver = driver_open_text("param n = 6\ncoord x[i] = i [m] for i = 1 to n\nparam k = 2\n"
+                                      "x[i]'' = -k x[i] for i = 1 to n\n");
+    driver_resize(driver, 100, 50);
+    driver_press(driver, "Space Down Down Left Down Enter");
+    driver_enter(driver, "30 cm");
+    assert_near(driver_setting(driver, "x6"), 0.3, 0);
+    driver_command(driver, "set k = 5");
+
+    driver_press(driver, "Up Up Up Right");
+    assert_near(driver_setting(driver, "x7"), 7, 0);
+    assert_near(driver_setting(driver, "x6"), 0.3, 0);
+    driver_press(driver, "Left Left Right");
+    assert_near(driver_setting(driver, "x6"), 6, 0);
+    assert_near(driver_setting(driver, "k"), 5, 0);
+    driver_command(driver, "set n = 1e9");
+    assert_shows(driver, "1000000000 values");
+    assert_near(driver_setting(driver, "n"), 6, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_count_rebuilds_the_model_and_a_long_array_takes_one_row);
     tcase_add_test(tests, a_stiff_model_runs_in_real_time_and_says_how);
     tcase_add_test(tests, speed_and_single_steps_leave_the_trajectory_alone);
     tcase_add_test(tests, a_paused_lab_is_still);

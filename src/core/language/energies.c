@@ -129,16 +129,22 @@ static Dimension take_lagrangian(Parser *parser, const Symbol *symbol, Value kin
                "a defined L is the Lagrangian, and this one has no rate in it: if it is a length, "
                "write param L = ..., or choose another name");
     /* Nor is an angular momentum to be taken for one. */
-    if (parser->masses.count > 0)
+    if (parser->masses.count > 0 && is_linear_in_rates(parser, symbol->value.parts[0]))
         refuse(parser, symbol->place,
-               "a defined L is the whole Lagrangian, so it cannot stand beside masses: write T and "
-               "V, or choose another name");
+               "a defined L is the Lagrangian: if this is an angular momentum, choose another name; "
+               "a term that is to act beside masses goes in T or V");
+    Value whole = symbol->value;
+    if (parser->masses.count > 0) {
+        Value masses = energy_of_masses(parser, whole.parts[0]);
+        whole = value_add(parser, whole, masses);
+        kinetic.parts[0] = graph_add(parser->graph, kinetic.parts[0], masses.parts[0]);
+    }
     model->has_energies = has_both;
     if (has_both) {
         model->kinetic = kinetic.parts[0];
         model->potential = potential.parts[0];
     }
-    model->lagrangian = symbol->value.parts[0];
+    model->lagrangian = whole.parts[0];
     model->lagrangian_place = symbol->value.place;
     return symbol->value.dimension;
 }

@@ -28,6 +28,11 @@ static const char *const awkward[] = {
     "param cos = 2, Cos = 0.5, sqrt = 3, exp = 2\ncoord x = 1\n"
     "L = x'^2/2 - cos*sin(x) - Cos*x - sqrt*|(x, 1)| - exp*e^x - 2^(1/2) x^2\n",
 
+    "param k = 2, math = 1, step = 3\ncoord r = (1, 0), x = 0.5\nvar u[i] = i for i = 1 to 2\n"
+    "rate u[i] = floor(3 t) - Step(x) u[i]/step for i = 1 to 2\nmass u[1] at r\n"
+    "force r = -k r + math (erf(x), cbrt(x + 3))\nV = if(r.x > 0, r.x^1.5, -r.x)\n"
+    "x'' = if(x >= 0 and t < 9, -sqrt(x + 1), 1) + mod(t, 0.3)\n",
+
     "param m = 2, l = 1.5, g = 9.81, w = 3\ncoord x = l, y = 0, z = 0.1\n"
     "L = 1/2 m (x'^2 + y'^2 + z'^2) - m g y\n"
     "constraint pull: (x - sin(w t)/10)^2 + y^2 = l^2\nconstraint roll: z' = x y'\n"};

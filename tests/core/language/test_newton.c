@@ -19,6 +19,7 @@ static const struct {
     {"coord phi\nrim = 3 (cos(phi), sin(phi))\nmass 2 at phi\nforce rim = (-sin(phi), cos(phi))",
      "phi", 2, 3, 1e-8},
     {"coord x = 1\nT = x'^2/2\nmass 3 at x\nV = 2 x^2", "x", M_PI, -1, 1e-8},
+    {"coord x = 1\nL = x'^2/2 - 2 x^2\nmass 3 at x", "x", M_PI, -1, 1e-8},
     /* Tsiolkovsky's rocket, u ln 2 - g t, in both of the manual's forms. */
     {"param u = 3000, g = 9.8\nvar m = 2e6\nrate m = -1e6/120\ncoord y\ny'' = -g - u m'/m", "y_dot",
      120, 3000 * M_LN2 - 1176, 1e-5},
