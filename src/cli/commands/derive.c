@@ -59,7 +59,7 @@ static void write_python(const Derivation *derivation, const System *system, con
     const Error *note = sim ? sim_note(sim) : &error;
     if (note)
         report_note(note);
-    derivation_as_python(derivation, title, setup, sim ? sim_phase(sim) : NULL, out);
+    derivation_as_python(derivation, title, setup, sim, out);
     sim_free(sim);
 }
 

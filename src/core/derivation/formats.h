@@ -10,6 +10,6 @@ void derivation_as_text(const Derivation *derivation, const char *title, Text *o
 void derivation_as_latex(const Derivation *derivation, const char *title, Text *out);
 
 /* A module with the setup's parameters, less any that are hidden, and rhs(t, state) for SciPy's
- * solve_ivp. `start` holds the coordinates and then the rates; if it is NULL the setup's serve. */
+ * solve_ivp. It starts from the present state of `start` or, if that is NULL, from the setup's. */
 void derivation_as_python(const Derivation *derivation, const char *title, const Setup *setup,
-                          const double *start, Text *out);
+                          const Sim *start, Text *out);

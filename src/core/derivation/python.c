@@ -234,7 +234,7 @@ static void add_value(Program *program, size_t setting, double value)
     text_clear(&program->formula);
 }
 
-static void add_settings(Program *program, const double *start)
+static void add_settings(Program *program, const Sim *start)
 {
     const Model *model = program->derivation->model;
     const double *values = setup_values(program->setup);
@@ -252,15 +252,14 @@ static void add_settings(Program *program, const double *start)
     text_add(program->out, "\n# The start: ");
     add_state_names(program);
     size_t n = program->derivation->n;
-    for (size_t i = 0; i < 2 * n; i++) {
-        const Coordinate *coordinate = &model->coordinates.items[i < n ? i : i - n];
-        size_t setting = i < n ? coordinate->start : coordinate->rate_start;
+    for (size_t i = 0; i < 2 * n + model->vars.count; i++) {
+        size_t setting = i < n       ? model->coordinates.items[i].start
+                         : i < 2 * n ? model->coordinates.items[i - n].rate_start
+                                     : model->vars.items[i - 2 * n].start;
         text_add(program->out, i ? ", " : "\nstate0 = [");
-        add_value(program, setting, start ? start[i] : values[setting]);
-    }
-    for (size_t i = 0; i < model->vars.count; i++) {
-        text_add(program->out, n + i ? ", " : "\nstate0 = [");
-        add_value(program, model->vars.items[i].start, values[model->vars.items[i].start]);
+        add_value(program, setting,
+                  start ? sim_values(start)[column_of_state(sim_places(start), i)]
+                        : values[setting]);
     }
     text_add(program->out, "]\n");
 }
@@ -311,7 +310,7 @@ static void add_energies(Program *program)
     text_add(out, "    ])\n");
 }
 
-static void add_program(Program *program, const char *title, const double *start)
+static void add_program(Program *program, const char *title, const Sim *start)
 {
     const Derivation *derivation = program->derivation;
     Text *out = program->out;
@@ -342,7 +341,7 @@ static void add_program(Program *program, const char *title, const double *start
 }
 
 void derivation_as_python(const Derivation *derivation, const char *title, const Setup *setup,
-                          const double *start, Text *out)
+                          const Sim *start, Text *out)
 {
     Program program = {.derivation = derivation, .setup = setup, .out = out};
     EquationPrinter *equation_printer = &program.equation_printer;

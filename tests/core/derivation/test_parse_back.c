@@ -97,6 +97,10 @@ static void declare_state(const Derived *derived, const Sim *sim, const double *
                     sim_values(sim)[1 + i], name, sim_values(sim)[1 + n + i], name,
                     accelerations[i]);
     }
+    for (size_t i = 0; i < model->vars.count; i++)
+        text_printf(out, "var %s = %.17g\nrate %s = %.17g\n", model->vars.items[i].name,
+                    value_named(sim, model->vars.items[i].name), model->vars.items[i].name,
+                    sim_var_rates(sim)[i]);
     text_add(out, "T = 0");
     for (size_t i = 0; i < n; i++)
         text_printf(out, " + %s'^2", model->coordinates.items[i].name);
@@ -139,7 +143,8 @@ static size_t declare_formulas(const char *page, Text *out, char sections[][16])
             continue;
         }
         bool named = strncmp(section, "Equ", 3) != 0 && strncmp(section, "Acc", 3) != 0 &&
-                     strncmp(section, "Constr", 6) != 0 && strncmp(section, "Multip", 6) != 0;
+                     strncmp(section, "Constr", 6) != 0 && strncmp(section, "Var", 3) != 0 &&
+                     strncmp(section, "Multip", 6) != 0;
         text_printf(out, "watch left_%zu = %s", count, named ? "0" : "");
         add_translated(at, named ? at : equals, out);
         text_printf(out, "\nwatch right_%zu ", count);
@@ -183,7 +188,7 @@ static void check_formulas(const Derived *derived, const Sim *sim, const Reading
         assert_near(side_of(reader, "right", i), expected, 1e-10 * (scale + fabs(expected)));
     }
     ck_assert_uint_eq(motions, sim_degrees(sim));
-    ck_assert_uint_gt(laws, 0);
+    ck_assert(laws > 0 || sim_degrees(sim) == 0);
     sim_free(reader);
     derived_close(&again);
     text_destroy(&page);
@@ -215,12 +220,12 @@ static void check_python(const Derived *derived, const Sim *sim, const Readings 
     size_t n = sim_degrees(sim);
     Text program = {0};
     text_add(&program, "__name__ = 'imported'\n");
-    derivation_as_python(derived->derivation, derived->system->model->title, derived->setup,
-                         sim_values(sim) + 1, &program);
-    text_printf(&program,
-                "print(*rhs(%.17g, state0)[%zu:], energy(%.17g, state0), lagrangian(%.17g, state0),"
-                " momenta(%.17g, state0)[-1])\n",
-                sim_time(sim), n, sim_time(sim), sim_time(sim), sim_time(sim));
+    derivation_as_python(derived->derivation, derived->system->model->title, derived->setup, sim,
+                         &program);
+    text_printf(&program, "now = %.17g\nprint(*rhs(now, state0)[%zu:])\n", sim_time(sim), n);
+    if (n > 0)
+        text_add(&program,
+                 "print(energy(now, state0), lagrangian(now, state0), momenta(now, state0)[-1])\n");
     char path[] = "/tmp/pendula-test-XXXXXX", command[100], answer[8000] = "";
     int file = mkstemp(path);
     ck_assert_int_eq(write(file, program.bytes, program.length), (ssize_t)program.length);
@@ -237,9 +242,11 @@ static void check_python(const Derived *derived, const Sim *sim, const Readings 
     for (size_t i = 0; i < n; i++)
         printed[i] = strtod(at, &at);
     assert_accelerations(printed, readings->acceleration, n, 1e-9);
+    for (size_t i = 0; i < sim_places(sim)->vars.count; i++)
+        assert_near(strtod(at, &at), sim_var_rates(sim)[i], 1e-10);
     const double rest[] = {value_named(sim, "energy"), *readings->lagrangian,
-                           readings->momentum[n - 1]};
-    for (size_t i = 0; i < COUNT(rest); i++)
+                           n > 0 ? readings->momentum[n - 1] : 0};
+    for (size_t i = 0; n > 0 && i < COUNT(rest); i++)
         assert_near(strtod(at, &at), rest[i], 1e-10 * (1 + fabs(rest[i])));
     text_destroy(&program);
 }
