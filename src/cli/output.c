@@ -52,7 +52,7 @@ static const char *precious_kind(const char *path, const Options *options)
 Status output_open(Output *output, const Options *options)
 {
     const char *named = options_value(options, &option_output).text;
-    const char *path = named && strcmp(named, "-") ? named : NULL;
+    const char *path = named && strcmp(named, "-") != 0 ? named : NULL;
     const char *kind =
         path && !options_have(options, &option_force) ? precious_kind(path, options) : NULL;
     *output = (Output){0};
