@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/commands/lab_command.h"
 #include "draw/must.h"
 #include "lab/lesson/lesson.h"
 
@@ -21,6 +22,9 @@ typedef struct {
 } Offer;
 
 typedef LIST(const char *) ShellWords;
+
+/* Folders are offered with any pattern, and no file matches this one. */
+static const char only_folders[] = "files /";
 
 /* Takes quotes and backslashes as a shell does, but expands nothing. The last word may be empty. */
 static ShellWords split(const char *line, Arena *arena)
@@ -145,9 +149,11 @@ static const char *last_name_of(const char *formula)
 static void offer_value(Offer *offer, const Option *option, const System *system)
 {
     const char *placeholder = option->placeholder;
-    if (strcmp(placeholder, "FILE") == 0 || strcmp(placeholder, "FOLDER") == 0) {
+    if (strcmp(placeholder, "FILE") == 0) {
         offer->kind = "files *";
-    } else if (offer_choices(offer, option) || !system) {
+    } else if (strcmp(placeholder, "FOLDER") == 0) {
+        offer->kind = only_folders;
+    } else if (offer_choices(offer, option) || !system || option == &option_student) {
         return;
     } else if (option == &option_preset) {
         for (size_t i = 0; i < system->model->presets.count; i++)
@@ -221,7 +227,7 @@ static void offer_all(Offer *offer, const Context *context, const System *system
             offer_name(offer, "", "help", "");
         }
         if (command->subject && strcmp(command->subject, "FOLDER") == 0)
-            offer->kind = "files *";
+            offer->kind = only_folders;
         else
             offer_catalogue(offer, command->subject != NULL);
     } else if (command->operand && !context->has_operand) {
@@ -238,7 +244,7 @@ Status complete(const char *line)
     Context context = {.command = &command_lab};
     for (size_t i = 1; i + 1 < words.count; i++)
         read_word(&context, words.items[i]);
-    System *system = load(context.system);
+    System *system = context.command->subject ? NULL : load(context.system);
     Offer offer = {"words", words.items[words.count - 1], {0}};
     offer_all(&offer, &context, system);
     Text answer = {0};

@@ -22,6 +22,13 @@ static const char *const completions[][2] = {
     {"derive atwood --format la", "derive atwood --format latex "},
     {"record --script note", "record --script notes.txt "},
     {"run note", "run note"},
+    {"lesson plan", "lesson planet "},
+    {"lesson min", "lesson mine.lesson "},
+    {"lesson planet --hand-in cl", "lesson planet --hand-in class/"},
+    {"results cl", "results class/"},
+    {"results ri", "results ri"},
+    {"fit rig.mech no", "fit rig.mech notes.txt "},
+    {"fit rig.mech notes.txt --free g,hef", "fit rig.mech notes.txt --free g,heft"},
     {"help ru", "help run "},
     {"hel", "help "},
     {"period rig.mech --of cl", "period rig.mech --of clock "},
@@ -45,6 +52,7 @@ START_TEST(tab_completes_each_kind_of_word)
     write_rig("class/teachers-own.mech", "Own");
     write_rig("class/$(>expanded).mech", "Odd");
     write_rig("class/two words.mech", "Spaced");
+    write_rig("mine.lesson", "Lesson");
     write_rig("my rig.mech", "Mine");
     write_rig("notes.txt", "Notes");
     Session *session = session_start("PENDULA_PATH=class INPUTRC=/dev/null "
