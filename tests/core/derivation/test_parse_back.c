@@ -137,7 +137,7 @@ static size_t declare_formulas(const char *page, Text *out, char sections[][16])
             section = at + 3;
         if (at[0] == '\n' || at[0] == '#')
             continue;
-        const char *equals = strchr(at, '=');
+        const char *equals = strstr(at, " =") + 1;
         if (strncmp(section, "Shared", 6) == 0) {
             add_translated(at, end + 1, out);
             continue;
