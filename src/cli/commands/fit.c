@@ -38,7 +38,7 @@ static void paint(const void *context, const Canvas *canvas)
 {
     const FitResult *result = context;
     Text values = {0};
-    fit_result_describe(result, canvas->look, &values);
+    fit_result_describe(result, canvas->look, canvas->area.width, &values);
     int top = print_wrapped(canvas, 0, INK_TEXT, text_string(&values));
     text_destroy(&values);
     Canvas rest =
@@ -51,12 +51,16 @@ static void write_experiment(const Options *options, const FitResult *result, co
                              Text *out)
 {
     Text values = {0};
-    fit_result_describe(result, (Look){.glyphs = GLYPHS_ASCII}, &values);
+    fit_result_describe(result, (Look){.glyphs = GLYPHS_ASCII}, 0, &values);
     experiment_file_compose(sim_system(result->prediction->sim), result->setup,
                             options_stepping(options), path, out);
     text_add(out, "# Fitted to ");
     text_add_harmless(out, result->prediction->observations->file);
-    text_printf(out, ": %s\n", text_string(&values));
+    text_add(out, ":\n");
+    for (const char *line = text_string(&values); *line; line += strspn(line, "\n")) {
+        text_printf(out, "#   %.*s\n", (int)strcspn(line, "\n"), line);
+        line += strcspn(line, "\n");
+    }
     text_destroy(&values);
 }
 

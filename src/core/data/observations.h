@@ -35,7 +35,8 @@ typedef struct {
     Warnings notes; /* on how the data were read */
 } Observations;
 
-/* A row is used if it has a time and a value for some match. Destroy them even on failure. */
+/* A row is used if it has a time and a value for some match. Beside a match whose data vary, one
+ * whose data do not is left out, with a note. Destroy them even on failure. */
 bool observations_choose(Observations *observations, const DataFile *file, DataChoice choice,
                          Error *error);
 void observations_destroy(Observations *observations);

@@ -207,7 +207,7 @@ static bool imply_starts(Fit *fit, const Sim *sim, Error *error)
     size_t matches = fit->observations->matches.count;
     size_t degrees = sim_degrees(sim);
     size_t first = sim_places(sim)->q.first;
-    double base[MATCH_LIMIT], moved[MATCH_LIMIT];
+    double base[MATCH_LIMIT] = {0}, moved[MATCH_LIMIT] = {0};
     size_t causes[MATCH_LIMIT] = {0}, cause[MATCH_LIMIT] = {0};
     if (2 * degrees > UNKNOWN_LIMIT || !sample_start(fit, sim, 0, base))
         return true;

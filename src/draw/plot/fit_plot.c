@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "draw/must.h"
 #include "draw/number.h"
@@ -40,7 +41,7 @@ static Plot begin_panel(const Canvas *canvas, const Window *window, Axis y)
 
 static void draw_match(const Canvas *canvas, const Window *window, size_t match, Axis y)
 {
-    static const char *const names[] = {"model", "data"};
+
     const Observations *observations = window->prediction->observations;
     const double *times = observations->times + window->first;
     Series data = {times, observations->matches.items[match].values + window->first,
@@ -53,7 +54,11 @@ static void draw_match(const Canvas *canvas, const Window *window, size_t match,
     Plot plot = begin_panel(canvas, window, y);
     plot_curve(&plot, model, ink_series(0));
     draw_points(&plot, data, ink_series(1));
-    plot_legend(&plot, names, COUNT(names));
+    /* The keys differ in shape, for a terminal with no colour. */
+    bool is_plain = canvas->look.glyphs == GLYPHS_ASCII;
+    int left = print_right(&plot.heading, plot.heading.area.width, 0, ink_series(1),
+                           is_plain ? ".. data" : "•• data");
+    print_right(&plot.heading, left - 2, 0, ink_series(0), is_plain ? "-- model" : "━━ model");
 }
 
 static void draw_residuals(const Canvas *canvas, const Window *window, size_t match, Unit unit)
@@ -103,20 +108,43 @@ void plot_prediction(const Canvas *canvas, const Prediction *prediction, double 
     }
 }
 
-void fit_result_describe(const FitResult *result, Look look, Text *out)
+/* The error to two digits, and the value to the same place. */
+static void add_estimate(double value, double error, Look look, Text *out)
 {
-    enum { ERROR_DIGITS = 2, MOST_DIGITS = 12 };
-    for (size_t j = 0; j < result->unknowns->count; j++) {
-        const Unknown *unknown = &result->unknowns->items[j];
-        double value = result->values[j], error = result->errors[j];
-        if (isnan(value))
+    enum { ERROR_DIGITS = 2, MOST_PLACES = 9, MOST_DIGITS = 12 };
+    const char *sign = look.glyphs == GLYPHS_ASCII ? "+/-" : "±";
+    double places = ERROR_DIGITS - 1 - floor(log10(error));
+    double digits = floor(log10(fabs(value))) + 1 + places;
+    if (places >= 0 && places <= MOST_PLACES && digits <= MOST_DIGITS)
+        text_printf(out, "%.*f %s %.*f", (int)places, value, sign, (int)places, error);
+    else
+        text_printf(out, "%s %s %s",
+                    number_brief(value, (int)fmin(fmax(digits, 1), MOST_DIGITS)).text, sign,
+                    number_brief(error, ERROR_DIGITS).text);
+}
+
+void fit_result_describe(const FitResult *result, Look look, int width, Text *out)
+{
+    static const char gap[] = ",  ";
+    Text item = {0};
+    int used = 0;
+    for (size_t j = 0; j <= result->unknowns->count; j++) {
+        text_clear(&item);
+        if (j == result->unknowns->count) {
+            text_printf(&item, "rms %s",
+                        number_with_unit(result->rms, (Unit){result->rms_unit, 1}, 3).text);
+        } else if (!isnan(result->values[j])) {
+            const Unknown *unknown = &result->unknowns->items[j];
+            text_printf(&item, "%s = ", unknown->name);
+            add_estimate(result->values[j], result->errors[j], look, &item);
+            text_printf(&item, "%s%s", *unknown->unit ? " " : "", unknown->unit);
+        } else {
             continue;
-        double digits = floor(log10(fabs(value))) - floor(log10(error)) + ERROR_DIGITS;
-        text_printf(out, "%s = %s %s %s%s%s,  ", unknown->name,
-                    number_brief(value, (int)fmin(fmax(digits, 1), MOST_DIGITS)).text,
-                    look.glyphs == GLYPHS_ASCII ? "+/-" : "±",
-                    number_brief(error, ERROR_DIGITS).text, *unknown->unit ? " " : "",
-                    unknown->unit);
+        }
+        int length = print_width(look, text_string(&item));
+        bool fits = used + (int)strlen(gap) + length <= width;
+        text_printf(out, "%s%s", used == 0 ? "" : fits ? gap : "\n", text_string(&item));
+        used = used > 0 && fits ? used + (int)strlen(gap) + length : length;
     }
-    text_printf(out, "rms %s", number_with_unit(result->rms, (Unit){result->rms_unit, 1}, 3).text);
+    text_destroy(&item);
 }

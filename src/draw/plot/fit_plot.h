@@ -9,5 +9,6 @@
 void plot_prediction(const Canvas *canvas, const Prediction *prediction, double from, double to,
                      double now);
 
-/* Adds "l = 1.4483 ± 0.0002 m" and so on, then the rms; nothing for a name with no value. */
-void fit_result_describe(const FitResult *result, Look look, Text *out);
+/* Adds "l = 1.4483 ± 0.0002 m" and so on, then the rms; nothing for a name with no value. A
+ * newline stands where the next would not fit the width. */
+void fit_result_describe(const FitResult *result, Look look, int width, Text *out);

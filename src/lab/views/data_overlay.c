@@ -106,6 +106,8 @@ static void adopt_values(DataOverlay *overlay)
     size_t count = 0;
     for (size_t j = 0; j < result->unknowns->count; j++) {
         const Unknown *unknown = &result->unknowns->items[j];
+        if (unknown->is_implied) /* once it is set, the next fit would hold it */
+            text_printf(&overlay->names, "%s%s", overlay->names.length ? ", " : "", unknown->name);
         size_t constant = table_find(&overlay->declared.constants, unknown->name);
         if (constant != NOT_FOUND) {
             overlay->constants[constant] = result->values[j];
@@ -190,18 +192,19 @@ static void say_fit(const DataOverlay *overlay, Canvas *canvas)
     if (overlay->state == FIT_RUNNING)
         text_printf(&words, "fitting: %.0f%%", floor(100 * fit_progress(overlay->fit)));
     else if (overlay->state == FIT_FOUND)
-        fit_result_describe(result, canvas->look, &words);
+        fit_result_describe(result, canvas->look, canvas->area.width, &words);
     else
         text_add(&words, result->problem.message);
-    bool has_room = canvas->area.height >= ROWS_FOR_NOTES;
-    say_above(canvas, overlay->state <= FIT_FOUND ? INK_TEXT : INK_WARNING, text_string(&words));
+
+    take_top(canvas, print_wrapped(canvas, 0, overlay->state <= FIT_FOUND ? INK_TEXT : INK_WARNING,
+                                   text_string(&words)));
     text_destroy(&words);
     if (overlay->state != FIT_FOUND)
         return;
-    for (size_t i = 0; has_room && i < result->notes.count && i < 2; i++)
-        say_below(canvas, INK_MUTED, result->notes.items[i].message);
-    if (!has_room && result->has_pattern)
+    if (result->has_pattern)
         say_above(canvas, INK_WARNING, "a pattern is left: true errors are larger");
+    else if (canvas->area.height >= ROWS_FOR_NOTES && result->notes.count > 0)
+        say_below(canvas, INK_MUTED, result->notes.items[0].message);
 }
 
 void overlay_render(const DataOverlay *overlay, const Canvas *canvas)
