@@ -39,7 +39,8 @@ static Plot begin_panel(const Canvas *canvas, const Window *window, Axis y)
     return plot;
 }
 
-static void draw_match(const Canvas *canvas, const Window *window, size_t match, Axis y)
+/* This and the next return the column of the screen at which the plot starts. */
+static int draw_match(const Canvas *canvas, const Window *window, size_t match, Axis y)
 {
 
     const Observations *observations = window->prediction->observations;
@@ -59,9 +60,10 @@ static void draw_match(const Canvas *canvas, const Window *window, size_t match,
     int left = print_right(&plot.heading, plot.heading.area.width, 0, ink_series(1),
                            is_plain ? ".. data" : "•• data");
     print_right(&plot.heading, left - 2, 0, ink_series(0), is_plain ? "-- model" : "━━ model");
+    return plot.inside.area.x;
 }
 
-static void draw_residuals(const Canvas *canvas, const Window *window, size_t match, Unit unit)
+static int draw_residuals(const Canvas *canvas, const Window *window, size_t match, Unit unit)
 {
     double *residuals = must(array_new(window->model_count, sizeof *residuals));
     Axis y = axis_named("data - model", unit);
@@ -75,6 +77,14 @@ static void draw_residuals(const Canvas *canvas, const Window *window, size_t ma
     const double *times = window->prediction->observations->times + window->first;
     draw_points(&plot, (Series){times, residuals, window->model_count, 1}, ink_series(2));
     free(residuals);
+    return plot.inside.area.x;
+}
+
+static Canvas cleared_and_indented(const Canvas *canvas, int columns)
+{
+    canvas_clear(canvas);
+    return canvas_part(canvas,
+                       (Rect){columns, 0, canvas->area.width - columns, canvas->area.height});
 }
 
 void plot_prediction(const Canvas *canvas, const Prediction *prediction, double from, double to,
@@ -102,9 +112,16 @@ void plot_prediction(const Canvas *canvas, const Prediction *prediction, double 
         y.wraps = prediction->wraps[m];
         Canvas upper = canvas_part(canvas, (Rect){0, m * height, width, height - below});
         Canvas lower = canvas_part(canvas, (Rect){0, (m + 1) * height - below, width, below});
-        draw_match(&upper, &window, (size_t)m, y);
-        if (below > 0)
+        int left = draw_match(&upper, &window, (size_t)m, y);
+        int shift = below > 0 ? draw_residuals(&lower, &window, (size_t)m, unit) - left : 0;
+        /* The one with the shorter labels moves right, so that their times line up. */
+        if (shift > 0) {
+            upper = cleared_and_indented(&upper, shift);
+            draw_match(&upper, &window, (size_t)m, y);
+        } else if (shift < 0) {
+            lower = cleared_and_indented(&lower, -shift);
             draw_residuals(&lower, &window, (size_t)m, unit);
+        }
     }
 }
 
