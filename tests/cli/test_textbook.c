@@ -60,6 +60,18 @@ static const struct {
      "run model.mech --last --columns \"share = y''/g\"",
      {{"share", 1.0 / 7, 1e-7}}},
 
+    /* Hohmann's transfer: the first burn is the start, and the second is due at the far apsis. */
+    {"param GM = 3.986e14, r1 = 6678e3, r2 = 42164e3\ncoord r = r1\n"
+     "coord phi = 0, phi' = sqrt(GM (2/r1 - 2/(r1 + r2)))/r1\nL = (r'^2 + r^2 phi'^2)/2 + GM/r\n",
+     "escape model.mech --when \"r' < 0\" --time 1e5 --columns t,r",
+     {{"t", 18990.06, 5e-3}, {"r", 42164e3, 0.5}}},
+
+    /* Over a time T the exponent scatters by about 0.1/sqrt(T). */
+    {"var x = 1, y = 1, z = 1\nrate x = 10 (y - x)\nrate y = x (28 - z) - y\nrate z = x y - 8/3 "
+     "z\n",
+     "lyapunov model.mech --skip 20 --time 1000",
+     {{"lyapunov", 0.906, 0.015}}},
+
     /* The highest mode of n masses between walls: 2 sqrt(k/m) sin(n pi/(2 n + 2)). */
     {"param n = 7, k = 4, m = 1\ncoord x[1..n]\nx[0] = 0\nx[n + 1] = 0\n"
      "T = sum(m x[i]'^2/2 for i = 1 to n)\nV = sum(k (x[i + 1] - x[i])^2/2 for i = 0 to n)\n",
