@@ -67,6 +67,9 @@ START_TEST(the_start_follows_the_data_unless_it_is_set)
     assert_found(csv_of(result), 0, "l", 1.5, 1e-3);
     ck_assert_uint_eq(csv_of(result).rows, 3);
     assert_contains(result.err, "the start is fitted too");
+    /* With nothing free, a model at rest is as far from the data as their own rms. */
+    assert_near(csv_number(csv_of(pendula(FIT_SWING "theta=0")), 0, "value"), 0.0314, 1e-3);
+    ck_assert_double_gt(csv_number(csv_of(pendula(FIT_SWING)), 0, "value"), 0.5);
     result = pendula(FIT_SWING "--free l,b theta=1");
     ck_assert_int_eq(result.status, 1);
     ck_assert_str_eq(result.out, "");

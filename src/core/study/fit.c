@@ -272,7 +272,8 @@ static bool equip(Fit *fit, const Sim *sim, Strings free, Error *error)
     }
 
     double constants[UNKNOWN_LIMIT];
-    return apply(fit, fit->values, constants, error) && imply_starts(fit, sim, error) &&
+    return apply(fit, fit->values, constants, error) &&
+           (free.count == 0 || imply_starts(fit, sim, error)) &&
            (setup_copy(fit->setup, sim_setup(sim)) || error_no_memory(error)) &&
            check_count(fit, error);
 }
