@@ -120,8 +120,10 @@ bool lab_restart(Lab *lab, const Setup *setup, Error *error)
     Setup *before = must(setup_clone(sim_setup(experiment->sim)));
     bool restarted = experiment_restart(experiment, setup, error);
     bool recounted = setup_model(before) != experiment->system->model;
-    if (recounted)
+    if (recounted) {
         menu_follow_model(&lab->menu, experiment->system->model);
+        lab->ramps = (Ramps){0};
+    }
     bool rebuilt = recounted || differs_in_structure(experiment->system->model, before,
                                                      sim_setup(experiment->sim));
     setup_free(before);

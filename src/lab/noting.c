@@ -73,6 +73,8 @@ static bool start_next(Lab *lab, Variation variation, Error *error)
     lab->variation = (Variation){0};
     if (!lab_restart_with(lab, &variation.key, &value, 1, error))
         return false;
+    /* A count builds the model anew, with its settings in other places. */
+    variation.key.setting = model_find_setting(lab->experiment->system->model, variation.name);
     lab->variation = variation;
     return true;
 }
@@ -85,6 +87,11 @@ bool lab_begin_variation(Lab *lab, Variation variation, Error *error)
                                                          : tab_named("period");
     if (variation.tab != TAB_SCENE && !tabs_offer(&lab->tabs, variation.tab))
         return error_set(error, "vary needs a gate: the stopwatch and the cursor take a hand");
+    const Setting *setting = &lab->experiment->system->model->settings.items[variation.key.setting];
+    if (variation.tab == TAB_SCENE && setting->traits.structural)
+        return error_set(error, "%s builds the system anew, which takes the gates away",
+                         setting->name);
+    variation.name = setting->name;
     setup_free(lab->unvaried);
     lab->unvaried = must(setup_clone(sim_setup(lab_sim(lab))));
     return start_next(lab, variation, error);

@@ -56,7 +56,7 @@ bool secrecy_hides_lengths(const Sim *sim)
 bool secrecy_hides_column(const Sim *sim, size_t column)
 {
     const Column *shown = &sim_columns(sim)[column];
-    if (shown->role <= COLUMN_RATE || !secrecy_applies(sim))
+    if (shown->role <= COLUMN_RATE || shown->role == COLUMN_VAR || !secrecy_applies(sim))
         return false;
     const Symbol *symbol = scope_find(sim_system(sim)->model->scope, shown->name);
     return shown->role != COLUMN_WATCH || !symbol || is_made_of_hidden(sim, symbol);

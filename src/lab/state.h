@@ -10,6 +10,7 @@ enum { MOST_REQUESTS = 8 };
 /* The notebook being filled over a range of a setting. Zeroed there is none. */
 typedef struct {
     SettingKey key;
+    const char *name; /* of the setting; it lasts as long as `unvaried` */
     double from, to;
     size_t count, done;
     size_t tab; /* of the view that measures; TAB_SCENE for the gates */

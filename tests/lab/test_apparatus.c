@@ -148,6 +148,22 @@ START_TEST(vary_times_a_gate_and_leaves_a_formula_as_it_was)
 }
 END_TEST
 
+/* n masses between two walls: the lowest mode has omega = 2 sin(pi / (2 (n + 1))). */
+START_TEST(vary_can_change_a_count)
+{
+    Driver *driver =
+        driver_open_text("param n = 2\ncoord x[i] = 0.1 for i = 1 to n\n"
+                         "T = sum(x[i]'^2 for i = 1 to n)/2\n"
+                         "V = (x[1]^2 + x[n]^2 + sum((x[i + 1] - x[i])^2 for i = 1 to n - 1))/2\n");
+    driver_press(driver, "Space 6");
+    driver_command(driver, "vary n = 3:5:3");
+    viewing_settle(driver);
+    for (size_t n = 3; n <= 5; n++)
+        assert_near(noted(driver, n - 3, "omega1"), 2 * sin(M_PI / (2 * (double)(n + 1))), 1e-7);
+    ck_assert_double_eq(driver_setting(driver, "n"), 2);
+}
+END_TEST
+
 START_TEST(copy_reaches_the_terminals_clipboard)
 {
     put_file("still.mech", "title Still\ncoord x = 1\nL = x'^2\n");
@@ -221,6 +237,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pinned_run_plays_in_step_with_its_own_settings);
     tcase_add_test(tests, vary_fills_the_notebook_and_the_line_has_units);
     tcase_add_test(tests, vary_times_a_gate_and_leaves_a_formula_as_it_was);
+    tcase_add_test(tests, vary_can_change_a_count);
     tcase_add_test(tests, copy_reaches_the_terminals_clipboard);
     tcase_add_test(tests, the_line_has_the_published_errors);
     ADD_TABLE_TEST(tests, an_expression_has_the_unit_of_its_parts, units);
