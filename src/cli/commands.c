@@ -15,6 +15,7 @@ extern const Command command_potential;
 extern const Command command_section;
 extern const Command command_lyapunov;
 extern const Command command_escape;
+extern const Command command_events;
 extern const Command command_fit;
 extern const Command command_record;
 extern const Command command_lesson;
@@ -22,10 +23,10 @@ extern const Command command_results;
 
 /* In the order of the help. */
 const Command *const commands[] = {
-    &command_lab,       &command_list,    &command_show,     &command_run,
-    &command_derive,    &command_period,  &command_spectrum, &command_modes,
-    &command_potential, &command_section, &command_lyapunov, &command_escape,
-    &command_fit,       &command_record,  &command_lesson,   &command_results,
+    &command_lab,      &command_list,     &command_show,   &command_run,       &command_derive,
+    &command_period,   &command_spectrum, &command_modes,  &command_potential, &command_section,
+    &command_lyapunov, &command_escape,   &command_events, &command_fit,       &command_record,
+    &command_lesson,   &command_results,
 };
 
 const size_t command_count = COUNT(commands);

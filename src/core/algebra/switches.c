@@ -115,7 +115,9 @@ static Expr rewrite(Switches *switches, Graph *graph, Expr expr, const Holding *
         return graph_binary(graph, OP_HELD_FLOOR, mode_of(switches, graph, node.a, weight, true),
                             node.a);
     Expr argument = argument_of(graph, node);
-    if (graph_uses(graph, argument, USES_MOTION) && !follows)
+    /* A force such as N in mu |N| is found together with the expression, so it cannot be held. */
+    if (graph_uses(graph, argument, USES_MOTION) && !graph_uses(graph, argument, USES_MULTIPLIER) &&
+        !follows)
         return hold(graph, node.op, held_sign(switches, graph, argument, weight), a, b);
     if (node.op == OP_SQRT || node.op == OP_POW || node.op == OP_LOG) {
         if (a != node.a)
@@ -149,4 +151,19 @@ void switches_hold(Switches *switches, Graph *graph, Expr *exprs, size_t count)
         exprs[i] = holdings[exprs[i]].held;
     relevance_destroy(&relevance);
     free(holdings);
+}
+
+void switches_list_jumps(Graph *graph, Expr expr, ExprList *arguments)
+{
+    ExprList order = {0};
+    if (!graph_reach(graph, &expr, 1, &order))
+        graph->health = GRAPH_NO_MEMORY;
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = graph->nodes[order.items[i]];
+        bool jumps =
+            node.op == OP_SIGN || node.op == OP_WHERE || node.op == OP_FLOOR || node.op == OP_ATAN2;
+        if (jumps && graph_uses(graph, node.a, USES_MOTION))
+            graph_list_add(graph, arguments, &node.a, 1);
+    }
+    free(order.items);
 }

@@ -18,3 +18,6 @@ typedef struct {
 
 /* Rewrites the expressions in place. If memory runs out the graph becomes unsound. */
 void switches_hold(Switches *switches, Graph *graph, Expr *exprs, size_t count);
+
+/* Adds the arguments of the switches at which an expression may jump, and not just bend. */
+void switches_list_jumps(Graph *graph, Expr expr, ExprList *arguments);

@@ -92,7 +92,8 @@ void readings_take(Readings *readings, const Sim *sim)
     for (size_t i = 0; i < derivation->laws.count; i++)
         readings->law[i] = readings->nodes[derivation->laws.items[i].value];
     for (size_t k = 0; k < derivation->m; k++)
-        readings->multiplier[k] = values[sim_places(sim)->multipliers.first + k];
+        readings->multiplier[k] = values[sim_places(sim)->multipliers.first +
+                                         derivation->model->constraints.items[k].multiplier];
     for (size_t i = 0; i < derivation->model->vars.count; i++)
         readings->var_rate[i] = readings->nodes[derivation->engine->graph.var_rates.items[i]];
     read_accelerations(readings, sim);

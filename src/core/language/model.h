@@ -13,6 +13,7 @@ enum {
     MODEL_COORDINATE_LIMIT = 2000,
     MODEL_VAR_LIMIT = 2000,
     MODEL_CONSTRAINT_LIMIT = 200,
+    MODEL_MULTIPLIER_LIMIT = 5000, /* the forces of those, of contacts and of frictions */
     MODEL_RULE_LIMIT = 2000,
     MODEL_NESTING_LIMIT = 200
 };

@@ -51,17 +51,17 @@ bool is_linear_in_rates(Parser *parser, Expr expr)
 size_t declare_multiplier(Parser *parser, Name name, Dimension reach, const char **kept_name)
 {
     Model *model = parser->building;
-    if (model->multiplier_count == MODEL_CONSTRAINT_LIMIT)
+    if (model->multiplier_count == MODEL_MULTIPLIER_LIMIT)
         refuse(parser, name.place,
                "the model has more than the limit of %d constraints, contacts and frictions",
-               MODEL_CONSTRAINT_LIMIT);
+               MODEL_MULTIPLIER_LIMIT);
     size_t index = model->multiplier_count++;
     Expr multiplier = graph_variable(parser->graph, VARIABLE_MULTIPLIER, index);
     Dimension guess = dimension_times(dimension_energy, reach, -1);
     if (guess.certainty == DIMENSION_KNOWN)
         guess.certainty = reach.given ? DIMENSION_GUESSED : DIMENSION_UNKNOWN;
-    *kept_name =
-        declare(parser, name, SYMBOL_MULTIPLIER, index, value_scalar(multiplier, guess, name.place));
+    *kept_name = declare(parser, name, SYMBOL_MULTIPLIER, index,
+                         value_scalar(multiplier, guess, name.place));
     need_memory(parser, LIST_ADD(parser->multiplier_reaches, reach));
     return index;
 }
@@ -89,6 +89,9 @@ void add_constraint(Parser *parser, const Statement *statement)
     /* multiplier * f is an energy, or a power if f is a rate. */
     if (constraint.rolling)
         dimension = dimension_times(dimension, dimension_time, 1);
+    if (parser->building->constraints.count == MODEL_CONSTRAINT_LIMIT)
+        refuse(parser, name.place, "the model has more than the limit of %d constraints",
+               MODEL_CONSTRAINT_LIMIT);
     constraint.multiplier = declare_multiplier(parser, name, dimension, &constraint.name);
     need_memory(parser, LIST_ADD(parser->building->constraints, constraint));
 }

@@ -53,7 +53,8 @@ static bool create(Task *task, const Sim *sim, Error *error)
 {
     Timer *timer = (Timer *)task;
     timer->storage = timer->detector.marks = arena_alloc(&task->arena, MARK_LIMIT * sizeof(Mark));
-    Heading motion = {{.name = "motion", .role = COLUMN_WATCH, .unit = {"", 1}}, motion_names};
+    Heading motion = {{.name = "motion", .role = COLUMN_WATCH, .unit = {"", 1}},
+                      .words = motion_names};
     task->trigger = trigger_on_column(sim, task->of, error);
     return task->trigger && (timer->storage || error_no_memory(error)) &&
            task_add_column(task, "period", (Unit){"s", 1}, error) &&

@@ -18,6 +18,13 @@ bool table_add_heading(Table *table, Heading heading)
 {
     const char *name = heading.column.name;
     heading.column.name = arena_string(&table->names, name, strlen(name));
+    if (heading.word_count > 0) {
+        size_t bytes = heading.word_count * sizeof *heading.words;
+        void *copy = arena_alloc(&table->names, bytes);
+        if (!copy)
+            return false;
+        heading.words = memcpy(copy, heading.words, bytes);
+    }
     const char *unit = heading.column.unit.name ? heading.column.unit.name : "";
     heading.column.unit.name = arena_string(&table->names, unit, strlen(unit));
     return heading.column.name && heading.column.unit.name && LIST_ADD(table->headings, heading);

@@ -7,6 +7,7 @@
 typedef struct {
     Column column;
     const char *const *words; /* if set, the cell is an index into these */
+    size_t word_count;        /* if not 0, a table copies the list, though not the words */
 } Heading;
 
 /* Zeroed it is empty. Rows that are passed on as they come need only its headings. */

@@ -29,7 +29,8 @@ typedef struct {
 /* The kinds that need no header of their own, and the rows that they give. */
 extern const InstrumentKind instrument_trajectory; /* sim_values at each multiple of `every` */
 extern const InstrumentKind instrument_section;    /* the same at each crossing, or else strobe */
-extern const InstrumentKind instrument_escape;     /* when the condition first holds */
+extern const InstrumentKind instrument_events; /* t, event, kind, impulse, and then sim_values */
+extern const InstrumentKind instrument_escape; /* when the condition first holds */
 
 /* Takes a task's rows as they come. `add` may be NULL. */
 typedef struct {

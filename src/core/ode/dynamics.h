@@ -4,9 +4,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/base/error.h"
 #include "core/ode/layout.h"
 
 enum { STAGE_LANES = 8 };
+
+typedef struct {
+    const double *modes; /* with each switch on its new side */
+    size_t guard;        /* the one that fired, or NOT_FOUND */
+    bool after_jump;     /* the switches were not crossed: the state has just jumped over them */
+    bool endless;        /* transitions have been following each other with no time between */
+} Transition;
+
+typedef enum { TRANSITION_SMOOTH, TRANSITION_JUMPED, TRANSITION_FAILED } TransitionResult;
 
 typedef struct {
     Layout layout;
@@ -46,7 +56,11 @@ typedef struct {
     const struct FeatureSet *features;
 
     /* Takes new modes once a TRANSITION guard has fired, and changes the state as they demand. */
-    void (*transition)(void *context, double t, double *y, const double *modes);
+    TransitionResult (*transition)(void *context, double t, double *y, const Transition *transition,
+                                   Error *error);
+
+    /* Its guards follow its modes, and a start or an edit is followed by a transition. */
+    bool is_hybrid;
 } Dynamics;
 
 /* As stage_inputs and derivative_stages, for any Dynamics. Only the first `count` states are

@@ -145,7 +145,7 @@ static inline void controller_cut(StepController *controller, double t)
 {
     controller->rejections++;
     controller->next =
-        fmin(controller->next, fmax(controller->last, MOST_GROWTH * (t - controller->from)));
+        fmin(controller->next, fmax(controller->last / 2, MOST_GROWTH * (t - controller->from)));
 }
 
 /* A fixed step has an excess of 0. */

@@ -57,17 +57,14 @@ void sim_observe(Sim *sim, double t)
         values[i] = isfinite(values[i]) ? values[i] : 0;
 }
 
-/* Passes the event that cut the last step, takes the next, and cuts that at its first event. */
+/* Takes the next step, and cuts it at its first event. */
 static void take_step(Sim *sim)
 {
     RunStatus *status = &sim->status;
     Error cause;
-    double end = status->to;
-    bool taken = !status->cut.pending || events_pass_cut(sim, &cause);
-    status->from = status->to;
-    taken =
-        taken && (sim->integrator ? driver_step(sim, &end, &cause)
-                                  : sim_engine(sim)->scheme->step(&sim->instance, &end, &cause));
+    double end = status->from = status->to;
+    bool taken = sim->integrator ? driver_step(sim, &end, &cause)
+                                 : sim_engine(sim)->scheme->step(&sim->instance, &end, &cause);
     sim->sampled = NAN;
     if (!taken) {
         sim_end_at(sim, status->to, SIM_FAILED, &cause);
@@ -99,6 +96,13 @@ Outcome sim_advance(Sim *sim, double until, Trigger *trigger, size_t *budget)
         if (!budget_remains(budget))
             return return_at(sim, clear, SIM_BUSY);
         budget_spend(budget, sim->step_cost);
-        take_step(sim);
+        Error cause;
+        bool is_cut = status->cut.pending;
+        if (is_cut && !events_pass_cut(sim, &cause))
+            sim_end_at(sim, status->to, SIM_FAILED, &cause);
+        else if (is_cut && trigger && trigger->reports_events && sim->instance.events.count > 0)
+            return return_at(sim, status->to, SIM_TRIPPED);
+        else
+            take_step(sim);
     }
 }

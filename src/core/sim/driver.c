@@ -43,13 +43,16 @@ bool driver_create(Sim *sim)
     sim->y = array_new(dynamics->layout.size, sizeof *sim->y);
     sim->instance.derivative = array_new(dynamics->layout.derivative_size, sizeof(double));
     sim->new_modes = array_new(dynamics->layout.modes.count, sizeof *sim->new_modes);
+    sim->readings =
+        array_new(dynamics->guards ? dynamics->guards->guards.count : 0, sizeof *sim->readings);
     sim->is_near = array_new(dynamics->guards ? dynamics->guards->guards.count : 0, sizeof(bool));
     sim->features =
         array_new(dynamics->features ? dynamics->features->tape.nodes.count : 0, sizeof(Enclosure));
     if (!sim->integrator || !sim->y || !sim->instance.derivative || !sim->new_modes ||
-        !sim->is_near || !sim->features)
+        !sim->is_near || !sim->readings || !sim->features)
         return false;
     sim->instance.modes = sim->integrator->state.modes;
+    sim->instance.largest = sim->integrator->state.largest;
     return !dynamics->guards || monitor_init(&sim->guards, dynamics->guards);
 }
 
@@ -60,6 +63,7 @@ void driver_destroy(Sim *sim)
     free(sim->instance.derivative);
     free(sim->new_modes);
     free(sim->is_near);
+    free(sim->readings);
     free(sim->features);
     free(sim->guards.nodes);
 }
@@ -76,8 +80,10 @@ void driver_prepare(Sim *sim)
     const FeatureSet *set = sim->instance.dynamics.features;
     integrator_choose(sim->integrator, sim->instance.stepping);
     sim->step_cost = method_step_cost(sim->integrator->method, &sim->instance.dynamics);
+    sim->instance.fixed_step = sim->integrator->dt;
+    sim->instance.tolerance = sim->integrator->dt > 0 ? 0 : sim->integrator->tolerance;
     if (sim->guards.set)
-        monitor_prepare(&sim->guards, sim, NULL);
+        monitor_prepare(&sim->guards, sim, sim->instance.modes);
     sim->has_features = false;
     if (!set)
         return;

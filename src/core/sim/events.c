@@ -16,6 +16,9 @@ enum { MOST_INSTANT_TRANSITIONS = 32 };
  * much. */
 enum { MOST_OVERSHOOT = 16 };
 
+/* A switch that a jump moves by less than this share of what the step did has only been rounded. */
+#define ROUNDED_SHARE 1e-9
+
 /* A time that is next to nothing beside the rounding of t. */
 static double instant(const Sim *sim)
 {
@@ -82,7 +85,7 @@ void events_check_stops(Sim *sim)
 Interval events_band(const Sim *sim, size_t guard)
 {
     if (!is_switch(sim, guard))
-        return BAND_NOT_POSITIVE;
+        return monitor_is_live(&sim->guards, guard) ? BAND_NOT_POSITIVE : INTERVAL_ENTIRE;
     double mode = sim->instance.modes[guard_at(sim, guard)->index];
     if (guard_at(sim, guard)->direction == GUARD_COUNTING && !isnan(mode))
         return (Interval){mode, fmax(mode, nextafter(mode + 1, mode))};
@@ -123,6 +126,8 @@ void events_find(Sim *sim)
         return;
     Crossing first = {.kind = CROSSING_NONE, .t = status->to};
     size_t fired = NOT_FOUND;
+    if (sim->instance.dynamics.is_hybrid)
+        monitor_prepare(&sim->guards, sim, sim->instance.modes);
     bound_over_step(sim, &sim->guards.set->tape, sim->guards.nodes);
     for (size_t i = 0; i < guard_count(sim); i++)
         sim->is_near[i] = !monitor_stays_within(&sim->guards, i, events_band(sim, i));
@@ -149,19 +154,54 @@ void events_find(Sim *sim)
     }
 }
 
-/* Switches that have reached their edges together change together. */
-static void choose_modes(Sim *sim, Cut cut)
+static void copy_modes(Sim *sim)
 {
     memcpy(sim->new_modes, sim->instance.modes,
            sim->integrator->layout->modes.count * sizeof *sim->new_modes);
+}
+
+/* Gives a switch its new side if the value is outside its band, and returns whether it is. */
+static bool follow(Sim *sim, size_t i, double value)
+{
+    bool is_outside = !isnan(value) && !interval_contains(events_band(sim, i), value);
+    if (is_outside)
+        sim->new_modes[guard_at(sim, i)->index] = side_of(sim, i, value);
+    return is_outside;
+}
+
+/* Switches that have reached their edges together change together. */
+static void choose_modes(Sim *sim, Cut cut)
+{
+    copy_modes(sim);
     for (size_t i = 0; i < guard_count(sim); i++) {
         if (!is_switch(sim, i))
             continue;
-        double value =
-            i == cut.guard ? cut.side : monitor_value(&sim->guards, sim, i, sim->status.to);
-        if (!isnan(value) && !interval_contains(events_band(sim, i), value))
-            sim->new_modes[guard_at(sim, i)->index] = side_of(sim, i, value);
+        double value = monitor_value(&sim->guards, sim, i, sim->status.to);
+        follow(sim, i, i == cut.guard ? cut.side : value);
+        if (sim->instance.dynamics.is_hybrid) {
+            double change = value - monitor_value(&sim->guards, sim, i, sim->status.from);
+            sim->readings[i] = (struct SwitchReading){value, ROUNDED_SHARE * fabs(change)};
+        }
     }
+}
+
+/* Returns a switch that the state has jumped over, or NOT_FOUND. */
+static size_t choose_modes_after_jump(Sim *sim)
+{
+    size_t passed = NOT_FOUND;
+    copy_modes(sim);
+    for (size_t i = 0; i < guard_count(sim); i++) {
+        if (!is_switch(sim, i))
+            continue;
+        struct SwitchReading *reading = &sim->readings[i];
+        double value = monitor_value(&sim->guards, sim, i, sim->status.to);
+        bool has_moved = !(fabs(value - reading->value) <= reading->noise) ||
+                         (value == 0 && reading->value != 0);
+        reading->value = value;
+        if (has_moved && follow(sim, i, value))
+            passed = i;
+    }
+    return passed;
 }
 
 /* Whether the switches throw the motion back and forth with no time passing. */
@@ -175,27 +215,51 @@ static bool chatters(Sim *sim)
     return status->instant_transitions > MOST_INSTANT_TRANSITIONS + 2 * guard_count(sim);
 }
 
+/* A jump may set off other switches, and so further transitions. */
+static bool transit(Sim *sim, Transition transition, Error *error)
+{
+    const Dynamics *dynamics = &sim->instance.dynamics;
+    const IntegratorState *state = &sim->integrator->state;
+    for (;;) {
+        TransitionResult result = dynamics->transition(dynamics->context, sim->status.to,
+                                                       state->y[1], &transition, error);
+        sim->sampled = NAN;
+        if (result == TRANSITION_FAILED)
+            return false;
+        if (transition.endless && (sim->integrator->dt == 0 || transition.after_jump))
+            return driver_refuse_chatter(sim, error);
+        if (!driver_restart(sim, error))
+            return false;
+        if (result == TRANSITION_SMOOTH)
+            return true;
+        /* Impacts may come as quickly as they like, so long as time passes. */
+        state->controller->crawling = 0;
+        size_t passed = choose_modes_after_jump(sim);
+        if (passed == NOT_FOUND)
+            return true;
+        transition = (Transition){sim->new_modes, passed, true, chatters(sim)};
+    }
+}
+
 bool events_pass_cut(Sim *sim, Error *error)
 {
     Integrator *integrator = sim->integrator;
-    const Dynamics *dynamics = integrator->dynamics;
     Cut cut = sim->status.cut;
     double t = sim->status.to;
     sim->status.cut.pending = false;
+    sim->instance.events.count = 0;
     sim_sample(sim, t);
     ledger_check(sim, false);
     choose_modes(sim, cut);
-    controller_cut(integrator->state.controller, t);
+    if (t > sim->status.from)
+        controller_cut(integrator->state.controller, t);
     integrator_truncate(integrator, t);
-    if (cut.guard != NOT_FOUND && chatters(sim)) {
-        if (integrator->dt == 0)
-            return driver_refuse_chatter(sim, error);
-        /* A fixed step can ride it out, with the switch let go. */
+    sim->status.from = t;
+    bool endless = cut.guard != NOT_FOUND && chatters(sim);
+    /* A fixed step can ride it out, with the switch let go. */
+    if (endless && is_switch(sim, cut.guard) && integrator->dt > 0)
         sim->new_modes[guard_at(sim, cut.guard)->index] = NAN;
-    }
-    if (dynamics->transition)
-        dynamics->transition(dynamics->context, t, integrator->state.y[1], sim->new_modes);
-    if (!driver_restart(sim, error))
+    if (!transit(sim, (Transition){sim->new_modes, cut.guard, false, endless}, error))
         return false;
     sim_sample(sim, t);
     ledger_check(sim, true);

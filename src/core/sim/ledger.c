@@ -140,12 +140,13 @@ Ledger sim_ledger(const Sim *sim)
 static const char *likely_cause(const Sim *sim)
 {
     if (sim->status.drift.by_jump)
-        return "T or V jumps here, and no force acts across a jump: smooth it, with tanh for sign";
+        return "it jumped at an event, as it does if T is not quadratic in the rates, or L jumps "
+               "with one";
     if (sim->instance.stepping.method == METHOD_EULER)
         return "Euler's method does not keep the energy";
     if (!sim->integrator || sim->integrator->dt > 0)
         return "the step is too long: choose a shorter --dt";
-    if (sim->instance.places.multipliers.count > 0)
+    if (sim_constraint_count(sim) > 0)
         return "the constraints may be close to singular; try a smaller --tol";
     return "the motion may have come close to a singularity; try a smaller --tol";
 }

@@ -181,7 +181,21 @@ SettingKey sim_start_key(const Sim *sim, size_t column)
 
 size_t sim_constraint_count(const Sim *sim)
 {
-    return sim->instance.places.multipliers.count;
+    return sim->instance.system->model->constraints.count;
+}
+
+size_t sim_events(const Sim *sim, const Event **events)
+{
+    *events = sim->instance.events.items;
+    return sim->instance.events.count;
+}
+
+Touch sim_touch(const Sim *sim, size_t column)
+{
+    const Instance *instance = &sim->instance;
+    return instance->columns.items[column].role == COLUMN_MULTIPLIER
+               ? sim_engine(sim)->touch(instance, column - instance->places.multipliers.first)
+               : TOUCH_NONE;
 }
 
 bool sim_linearise(Sim *sim, Linearisation *linearisation, Error *error)

@@ -53,6 +53,9 @@ struct Sim {
     double *y;         /* the state at the latest sample */
     double *new_modes; /* scratch */
     Monitor guards;
+    struct SwitchReading {
+        double value, noise;
+    } * readings;  /* by guard, just before a transition */
     bool *is_near; /* scratch, by guard */
     Enclosure *features;
     bool has_features; /* some matter at the present settings */

@@ -27,6 +27,7 @@ static void dismantle(Sim *sim)
         sim_engine(sim)->destroy(sim->instance.data);
     driver_destroy(sim);
     free(sim->instance.columns.items);
+    free(sim->instance.events.items);
     arena_destroy(&sim->instance.names);
     free(sim->instance.values);
     free(sim->state);
@@ -83,7 +84,7 @@ static bool take_stock(Sim *sim, Error *error)
     RunStatus *status = &sim->status;
     status->from = status->to = status->now;
     status->ending = SIM_BUSY;
-    status->cut.pending = false;
+    status->cut = (Cut){.pending = sim->instance.dynamics.is_hybrid, .guard = NOT_FOUND};
     status->instant_transitions = 0;
     sim->sampled = NAN;
     sim_sample(sim, status->now);
@@ -251,7 +252,11 @@ bool sim_restart(Sim *sim, const Setup *setup, Error *error)
 /* Returns the balance before the edit. */
 static double begin_edit(Sim *sim, Undo *undo)
 {
+    const RunStatus *status = &sim->status;
+    Error ignored; /* the edit may be what mends it */
     *undo = begin_change(sim);
+    if (status->cut.pending && status->cut.guard != NOT_FOUND && status->now == status->to)
+        events_pass_cut(sim, &ignored);
     sim_sample(sim, sim->status.now);
     if (sim->integrator)
         integrator_truncate(sim->integrator, sim->status.now);

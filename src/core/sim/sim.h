@@ -5,6 +5,7 @@
 #include "core/base/budget.h"
 #include "core/ode/stepping.h"
 #include "core/system/columns.h"
+#include "core/system/event.h"
 #include "core/system/linearisation.h"
 #include "core/system/scene.h"
 #include "core/system/setup.h"
@@ -93,6 +94,13 @@ size_t sim_find_column(const Sim *sim, const char *name, Error *error); /* or NO
 const double *sim_values(const Sim *sim);
 
 Ledger sim_ledger(const Sim *sim);
+
+/* The events of the latest instant that had a transition; returns their number. */
+size_t sim_events(const Sim *sim, const Event **events);
+
+/* What the contact or the friction is doing whose force a column is; TOUCH_NONE for other columns.
+ */
+Touch sim_touch(const Sim *sim, size_t column);
 
 /* Clears the scene and fills it. It stays empty if the model draws nothing. */
 void sim_draw(Sim *sim, Scene *scene);

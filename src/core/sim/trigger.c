@@ -186,6 +186,17 @@ Trigger *trigger_on_column(const Sim *sim, size_t column, Error *error)
     return finish(&builder, built, error);
 }
 
+Trigger *trigger_on_events(const Sim *sim, Error *error)
+{
+    Builder builder;
+    bool built = begin(&builder, sim, error);
+    if (built) {
+        add_guard(&builder, GUARD_POSITIVE, EXPR_ZERO, EXPR_ZERO);
+        builder.trigger->reports_events = true;
+    }
+    return finish(&builder, built, error);
+}
+
 void trigger_free(Trigger *trigger)
 {
     if (!trigger)

@@ -16,6 +16,10 @@ typedef struct Trigger Trigger;
 /* Both give NULL on failure. */
 Trigger *trigger_parse(const Sim *sim, const char *text, ConditionKind kind, Error *error);
 Trigger *trigger_on_column(const Sim *sim, size_t column, Error *error);
+
+/* This one trips just after each instant at which sim_events has something to tell. */
+Trigger *trigger_on_events(const Sim *sim, Error *error);
+
 void trigger_free(Trigger *trigger);
 
 /* Whether it is a long formula in the rates, whose bounds over a long step are far too wide. */

@@ -14,7 +14,7 @@ struct Trigger {
     GuardSet set;
     Monitor monitor;
     double modes[TRIGGER_MODES];
-    bool has_rate;
+    bool has_rate, reports_events;
 
     /* The rest is set when it first meets its sim. */
     bool armed;

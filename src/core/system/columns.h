@@ -12,6 +12,7 @@ typedef enum {
     COLUMN_POTENTIAL,
     COLUMN_ENERGY,
     COLUMN_WORK,
+    COLUMN_HEAT,
     COLUMN_MULTIPLIER,
     COLUMN_WATCH,
     COLUMN_VAR
@@ -32,6 +33,7 @@ typedef struct {
     size_t kinetic;   /* one past the columns if there is none: it is then q' A q' / 2 */
     size_t potential; /* or NOT_FOUND */
     size_t energy, work;
+    size_t heat; /* 0 if there is none */
 } ColumnLayout;
 
 /* The column of a part of the state: the coordinates, the rates and then the vars. */

@@ -8,6 +8,7 @@
 #include "core/ode/dynamics.h"
 #include "core/ode/stepping.h"
 #include "core/system/columns.h"
+#include "core/system/event.h"
 #include "core/system/linearisation.h"
 #include "core/system/scene.h"
 #include "core/system/setup.h"
@@ -18,6 +19,7 @@ typedef struct {
     const System *system;
     Setup *setup;
     Stepping stepping;
+    double tolerance, fixed_step; /* what that comes to; one of them is 0 */
 
     /* Set by Engine.create: `dynamics` or, if the engine has a Scheme, the next two. */
     Dynamics dynamics;
@@ -30,12 +32,14 @@ typedef struct {
     const Graph *graph; /* of Column.expr */
 
     /* Allocated for it after that. */
-    double *state;      /* a Scheme's: all that changes as it moves, and free of pointers */
-    double *modes;      /* as Layout counts them */
-    double *values;     /* by column, at the latest sample */
-    double *derivative; /* of the latest sample, once someone has asked for it */
+    double *state;         /* a Scheme's: all that changes as it moves, and free of pointers */
+    double *modes;         /* as Layout counts them */
+    const double *largest; /* by number of the state: the largest size that it has had */
+    double *values;        /* by column, at the latest sample */
+    double *derivative;    /* of the latest sample, once someone has asked for it */
 
-    Error note; /* what the last start had to do; the message is empty if nothing */
+    LIST(Event) events; /* of the latest transition */
+    Error note;         /* what the last start had to do; the message is empty if nothing */
 } Instance;
 
 /* The stepping of an engine that has no Dynamics. Its state spans one step. */
@@ -118,6 +122,7 @@ typedef struct Engine {
     double (*energy_rounding)(Instance *instance);
 
     /* Capabilities; see sim/sim.h. */
+    Touch (*touch)(const Instance *instance, size_t multiplier);
     bool (*depends_on_time)(const Instance *instance);
     bool (*linearise)(Instance *instance, double t, Linearisation *linearisation, Error *error);
 

@@ -21,6 +21,7 @@ static void note_place(ColumnLayout *places, ColumnRole role, size_t column)
     case COLUMN_POTENTIAL: places->potential = column; break;
     case COLUMN_ENERGY: places->energy = column; break;
     case COLUMN_WORK: places->work = column; break;
+    case COLUMN_HEAT: places->heat = column; break;
     case COLUMN_MULTIPLIER: extend(&places->multipliers, column); break;
     case COLUMN_VAR: extend(&places->vars, column); break;
     case COLUMN_WATCH: extend(&places->watches, column); break;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/engines/lagrangian/contact/hooks.h"
+#include "core/language/scope.h"
 #include "core/linalg/vector.h"
 
 _Static_assert((int)TAPE_FEW_LANES == (int)STAGE_LANES, "Gauss's stages run as a tape's lanes");
@@ -137,10 +139,13 @@ static void find_outputs(void *context, double t, const double *y, double *colum
     const ColumnLayout *places = &work->instance->places;
     if (work->program->reads_accelerations)
         work->instance->dynamics.derivative(work, t, y, work->instance->derivative);
-    if (work->m > 0) {
+    if (places->multipliers.count > 0) {
         work->instance->dynamics.derivative(work, t, y, work->scratch);
-        memcpy(columns + places->multipliers.first, work->multipliers, work->m * sizeof *y);
+        memcpy(columns + places->multipliers.first, work->multipliers,
+               places->multipliers.count * sizeof *y);
     }
+    if (places->heat)
+        columns[places->heat] = y[work->program->state.ledger.first + ACCOUNT_HEAT];
     const double *energies = workspace_run(work, TAPE_ENERGIES, t, y);
     columns[places->kinetic] = energies[ENERGY_KINETIC];
     if (places->potential != NOT_FOUND)
@@ -151,27 +156,13 @@ static void find_outputs(void *context, double t, const double *y, double *colum
                places->watches.count * sizeof *y);
 }
 
-/* A potential that is switched at a set time does work. Any other jump is left to the ledger. */
-static void switch_modes(void *context, double t, double *y, const double *modes)
+static TransitionResult switch_modes(void *context, double t, double *y, /* NOLINT(*-non-const-*) */
+                                     const Transition *transition, Error *error)
 {
+    (void)t, (void)y, (void)error;
     Workspace *work = context;
-    const Program *program = work->program;
-    double before[ENERGY_COUNT];
-    memcpy(before, workspace_run(work, TAPE_ENERGIES, t, y), sizeof before);
-    bool timed = true;
-    for (size_t i = 0; i < program->guards.guards.count; i++) {
-        const Guard *guard = &program->guards.guards.items[i];
-        if (guard->action != GUARD_TRANSITION)
-            continue;
-        double *mode = &work->instance->modes[guard->index];
-        if (islessgreater(*mode, modes[guard->index]))
-            timed &= !graph_uses(&program->equations.graph, guard->expr, USES_MOTION & ~USES_TIME);
-        *mode = modes[guard->index];
-    }
-    const double *after = workspace_run(work, TAPE_ENERGIES, t, y);
-    if (timed && after[ENERGY_KINETIC] == before[ENERGY_KINETIC])
-        y[program->state.ledger.first + ACCOUNT_DRIVING] +=
-            after[ENERGY_TOTAL] - before[ENERGY_TOTAL];
+    memcpy(work->instance->modes, transition->modes, work->program->switch_count * sizeof *y);
+    return TRANSITION_SMOOTH;
 }
 
 static void accept_state(void *context, double t, const double *y)
@@ -183,6 +174,31 @@ static bool is_atan2(const Graph *graph, Expr expr)
 {
     Node node = graph->nodes[expr];
     return (node.op == OP_NEG ? graph->nodes[node.a] : node).op == OP_ATAN2;
+}
+
+static Column multiplier_column(const Model *model, size_t k)
+{
+    for (size_t i = 0; i < model->constraints.count; i++) {
+        const Constraint *constraint = &model->constraints.items[i];
+        if (constraint->multiplier == k)
+            return (Column){constraint->name, COLUMN_MULTIPLIER, .unit = constraint->unit};
+    }
+    for (size_t i = 0; i < model->contacts.count; i++) {
+        const Contact *contact = &model->contacts.items[i];
+        if (contact->multiplier == k)
+            return (Column){contact->name, COLUMN_MULTIPLIER, .unit = contact->unit};
+    }
+    const Friction *friction = model->frictions.items;
+    while (k >= friction->multiplier + friction->size)
+        friction++;
+    return (Column){friction->part_names[k - friction->multiplier], COLUMN_MULTIPLIER,
+                    .unit = friction->unit};
+}
+
+static bool has_column_named(const Model *model, const char *name)
+{
+    const Symbol *symbol = scope_find(model->scope, name);
+    return symbol && symbol->kind != SYMBOL_PARAMETER && symbol->kind != SYMBOL_DEFINITION;
 }
 
 static bool add_energy_columns(Instance *instance, Error *error)
@@ -213,6 +229,18 @@ static bool add_columns(Instance *instance, Error *error)
         Column column = {start->name, i < n ? COLUMN_COORDINATE : COLUMN_RATE, .unit = start->unit};
         added = instance_add_column(instance, column, error);
     }
+    size_t first_energy = instance->columns.count;
+    added = added &&
+            instance_add_energy_columns(instance, model->has_energies, model->energy_unit, error);
+    for (size_t i = first_energy; added && i <= instance->places.energy; i++)
+        instance->columns.items[i].expr =
+            program->energies[ENERGY_TOTAL + i - instance->places.energy];
+    Column heat = {"heat", COLUMN_HEAT, .unit = model->energy_unit};
+    if (added && model->multiplier_count > model->constraints.count &&
+        !has_column_named(model, "heat"))
+        added = instance_add_column(instance, heat, error);
+    for (size_t k = 0; added && k < model->multiplier_count; k++)
+        added = instance_add_column(instance, multiplier_column(model, k), error);
     added = added && (n == 0 || add_energy_columns(instance, error));
     for (size_t k = 0; added && k < model->constraints.count; k++) {
         const Constraint *constraint = &model->constraints.items[k];
@@ -242,18 +270,20 @@ static bool allocate(Workspace *work)
     for (size_t i = 0; i < TAPE_COUNT; i++)
         if (!(work->slots[i] = tape_new_slots(&tapes[i])))
             return false;
-    bool has_solver = !work->program->unrolled || m > 0 || n <= LARGEST_DIAGNOSED;
+    bool has_solver = !work->program->unrolled || m > 0 || work->program->contacts.is_needed ||
+                      n <= LARGEST_DIAGNOSED;
     size_t motion_slots = tapes[TAPE_MOTION].slot_count + tapes[TAPE_LEAN].slot_count;
     work->stage_slots = array_new(motion_slots * (STAGE_LANES + 1), sizeof(double));
+    size_t forces = work->program->state.multipliers.count;
     size_t branch_size = dead_centre_scratch_size(&work->program->state);
-    work->multipliers =
-        array_new(m + branch_size + 5 * work->program->state.size + tapes[TAPE_TURNS].output_count,
-                  sizeof(double));
+    work->multipliers = array_new(forces + branch_size + 5 * work->program->state.size +
+                                      tapes[TAPE_TURNS].output_count,
+                                  sizeof(double));
     if ((has_solver && !constrained_init(&work->solver, n, m)) || !work->stage_slots ||
         !work->multipliers)
         return false;
     work->slopes = work->stage_slots + motion_slots * STAGE_LANES;
-    work->branch = work->multipliers + m;
+    work->branch = work->multipliers + forces;
     work->scratch = work->branch + branch_size;
     work->sampled = work->scratch + 4 * work->program->state.size;
     work->turn_outputs = work->sampled + work->program->state.size;
@@ -294,6 +324,8 @@ static bool create(Instance *instance, Error *error)
         dynamics->jacobian = find_jacobian;
         dynamics->cost = program->tapes[TAPE_MOTION].cost + 10;
     }
+    if (program->contacts.is_needed && !(work->contacts = contacts_new(work)))
+        return error_no_memory(error);
     return add_columns(instance, error);
 }
 
@@ -302,6 +334,7 @@ static void destroy(void *context)
     Workspace *work = context;
     for (size_t i = 0; i < TAPE_COUNT; i++)
         free(work->slots[i]);
+    contacts_free(work->contacts);
     free(work->stage_slots);
     free(work->multipliers);
     constrained_destroy(&work->solver);
@@ -352,10 +385,24 @@ static double energy_rounding(Instance *instance)
                           workspace_sampled_state(instance->data));
 }
 
+static bool constrain(Instance *instance, double t, double *y, Error *error)
+{
+    Workspace *work = instance->data;
+    return constrain_from_afar(instance, t, y, error) &&
+           (!work->contacts || contacts_resume(work->contacts, t, y, error));
+}
+
+static Touch touch(const Instance *instance, size_t multiplier)
+{
+    const Workspace *work = instance->data;
+    return work->contacts ? contacts_touch(work->contacts, multiplier) : TOUCH_NONE;
+}
+
 static const Tape *lanes(const Instance *instance, LaneRole role, const double **prepared)
 {
     Workspace *work = instance->data;
-    if (!work->program->unrolled || (role == LANE_PROJECTION && work->m == 0))
+    if (!work->program->unrolled || work->program->state.multipliers.count > work->m ||
+        (role == LANE_PROJECTION && work->m == 0))
         return NULL;
     TapeName name = role == LANE_MOTION       ? work->motion
                     : role == LANE_PROJECTION ? TAPE_PROJECTION
@@ -375,7 +422,8 @@ const Engine lagrangian_engine = {
     .start = start,
     .draw = shapes_draw,
     .energy_rounding = energy_rounding,
-    .constrain = constrain_from_afar,
+    .constrain = constrain,
+    .touch = touch,
     .diagnose = diagnose_state,
     .explain_crawl = diagnose_chatter,
     .start_key = start_key,

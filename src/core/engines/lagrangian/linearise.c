@@ -109,6 +109,11 @@ bool linearise_at_rest(Instance *instance, double t, Linearisation *linearisatio
                                     "small motions are worked out for coordinates only, and the "
                                     "variable %s changes too",
                                     model->vars.items[k].name);
+    if (work->program->contacts.multiplier_count > work->m ||
+        instance->system->model->rules.count > 0)
+        return error_set(error,
+                         "a motion with contacts, friction or rules has no linear equations; "
+                         "'pendula period' or 'pendula spectrum' can time it");
     work->released = true;
     bool done = linearise(instance, t, linearisation, error);
     work->released = false;

@@ -7,7 +7,7 @@
 #include "core/algebra/switches.h"
 #include "core/algebra/textbook/simplify.h"
 
-enum { MOST_IDLE = 32, HELD_TAPES = TAPE_ENERGIES + 1 };
+enum { MOST_IDLE = 32, HELD_TAPES = TAPE_MOMENTA + 1 };
 
 /* What the tapes in which switches are to be held are made from: the terms, or the energies. */
 typedef struct {
@@ -63,7 +63,7 @@ static Expr *gather_terms(Program *program)
 static void compile_draft(Program *program, TapeName name, Tape *tape, const ExprList *draft)
 {
     ExprList outputs = {0};
-    bool is_unrolled = name != TAPE_TERMS && name != TAPE_ENERGIES;
+    bool is_unrolled = name != TAPE_TERMS && name < TAPE_ENERGIES;
     if (is_unrolled && draft->count > 0 && program->equations.graph.health == GRAPH_SOUND)
         (name == TAPE_PROJECTION ? unroll_projection : unroll_motion)(program, draft->items,
                                                                       &outputs);
@@ -167,6 +167,7 @@ static void compile_guards(Program *program, const Switches *switches)
                    (Guard){GUARD_TRANSITION,
                            switches->counts.items[i] ? GUARD_COUNTING : GUARD_EITHER, i,
                            switches->arguments.items[i], switches->weights.items[i]});
+    plan_add_guards(program);
     guards_compile(&program->guards, graph);
 
     ExprList physics = {0};
@@ -198,14 +199,18 @@ static void compile_motion(Program *program)
     Switches switches = {0};
     for (TapeName name = 0; name <= TAPE_ENERGIES; name++)
         switches_hold(&switches, graph, drafts.of[name].items, drafts.of[name].count);
+    plan_draft(program, &switches, drafts.of);
+    for (TapeName name = TAPE_ROWS; program->contacts.is_needed && name <= TAPE_MOMENTA; name++)
+        switches_hold(&switches, graph, drafts.of[name].items, drafts.of[name].count);
     program->switch_count = switches.arguments.count;
     program->pivot_modes = (Slice){program->switch_count, equations->m};
     program->pivot_limits =
         slice_after(program->pivot_modes, program->unrolled ? PIVOT_LIMITS * equations->m : 0);
-    program->state = layout_make(equations->n, model->vars.count, equations->m,
-                                 slice_end(program->pivot_limits));
-    for (TapeName name = 0; name <= TAPE_ENERGIES; name++) {
-        if (program->state.modes.count > 0 || name == TAPE_ENERGIES)
+    program->state =
+        layout_make(equations->n, model->vars.count, program->contacts.multiplier_count,
+                    plan_place_modes(program, slice_end(program->pivot_limits)));
+    for (TapeName name = 0; name <= TAPE_MOMENTA; name++) {
+        if (program->state.modes.count > 0 || name >= TAPE_ENERGIES)
             compile_draft(program, name, &program->tapes[name], &drafts.of[name]);
         free(drafts.of[name].items);
     }
@@ -336,13 +341,12 @@ static void find_driven_constraints(Program *program)
 bool program_compile(Program *program, const Model *model, Error *error)
 {
     Equations *equations = &program->equations;
-    if (model->contacts.count + model->frictions.count + model->rules.count > 0)
-        return error_set(error, "contacts, friction and events cannot be run yet");
     for (size_t i = 0; i < model->graph.count; i++)
         program->reads_accelerations |= graph_uses(&model->graph, (Expr)i, USES_ACCELERATION);
     if (equations_derive(equations, model, error)) {
         program->terms = gather_terms(program);
-        program->unrolled = unroll_plan(program);
+        bool has_contacts = model->multiplier_count > equations->m;
+        program->unrolled = !(has_contacts && equations->m > 0) && unroll_plan(program);
         find_driven_constraints(program);
         program->state = layout_make(equations->n, model->vars.count, equations->m, 0);
         if (equations->graph.health == GRAPH_SOUND) {
@@ -369,6 +373,7 @@ void program_free(void *compiled)
     free(program->idle.items);
     guards_destroy(&program->guards);
     features_destroy(&program->features);
+    plan_destroy(&program->contacts);
     for (size_t i = 0; i < TAPE_COUNT; i++)
         tape_destroy(&program->tapes[i]);
     free(program);

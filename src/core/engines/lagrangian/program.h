@@ -3,18 +3,23 @@
 #pragma once
 
 #include "core/algebra/features.h"
+#include "core/engines/lagrangian/contact/plan.h"
 #include "core/engines/lagrangian/unroll.h"
 #include "core/linalg/constrained.h"
 #include "core/system/engine.h"
 #include "core/system/guard.h"
 
-/* All take state_inputs. In the first five the switches are held; see algebra/switches.h. */
+/* All take state_inputs. Up to TAPE_MOMENTA the switches are held; see algebra/switches.h. */
 typedef enum {
     TAPE_TERMS,      /* laid out as TermLayout says */
     TAPE_MOTION,     /* if `unrolled`: as unroll_motion has it */
     TAPE_LEAN,       /* the same, for while the `idle` parameters are all 0 */
     TAPE_PROJECTION, /* if `unrolled` and constrained: as unroll_projection has it */
     TAPE_ENERGIES,   /* by Energy */
+    TAPE_ROWS,       /* these four are laid out as contact/plan.h says */
+    TAPE_LIMITS,
+    TAPE_RULES,
+    TAPE_MOMENTA,
     TAPE_WATCHES,
     TAPE_ROUNDING, /* of the energy */
     TAPE_TURNS,    /* whatever must repeat for a coordinate to wrap */
@@ -45,7 +50,8 @@ typedef struct Program {
     Layout state;
     Expr *terms; /* with nothing held */
     Expr energies[ENERGY_COUNT];
-    GuardSet guards; /* the stops, and then the switches */
+    GuardSet guards; /* the stops, the switches, and then those of the contacts */
+    ContactPlan contacts;
     FeatureSet features;
     size_t switch_count; /* they are the first modes */
     Slice pivot_modes;   /* see dead_centre.c */
@@ -86,6 +92,8 @@ typedef struct {
     double *sampled; /* one more */
     double *turn_outputs;
 
+    struct Contacts *contacts; /* NULL unless the program needs them */
+
     Tape linear; /* compiled when first needed */
     double *linear_slots;
 } Workspace;
@@ -109,6 +117,12 @@ size_t solve_factor_schur(Workspace *work, size_t count, bool holonomic_only);
 /* Runs TAPE_TERMS and does both, with every constraint; and then solves for the derivative. */
 bool solve_factor(Workspace *work, double t, const double *y);
 void solve_factored(Workspace *work, const double *y, double *out);
+
+/* Runs TAPE_TERMS, factors the inertia, and gives the derivative with no multiplier's force. */
+bool solve_free_motion(Workspace *work, double t, const double *y, double *out);
+
+/* A coordinate's entry on the diagonal of A, from the latest terms. */
+double solve_own_mass(const Workspace *work, size_t coordinate);
 
 void solve_accelerations(void *context, double t, const double *y, double *out);
 

@@ -64,7 +64,7 @@ void shapes_draw(Instance *instance, Scene *scene)
 {
     Workspace *work = instance->data;
     const Model *model = instance->system->model;
-    for (size_t k = 0; k < work->m; k++)
+    for (size_t k = 0; k < instance->places.multipliers.count; k++)
         work->multipliers[k] = instance->values[instance->places.multipliers.first + k];
     const double *values =
         workspace_run(work, TAPE_PICTURE, instance->values[0], workspace_sampled_state(work));

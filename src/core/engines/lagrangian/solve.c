@@ -43,6 +43,22 @@ void solve_factored(Workspace *work, const double *y, double *out)
     }
 }
 
+bool solve_free_motion(Workspace *work, double t, const double *y, double *out)
+{
+    const TermLayout *layout = &work->program->layout;
+    work->terms = workspace_run(work, TAPE_TERMS, t, y);
+    if (solve_factor_inertia(work) != NOT_FOUND)
+        return false;
+    memcpy(out, work->terms + layout->force, work->program->state.derivative_size * sizeof *out);
+    constrained_solve_free(&work->solver, out, work->terms + layout->bias);
+    return true;
+}
+
+double solve_own_mass(const Workspace *work, size_t coordinate)
+{
+    return work->terms[sparsity_diagonal(&work->program->equations.sparsity, coordinate)];
+}
+
 void solve_accelerations(void *context, double t, const double *y, double *out)
 {
     Workspace *work = context;

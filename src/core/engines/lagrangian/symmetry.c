@@ -103,5 +103,5 @@ bool symmetry_depends_on_time(const Instance *instance)
     if (work->explicit_time == TIME_UNKNOWN)
         work->explicit_time =
             time_reaches_terms(work) || has_moving_constraint(work) ? TIME_PRESENT : TIME_ABSENT;
-    return work->explicit_time == TIME_PRESENT;
+    return work->explicit_time == TIME_PRESENT || work->program->contacts.is_timed;
 }

@@ -1,0 +1,195 @@
+/* The smooth motion within one mode. With nothing touching, it is the engine's own. */
+#include <string.h>
+
+#include "core/engines/lagrangian/contact/contacts.h"
+#include "core/linalg/vector.h"
+
+enum { MOST_PROJECTIONS = 8 };
+
+/* After a move of this share of the state, what is left is its square. */
+#define CONVERGED_SHARE 1e-9
+
+/* In slacks: a slip that is this quick shows its own direction. */
+enum { DIRECTED_SLACKS = 4 };
+
+static bool is_smooth(const Contacts *contacts)
+{
+    for (size_t c = 0; c < contacts->model->contacts.count; c++)
+        if (contact_modes(contacts, c)[CONTACT_CLOSED] != 0)
+            return false;
+    for (size_t f = 0; f < contacts->model->frictions.count; f++)
+        if (friction_modes(contacts, f)[FRICTION_STUCK] +
+                friction_modes(contacts, f)[FRICTION_SLIDING] !=
+            0)
+            return false;
+    return true;
+}
+
+/* A slip in a plane keeps to the side where its step began, so that it passes smoothly through 0.
+ */
+static void aim(const Contacts *contacts, Item *item, const double *modes)
+{
+    size_t size = item->rows.count;
+    double slip[FRICTION_MOST_PARTS];
+    double speed = friction_slip(contacts, item->subject, slip);
+    memcpy(item->direction, modes + FRICTION_DIRECTION, sizeof item->direction);
+    if (size == 1 || item->follows || item->is_static || speed == 0)
+        return;
+    double side = copysign(1, vector_dot(size, slip, item->direction));
+    for (size_t part = 0; part < size; part++)
+        item->direction[part] = side * slip[part] / speed;
+}
+
+void pose_modes(Contacts *contacts)
+{
+    problem_begin(contacts, false);
+    for (size_t c = 0; c < contacts->model->contacts.count; c++)
+        if (contact_modes(contacts, c)[CONTACT_CLOSED] != 0)
+            problem_add(contacts, ITEM_CONTACT, c);
+    for (size_t f = 0; f < contacts->model->frictions.count; f++) {
+        const double *modes = friction_modes(contacts, f);
+        if (modes[FRICTION_STUCK] + modes[FRICTION_SLIDING] == 0)
+            continue;
+        Item *item = problem_add(contacts, ITEM_FRICTION, f);
+        item->active = modes[FRICTION_STUCK] != 0;
+        item->is_static = modes[FRICTION_HELD] != 0;
+        item->follows = modes[FRICTION_STARTING] != 0;
+        aim(contacts, item, modes);
+    }
+}
+
+/* The engine leaves the constraints' forces first, in their own order. */
+static void number_multipliers(Contacts *contacts)
+{
+    double *multipliers = contacts->work->multipliers;
+    size_t m = contacts->work->m;
+    memcpy(contacts->scratch, multipliers, m * sizeof *multipliers);
+    memset(multipliers, 0, contacts->plan->multiplier_count * sizeof *multipliers);
+    for (size_t k = 0; k < m; k++)
+        multipliers[contacts->model->constraints.items[k].multiplier] = contacts->scratch[k];
+}
+
+void mode_derivative(void *context, double t, const double *y, double *out)
+{
+    Contacts *contacts = ((Workspace *)context)->contacts;
+    const Layout *layout = &contacts->smooth.layout;
+    const Problem *problem = &contacts->problem;
+    if (is_smooth(contacts)) {
+        contacts->smooth.derivative(context, t, y, out);
+        number_multipliers(contacts);
+        return;
+    }
+    bool solved = contacts_look(contacts, t, y);
+    if (solved) {
+        pose_modes(contacts);
+        problem_pose(contacts, ROW_BIAS);
+        solved = problem_solve(contacts);
+    }
+    memcpy(out, contacts->free_motion, layout->derivative_size * sizeof *out);
+    if (!solved) {
+        vector_scale(layout->derivative_size, out, NAN);
+        return;
+    }
+    problem_apply(contacts, problem->force, out);
+    for (const Item *item = problem->items; item < problem->items + problem->count; item++)
+        for (size_t k = item->rows.first; k < slice_end(item->rows); k++) {
+            size_t row = problem->multiplier[k];
+            out[layout_account_row(layout, ACCOUNT_DRIVING)] -=
+                problem->force[k] * row_output(contacts, row, ROW_DRIVE);
+            if (!item->active && !item->is_static)
+                out[layout_account_row(layout, ACCOUNT_HEAT)] -=
+                    problem->force[k] * row_output(contacts, row, ROW_RATE);
+        }
+}
+
+/* Poses the same items at the state that has been looked at since. */
+static void pose_again(Contacts *contacts)
+{
+    Problem *problem = &contacts->problem;
+    size_t count = problem->count;
+    problem_begin(contacts, false);
+    for (size_t i = problem->count; i < count; i++) {
+        Item kept = problem->items[i];
+        *problem_add(contacts, kept.kind, kept.subject) = kept;
+    }
+}
+
+static bool has_position(const Contacts *contacts, const Item *item)
+{
+    return item->kind == ITEM_CONTACT ||
+           (item->kind == ITEM_CONSTRAINT &&
+            !contacts->model->constraints.items[item->subject].rolling);
+}
+
+/* Meanwhile `is_free` keeps whether an item is active. With no direction, a friction exerts
+ * nothing. */
+static bool cancel(Contacts *contacts, size_t which, double *x)
+{
+    Problem *problem = &contacts->problem;
+    for (Item *item = problem->items; item < problem->items + problem->count; item++) {
+        item->is_free = item->active;
+        item->active = item->active && (which == ROW_RATE || has_position(contacts, item));
+        item->follows = false;
+        memset(item->direction, 0, sizeof item->direction);
+    }
+    problem_pose(contacts, which);
+    bool solved = problem_solve(contacts);
+    if (solved)
+        problem_apply(contacts, problem->force, x);
+    for (Item *item = problem->items; item < problem->items + problem->count; item++)
+        item->active = item->is_free;
+    return solved;
+}
+
+void problem_project(Contacts *contacts, double t, double *y)
+{
+    size_t n = contacts->work->n;
+    double *move = contacts->scratch;
+    for (int round = 0; round < MOST_PROJECTIONS; round++) {
+        memcpy(move, y, n * sizeof *y);
+        if (!cancel(contacts, ROW_VALUE, y))
+            return;
+        vector_add(n, move, -1, y);
+        bool is_done = vector_largest(n, move) <= CONVERGED_SHARE * vector_largest(n, y);
+        if (vector_largest(n, move) > 0 && !contacts_look(contacts, t, y))
+            return;
+        if (is_done)
+            break;
+        pose_again(contacts);
+    }
+    cancel(contacts, ROW_RATE, y + contacts->smooth.layout.v.first);
+}
+
+void mode_project(void *context, double t, double *y)
+{
+    Contacts *contacts = ((Workspace *)context)->contacts;
+    if (is_smooth(contacts)) {
+        if (contacts->smooth.project)
+            contacts->smooth.project(context, t, y);
+    } else if (contacts_look(contacts, t, y)) {
+        pose_modes(contacts);
+        problem_project(contacts, t, y);
+    }
+}
+
+void mode_follow_slips(Contacts *contacts, double t, const double *y)
+{
+    bool has_rows = false;
+    for (size_t f = 0; f < contacts->model->frictions.count; f++) {
+        double *modes = friction_modes(contacts, f);
+        size_t size = contacts->model->frictions.items[f].size;
+        if (size == 1 || modes[FRICTION_SLIDING] == 0)
+            continue;
+        if (!has_rows)
+            contacts->rows = workspace_run(contacts->work, TAPE_ROWS, t, y);
+        has_rows = true;
+        double slip[FRICTION_MOST_PARTS];
+        double speed = friction_slip(contacts, f, slip);
+        for (size_t part = 0; speed > DIRECTED_SLACKS * modes[FRICTION_SLIP_SLACK] && part < size;
+             part++)
+            modes[FRICTION_DIRECTION + part] = slip[part] / speed;
+        /* A fixed step cannot follow a dying slip, so it is cut each time that the speed halves. */
+        if (contacts->work->instance->fixed_step > 0 && modes[FRICTION_LEAST_SLIP] > 0)
+            modes[FRICTION_LEAST_SLIP] = fmax(modes[FRICTION_SLIP_SLACK], speed / 2);
+    }
+}
