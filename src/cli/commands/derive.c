@@ -69,7 +69,12 @@ static Status write_equations(const Options *options, const System *system, cons
     Derivation *derivation = derivation_new(system, setup, EFFORT_THOROUGH, &error);
     if (!derivation)
         return report(STATUS_FAILED, &error);
-    if ((options_have(options, &option_hamiltonian) &&
+    bool smooth_only = options_have(options, &option_hamiltonian) ||
+                       options_value(options, &option_format).choice == FORMAT_PYTHON;
+    if ((smooth_only && derivation->reaction_count > 0 &&
+         !error_set(&error, "Python and Hamilton's equations are written only for a motion with no "
+                            "contact, friction or rule; plain derive shows those")) ||
+        (options_have(options, &option_hamiltonian) &&
          !hamiltonian_derive(derivation, EFFORT_THOROUGH, &error)) ||
         (options_have(options, &option_linear) && !linearise(derivation, system, setup, &error))) {
         derivation_free(derivation);

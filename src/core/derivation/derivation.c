@@ -9,6 +9,7 @@
 #include "core/derivation/cramer.h"
 #include "core/derivation/laws.h"
 #include "core/derivation/own_names.h"
+#include "core/derivation/reactions.h"
 #include "core/derivation/working.h"
 
 /* Solving for each acceleration only helps while the answers are short. */
@@ -83,7 +84,10 @@ static bool read_terms(Derivation *derivation, Expr *scratch, size_t effort)
     derivation->mass =
         working_read(derivation, motion->mass, motion->sparsity.columns.count, effort / 4);
     derivation->momentum = working_read(derivation, motion->momentum, n, effort / 4);
-    derivation->applied = working_read(derivation, derivation->engine->applied, n, effort / 4);
+    reactions_derive(derivation, effort / 4);
+    if (derivation->algebra.failed)
+        return false;
+    derivation->applied = working_read(derivation, derivation->forces, n, effort / 4);
     derivation->var_rates = working_read(derivation, derivation->model->graph.var_rates.items,
                                          derivation->model->vars.count, effort / 4);
     derivation->jacobian = working_read(derivation, motion->jacobian, m * n, effort / 8);

@@ -26,6 +26,7 @@ typedef struct {
     Expr value;
     const Poly *quantity, *rate;
     bool holds;
+    bool by_events;        /* it may change at an impact, a reset or a jump */
     const bool *vanishing; /* by setting: it holds only while these are 0. May be NULL */
 } Law;
 
@@ -55,6 +56,10 @@ typedef struct {
 
     const Poly **var_rates; /* for each var */
     const Poly **stops;     /* for each `stop when`: positive where it holds */
+
+    Expr *forces; /* n: `applied`, which has the contacts' and the frictions' forces too */
+    const Poly **reactions; /* their gaps, slips and limits, and the rules' values */
+    size_t reaction_count;
 
     LIST(OwnName) own_names;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/derivation/laws.h"
+#include "core/derivation/reactions.h"
 
 typedef bool (*NameTest)(const char *name, const char *wanted);
 
@@ -68,8 +69,8 @@ void equation_printer_init(EquationPrinter *equation_printer, const Derivation *
     equation_printer->printer.parts = new_names(equation_printer, derivation->algebra.atoms.count);
     const char ***names = equation_printer->printer.names;
     for (size_t kind = 0; kind < VARIABLE_KIND_COUNT; kind++)
-        names[kind] =
-            new_names(equation_printer, model->settings.count + derivation->n + derivation->m);
+        names[kind] = new_names(equation_printer,
+                                model->settings.count + derivation->n + model->multiplier_count);
     if (equation_printer->failed)
         return;
     names[VARIABLE_TIME][0] = "t";
@@ -80,6 +81,8 @@ void equation_printer_init(EquationPrinter *equation_printer, const Derivation *
     for (size_t k = 0; k < derivation->m; k++)
         names[VARIABLE_MULTIPLIER][k] =
             spell(equation_printer, model->constraints.items[k].name, 0);
+    for (size_t k = derivation->m; k < model->multiplier_count; k++)
+        names[VARIABLE_MULTIPLIER][k] = spell(equation_printer, reactions_name(model, k), 0);
     for (size_t i = 0; i < derivation->n; i++) {
         names[VARIABLE_COORDINATE][i] =
             spell(equation_printer, model->coordinates.items[i].name, 0);
@@ -158,6 +161,10 @@ static void add_conditions(const Model *model, const Law *law, Text *out)
 
 static void explain_change(const Derivation *derivation, const Law *law, Text *out)
 {
+    if (law->by_events) {
+        text_add(out, " can change at an event, and between events at this rate.");
+        return;
+    }
     bool forced = false, constrained = false;
     for (size_t i = 0; i < derivation->n; i++)
         forced |= derivation->applied[i]->count > 0;

@@ -6,6 +6,7 @@
 
 #include "core/algebra/calculus.h"
 #include "core/algebra/textbook/convert.h"
+#include "core/derivation/reactions.h"
 
 /* Pairs of coordinates are tried in models with no more than this. */
 enum { MOST_PAIRED = 6 };
@@ -45,7 +46,7 @@ static void propose_energy(Inquiry *inquiry)
     Graph *graph = inquiry->graph;
     Expr rate = graph_neg(graph, motion->explicit_rate);
     for (size_t i = 0; i < motion->n; i++)
-        rate = add_product(graph, rate, inquiry->derivation->engine->applied[i],
+        rate = add_product(graph, rate, inquiry->derivation->forces[i],
                            graph_variable(graph, VARIABLE_RATE, i));
     for (size_t k = 0; k < motion->m; k++) {
         Expr drift = graph_neg(graph, motion->slip[k]);
@@ -145,13 +146,16 @@ static void propose_all(Inquiry *inquiry)
     const Equations *motion = &inquiry->derivation->free;
     Graph *graph = inquiry->graph;
     size_t n = motion->n;
+    bool jumps_work = reactions_add_jumps(inquiry->derivation, inquiry->push);
     propose_energy(inquiry);
+    if (!inquiry->failed)
+        inquiry->candidates.items[0].by_events = jumps_work || motion->model->contacts.count > 0;
     for (size_t i = 0; i < n; i++) {
-        Expr push = graph_add(graph, motion->gradient[i], inquiry->derivation->engine->applied[i]);
+        Expr push = graph_add(graph, motion->gradient[i], inquiry->derivation->forces[i]);
         for (size_t k = 0; k < motion->m; k++)
             push = add_product(graph, push, graph_variable(graph, VARIABLE_MULTIPLIER, k),
                                motion->jacobian[k * n + i]);
-        inquiry->push[i] = push;
+        inquiry->push[i] = graph_add(graph, inquiry->push[i], push);
         propose_shift(inquiry, i, NOT_FOUND, false);
     }
     for (size_t i = 0; n <= MOST_PAIRED && i < n; i++) {
@@ -264,7 +268,8 @@ static void judge(Inquiry *inquiry, const Poly *const *rates, size_t effort)
     for (size_t i = 0; i < count && !inquiry->failed; i++) {
         Law law = inquiry->candidates.items[i];
         law.rate = rates[i];
-        law.holds = rates[i]->count == 0 || rates[count + i]->count == 0;
+        law.by_events |= reactions_reset(derivation, law.value);
+        law.holds = !law.by_events && (rates[i]->count == 0 || rates[count + i]->count == 0);
         if (law.symmetry != SYMMETRY_TIME && (!law.holds || is_implied(derivation, &law)))
             continue;
         if (law.holds && law.rate->count)

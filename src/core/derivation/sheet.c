@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/derivation/sheet_writer.h"
+#include "core/derivation/reactions.h"
 
 static void add_momenta(SheetWriter *writer, const Derivation *derivation)
 {
@@ -115,6 +115,7 @@ static bool name_parts(EquationPrinter *equation_printer, const Derivation *deri
     equation_printer_expect(equation_printer, derivation->solved, derivation->n);
     equation_printer_expect(equation_printer, derivation->solved_multipliers, derivation->m);
     equation_printer_expect(equation_printer, derivation->var_rates, derivation->model->vars.count);
+    equation_printer_expect(equation_printer, derivation->reactions, derivation->reaction_count);
     equation_printer_expect(equation_printer, derivation->residual, derivation->m);
     for (size_t i = 0; i < derivation->laws.count; i++) {
         const Law *law = &derivation->laws.items[i];
@@ -141,6 +142,7 @@ bool sheet_init(Sheet *sheet, const Derivation *derivation, Notation notation,
             add_motion(&writer, derivation);
         }
         add_vars(&writer, derivation);
+        sheet_add_reactions(&writer, derivation);
         if (derivation->n > 0)
             add_laws(&writer, derivation);
         if (readings)

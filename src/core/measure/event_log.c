@@ -92,6 +92,7 @@ static void conclude(Task *task)
 const InstrumentKind instrument_events = {
     .size = sizeof(Logger),
     .span = 10,
+    .instants = true,
     .create = create,
     .begin = begin,
     .resume = resume,

@@ -259,7 +259,8 @@ static void check_case(int index, void (*check)(const Derived *, const Sim *, co
         hides |= setup_is_hidden(derived.setup, i);
     ck_assert_msg(derived.derivation || !system_equations(derived.system), "%s",
                   derived.error.message);
-    if (derived.derivation && !hides) {
+    /* Equations with the forces of contacts in them are checked in cli/test_collisions.c. */
+    if (derived.derivation && !hides && derived.derivation->reaction_count == 0) {
         Sim *sim = derived_in_motion(&derived);
         Readings readings;
         ck_assert(readings_init(&readings, derived.derivation));
