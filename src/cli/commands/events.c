@@ -21,8 +21,8 @@ static Status run(const Options *options)
 
 const Command command_events = {
     .name = "events",
-    .summary = "list the impacts, partings, stickings and slips",
-    .details = "Writes a row for each, and for each firing of a when or an every, with the state\n"
+    .summary = "list impacts, partings, sticks and slips",
+    .details = "Writes a row for each, and for each firing of a when or an every, with the state "
                "just after it, up to 10 s or --time.",
     .example = "events bouncing-ball --time 2",
     .options = OPTIONS(TIMED_OPTIONS),

@@ -344,6 +344,12 @@ static bool is_near_a_separatrix(const Timer *timer)
            fabs((last->time - (last - stride)->time) / first_cycle - 1) > UNSTEADY;
 }
 
+static bool has_events(const Sim *sim)
+{
+    const Model *model = sim_system(sim)->model;
+    return model->contacts.count + model->rules.count > 0;
+}
+
 static void remark_on(Task *task, PeriodReading reading)
 {
     const Timer *timer = (const Timer *)task;
@@ -353,6 +359,11 @@ static void remark_on(Task *task, PeriodReading reading)
         task_doubt(task,
                    "the cycles of %s differ, though they should not: the motion is within the "
                    "method's error of the top, where swinging turns into going round",
+                   name);
+    else if (reading.motion == MOTION_IRREGULAR && !timer->has_rate && has_events(task->sim))
+        task_doubt(task,
+                   "%s is only sampled, and may jump at events, which hides a cycle: time a "
+                   "coordinate instead",
                    name);
     else if (reading.motion == MOTION_IRREGULAR)
         error_set(&task->note,

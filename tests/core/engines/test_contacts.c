@@ -414,6 +414,21 @@ START_TEST(a_start_inside_a_contact_is_moved_out)
 }
 END_TEST
 
+/* Limit analysis gives 2.986615 for this stool, which is pushed and twisted. */
+START_TEST(a_shared_load_in_a_plane_is_said_to_be_approximate)
+{
+    Sim *sim =
+        sim_of("coord x, y, a\nL = (x'^2 + y'^2 + a'^2/2)/2\nforce x = t\nforce a = t/2\n"
+               "friction f[i]: slip (x + cos(a + 2 pi i/3), y + sin(a + 2 pi i/3))', kinetic 1, "
+               "static 1.2 for i = 1 to 3");
+    assert_contains(sim_note(sim)->message, "approximate");
+    run_to(sim, 0.9 * 2.986615);
+    assert_near(column(sim, "kinetic"), 0, 1e-20);
+    run_to(sim, 3.01);
+    ck_assert_double_gt(column(sim, "kinetic"), 1e-6);
+}
+END_TEST
+
 static const struct {
     const char *model;
     double time;
@@ -458,6 +473,7 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, watching_and_rewinding_change_nothing, methods);
     tcase_add_test(tests, an_edit_can_break_a_block_loose);
     tcase_add_test(tests, a_start_inside_a_contact_is_moved_out);
+    tcase_add_test(tests, a_shared_load_in_a_plane_is_said_to_be_approximate);
     ADD_TABLE_TEST(tests, what_cannot_go_on_says_when_and_who, failures);
     ADD_TABLE_TEST(tests, an_impossible_start_is_refused, refusals);
 }
