@@ -229,24 +229,13 @@ static bool add_columns(Instance *instance, Error *error)
         Column column = {start->name, i < n ? COLUMN_COORDINATE : COLUMN_RATE, .unit = start->unit};
         added = instance_add_column(instance, column, error);
     }
-    size_t first_energy = instance->columns.count;
-    added = added &&
-            instance_add_energy_columns(instance, model->has_energies, model->energy_unit, error);
-    for (size_t i = first_energy; added && i <= instance->places.energy; i++)
-        instance->columns.items[i].expr =
-            program->energies[ENERGY_TOTAL + i - instance->places.energy];
+    added = added && (n == 0 || add_energy_columns(instance, error));
     Column heat = {"heat", COLUMN_HEAT, .unit = model->energy_unit};
     if (added && model->multiplier_count > model->constraints.count &&
         !has_column_named(model, "heat"))
         added = instance_add_column(instance, heat, error);
     for (size_t k = 0; added && k < model->multiplier_count; k++)
         added = instance_add_column(instance, multiplier_column(model, k), error);
-    added = added && (n == 0 || add_energy_columns(instance, error));
-    for (size_t k = 0; added && k < model->constraints.count; k++) {
-        const Constraint *constraint = &model->constraints.items[k];
-        Column column = {constraint->name, COLUMN_MULTIPLIER, .unit = constraint->unit};
-        added = instance_add_column(instance, column, error);
-    }
     for (size_t i = 0; added && i < model->watches.count; i++) {
         const Quantity *watch = &model->watches.items[i];
         Column column = {watch->name, COLUMN_WATCH, watch->unit,
