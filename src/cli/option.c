@@ -135,7 +135,7 @@ const Option option_version = {"version", .help = "show the version"};
 
 const Option option_preset = {"preset", "NAME", .help = "start from one of the system's presets"};
 const Option option_method = {"method", "NAME",
-                              "rk4, dop853, gauss, radau, euler, or auto for the quickest",
+                              "rk4, dop853, gauss, radau, euler, or auto: the quickest",
                               .read = read_method};
 const Option option_tol = {"tol", "E", "bound the relative error of each step",
                            .read = read_tolerance};

@@ -423,9 +423,9 @@ START_TEST(a_shared_load_in_a_plane_is_said_to_be_approximate)
                "static 1.2 for i = 1 to 3");
     assert_contains(sim_note(sim)->message, "approximate");
     run_to(sim, 0.9 * 2.986615);
-    assert_near(column(sim, "kinetic"), 0, 1e-20);
+    assert_near(column(sim, "energy"), 0, 1e-20);
     run_to(sim, 3.01);
-    ck_assert_double_gt(column(sim, "kinetic"), 1e-6);
+    ck_assert_double_gt(column(sim, "energy"), 1e-6);
 }
 END_TEST
 
