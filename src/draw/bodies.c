@@ -148,6 +148,19 @@ void body_bob(const Picture *picture, Point centre, double radius, Material mate
         draw_sphere(picture, centre, fmax(radius, 1.2), material);
 }
 
+/* Its edges are moved to the halves of cells, since only quadrants can make a clean corner. */
+static void fill_square(const Picture *picture, Vertex centre, double half_side, Material material)
+{
+    double side = fmax(round(2 * half_side), 2), height = 2 * round(side / 2);
+    double left = round(centre.spot.x - side / 2),
+           bottom = 2 * round((centre.spot.y + half_side) / 2);
+    Vertex corners[] = {{{left, bottom}, centre.depth},
+                        {{left + side, bottom}, centre.depth},
+                        {{left + side, bottom - height}, centre.depth},
+                        {{left, bottom - height}, centre.depth}};
+    raster_polygon(picture->raster, corners, COUNT(corners), paint_of(material, TONE_PLAIN));
+}
+
 void body_box(const Picture *picture, Point centre, double half_side, double turn,
               Material material)
 {
@@ -161,6 +174,11 @@ void body_box(const Picture *picture, Point centre, double half_side, double tur
         return;
     }
     double half = half_side / picture_scale_at(picture, centre);
+    if (!picture_has_depth(picture) && turn == 0 &&
+        material_is_solid(picture->raster->canvas.look, material)) {
+        fill_square(picture, picture_see(picture, centre), half_side, material);
+        return;
+    }
     if (!picture_has_depth(picture)) {
         Point along = {half * cos(turn), half * sin(turn), 0};
         body_bar(picture, point_subtract(centre, along), point_add(centre, along), 2 * half,
@@ -232,7 +250,8 @@ void body_disk(const Picture *picture, const Shape *shape, Point centre, Materia
         if (shape->has_turn)
             fill_quarters(picture, rim, 0, shape->turn, material);
         else
-            fill_circle(picture, rim, material, shape->moves ? TONE_PLAIN : TONE_DARK);
+            fill_circle(picture, rim, material,
+                        material == MATERIAL_SUPPORT ? TONE_DARK : TONE_PLAIN);
         outline_circle(picture, rim, material);
     }
 }

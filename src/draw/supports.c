@@ -63,9 +63,10 @@ static void draw_stand(const Picture *picture, Point tip)
     }
 }
 
-/* Finds the far end of a link that swings from a pivot. */
+/* Finds the far end of the link that swings from a pivot, if there is just one. */
 static bool find_swinging_end(const Scene *scene, Point pivot, Point *tip)
 {
+    size_t found = 0;
     for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *link = &scene->shapes.items[i];
         const Point *points = shape_points(scene, link);
@@ -79,9 +80,9 @@ static bool find_swinging_end(const Scene *scene, Point pivot, Point *tip)
             *tip = points[0];
         else
             continue;
-        return true;
+        found++;
     }
-    return false;
+    return found == 1;
 }
 
 /* Whether a rope runs over it. */

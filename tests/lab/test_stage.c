@@ -205,6 +205,15 @@ START_TEST(a_bob_on_a_circle_has_its_velocity_and_acceleration_by_any_method)
 }
 END_TEST
 
+START_TEST(a_body_that_is_placed_by_vars_has_them_too)
+{
+    Sim *sim = sim_of("var x = 2\nvar y = 0\nrate x = -3 y\nrate y = 3 x\ndraw bob (x, y)\n");
+    sim_draw_rates(sim, 1, &stage.scene);
+    assert_near(point_distance(first_body()->velocity, (Point){0, 6, 0}), 0, 1e-5);
+    assert_near(point_distance(first_body()->acceleration, (Point){-18, 0, 0}), 0, 1e-5);
+}
+END_TEST
+
 START_TEST(an_arrow_is_as_long_as_the_scale_bar_says)
 {
     Sim *sim = put_on("use pendulum", "theta=0;theta_dot=2");
@@ -311,6 +320,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_ghost_is_grey_and_lies_behind);
     tcase_add_loop_test(tests, a_bob_on_a_circle_has_its_velocity_and_acceleration_by_any_method, 0,
                         2);
+    tcase_add_test(tests, a_body_that_is_placed_by_vars_has_them_too);
     tcase_add_test(tests, an_arrow_is_as_long_as_the_scale_bar_says);
     tcase_add_loop_test(tests, any_shape_of_any_size_stays_within_its_canvas, 0,
                         2 * COUNT(wild_sizes));

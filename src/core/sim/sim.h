@@ -105,7 +105,7 @@ Touch sim_touch(const Sim *sim, size_t column);
 /* Clears the scene and fills it. It stays empty if the model draws nothing. */
 void sim_draw(Sim *sim, Scene *scene);
 
-/* The same, with each shape's velocity and acceleration if the system has coordinates. They are
+/* The same, with each shape's velocity and acceleration unless the engine steps itself. They are
  * good enough to draw if `time_scale` is within a hundred times the motion's own. */
 void sim_draw_rates(Sim *sim, double time_scale, Scene *scene);
 

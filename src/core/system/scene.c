@@ -49,7 +49,7 @@ bool shape_is_solid(const Shape *shape)
 bool shape_is_body(const Shape *shape)
 {
     return shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX ||
-           (shape->moves && shape_is_solid(shape));
+           ((shape->moves || (shape->text && *shape->text)) && shape_is_solid(shape));
 }
 
 Point shape_centre(const Scene *scene, const Shape *shape)

@@ -58,7 +58,8 @@ static inline const Point *shape_points(const Scene *scene, const Shape *shape)
 /* Whether it is filled, rather than a line or a note. */
 bool shape_is_solid(const Shape *shape);
 
-/* Bobs, boxes, and solid shapes that move: the things that have a colour, and can be dragged. */
+/* Bobs, boxes, and solid shapes that move or have a name: the things that have a colour, and can be
+ * dragged. */
 bool shape_is_body(const Shape *shape);
 
 /* The middle of a solid shape; of any other, its first point. */
