@@ -74,10 +74,13 @@ void refuse_decimal_comma(Parser *parser)
 
 static bool declares(const Token *statement, const char *name)
 {
-    bool listing = token_is_word(statement, "param") || token_is_word(statement, "coord") || token_is_word(statement, "var");
-    bool naming = token_is_word(statement, "watch") || token_is_word(statement, "constraint") || token_is_word(statement, "contact") || token_is_word(statement, "friction");
+    bool listing = token_is_word(statement, "param") || token_is_word(statement, "coord") ||
+                   token_is_word(statement, "var");
+    bool naming = token_is_word(statement, "watch") || token_is_word(statement, "constraint") ||
+                  token_is_word(statement, "contact") || token_is_word(statement, "friction");
     for (const Token *token = statement; token->kind != TOKEN_END; token++) {
-        bool heads = token == statement       ? token[1].kind == '=' || token[1].kind == '(' || token[1].kind == '['
+        bool heads = token == statement
+                         ? token[1].kind == '=' || token[1].kind == '(' || token[1].kind == '['
                      : token == statement + 1 ? listing || naming
                                               : listing && token[-1].kind == ',';
         if (heads && token->kind == TOKEN_NAME && strcmp(token->text, name) == 0)
@@ -163,16 +166,23 @@ static const char *advice_for(Parser *parser, const Token *name)
     const char *word = name->text;
     const char *stem = stem_of_rate(parser, word);
     if (stem)
-        return scratch_string(parser, ": the rate of %s is %s' or %s_dot, and its acceleration %s''",
-                              stem, stem, stem, stem);
-    if (token_is_word(name, "for") || token_is_word(name, "to"))
+        return scratch_string(parser,
+                              ": the rate of %s is %s' or %s_dot, and its acceleration %s''", stem,
+                              stem, stem, stem);
+    const char *subscript = strrchr(word, '_');
+    const char *array =
+        subscript ? scratch_string(parser, "%.*s", (int)(subscript - word), word) : "";
+    if (subscript && find_symbol(parser, array_key(parser, array)))
+        return scratch_string(parser, ": an index goes in square brackets, as in %s[%s]", array,
+                              subscript + 1);
+    if (token_is_word(name, "for") || token_is_word(name, "to") || token_is_word(name, "range"))
         return ": a range is written for i = 1 to n, at the end of a statement or of a sum(...)";
     if (token_is_word(name, "then") || token_is_word(name, "else"))
         return ": a choice is written if(COMPARISON, A, B)";
     if (name > parser->lexer.tokens.items && name[-1].kind == '[' && parser->building &&
         strlen(word) == 1 && strchr("ijk", *word))
-        return scratch_string(parser, ": give it a range, by ending the statement in for %s = 1 to n",
-                              word);
+        return scratch_string(
+            parser, ": give it a range, by ending the statement in for %s = 1 to n", word);
     const char *product = cut_into_names(parser, word);
     if (product)
         return scratch_string(parser, ": names need a space or * between them; did you mean '%s'?",

@@ -135,8 +135,8 @@ Value need_size(Parser *parser, Value value, size_t size, const char *owner)
     value = value_widened(value, size);
     if (value.size != size)
         advise_on_commas(parser, refuse(parser, value.place, "%s takes %s, but '%s' is %s", owner,
-                                        size_name((Value){.size = size}), spell(parser, value.place),
-                                        size_name(value)));
+                                        size_name((Value){.size = size}),
+                                        spell(parser, value.place), size_name(value)));
     return value;
 }
 

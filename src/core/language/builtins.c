@@ -219,5 +219,6 @@ Value elaborate_builtin(Parser *parser, const Syntax *syntax)
     Call call = {.function = syntax->builtin, .place = syntax->place};
     for (const Syntax *argument = syntax->first; argument; argument = argument->next)
         call.arguments[call.count++] = elaborate(parser, argument);
-    return parser->failed ? value_number(parser, 0, call.place) : call.function->apply(parser, &call);
+    return parser->failed ? value_number(parser, 0, call.place)
+                          : call.function->apply(parser, &call);
 }

@@ -13,7 +13,8 @@ static Expr with_edge(Graph *graph, Expr margin, Purpose purpose)
     if (purpose == FOR_CHOICE)
         return graph_at_least_zero(graph, margin);
     /* The least normal number changes a margin of 0 and, in effect, no other. */
-    return graph_intern(graph, (Node){.op = OP_ADD, .a = margin, .b = graph_number(graph, DBL_MIN)});
+    return graph_intern(graph,
+                        (Node){.op = OP_ADD, .a = margin, .b = graph_number(graph, DBL_MIN)});
 }
 
 static Expr margin_between(Parser *parser, Value left, const Syntax *relation, Value right,

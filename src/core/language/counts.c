@@ -21,7 +21,8 @@ static void find_own_value(const Model *model, size_t setting, double *values, b
     seen[setting] = true;
     values[setting] = NAN;
     const Formula *formula = &model->settings.items[setting].initial;
-    double *scratch = depth < MODEL_NESTING_LIMIT ? array_new(formula->count, sizeof *scratch) : NULL;
+    double *scratch =
+        depth < MODEL_NESTING_LIMIT ? array_new(formula->count, sizeof *scratch) : NULL;
     if (!scratch)
         return;
     for (size_t i = 0; i < formula->count; i++)
@@ -95,7 +96,8 @@ static bool evaluate(Parser *parser, Expr expr, bool claim, double *value)
     if (graph->nodes[expr].op == OP_NUMBER || graph_uses(graph, expr, USES_MOTION))
         return graph->nodes[expr].op == OP_NUMBER;
     ExprList order = {0};
-    double *values = graph_reach(graph, &expr, 1, &order) ? array_new(order.count, sizeof *values) : NULL;
+    double *values =
+        graph_reach(graph, &expr, 1, &order) ? array_new(order.count, sizeof *values) : NULL;
     need_memory(parser, values != NULL);
     /* In floor(L/dx) neither need be whole. */
     bool whole = true;

@@ -13,7 +13,8 @@ void parse_param(Parser *parser, Statement *statement)
         if (!take_if(parser, '='))
             refuse(parser, clause->target.place,
                    "the parameter %s needs a value: write %s = 1, say", name, name);
-        clause->value = parse_setting_value(parser, name, traits_of(parser, clause->target.name->text));
+        clause->value =
+            parse_setting_value(parser, name, traits_of(parser, clause->target.name->text));
         clause->label = parse_label(parser);
         announce_target(parser, clause->target, SYMBOL_PARAMETER);
     } while (take_if(parser, ','));

@@ -202,7 +202,8 @@ static Value elaborate_call(Parser *parser, const Syntax *syntax)
     const Syntax *parameter = function->parameters->first;
     size_t count = 1;
     for (const Syntax *argument = syntax->first; argument; argument = argument->next, count++) {
-        frame[count] = (Binding){parameter->text, elaborate(parser, argument), false, frame + count - 1};
+        frame[count] =
+            (Binding){parameter->text, elaborate(parser, argument), false, frame + count - 1};
         parameter = parameter->next;
     }
     parser->bindings = frame + count - 1;

@@ -33,7 +33,9 @@ static void refuse_missing_energy(Parser *parser, SourceSpan end)
     else if (kinetic)
         error_append(error, ": add a line V = ..., or V = 0 if there is none");
     else
-        error_append(error, ": define T and V, or the Lagrangian L; or give each body a mass, as in mass m at x");
+        error_append(
+            error,
+            ": define T and V, or the Lagrangian L; or give each body a mass, as in mass m at x");
 }
 
 static bool is_energy(Dimension dimension)
@@ -75,13 +77,14 @@ static void check_uncalled_energies(Parser *parser)
     }
 }
 
-/* Beside masses, a T is more likely a tension or a period, and a U a forgotten V. */
+/* Beside masses, a T is more likely a tension or a period, and a U or an F is meant to act. */
 static void check_names_beside_masses(Parser *parser)
 {
     const Model *model = parser->model;
     const Symbol *kinetic = find_definition(parser, "T");
     const Symbol *other = find_definition(parser, "U");
-    if (kinetic && kinetic->value.parts[0] != EXPR_ZERO && !value_uses(parser, kinetic->value, USES_RATE))
+    if (kinetic && kinetic->value.parts[0] != EXPR_ZERO &&
+        !value_uses(parser, kinetic->value, USES_RATE))
         refuse(parser, kinetic->place,
                "a defined T is the kinetic energy, and this one has no rate in it: if it is a "
                "tension or a period, choose another name");
@@ -90,6 +93,12 @@ static void check_names_beside_masses(Parser *parser)
         has_force |= model->coordinates.items[i].force != EXPR_ZERO;
     if (other && !has_force && value_uses(parser, other->value, USES_COORDINATE))
         warn_at(parser, other->place, "U is only a name: to make it act, add the line V = U");
+    const Symbol *force = find_definition(parser, "force");
+    force = force ? force : find_definition(parser, "F");
+    if (force && !has_force && model->frictions.count + model->rules.count == 0)
+        warn_at(parser, force->place,
+                "%s is only a name: to make it act, add the line force %s = %s", force->name,
+                spell(parser, parser->masses.items[0].point.place), force->name);
 }
 
 static Value energy_named(Parser *parser, const char *name, SourceSpan end)
@@ -117,22 +126,25 @@ static Value with_masses(Parser *parser, Value own, Expr lagrangian)
 }
 
 /* T and V are then only for show. */
-static Dimension take_lagrangian(Parser *parser, const Symbol *symbol, Value kinetic, Value potential)
+static Dimension take_lagrangian(Parser *parser, const Symbol *symbol, Value kinetic,
+                                 Value potential)
 {
     Model *model = parser->building;
     need_energy(parser, symbol->value, "L");
     bool has_both = find_definition(parser, "T") && find_definition(parser, "V") &&
                     kinetic.size == 1 && potential.size == 1 &&
- !value_uses(parser, kinetic, USES_ACCELERATION) && !value_uses(parser, potential, USES_ACCELERATION);
+                    !value_uses(parser, kinetic, USES_ACCELERATION) &&
+                    !value_uses(parser, potential, USES_ACCELERATION);
     if ((has_both || parser->masses.count > 0) && !value_uses(parser, symbol->value, USES_RATE))
         refuse(parser, symbol->place,
                "a defined L is the Lagrangian, and this one has no rate in it: if it is a length, "
                "write param L = ..., or choose another name");
     /* Nor is an angular momentum to be taken for one. */
     if (parser->masses.count > 0 && is_linear_in_rates(parser, symbol->value.parts[0]))
-        refuse(parser, symbol->place,
-               "a defined L is the Lagrangian: if this is an angular momentum, choose another name; "
-               "a term that is to act beside masses goes in T or V");
+        refuse(
+            parser, symbol->place,
+            "a defined L is the Lagrangian: if this is an angular momentum, choose another name; "
+            "a term that is to act beside masses goes in T or V");
     Value whole = symbol->value;
     if (parser->masses.count > 0) {
         Value masses = energy_of_masses(parser, whole.parts[0]);

@@ -35,6 +35,9 @@ void parse_arguments(Parser *parser, Syntax *call)
     do
         syntax_add(call, parse_nested(parser, parse_expression));
     while (take_if(parser, ','));
+    if (parser->token->kind == '<' || parser->token->kind == '>')
+        refuse(parser, parser->token->place,
+               "a comparison is no number: write if(COMPARISON, A, B)");
     call->place = place_join(call->place, expect(parser, ')', "')'")->place);
 }
 
@@ -64,7 +67,12 @@ static Syntax *parse_primary(Parser *parser)
         length->place = place_since(parser, first);
         return length;
     }
-    if (first->kind == '[')
+    if (first->kind == '[' && token_is_word(parser->lexer.tokens.items, "param") &&
+        first[2].kind == ',')
+        refuse(parser, first->place,
+               "a list is given element by element, as in param m[1] = 2, m[2] = 5; for a vector, "
+               "use ( and )");
+    else if (first->kind == '[')
         refuse(parser, first->place,
                "square brackets hold the unit of what stands before them: to group, or for a "
                "vector, use ( and )");
@@ -108,7 +116,8 @@ Syntax *parse_postfix(Parser *parser)
         if (named)
             parse_argument_of_name(parser, first, value);
         if (take_if(parser, '.')) {
-            Syntax *part = syntax_named(parser, SYNTAX_PART, expect(parser, TOKEN_NAME, "x, y or z"));
+            Syntax *part =
+                syntax_named(parser, SYNTAX_PART, expect(parser, TOKEN_NAME, "x, y or z"));
             syntax_add(part, value);
             value = part;
         } else if (take_if(parser, '\'')) {

@@ -84,8 +84,9 @@ static bool add_shown_unit(const Model *model, const char *text, const Setting *
             take(parser);
         return inline_close(&expression);
     }
-    Value value = elaborate_setting_value(parser, parse_setting_value(parser, setting->name, setting->traits),
-                                          setting->name, setting->traits.start);
+    Value value =
+        elaborate_setting_value(parser, parse_setting_value(parser, setting->name, setting->traits),
+                                setting->name, setting->traits.start);
     bool radians = strncmp(unit.name, "deg", 3) == 0 && mentions_radians(parser);
     if (parser->added_bare_number && !radians)
         refuse(parser, value.place, "a number added to a name needs its unit here, as in 5 [%s]",
@@ -112,7 +113,8 @@ bool inline_value(const Model *model, const char *text, bool shown_unit, Arena *
         parser->warnings = warnings;
         Assignments found = {0};
         Keys keys = {1, {assignment->setting}, assignment->part, assignment->place};
-        add_assignments(parser, keys, parse_setting_value(parser, setting->name, setting->traits), &found);
+        add_assignments(parser, keys, parse_setting_value(parser, setting->name, setting->traits),
+                        &found);
         if (found.count > 0)
             *assignment = found.items[0];
         free(found.items);
@@ -143,7 +145,8 @@ bool inline_constant(const Model *model, const double *settings, const char *tex
     InlineExpression expression;
     Parser *parser = inline_open(&expression, model, text, NULL, error);
     if (!parser->failed) {
-        Value value = elaborate_scalar(parser, parse_setting_value(parser, "this", (SettingTraits){0}), "this");
+        Value value = elaborate_scalar(
+            parser, parse_setting_value(parser, "this", (SettingTraits){0}), "this");
         if (graph_uses(&expression.graph, value.parts[0], USES_MOTION))
             refuse(parser, value.place, "expected a number, not something that changes with time");
         Formula formula = keep_formula(parser, value.parts[0], value.place);
@@ -174,7 +177,8 @@ bool inline_condition(const Model *model, ColumnNames columns, const char *text,
     parser->columns = columns;
     if (!parser->failed) {
         const Token *first = parser->token;
-        Expr expr = equation ? parse_equation(parser) : elaborate_condition(parser, parse_condition(parser)).margin;
+        Expr expr = equation ? parse_equation(parser)
+                             : elaborate_condition(parser, parse_condition(parser)).margin;
         *margin = keep_formula(parser, expr, place_since(parser, first));
     }
     return inline_close(&expression);

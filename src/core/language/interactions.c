@@ -21,7 +21,8 @@ static bool require_not_negative(Parser *parser, Expr margin, const char *text, 
     Graph *graph = parser->graph;
     if (graph_uses(graph, margin, USES_MOTION))
         return false;
-    Expr closed = graph_intern(graph, (Node){.op = OP_ADD, .a = margin, .b = graph_number(graph, DBL_MIN)});
+    Expr closed =
+        graph_intern(graph, (Node){.op = OP_ADD, .a = margin, .b = graph_number(graph, DBL_MIN)});
     add_requirement(parser, (Comparison){closed, keep(parser, text), why, place});
     return true;
 }
@@ -31,7 +32,8 @@ static Value elaborate_gap(Parser *parser, const Syntax *comparison, const char 
     static const char side[] = "each side of a contact";
     const Syntax *relation = comparison->last;
     if (comparison->count > 2)
-        refuse(parser, comparison->place, "a contact has one gap: give each wall a contact of its own");
+        refuse(parser, comparison->place,
+               "a contact has one gap: give each wall a contact of its own");
     else if (relation->mark == '=' || relation->mark == TOKEN_NOT_EQUAL)
         refuse(parser, relation->place,
                "a contact holds on one side, as in y >= 0: an equation is a constraint");
@@ -46,7 +48,8 @@ static Value elaborate_gap(Parser *parser, const Syntax *comparison, const char 
                              comparison->place);
     need_state(parser, gap, "a contact");
     if (value_uses(parser, gap, USES_RATE))
-        refuse(parser, gap.place, "the contact %s has a rate in it, but a gap is between positions", name);
+        refuse(parser, gap.place, "the contact %s has a rate in it, but a gap is between positions",
+               name);
     else if (!value_uses(parser, gap, USES_COORDINATE))
         refuse(parser, gap.place, "the contact %s has no coordinate in it", name);
     if (dimension_clashes(gap.dimension, dimension_length) &&
@@ -114,10 +117,11 @@ static Value elaborate_limit(Parser *parser, const Syntax *syntax, Dimension rea
     if (value_uses(parser, limit, USES_ACCELERATION))
         refuse(parser, limit.place, "%s cannot use a second derivative", what);
     if (is_bare_coefficient(parser, limit))
-        warn_at(parser, limit.place,
-                "%s is a force, and this looks like a coefficient: multiply it by the normal force, "
-                "as in %s N",
-                what, spell(parser, limit.place));
+        warn_at(
+            parser, limit.place,
+            "%s is a force, and this looks like a coefficient: multiply it by the normal force, "
+            "as in %s N",
+            what, spell(parser, limit.place));
     check_later(parser, what, limit, reach);
     ExprList order = {0};
     need_memory(parser, graph_reach(graph, limit.parts, 1, &order));
@@ -141,10 +145,12 @@ static void add_limits(Parser *parser, const Statement *statement, Dimension rea
 {
     Graph *graph = parser->graph;
     Expr kinetic_share;
-    Value kinetic = elaborate_limit(parser, find_clause(statement, "kinetic"), reach, &kinetic_share);
+    Value kinetic =
+        elaborate_limit(parser, find_clause(statement, "kinetic"), reach, &kinetic_share);
     friction->static_limit = friction->kinetic_limit = kinetic.parts[0];
     /* A constraint's force may have either sign, and a limit may be written to undo that. */
-    bool signed_force = value_uses(parser, kinetic, USES_MULTIPLIER) && parser->model->constraints.count > 0;
+    bool signed_force =
+        value_uses(parser, kinetic, USES_MULTIPLIER) && parser->model->constraints.count > 0;
     const char *text = spell(parser, kinetic.place);
     if (!signed_force)
         require_not_negative(parser, kinetic_share, scratch_string(parser, "%s >= 0", text),
@@ -155,13 +161,13 @@ static void add_limits(Parser *parser, const Statement *statement, Dimension rea
     Value at_rest = elaborate_limit(parser, find_clause(statement, "static"), reach, &static_share);
     Expr excess = graph_sub(graph, graph_unary(graph, OP_ABS, static_share),
                             graph_unary(graph, OP_ABS, kinetic_share));
-    bool comparable =
-        value_uses(parser, kinetic, USES_MULTIPLIER) == value_uses(parser, at_rest, USES_MULTIPLIER);
+    bool comparable = value_uses(parser, kinetic, USES_MULTIPLIER) ==
+                      value_uses(parser, at_rest, USES_MULTIPLIER);
     friction->static_limit = at_rest.parts[0];
     if (!comparable ||
-        !require_not_negative(parser, excess,
-                              scratch_string(parser, "%s >= %s", spell(parser, at_rest.place), text),
-                              "static friction is never less than kinetic", at_rest.place))
+        !require_not_negative(
+            parser, excess, scratch_string(parser, "%s >= %s", spell(parser, at_rest.place), text),
+            "static friction is never less than kinetic", at_rest.place))
         friction->static_limit = graph_binary(graph, OP_MAX, at_rest.parts[0], kinetic.parts[0]);
 }
 
@@ -237,15 +243,18 @@ static void add_rule(Parser *parser, const Statement *statement, Rule rule)
     rule.reset_count = resets.count;
     rule.resets = keep_array(parser, resets.items, resets.count, sizeof(Reset));
     if (parser->model->rules.count == MODEL_RULE_LIMIT)
-        refuse(parser, rule.place, "the model has more than the limit of %d events", MODEL_RULE_LIMIT);
+        refuse(parser, rule.place, "the model has more than the limit of %d events",
+               MODEL_RULE_LIMIT);
     need_memory(parser, LIST_ADD(parser->building->rules, rule));
     free(resets.items);
 }
 
 static Rule contact_rule(Parser *parser, const Clause *head)
 {
-    static const char *const words[] = {[EVENT_HITS] = "hits", [EVENT_LEAVES] = "leaves",
-                                        [EVENT_STICKS] = "sticks", [EVENT_SLIPS] = "slips"};
+    static const char *const words[] = {[EVENT_HITS] = "hits",
+                                        [EVENT_LEAVES] = "leaves",
+                                        [EVENT_STICKS] = "sticks",
+                                        [EVENT_SLIPS] = "slips"};
     const Model *model = parser->model;
     Name name = elaborate_name(parser, head->target.name);
     Rule rule = {.subject = NOT_FOUND, .place = head->target.place};
@@ -294,5 +303,6 @@ void add_every(Parser *parser, const Statement *statement)
                                          "it is the time between two events", interval.place});
     add_rule(parser, statement,
              (Rule){EVENT_EVERY, 0, interval.parts[0],
-                    keep(parser, scratch_string(parser, "every %s", text)), .place = interval.place});
+                    keep(parser, scratch_string(parser, "every %s", text)),
+                    .place = interval.place});
 }

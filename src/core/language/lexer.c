@@ -170,6 +170,7 @@ static bool refuse_character(Scan *scan, const char *start, uint32_t c)
                          : is_among(c, "{}") ? ": group with ( and )"
                          : is_among(c, "\\$")
                              ? ": write names and fractions plainly, as in theta and 1/2"
+                         : c == '?'         ? ": a choice is written if(COMPARISON, A, B)"
                          : is_among(c, "&") ? ": join comparisons with and, or with or"
                          : c >= 0xC0 ? ": names are made of a to z, Greek letters, digits and _"
                                      : "";
@@ -210,9 +211,9 @@ static bool scan_mark(Scan *scan)
         int kind;
     } pairs[] = {{"**", '^'},
                  {"==", '='},
-{"...", TOKEN_THROUGH},
-{"..", TOKEN_THROUGH},
-{"\u2026", TOKEN_THROUGH},
+                 {"...", TOKEN_THROUGH},
+                 {"..", TOKEN_THROUGH},
+                 {"\u2026", TOKEN_THROUGH},
                  {"<=", TOKEN_AT_MOST},
                  {">=", TOKEN_AT_LEAST},
                  {"!=", TOKEN_NOT_EQUAL}};
@@ -292,6 +293,13 @@ static const char *skip_blank_lines(const char *at)
     return at;
 }
 
+/* An indented `for i`, as a long statement may end. */
+static bool continues_with_range(const char *line)
+{
+    return (line[-1] == ' ' || line[-1] == '\t') && strncmp(line, "for ", 4) == 0 &&
+           is_letter(peek(skip_spaces(line + 4)));
+}
+
 static bool goes_on(const Scan *scan, const char *next_line)
 {
     int last = scan->lexer->tokens.items[scan->lexer->tokens.count - 1].kind;
@@ -301,7 +309,7 @@ static bool goes_on(const Scan *scan, const char *next_line)
     bool last_waits =
         is_among((uint32_t)last, "+-*/^,:=<>") || (last >= TOKEN_DOT && last != TOKEN_DEGREE);
     bool first_joins = is_among(first, "+-*/^<>") || first == GLYPH_DOT || first == GLYPH_CROSS;
-    return last != TOKEN_WORDS && (last_waits || first_joins);
+    return last != TOKEN_WORDS && (last_waits || first_joins || continues_with_range(next_line));
 }
 
 /* Whether an open bracket is that of a sum or an if, in which '=' has a meaning. */

@@ -25,7 +25,7 @@ typedef struct {
     bool spaced; /* from the token before */
     bool starts_line;
     bool ends_index; /* a ] that the parser has found to close no unit */
-    size_t reach; /* from an opening bracket to its partner, in tokens; else 0 */
+    size_t reach;    /* from an opening bracket to its partner, in tokens; else 0 */
     double number;
     const char *text; /* of a name (in ASCII), a string or words */
     SourceSpan place;

@@ -66,7 +66,9 @@ static Syntax *parse_own_call(Parser *parser, const Token *name, const Function 
 {
     Syntax *call = syntax_named(parser, SYNTAX_CALL, name);
     if (!function) {
-        refuse(parser, name->place, "%s uses itself, and a function cannot: for a series, write sum(... for i = 1 to n)", name->text);
+        refuse(parser, name->place,
+               "%s uses itself, and a function cannot: for a series, write sum(... for i = 1 to n)",
+               name->text);
         return call;
     }
     const char *heading = spell(parser, function->parameters->place);
@@ -75,10 +77,9 @@ static Syntax *parse_own_call(Parser *parser, const Token *name, const Function 
                name->text, function->parameters->count > 1 ? "s" : "", heading);
     parse_arguments(parser, call);
     if (call->count != function->parameters->count)
-        advise_on_commas(parser,
-                         refuse(parser, call->place, "%s takes %zu argument%s, not %zu", heading,
-                                function->parameters->count,
-                                function->parameters->count > 1 ? "s" : "", call->count));
+        advise_on_commas(parser, refuse(parser, call->place, "%s takes %zu argument%s, not %zu",
+                                        heading, function->parameters->count,
+                                        function->parameters->count > 1 ? "s" : "", call->count));
     /* The body is gone through at every call; a huge count need only stay huge. */
     call->size += function->body->size < EXPANSION_LIMIT ? function->body->size : EXPANSION_LIMIT;
     return call;

@@ -164,8 +164,8 @@ Value value_of_name(Parser *parser, const Syntax *syntax)
         return value_rate(parser, value, name.place);
     else if (is_local(parser, name.text))
         refuse(parser, name.place,
-               "%s has no value here: a name that the range repeats needs an index, as in a[%s], "
-               "and a range can use only the indices before it",
+               "%s has no value here: to add up, write sum(... for %s = 1 to n); a name that a "
+               "range repeats needs an index, and a range can use only the indices before it",
                name.text, name.text);
     else
         refuse(parser, name.place, "'%s' is used before it is declared, in this same statement",

@@ -17,8 +17,9 @@ static Value elaborate_point(Parser *parser, const Syntax *syntax, const char *w
                "rate",
                what, spell(parser, point.place));
     else if (!value_uses(parser, point, moves))
-        refuse(parser, point.place, "%s needs something that can move, and '%s' has no coordinate in it",
-               what, spell(parser, point.place));
+        refuse(parser, point.place,
+               "%s needs something that can move, and '%s' has no coordinate in it", what,
+               spell(parser, point.place));
     return point;
 }
 
@@ -56,7 +57,8 @@ static void apply_force(Parser *parser, Value point, Value force, const char *la
 
 static Value elaborate_acting(Parser *parser, const Syntax *syntax, Value owner, const char *what)
 {
-    Value value = need_size(parser, elaborate(parser, syntax), owner.size, spell(parser, owner.place));
+    Value value =
+        need_size(parser, elaborate(parser, syntax), owner.size, spell(parser, owner.place));
     need_state(parser, value, what);
     return value;
 }
@@ -98,7 +100,8 @@ static void give_rate(Parser *parser, Value var, const Syntax *syntax)
         size_t index = parser->graph->nodes[var.parts[i]].index;
         Var *own = &parser->building->vars.items[index];
         if (own->rate_place.source)
-            refuse(parser, var.place, "%s has a rate already: add the terms in one line", own->name);
+            refuse(parser, var.place, "%s has a rate already: add the terms in one line",
+                   own->name);
         else if (calculus_has_used_rate(parser->graph, var.parts[i]))
             refuse(parser, var.place,
                    "%s' is used before this line has given it: move the rate above its first use",
@@ -114,12 +117,14 @@ void add_rate(Parser *parser, const Clause *clause, void *unused)
     Value var = value_of_target(parser, clause->target);
     const char *name = spell(parser, clause->target.name->place);
     if (is_variable(parser, var, VARIABLE_COORDINATE))
-        refuse(parser, var.place,
-               "%s is a coordinate, whose equation is %s'' = ...; for one of first order declare it "
-               "with var, and for a starting rate write set %s' = ...",
-               name, name, name);
+        refuse(
+            parser, var.place,
+            "%s is a coordinate, whose equation is %s'' = ...; for one of first order declare it "
+            "with var, and for a starting rate write set %s' = ...",
+            name, name, name);
     else if (!is_variable(parser, var, VARIABLE_VAR))
-        refuse(parser, var.place, "only a variable has a rate of its own: declare %s with var", name);
+        refuse(parser, var.place, "only a variable has a rate of its own: declare %s with var",
+               name);
     else if (clause->target.primes > 1)
         refuse(parser, var.place,
                "%s is a variable, of first order: for an equation of second order, declare it with "
@@ -136,8 +141,9 @@ void add_equation_of_motion(Parser *parser, const Clause *clause, void *unused)
         return;
     }
     if (clause->target.primes > 2)
-        refuse(parser, point.place,
-               "an equation of motion is of second order: for a third, make the acceleration a var");
+        refuse(
+            parser, point.place,
+            "an equation of motion is of second order: for a third, make the acceleration a var");
     else if (!is_variable(parser, point, VARIABLE_COORDINATE))
         refuse(parser, point.place,
                "only a coordinate has an equation of its own, and '%s' is not one: declare it with "
@@ -156,8 +162,8 @@ static Value energy_of_mass(Parser *parser, const PointMass *mass)
     SourceSpan place = place_join(mass->mass.place, mass->point.place);
     Value velocity = value_rate(parser, mass->point, place);
     Value half = value_multiply(parser, value_number(parser, 0.5, place), mass->mass);
-    Value energy = value_multiply(
-        parser, half, value_power(parser, velocity, value_number(parser, 2, place)));
+    Value energy =
+        value_multiply(parser, half, value_power(parser, velocity, value_number(parser, 2, place)));
     energy.place = place;
     return energy;
 }

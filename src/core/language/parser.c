@@ -60,7 +60,8 @@ bool take_if(Parser *parser, int kind)
 
 Token *own_token(Parser *parser, const Token *token)
 {
-    return parser->failed ? NULL : parser->lexer.tokens.items + (token - parser->lexer.tokens.items);
+    return parser->failed ? NULL
+                          : parser->lexer.tokens.items + (token - parser->lexer.tokens.items);
 }
 
 void refuse_token(Parser *parser, const char *expected)

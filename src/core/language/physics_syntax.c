@@ -99,8 +99,9 @@ void parse_rate(Parser *parser, Statement *statement)
         Clause *clause = add_clause(parser, statement);
         const Token *name = parser->token;
         if (name->kind == TOKEN_NAME && name[1].kind == '=' && !is_declared(parser, name->text))
-            refuse(parser, name->place, "there is no variable '%s': declare it above, as in var %s = 0",
-                   name->text, name->text);
+            refuse(parser, name->place,
+                   "there is no variable '%s': declare it above, as in var %s = 0", name->text,
+                   name->text);
         parse_moving(parser, clause, "the name of a variable");
         parse_labelled(parser, clause, parse_expression);
     } while (take_if(parser, ','));
@@ -174,14 +175,16 @@ static Clause *parse_leading_word(Parser *parser, Statement *statement, const ch
 void parse_contact(Parser *parser, Statement *statement)
 {
     static const char *const words[] = {"bounce", "while", NULL};
-    parse_heading(parser, statement, "a contact needs a name for its force: write contact N: y >= 0");
+    parse_heading(parser, statement,
+                  "a contact needs a name for its force: write contact N: y >= 0");
     parse_labelled(parser, add_clause(parser, statement), parse_comparison);
     if (token_is_word(parser->token, "and"))
         refuse(parser, parser->token->place,
                "a contact has one gap: give the other a contact of its own, or write , while ...");
     while (take_if(parser, ',')) {
-        Clause *clause = parse_leading_word(
-            parser, statement, words, "a contact may go on with , bounce NUMBER and , while CONDITION");
+        Clause *clause =
+            parse_leading_word(parser, statement, words,
+                               "a contact may go on with , bounce NUMBER and , while CONDITION");
         parse_labelled(parser, clause,
                        clause->word == words[0] ? parse_expression : parse_condition);
     }

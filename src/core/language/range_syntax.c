@@ -21,8 +21,8 @@ bool claim_ranges(Parser *parser, bool even_if_declared)
     const Token *index = NULL; /* of a range that has not yet reached its `to` */
     for (Token *token = own_token(parser, parser->token); token && !ends_group(token);
          token += token->reach + 1) {
-        bool opens = token_is_word(token, "for") &&
-                     (even_if_declared || !is_declared(parser, token->text));
+        bool opens =
+            token_is_word(token, "for") && (even_if_declared || !is_declared(parser, token->text));
         if (!index && (opens || (claimed && token->kind == ',')) && begins_range(token + 1)) {
             token->kind = opens ? TOKEN_KEYWORD : ',';
             index = token + 1;
@@ -99,7 +99,8 @@ void parse_indices(Parser *parser, Syntax *element, Syntax *ranges)
             refuse(parser, parser->token->place, "a range of indices is written %s[1..n]",
                    element->text);
         if (element->count == MOST_RANGES)
-            refuse(parser, index->place, "there are more than the limit of %d indices", MOST_RANGES);
+            refuse(parser, index->place, "there are more than the limit of %d indices",
+                   MOST_RANGES);
         syntax_add(element,
                    take_if(parser, TOKEN_THROUGH) ? parse_span(parser, index, ranges) : index);
     } while (take_if(parser, ','));
@@ -111,6 +112,6 @@ void parse_indices(Parser *parser, Syntax *element, Syntax *ranges)
     if (parser->token->kind == '[' && !parser->token->spaced &&
         (parser->token[1].kind == TOKEN_NUMBER ? parser->token[2].kind != '/'
                                                : is_local(parser, parser->token[1].text)))
-        refuse(parser, parser->token->place, "two indices share one pair of brackets: write %s[i, j]",
-               element->text);
+        refuse(parser, parser->token->place,
+               "two indices share one pair of brackets: write %s[i, j]", element->text);
 }

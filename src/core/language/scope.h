@@ -13,8 +13,8 @@ typedef struct {
     Unit unit;     /* the outermost one written on it; its name is NULL if there is none */
     bool has_unit; /* a unit is somewhere in it */
     bool angle;
-    bool literal; /* a number as it was typed, perhaps with a sign */
-    bool bare;    /* made of numbers alone: no name, no unit */
+    bool literal;  /* a number as it was typed, perhaps with a sign */
+    bool bare;     /* made of numbers alone: no name, no unit */
     bool any_size; /* a 0, such as an empty sum, that may also stand for a vector */
     SourceSpan place;
 } Value;

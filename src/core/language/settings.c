@@ -43,7 +43,8 @@ void add_preset(Parser *parser, const Statement *statement)
     Assignments assignments = {0};
     for_each_clause(parser, statement, true, add_to_preset, &assignments);
     parser->resizing = false;
-    Preset preset = {keep(parser, name), (statement->last ? statement->last : &statement->head)->label,
+    Preset preset = {keep(parser, name),
+                     (statement->last ? statement->last : &statement->head)->label,
                      keep_array(parser, assignments.items, assignments.count, sizeof(Assignment)),
                      assignments.count};
     need_memory(parser, LIST_ADD(parser->building->presets, preset));
@@ -57,7 +58,8 @@ void hide_parameter(Parser *parser, const Clause *clause, void *unused)
     for (size_t i = 0; i < keys.count; i++) {
         Setting *setting = &parser->building->settings.items[keys.settings[i]];
         if (setting->traits.start || keys.part > 0)
-            refuse(parser, keys.place, "only a whole parameter can be hidden, not a start or a part");
+            refuse(parser, keys.place,
+                   "only a whole parameter can be hidden, not a start or a part");
         setting->hidden = true;
     }
 }

@@ -5,10 +5,10 @@
 #include "core/language/elaboration.h"
 
 typedef enum {
-    TYPED = 1,  /* only in a typed model, not beside an engine's own equations */
-    NAMES = 2,  /* it lists names, and its range repeats only those with an index */
-    WHOLE = 4,  /* `elaborate` is called once, and goes through the range itself */
-    SINGLE = 8  /* it takes no range */
+    TYPED = 1, /* only in a typed model, not beside an engine's own equations */
+    NAMES = 2, /* it lists names, and its range repeats only those with an index */
+    WHOLE = 4, /* `elaborate` is called once, and goes through the range itself */
+    SINGLE = 8 /* it takes no range */
 } FormFlags;
 
 /* It has either `elaborate` or `visit`. */
@@ -173,7 +173,8 @@ static void parse_statement(Parser *parser, const Form *form, Statement *stateme
 {
     const Token *first = parser->token;
     bool draws = form->parse == parse_draw;
-    bool ranged = !(form->flags & SINGLE) && claim_ranges(parser, draws && at_traced_shape(first + 1));
+    bool ranged =
+        !(form->flags & SINGLE) && claim_ranges(parser, draws && at_traced_shape(first + 1));
     if (form == find_form(first))
         take(parser);
     parser->in_drawing = draws;

@@ -40,7 +40,7 @@ typedef enum {
 
 typedef struct {
     Scale scale;
-    bool after_number;   /* it then belongs to that number alone */
+    bool after_number;     /* it then belongs to that number alone */
     bool spells_own_names; /* m [g] */
 } WrittenUnit;
 
@@ -81,7 +81,7 @@ typedef struct Clause {
 
 typedef struct {
     SourceSpan place;
-    Clause head;      /* what stands before a colon, or a shape's name */
+    Clause head; /* what stands before a colon, or a shape's name */
     Clause *first, *last;
     const Syntax *ranges;
     size_t size; /* its nodes */
@@ -150,7 +150,7 @@ Syntax *parse_unit(Parser *parser, bool after_number); /* [...], deg or its sign
 
 /* A value that is a number and then only names of units. */
 typedef struct {
-    const char *advice; /* how to write it; NULL if the value is no such thing */
+    const char *advice;    /* how to write it; NULL if the value is no such thing */
     const char *bracketed; /* the value with its unit in brackets, unless a name is the model's */
     SourceSpan place;
 } UnitNames;

@@ -118,6 +118,11 @@ static void check_not_index(Parser *parser, const Token *open)
     const Token *name = open - 1;
     if (open->spaced || open == parser->lexer.tokens.items || name->kind != TOKEN_NAME)
         return;
+    if (token_is_word(parser->lexer.tokens.items, "coord") && !is_declared(parser, name->text) &&
+        open->reach == 2 && is_declared(parser, open[1].text) &&
+        !unit_find(open[1].text, &(Scale){0}))
+        refuse(parser, open->place, "for %s coordinates, write %s[1..%s]", open[1].text, name->text,
+               open[1].text);
     bool is_index = open[1].kind == TOKEN_NUMBER && open[1].number != 1;
     for (const Token *token = open + 1; token < open + open->reach; token++) {
         Scale ignored;
@@ -229,9 +234,9 @@ UnitNames unit_names_ahead(Parser *parser)
     found.bracketed = any_declared ? NULL : bracketed;
     found.advice =
         all_declared
-            ? scratch_string(parser,
-                             "'%s' has two readings: write %s for the unit, or %s*%s for the product",
-                             spell(parser, found.place), bracketed, digits, names)
+            ? scratch_string(
+                  parser, "'%s' has two readings: write %s for the unit, or %s*%s for the product",
+                  spell(parser, found.place), bracketed, digits, names)
             : scratch_string(parser, "a unit goes in square brackets: write %s", bracketed);
     return found;
 }

@@ -58,8 +58,10 @@ bool unit_find(const char *name, Scale *scale)
         const char *name;
         double times, over;
         bool yields;
-    } prefixes[] = {{"", 1, 1, false},    {"G", 1e9, 1, false}, {"M", 1e6, 1, false}, {"k", 1e3, 1, false},
-                    {"c", 1, 1e2, false}, {"m", 1, 1e3, false}, {"u", 1, 1e6, false}, {"mu", 1, 1e6, false}, {"n", 1, 1e9, true}, {"p", 1, 1e12, true}};
+    } prefixes[] = {{"", 1, 1, false},    {"G", 1e9, 1, false},  {"M", 1e6, 1, false},
+                    {"k", 1e3, 1, false}, {"c", 1, 1e2, false},  {"m", 1, 1e3, false},
+                    {"u", 1, 1e6, false}, {"mu", 1, 1e6, false}, {"n", 1, 1e9, true},
+                    {"p", 1, 1e12, true}};
     for (size_t p = 0; p < COUNT(prefixes); p++)
         for (size_t u = 0; u < COUNT(units); u++) {
             size_t length = strlen(prefixes[p].name);

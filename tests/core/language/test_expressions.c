@@ -168,6 +168,8 @@ static const struct {
     {"x.y", 1, "only a vector has parts"},
     {"x'''", 1, "third derivative"},
     {"(x x'')'", 1, "third derivative"},
+    {"2 (x > 0)", 6, "if(COMPARISON, A, B)"},
+    {"x > 0 ? 1 : 2", 7, "if(COMPARISON, A, B)"},
     {"if(x > 0, 1)", 1, "if(COMPARISON, A, B)"},
     {"if x > 0 then 1 else 2", 1, "if(COMPARISON, A, B)"},
     {"if(x, 1, 2)", 5, "expected <, >"},

@@ -119,6 +119,7 @@ static const struct {
     {SPRING "param day = 3, AU = 2, a = 2 day, b = 3 AU", ""},
     {SPRING "param k = 1\nwatch s = sum(k for k = 1 to 3)", "hides the model's own k"},
     {SPRING "watch s = x[1]", "the unit 1"},
+    {"coord x\nmass 1 at x\nF = -x", "add the line force x = F"},
     {"coord x\nmass 1 at x\nU = x^2", "V = U"},
     {UNITS "theta'' = -g sin(theta)", "this acceleration should be in 1/s^2"},
     {UNITS "mass m l^2 at theta\nforce theta = -m g sin(theta)", "should be in kg m^2/s^2"},
