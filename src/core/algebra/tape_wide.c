@@ -27,7 +27,7 @@ static inline Wide held(Wide mode, Wide b)
     return wide_select(mode + sign < INFINITY, mode, sign);
 }
 
-#define ROW(operand) (slots + step.operand * stride)
+#define ROW(operand) ((Wide *)((char *)slots + step.operand * (stride * sizeof(Wide))))
 
 /* `width` vectors of each slot are worked on, and a slot has `stride`. */
 static ALWAYS_INLINE void run(const Tape *tape, Wide *slots, size_t width, size_t stride)

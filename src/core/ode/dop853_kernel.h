@@ -41,16 +41,18 @@ static inline void dop853_keep_slope(const Dop853 *pair, size_t stage, Row *y, R
 }
 
 static ALWAYS_INLINE void dop853_stage(const Dop853 *pair, size_t stage, const Real *t,
-                                       const Real *h, Row *y)
+                                       const Real *restrict h, Row *restrict y)
 {
     const Evaluator *evaluator = &pair->evaluator;
+    const Layout *layout = evaluator->layout;
+    Row *state = evaluator->stage;
     EACH_REAL evaluator->time[0][k] = t[k] + DOP853_NODES[stage] * h[k];
-    for (size_t i = 0; i < evaluator->layout->ledger.first; i++)
+    for (size_t i = 0, count = layout->ledger.first; i < count; i++)
+#pragma GCC unroll 4
         for (size_t k = 0; k < REAL_WIDTH; k++)
-            evaluator->stage[i][k] =
-                y[i][k] + h[k] * dop853_weigh(pair, DOP853_MATRIX[stage], stage, i, k);
+            state[i][k] = y[i][k] + h[k] * dop853_weigh(pair, DOP853_MATRIX[stage], stage, i, k);
     evaluator->evaluate(evaluator->context);
-    dop853_keep_slope(pair, stage, evaluator->stage, evaluator->slope);
+    dop853_keep_slope(pair, stage, state, evaluator->slope);
 }
 
 /* `errors` takes two states: how far the steps of orders 5 and 3 are from this one. */

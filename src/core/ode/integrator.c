@@ -151,8 +151,8 @@ double integrator_error_ratio(const Integrator *integrator, double *error, doubl
     bool is_decent = h > DECENT_STEP * controller_shortest(state->controller);
     double tolerance =
         is_decent ? integrator->tolerance : real_max(integrator->tolerance, MINUTE_STEP_TOLERANCE);
-    error_ratio(integrator->layout, tolerance, gain, &h, &longest, rows(state->noise), rows(error),
-                rows(integrator->size), &ratio);
+    error_ratios(integrator->layout, tolerance, gain, &h, &longest, rows(state->noise),
+                 rows(integrator->size), 1, (Row *[]){rows(error)}, rows(&ratio));
     return ratio;
 }
 

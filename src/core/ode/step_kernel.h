@@ -6,6 +6,7 @@
 
 #include <float.h>
 
+#include "core/base/isa.h"
 #include "core/ode/layout.h"
 #include "core/ode/step_control.h"
 
@@ -79,30 +80,38 @@ static inline void error_sizes(const Layout *layout, Row *y, Row *largest, Row *
 /* (h omega)^2 of a step that its error holds back, roughly. */
 #define STEP_PHASE_SQUARED 1e-3
 
-/* The largest error over what is allowed, or nan if any is not finite. A rate may also be wrong by
- * about what one rounding error in its coordinate does to it in a step: eps q (h omega)^2 / h;
- * and by what the measured noise in its acceleration does. */
-static inline void error_ratio(const Layout *layout, double tolerance, RoundingGain gain,
-                               const Real *h, const Real *longest, Row *noise, Row *error,
-                               Row *size, Real *ratio)
+enum { MOST_ESTIMATES = 2 };
+
+/* For each estimate, its largest error over what is allowed, or nan if any is not finite. A rate
+ * may also be wrong by about what one rounding error in its coordinate does to it in a step: eps q
+ * (h omega)^2 / h; and by what the measured noise in its acceleration does, unless that is NULL. */
+static ALWAYS_INLINE void error_ratios(const Layout *layout, double tolerance, RoundingGain gain,
+                                       const Real *h, const Real *longest, Row *noise, Row *size,
+                                       size_t count, Row *const *errors, Row *ratios)
 {
     const Real zero = {0};
     size_t n = layout->q.count;
     for (size_t k = 0; k < REAL_WIDTH; k++) {
         Real rounding = gain.rounding * STEP_PHASE_SQUARED * DBL_EPSILON / longest[k];
         Real exposure = gain.noise * h[k];
-        Real worst = zero;
-        Real poison = zero;
+        Real worst[MOST_ESTIMATES] = {zero, zero};
+        Real poison[MOST_ESTIMATES] = {zero, zero};
         for (size_t i = 0; i < layout->size; i++) {
             Real allowed = tolerance * size[i][k];
-            if (i < n)
+            if (i < n && noise)
                 allowed += h[k] * exposure * noise[i][k];
-            else if (i < slice_end(layout->v))
-                allowed += rounding * size[i - n][k] + exposure * noise[i - n][k];
-            worst = real_max(real_abs(error[i][k]) / allowed, worst);
-            poison += 0 * error[i][k];
+            else if (i >= n && i < slice_end(layout->v))
+                allowed += noise ? rounding * size[i - n][k] + exposure * noise[i - n][k]
+                                 : rounding * size[i - n][k];
+#pragma GCC unroll 2
+            for (size_t e = 0; e < count; e++) {
+                worst[e] = real_max(real_abs(errors[e][i][k]) / allowed, worst[e]);
+                poison[e] += 0 * errors[e][i][k];
+            }
         }
-        ratio[k] = worst + poison;
+#pragma GCC unroll 2
+        for (size_t e = 0; e < count; e++)
+            ratios[e][k] = worst[e] + poison[e];
     }
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     Row excess; /* the factor by which it was too long; nan if anything is not finite */
     Row energy; /* at the end, if a watch reads it */
     Row *next, *next_derivative;
-    Row *samples[DOP853_STAGES]; /* the derivatives within the step that bound it */
+    Row *samples[LANE_SCRATCH_STATES]; /* the derivatives within the step that bound it */
     size_t sample_count;
 } Attempts;
 

@@ -18,7 +18,7 @@ bool block_init(LaneBlock *block, const Sim *prototype, double *scratch)
     const Integrator *integrator = prototype->integrator;
     const Layout *layout = integrator->layout;
     size_t row_count =
-        2 * layout->size + layout->derivative_size + 2 * layout->q.count + CONTROL_ROWS + 2;
+        2 * layout->size + layout->derivative_size + layout->q.count + CONTROL_ROWS + 2;
     double *memory = array_new(row_count * LANE_COUNT, sizeof(double));
     *block = (LaneBlock){.layout = *layout,
                          .method = integrator->method,
@@ -32,7 +32,6 @@ bool block_init(LaneBlock *block, const Sim *prototype, double *scratch)
     block->largest = carve(&memory, layout->size * LANE_COUNT);
     block->derivative = carve(&memory, layout->derivative_size * LANE_COUNT);
     block->weight = carve(&memory, layout->q.count * LANE_COUNT);
-    block->noise = carve(&memory, layout->q.count * LANE_COUNT);
     block->energy = carve(&memory, LANE_COUNT);
     block->other_work = carve(&memory, LANE_COUNT);
     block->control = memory;
@@ -290,7 +289,6 @@ bool load_lane(LaneBlock *block, size_t lane, const AdvanceRequest *request)
     scatter(block->y, lane, state->y[1], layout->size);
     scatter(block->derivative, lane, state->derivative[1], layout->derivative_size);
     scatter(block->weight, lane, state->weight, layout->q.count);
-    scatter(block->noise, lane, state->noise, layout->q.count);
     load_control(block, lane, state->controller, request->until);
     block->loaded |= (uint32_t)1 << lane;
     return true;

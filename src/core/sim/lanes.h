@@ -7,13 +7,12 @@
 
 #include "core/algebra/features.h"
 #include "core/algebra/tape.h"
-#include "core/ode/dop853_tableau.h"
 #include "core/ode/layout.h"
 #include "core/ode/step_control.h"
 #include "core/ode/stepping.h"
 #include "core/system/engine.h"
 
-enum { LANE_COUNT = TAPE_MANY_LANES };
+enum { LANE_COUNT = TAPE_MANY_LANES, LANE_SCRATCH_STATES = 10 };
 
 typedef enum { WATCH_FEATURES, WATCH_GUARDS, WATCH_TRIGGER, WATCH_COUNT } LaneWatchKind;
 
@@ -59,7 +58,7 @@ typedef struct {
     double dt, tolerance;
     LaneTape tapes[LANE_ROLES];
     size_t energy_column, work_column;
-    double *y, *derivative, *largest, *weight, *noise, *control;
+    double *y, *derivative, *largest, *weight, *control;
     double *energy;     /* while a watch reads it */
     double *other_work; /* what is not in the rows of y */
     double *scratch;    /* lanes_scratch_rows; it keeps nothing from one step to the next */
@@ -74,7 +73,7 @@ static inline bool lanes_have_method(Method method)
 
 static inline size_t lanes_scratch_rows(const Layout *layout)
 {
-    return (3 + DOP853_STAGES) * layout->size;
+    return LANE_SCRATCH_STATES * layout->size;
 }
 
 /* Tries one step in every lane. Returns a bit for each that must leave. */

@@ -82,56 +82,69 @@ static void propose(LaneBlock *block, Attempts *attempts)
     }
 }
 
-/* The scratch of a step. */
-typedef struct {
-    Evaluator evaluator;
-    Row *errors[2], *sizes;
-    Row *method;
-} Room;
+/* The states of the scratch. What a step has done with is used again, to stay within the cache. */
+enum { SCRATCH_SIZES, SCRATCH_ERRORS, SCRATCH_KEPT = SCRATCH_ERRORS + MOST_ESTIMATES };
 
-static void step_by_rk4(const LaneBlock *block, const Room *room, Attempts *attempts)
+_Static_assert(SCRATCH_KEPT + DOP853_STAGES - DOP853_FIRST_WEIGHED <= LANE_SCRATCH_STATES,
+               "the stages must fit");
+
+static Row *scratch_state(const LaneBlock *block, size_t index)
 {
-    Rk4 rk = {room->evaluator, .sum = room->method, .middle = room->method + block->layout.size,
-              .middle_slope = room->method + 2 * block->layout.size};
+    return rows(block->scratch) + index * block->layout.size;
+}
+
+static void step_by_rk4(const LaneBlock *block, Evaluator evaluator, Attempts *attempts)
+{
+    Rk4 rk = {evaluator, .sum = scratch_state(block, SCRATCH_SIZES),
+              .middle = scratch_state(block, SCRATCH_KEPT),
+              .middle_slope = scratch_state(block, SCRATCH_KEPT + 1)};
     Row *y = rows(block->y);
     if (block->dt > 0) {
         rk4_step(&rk, attempts->t, attempts->h, y, rows(block->derivative), attempts->next);
         return;
     }
     rk4_doubled_step(&rk, attempts->t, attempts->h, y, rows(block->derivative), attempts->next,
-                     room->errors[0]);
+                     scratch_state(block, SCRATCH_ERRORS));
     attempts->samples[attempts->sample_count++] = rk.middle_slope;
 }
 
-static void step_by_dop853(const LaneBlock *block, const Room *room, Attempts *attempts)
+/* Stages 1 and 2 are done with once 4 has been made, and 3 and 4 once the last has. */
+static void step_by_dop853(const LaneBlock *block, Evaluator evaluator, Attempts *attempts)
 {
-    Dop853 pair = {.evaluator = room->evaluator};
-    for (size_t stage = 0; stage < DOP853_STAGES; stage++) {
-        pair.slopes[stage] = room->method + stage * block->layout.size;
-        if (stage >= DOP853_FIRST_WEIGHED)
-            attempts->samples[attempts->sample_count++] =
-                pair.slopes[stage] + block->layout.v.first;
+    Row *errors[] = {scratch_state(block, SCRATCH_ERRORS),
+                     scratch_state(block, SCRATCH_ERRORS + 1)};
+    Dop853 pair = {evaluator,
+                   {scratch_state(block, SCRATCH_SIZES), scratch_state(block, SCRATCH_KEPT),
+                    scratch_state(block, SCRATCH_KEPT + 1), errors[0], errors[1]}};
+    for (size_t stage = DOP853_FIRST_WEIGHED; stage < DOP853_STAGES; stage++) {
+        pair.slopes[stage] = scratch_state(block, SCRATCH_KEPT + stage - DOP853_FIRST_WEIGHED);
+        attempts->samples[attempts->sample_count++] = pair.slopes[stage] + block->layout.v.first;
     }
     dop853_step(&pair, attempts->t, attempts->h, rows(block->y), rows(block->derivative),
-                attempts->next, room->errors);
+                attempts->next, errors);
 }
 
-static void find_excess(const LaneBlock *block, const Room *room, Attempts *attempts)
+/* A motion with noise to allow for does not come on lanes. */
+static void find_excess(const LaneBlock *block, Attempts *attempts)
 {
     const Layout *layout = &block->layout;
-    bool is_pair = block->method == METHOD_DOP853;
-    RoundingGain gain = is_pair ? DOP853_GAIN : RK4_GAIN;
+    Row *sizes = scratch_state(block, SCRATCH_SIZES);
+    Row *errors[] = {scratch_state(block, SCRATCH_ERRORS),
+                     scratch_state(block, SCRATCH_ERRORS + 1)};
     Row longest;
-    Row ratios[2];
+    Row ratios[MOST_ESTIMATES];
     EACH_REAL longest[k] = wide_max(attempts->h[k], rows(block->control)[CONTROL_LONGEST][k]);
-    error_sizes(layout, attempts->next, rows(block->largest), rows(block->weight), room->sizes);
-    for (size_t i = 0; i < (is_pair ? 2 : 1); i++)
-        error_ratio(layout, block->tolerance, gain, attempts->h, longest, rows(block->noise),
-                    room->errors[i], room->sizes, ratios[i]);
-    for (size_t k = 0; k < REAL_WIDTH; k++)
-        attempts->excess[k] =
-            is_pair ? dop853_excess(dop853_error(block->tolerance, ratios[0][k], ratios[1][k]))
-                    : rk4_excess(ratios[0][k]);
+    error_sizes(layout, attempts->next, rows(block->largest), rows(block->weight), sizes);
+    if (block->method == METHOD_RK4) {
+        error_ratios(layout, block->tolerance, RK4_GAIN, attempts->h, longest, NULL, sizes, 1,
+                     errors, ratios);
+        EACH_REAL attempts->excess[k] = rk4_excess(ratios[0][k]);
+    } else {
+        error_ratios(layout, block->tolerance, DOP853_GAIN, attempts->h, longest, NULL, sizes, 2,
+                     errors, ratios);
+        EACH_REAL attempts->excess[k] =
+            dop853_excess(dop853_error(block->tolerance, ratios[0][k], ratios[1][k]));
+    }
 }
 
 static void attempt(LaneBlock *block, Attempts *attempts)
@@ -139,14 +152,11 @@ static void attempt(LaneBlock *block, Attempts *attempts)
     const Layout *layout = &block->layout;
     Row *inputs = rows(block->tapes[LANE_MOTION].slots);
     Row *next = attempts->next = inputs + 1; /* where its derivative is to be taken */
-    Row *scratch = rows(block->scratch);
     Row *slope = attempts->next_derivative = inputs + block->tapes[LANE_MOTION].tape->first_output;
-    Room room = {{layout, evaluate, block, .time = inputs, .stage = inputs + 1, .slope = slope},
-                 .errors = {scratch, scratch + layout->size},
-                 .sizes = scratch + 2 * layout->size,
-                 .method = scratch + 3 * layout->size};
+    Evaluator evaluator = {layout,        evaluate, block, .time = inputs, .stage = inputs + 1,
+                           .slope = slope};
     attempts->sample_count = 0;
-    (block->method == METHOD_RK4 ? step_by_rk4 : step_by_dop853)(block, &room, attempts);
+    (block->method == METHOD_RK4 ? step_by_rk4 : step_by_dop853)(block, evaluator, attempts);
     if (block->tapes[LANE_PROJECTION].tape)
         project(block, attempts);
     EACH_REAL inputs[0][k] = attempts->end[k];
@@ -157,7 +167,7 @@ static void attempt(LaneBlock *block, Attempts *attempts)
             energies[block->tapes[LANE_ENERGY].tape->output_count - 1][k];
     }
     if (block->dt == 0)
-        find_excess(block, &room, attempts);
+        find_excess(block, attempts);
     /* A sum that overflows only makes its lane leave. */
     Row sum = {0};
     for (size_t i = 0; i < layout->size; i++)

@@ -280,8 +280,11 @@ static const struct {
     {INCLINE "var s\nwhen f sticks: s = t", "x'=3", 1, .wanted = {{"s", 0.49013737495}}},
 };
 
-static const Stepping methods[] = {
-    {.method_chosen = true}, {.method = METHOD_GAUSS}, {.method = METHOD_DOP853}, {.dt = 0.002}};
+static const Stepping methods[] = {{.method_chosen = true},
+                                   {.method = METHOD_GAUSS},
+                                   {.method = METHOD_DOP853},
+                                   {.method = METHOD_RADAU},
+                                   {.dt = 0.002}};
 
 static double await_event(Sim *sim, const char *name, EventKind kind, int count)
 {

@@ -53,6 +53,12 @@ static const struct {
      "x^2 = 0.5",
      CONDITION_CROSSING,
      {.tolerance = 1e-10}},
+    {"param k = 1\ncoord x, x' = 1\nvar n\nL = x'^2/2 - 9 k x^2\nwhen x > 0: n = n + 1\nevery "
+     "1.3/k: x' = x' + n",
+     "k",
+     "-energy = -2",
+     CONDITION_CROSSING,
+     {.tolerance = 1e-10}},
     {"use atwood", "M", NULL, CONDITION_HOLDS, {.tolerance = 1e-9}},
     {"use driven-pendulum", "phi", "phi' = 1", CONDITION_CROSSING, {.tolerance = 1e-8}},
     {"param k = 1\ncoord x = 1\nL = x'^2/2 + k/x + tanh(t) x",
