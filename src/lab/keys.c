@@ -81,6 +81,39 @@ static bool is_a_choice(const Lab *lab, Input input)
            !attempt_is_settled(lab->attempt, lab->attempt->at);
 }
 
+/* The picker's own letters keep their meaning, but they may turn out to have begun a word: in
+ * "kapitza" only the i is free. What they did is then undone, and the search has them too. */
+static bool is_for_search(Lab *lab, const NamedCommand *command, Input input)
+{
+    Chrome *chrome = &lab->chrome;
+    Error ignored;
+    size_t length = strlen(chrome->begun);
+    bool picking = chrome->focus == FOCUS_PICKER || (chrome->focus == FOCUS_PRESETS && length > 0);
+    bool letter =
+        picking && input.kind == INPUT_CHARACTER && !input.control && !lab->picker.searching;
+    bool idle = !command || !named_command_is_possible(command, lab, false, &ignored) ||
+                (input.character == 'm' && !lab->experiment);
+    if (letter && !idle && input.character < 0x80 && strchr("ajkp", (int)input.character)) {
+        chrome->glyphs_before = length ? chrome->glyphs_before : lab->options.look.glyphs;
+        if (length + 1 < sizeof chrome->begun)
+            chrome->begun[length] = (char)input.character;
+        return false;
+    }
+    Text word = {0};
+    text_add(&word, chrome->begun);
+    text_add_character(&word, letter ? input.character : ' ');
+    memset(chrome->begun, 0, sizeof chrome->begun);
+    if (letter && idle && chrome->focus != FOCUS_PICKER)
+        lab_set_focus(lab, FOCUS_PICKER);
+    bool resumed =
+        letter && idle && length > 0 && picker_search_for(&lab->picker, text_string(&word));
+    text_destroy(&word);
+    if (resumed)
+        lab->options.look.glyphs = chrome->glyphs_before;
+    return resumed || (chrome->focus == FOCUS_PICKER && (idle || lab->picker.searching) &&
+                       picker_type(&lab->picker, input));
+}
+
 static void take_input(Lab *lab, Input input)
 {
     if (input.kind >= INPUT_MOUSE_PRESS) {
@@ -92,7 +125,12 @@ static void take_input(Lab *lab, Input input)
     if (lab->messages.card_shown)
         text_clear(&lab->messages.card);
     if (lab->messages.sheet.length > 0) {
-        text_clear(&lab->messages.sheet);
+        int *top = &lab->placement.list_top;
+        *top = input.kind == INPUT_DOWN             ? *top + 1
+               : input.kind == INPUT_UP && *top > 0 ? *top - 1
+                                                    : 0;
+        if (input.kind != INPUT_DOWN && input.kind != INPUT_UP)
+            text_clear(&lab->messages.sheet);
         return;
     }
     Error error;
@@ -110,9 +148,7 @@ static void take_input(Lab *lab, Input input)
     }
     int which;
     const NamedCommand *command = find_command(lab, input, &which);
-    bool searched = lab->chrome.focus == FOCUS_PICKER && (!command || lab->picker.searching) &&
-                    picker_type(&lab->picker, input);
-    if (command && !searched)
+    if (!is_for_search(lab, command, input) && command)
         press(lab, command, input, which);
 }
 
@@ -253,6 +289,7 @@ static void add_run_hints(const Lab *lab, KeyGuide *guide)
 void lab_list_hints(const Lab *lab, KeyGuide *guide)
 {
     if (lab->messages.sheet.length > 0) {
+        must_succeed(LIST_ADD(*guide, (KeyEntry){.keys = "Up Down", .hint = "scroll"}));
         add_hints(lab, guide, "Escape", false);
     } else if (lab->prompt.answer) {
         add_actions(guide, prompt_keys_now(&lab->prompt));

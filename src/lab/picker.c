@@ -126,6 +126,16 @@ void picker_move(Picker *picker, Move move)
             picker->chosen = i;
 }
 
+bool picker_search_for(Picker *picker, const char *text)
+{
+    text_add(&picker->search, text);
+    picker_move(picker, MOVE_FIRST);
+    picker->searching = picker_entry(picker) != NULL;
+    if (!picker->searching)
+        text_clear(&picker->search);
+    return picker->searching;
+}
+
 bool picker_type(Picker *picker, Input input)
 {
     Text *search = &picker->search;

@@ -45,6 +45,9 @@ bool picker_find_lesson(Picker *picker, const char *name);
 
 void picker_move(Picker *picker, Move move);
 
+/* Starts a search for that text, if any entry holds it. */
+bool picker_search_for(Picker *picker, const char *text);
+
 /* Takes a key for the search, if it is one. */
 bool picker_type(Picker *picker, Input input);
 

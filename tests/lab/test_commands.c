@@ -218,6 +218,11 @@ START_TEST(the_picker_searches_titles)
     ck_assert_int_eq(lab_take_request(driver->lab), LAB_WANTS_NOTHING);
     driver_press(driver, "Backspace Enter");
     ck_assert_str_eq(sim_system(lab_sim(driver->lab))->name, "cycloid");
+    driver_press(driver, "m k a p i t");
+    assert_shows(driver, "/ kapit");
+    assert_shows(driver, "▸ Kapitza");
+    driver_press(driver, "Escape a");
+    assert_shows(driver, "> Kapitza");
 }
 END_TEST
 

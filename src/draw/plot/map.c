@@ -2,6 +2,7 @@
  * density carries the value. */
 #include <math.h>
 
+#include "draw/plot/graduation.h"
 #include "draw/plot/plot.h"
 #include "draw/print.h"
 
@@ -58,27 +59,26 @@ static void draw_cell(const Canvas *canvas, int x, int y, const Axis *z, const G
         shade(canvas, x, y, sum / count, quadrants[filled]);
 }
 
-static void draw_legend(const Canvas *canvas, const Axis *z, const Grid *grid, const Ticks *ticks)
+static void draw_legend(const Canvas *canvas, const Grid *grid, const Graduation *z)
 {
-    int height = canvas->area.height;
-    for (int y = 0; y < height; y++) {
-        double level = level_of(z, grid, axis_value(z, 1 - (y + 0.5) / height));
+    int bottom = canvas->area.height - 1;
+    for (int row = 0; row < z->length; row++) {
+        double level = level_of(&z->axis, grid, axis_value(&z->axis, (row + 0.5) / z->length));
         for (int x = 0; x < LEGEND_BAR; x++)
-            shade(canvas, x, y, level, U'█');
+            shade(canvas, x, bottom - row, level, U'█');
     }
-    for (size_t i = 0; i < ticks->count; i++) {
-        int y = (int)((1 - axis_share(z, ticks->values[i])) * (height - 0.01));
-        if (canvas_is_blank(canvas, LEGEND_BAR + 1, y))
-            print(canvas, LEGEND_BAR + 1, y, INK_MUTED, ticks->labels[i].text);
-    }
+    for (size_t i = 0; i < z->ticks.count; i++)
+        if (canvas_is_blank(canvas, LEGEND_BAR + 1, bottom - z->cells[i]))
+            print(canvas, LEGEND_BAR + 1, bottom - z->cells[i], INK_MUTED, z->ticks.labels[i].text);
 }
 
 Plot plot_map(const Canvas *canvas, Axis x, Axis y, Axis z, Grid grid)
 {
     z = axis_proper(z);
     x.wraps = y.wraps = false;
-    x.exact = y.exact = true;
-    Ticks ticks = axis_ticks(&z, canvas->area.height < 30 ? canvas->area.height / 3 : 10);
+    x.exact = y.exact = z.exact = true;
+    int intervals = canvas->area.height < 30 ? canvas->area.height / 3 : 10;
+    Ticks ticks = axis_ticks(&z, intervals);
     int legend_width = canvas->area.width < LEGEND_NEEDS_WIDTH ? 0 : LEGEND_BAR + 4 + ticks.widest;
     int width = canvas->area.width - legend_width;
     Canvas left = canvas_part(canvas, (Rect){0, 0, width, canvas->area.height});
@@ -90,7 +90,8 @@ Plot plot_map(const Canvas *canvas, Axis x, Axis y, Axis z, Grid grid)
     int top = plot.inside.area.y - canvas->area.y;
     Canvas legend =
         canvas_part(canvas, (Rect){width + 2, top, legend_width, plot.inside.area.height});
-    draw_legend(&legend, &z, &grid, &ticks);
+    Graduation scale = graduate(z, intervals, legend.area.height, DOTS_DOWN);
+    draw_legend(&legend, &grid, &scale);
     Text title = {0};
     axis_title(&z, canvas->look, &title);
     int title_width = print_width(canvas->look, text_string(&title));

@@ -23,7 +23,9 @@ typedef struct {
     bool browsing; /* the menu has been used, so the status line describes the chosen row */
     bool scene_alone;
     bool recording;
-    Glyphs fine_glyphs; /* to go back to from ASCII */
+    char begun[8];        /* keys of the picker that may be the start of a search */
+    Glyphs glyphs_before; /* those */
+    Glyphs fine_glyphs;   /* to go back to from ASCII */
 } Chrome;
 
 typedef struct {

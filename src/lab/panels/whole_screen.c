@@ -101,11 +101,11 @@ static void draw_card(const char *text, const Canvas *screen)
     print_rule(screen, line.area.x + width / 4, top + rows + 1, width / 2, INK_ACCENT);
 }
 
-static void draw_sheet(const char *text, const Canvas *body)
+static void draw_sheet(const char *text, int top, const Canvas *body)
 {
     enum { TAB_STOP = 16 };
     int y =
-        1 + print_wrapped(body, 0, INK_MUTED,
+        1 + print_wrapped(body, -top, INK_MUTED,
                           "This is on your clipboard, if your terminal allows that. If not, hold "
                           "Shift and select it.");
     for (int x = 0; *text; text++) {
@@ -139,7 +139,7 @@ void compose_screen(const Overview *lab, Placement *placement, Screen *screen)
                               : layout_for(screen->columns, screen->rows, wishes_of(lab, &whole));
     Canvas body = canvas_part(&whole, placement->layout.body);
     if (lab->messages->sheet.length > 0)
-        draw_sheet(text_string(&lab->messages->sheet), &body);
+        draw_sheet(text_string(&lab->messages->sheet), placement->list_top, &body);
     else if (focus == FOCUS_PICKER)
         picker_render(lab->picker, &body);
     else if (focus == FOCUS_HELP)
