@@ -1,6 +1,21 @@
 #include "lab/messages.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "draw/number.h"
+
 static const double glance_seconds = 3, characters_read_per_second = 12;
+
+Error with_brief_time(Error error)
+{
+    char *rest = error.message;
+    double t = strncmp(rest, "t = ", 4) == 0 ? strtod(rest + 4, &rest) : 0;
+    Error brief = error;
+    if (*rest == ':')
+        error_set(&brief, "t = %s s%s", number_brief(t, 4).text, rest);
+    return brief;
+}
 
 void messages_destroy(Messages *messages)
 {

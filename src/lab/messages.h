@@ -1,7 +1,7 @@
 /* What the lab is saying. */
 #pragma once
 
-#include "core/base/text.h"
+#include "core/base/error.h"
 #include "draw/ink.h"
 
 /* Zeroed it says nothing. */
@@ -15,6 +15,9 @@ typedef struct {
     Text card;       /* covers the screen until a later key or command */
     bool card_shown; /* for some time, so that the next command is a later one */
 } Messages;
+
+/* Rewrites the "t = 1.23456789: " that the core's messages start with, for the eye. */
+Error with_brief_time(Error error);
 
 void messages_destroy(Messages *messages);
 void messages_post(Messages *messages, Ink ink, const char *notice);

@@ -9,7 +9,13 @@
 #include "lab/secrecy.h"
 
 /* With more readings than a small panel holds, the watches come after this many coordinates. */
-enum { DIGITS = 4, FEW_READINGS = 6, LEADING_COORDINATES = 2 };
+enum { DIGITS = 4, FEW_READINGS = 5, LEADING_COORDINATES = 2, LONGEST_LABEL = 80 };
+
+static const char *const touches[] = {[TOUCH_NONE] = "",
+                                      [TOUCH_APART] = " is apart",
+                                      [TOUCH_CLOSED] = " touches",
+                                      [TOUCH_STUCK] = " sticks",
+                                      [TOUCH_SLIDING] = " slips"};
 
 static const double rounding_noise = 1e-11;
 
@@ -18,12 +24,13 @@ static void take_reading(Readout *readout, const Sim *sim, size_t column)
     if (readout->count == MOST_READINGS)
         return;
     const Column *shown = &sim_columns(sim)[column];
-    double value = sim_values(sim)[column];
+    double value = secrecy_hides_column(sim, column) ? NAN : sim_values(sim)[column];
     value = (shown->wraps ? remainder(value, 2 * M_PI) : value) / shown->unit.factor;
     double *peak = &readout->readings[readout->count].peak;
     if (isfinite(value))
         *peak = fmax(fabs(value), *peak * 0.995); /* a spike is forgotten in a minute or so */
     readout->readings[readout->count].column = column;
+    readout->readings[readout->count].touch = sim_touch(sim, column);
     readout->readings[readout->count++].value = value;
 }
 
@@ -46,7 +53,7 @@ void readout_take(Readout *readout, const Sim *sim)
     for (size_t i = slice_end(places->v); i < sim_column_count(sim); i++) {
         ColumnRole role = sim_columns(sim)[i].role;
         if ((role == COLUMN_MULTIPLIER || role == COLUMN_WATCH || role == COLUMN_VAR) &&
-            !secrecy_hides_column(sim, i))
+            (!secrecy_hides_column(sim, i) || sim_touch(sim, i) != TOUCH_NONE))
             take_reading(readout, sim, i);
     }
     readout->watch_count = readout->count - readout->first_watch;
@@ -93,10 +100,14 @@ void readout_render(Readout *readout, const Sim *sim, const Canvas *canvas)
         int i = readout->top + y;
         const Column *column = &sim_columns(sim)[readout->readings[i].column];
         double value = readout->readings[i].value, peak = readout->readings[i].peak;
-        bool noise = peak < rounding_noise && is_everyday(readout) && value != 0;
+        bool noise = peak < rounding_noise && is_everyday(readout) && fabs(value) > 0;
         Numeral figure = noise ? (Numeral){"≈ 0"} : number_steady(value, peak, DIGITS);
+        Touch touch = readout->readings[i].touch;
+        bool bare = touch == TOUCH_APART || (touch != TOUCH_NONE && isnan(value));
+        char name[LONGEST_LABEL];
+        snprintf(name, sizeof name, "%s%s", column->name, touches[touch]);
         panel_row(&rows, y,
-                  (PanelRow){column->name, figure.text, column->unit.name,
+                  (PanelRow){name, bare ? "" : figure.text, bare ? "" : column->unit.name,
                              panel_pointer(&rows, y, i == chosen), INK_STRONG});
     }
     if (readout->crowded)

@@ -17,7 +17,8 @@ typedef struct {
     size_t first_watch, watch_count; /* with the multipliers */
     struct {
         size_t column;
-        double value, peak;
+        double value, peak; /* the value is nan if it is hidden */
+        Touch touch;
     } readings[MOST_READINGS];
 
     /* Where not all the watches fit, the menu's pointer goes on through them. */

@@ -17,6 +17,14 @@ static const char *const plays[][2] = {
     {"pulley",
      "=d;+3;W;=2/time^2;:vary m2 = 1.1:2:6;+6;"
      ":plot (m2 - m1) g time^2/2 against m1 + m2;f;=intercept;=intercept R^2;=To turn it."},
+    {"friction",
+     "=b;>30;+2;>25;r;+1;>27.5;+1;>28;+2;=27.75;=tan(27.75 deg);:vary alpha = 40:60:5;+4;"
+     ":plot 4/(time^2 g cos(alpha)) against tan(alpha);f;=-intercept;=a;=They grip."},
+    {"collisions",
+     "=c;+2;W;=(1 - x1_dot_now)/x2_dot_now;=b;=1/(1 + (1 - x1_dot_now)/x2_dot_now);+2;W;"
+     "=100 (1 - x1_dot_now);=a;=The momentum stays."},
+    {"bounce",
+     "=b;+2.6;C down W down down W down down W;=y_now/1.5;=sqrt(y_now/1.5);space;+4;=b;=Heat."},
     {"race", "=a;+5;W;>3;+5;W;down;>0.3;+5;W;=c;=10/time3^2;=1.365 time1^2/10 - 1;=In its spin."},
     {"swings",
      "=b;=b;4;+1;W;>4;+1;W;=b;:vary l = 0.5:3:6;+4;:plot log(period) against log(l);f;=slope;"

@@ -56,7 +56,7 @@ void measurements_add_state(Measurements *list, const Sim *sim, size_t most)
     size_t end = list->count + most;
     for (size_t i = 0; i < sim_column_count(sim) && list->count < end; i++) {
         const Column *column = &sim_columns(sim)[i];
-        bool energy = column->role >= COLUMN_KINETIC && column->role <= COLUMN_WORK;
+        bool energy = column->role >= COLUMN_KINETIC && column->role <= COLUMN_HEAT;
         if (!energy && !secrecy_hides_column(sim, i))
             measurements_add(list, column->name, sim_values(sim)[i], column->unit);
     }

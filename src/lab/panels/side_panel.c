@@ -41,8 +41,6 @@ static Shares share_rows(const Overview *lab, const ScreenLayout *layout, const 
     if (inset)
         grant(&shares, INSET, LEAST_INSET_ROWS, layout->panel.width / 3);
     grant(&shares, ENERGY, energy, energy);
-    grant(&shares, READINGS, 2, (int)fmin(readings, 5));
-    grant(&shares, MENU, 2, (int)fmin(menu, 8));
     grant(&shares, READINGS, 2, (int)fmin(readings, 7));
     grant(&shares, MENU, 2, menu);
     grant(&shares, READINGS, 2, (int)fmin(readings, 13));

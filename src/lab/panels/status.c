@@ -1,6 +1,5 @@
 /* What the lab says below the picture: the status, and the messages that cover it. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "draw/print.h"
@@ -58,17 +57,6 @@ static bool is_status_free(const Overview *lab)
     return lab->chrome->focus == FOCUS_RUN && lab->messages->caption.length == 0 &&
            lab->messages->notice.length == 0 && !lab->prompt->answer &&
            !experiment_has_ended(lab->experiment);
-}
-
-/* Rewrites the "t = 1.23456789: " that the core's messages start with, for the eye. */
-static Error with_brief_time(Error error)
-{
-    char *rest = error.message;
-    double t = strncmp(rest, "t = ", 4) == 0 ? strtod(rest + 4, &rest) : 0;
-    Error brief = error;
-    if (*rest == ':')
-        error_set(&brief, "t = %s s%s", number_brief(t, 4).text, rest);
-    return brief;
 }
 
 static Error ending_of(const Experiment *experiment)

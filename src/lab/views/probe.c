@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "lab/messages.h"
 #include "lab/views/common.h"
 
 enum { MOST_COORDINATES = 5000 };
@@ -41,8 +42,11 @@ bool probe_is_busy(const Probe *probe)
 
 void probe_work(Probe *probe, size_t budget)
 {
-    if (probe_is_busy(probe))
-        task_advance(probe->task, INFINITY, &budget);
+    if (!probe_is_busy(probe))
+        return;
+    task_advance(probe->task, INFINITY, &budget);
+    if (!probe_is_busy(probe))
+        probe->task->note = with_brief_time(probe->task->note);
 }
 
 const char *probe_note(const Probe *probe)

@@ -27,7 +27,7 @@ typedef struct {
 
 static bool is_energy(const Column *column)
 {
-    return column->role >= COLUMN_KINETIC && column->role <= COLUMN_WORK;
+    return column->role >= COLUMN_KINETIC && column->role <= COLUMN_HEAT;
 }
 
 static bool is_in_set(const Column *column, size_t set)
@@ -184,6 +184,7 @@ static Ink ink_of(const Column *column, size_t index)
     switch (column->role) {
     case COLUMN_KINETIC: return INK_KINETIC;
     case COLUMN_POTENTIAL: return INK_POTENTIAL;
+    case COLUMN_HEAT: return INK_HEAT;
     case COLUMN_ENERGY: return INK_TEXT;
     default: return ink_series(index);
     }
