@@ -116,7 +116,6 @@ static void interpolate(Integrator *integrator, double h)
     const double *derivatives =
         dynamics_evaluate_stages(integrator->dynamics, INNER_NODES, scratch);
 
-    integrator->interpolant.degree = COUNT(LOBATTO_NODES) + 1;
     for (size_t row = 0; row < layout->derivative_size; row++) {
         double samples[MOST_DEGREE] = {state->derivative[0][row]};
         for (size_t node = 0; node < INNER_NODES; node++)
@@ -131,6 +130,7 @@ const Stepper dop853_stepper = {
     .tolerance = 1e-14,
     .stiff_phase = 1.5,
     .long_steps = true,
+    .degree = COUNT(LOBATTO_NODES) + 1,
     .state_size = state_size,
     .scratch_size = scratch_size,
     .attempt = attempt,

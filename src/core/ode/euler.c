@@ -25,7 +25,6 @@ static void interpolate(Integrator *integrator, double h)
 {
     (void)h;
     const IntegratorState *state = &integrator->state;
-    integrator->interpolant.degree = 1;
     for (size_t i = 0; i < integrator->layout->size; i++) {
         double *terms = interpolant_terms(&integrator->interpolant, i);
         terms[0] = state->y[0][i];
@@ -36,6 +35,7 @@ static void interpolate(Integrator *integrator, double h)
 const Stepper euler_stepper = {
     .name = "euler",
     .dt = 0.01,
+    .degree = 1,
     .state_size = no_memory,
     .scratch_size = no_memory,
     .attempt = attempt,

@@ -205,7 +205,6 @@ static void interpolate(Integrator *integrator, double h)
 
     double nodes[MOST_STAGES + 1] = {0};
     memcpy(nodes + 1, step.rule->node, sizeof step.rule->node);
-    integrator->interpolant.degree = MOST_DEGREE;
     for (size_t i = 0; i < layout->derivative_size; i++) {
         double terms[MOST_DEGREE] = {state->derivative[0][i]};
         for (size_t block = 0; block < MOST_BLOCKS; block++)
@@ -220,6 +219,7 @@ const Stepper gauss_stepper = {
     .tolerance = 1e-15,
     .stiff_phase = 2,
     .long_steps = true,
+    .degree = MOST_DEGREE,
     .state_size = state_size,
     .scratch_size = scratch_size,
     .attempt = attempt,

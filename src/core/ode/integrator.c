@@ -34,27 +34,21 @@ enum { MOST_FORCED_STEPS = 8 };
 /* The parts of a divided fixed step have no error estimate to refine them, so they start fine. */
 #define DIVIDED_FINENESS (1.0 / 16)
 
-typedef struct {
-    size_t state, scratch;
-} Needs;
-
-static Needs greatest_needs(const Layout *layout)
+static size_t greatest_state(const Layout *layout)
 {
-    Needs needs = {0};
+    size_t greatest = 0;
     for (Method method = 0; method < METHOD_AUTO; method++) {
-        size_t state = method_stepper(method)->state_size(layout);
-        size_t scratch = method_stepper(method)->scratch_size(layout);
-        needs.state = state > needs.state ? state : needs.state;
-        needs.scratch = scratch > needs.scratch ? scratch : needs.scratch;
+        size_t size = method_stepper(method)->state_size(layout);
+        greatest = size > greatest ? size : greatest;
     }
-    return needs;
+    return greatest;
 }
 
 size_t integrator_state_size(const Layout *layout)
 {
     return sizeof(StepController) / sizeof(double) + 3 * layout->size +
            2 * layout->derivative_size + layout->modes.count + 2 * layout->q.count +
-           greatest_needs(layout).state;
+           greatest_state(layout);
 }
 
 static IntegratorState view_state(const Layout *layout, double *memory)
@@ -76,9 +70,7 @@ static IntegratorState view_state(const Layout *layout, double *memory)
 Integrator *integrator_new(const Dynamics *dynamics, double *state)
 {
     const Layout *layout = &dynamics->layout;
-    size_t scratch = greatest_needs(layout).scratch;
-    size_t count = (3 + MOST_DEGREE + 1) * layout->size + scratch;
-    Integrator *integrator = calloc(1, sizeof *integrator + count * sizeof(double));
+    Integrator *integrator = calloc(1, sizeof *integrator + 3 * layout->size * sizeof(double));
     if (!integrator)
         return NULL;
     integrator->dynamics = dynamics;
@@ -88,24 +80,61 @@ Integrator *integrator_new(const Dynamics *dynamics, double *state)
     integrator->error = carve(&memory, layout->size);
     integrator->size = carve(&memory, layout->size);
     integrator->fault.y = carve(&memory, layout->size);
-    integrator->scratch = carve(&memory, scratch);
-    integrator->interpolant.terms = memory;
     return integrator;
+}
+
+void integrator_free(Integrator *integrator)
+{
+    if (integrator)
+        free(integrator->scratch);
+    free(integrator);
+}
+
+static Method first_method(const Integrator *integrator, Stepping stepping)
+{
+    return stepping.method == METHOD_AUTO ? method_quickest(integrator->dynamics, stepping)
+                                          : stepping.method;
+}
+
+/* The scratch, and after it the dense output. */
+static size_t room_for(const Layout *layout, Method method)
+{
+    const Stepper *stepper = method_stepper(method);
+    return stepper->scratch_size(layout) + (stepper->degree + 1) * layout->size;
+}
+
+/* RK4's room also serves for finding faults, noise and stiffness. */
+bool integrator_reserve(Integrator *integrator, Stepping stepping)
+{
+    const Layout *layout = integrator->layout;
+    const Method methods[] = {METHOD_RK4, first_method(integrator, stepping),
+                              stiffness_may_switch(layout, stepping) ? METHOD_RADAU : METHOD_RK4};
+    size_t room = 0;
+    for (size_t i = 0; i < COUNT(methods); i++)
+        room = room_for(layout, methods[i]) > room ? room_for(layout, methods[i]) : room;
+    if (room <= integrator->room)
+        return true;
+    double *scratch = calloc(room, sizeof *scratch);
+    if (!scratch)
+        return false;
+    free(integrator->scratch);
+    integrator->scratch = scratch;
+    integrator->room = room;
+    return true;
 }
 
 void integrator_choose(Integrator *integrator, Stepping stepping)
 {
     StepController *controller = integrator->state.controller;
     integrator->stepping = stepping;
-    if (!stiffness_may_switch(integrator))
+    if (!stiffness_may_switch(integrator->layout, stepping))
         controller->stiff = 0;
-    integrator->method = controller->stiff != 0 ? METHOD_RADAU
-                         : stepping.method == METHOD_AUTO
-                             ? method_quickest(integrator->dynamics, stepping)
-                             : stepping.method;
+    integrator->method = controller->stiff != 0 ? METHOD_RADAU : first_method(integrator, stepping);
     const Stepper *stepper = integrator->stepper = method_stepper(integrator->method);
     integrator->tolerance =
         stepping.tolerance > 0 ? fmax(stepping.tolerance, LEAST_TOLERANCE) : stepper->tolerance;
+    integrator->interpolant = (Interpolant){
+        stepper->degree, integrator->scratch + stepper->scratch_size(integrator->layout)};
     integrator->dt = stepping.dt > 0 ? stepping.dt : stepper->dt;
     integrator->has_interpolant = false;
 }

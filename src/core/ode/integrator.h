@@ -41,16 +41,22 @@ typedef struct {
     Interpolant interpolant;
     bool has_interpolant;
     double *error, *size, *scratch;
+    size_t room; /* at `scratch`, in doubles */
     GaussRule gauss_rules[MOST_BLOCKS];
     double memory[];
 } Integrator;
 
 size_t integrator_state_size(const Layout *layout);
 
-/* The dynamics and the state must outlive it. NULL if memory ran out. Release with free. */
+/* The dynamics and the state must outlive it. NULL if memory ran out. */
 Integrator *integrator_new(const Dynamics *dynamics, double *state);
+void integrator_free(Integrator *integrator);
 
-/* Call it before all else, and whenever the state has been overwritten. Changing the method or the
+/* Makes room for every method that a stepping may come to use. False if memory ran out, and then it
+ * is as it was; otherwise integrator_choose must follow. */
+bool integrator_reserve(Integrator *integrator, Stepping stepping);
+
+/* Call it also whenever the state has been overwritten. Changing the method or the
  * step also calls for integrator_restart. */
 void integrator_choose(Integrator *integrator, Stepping stepping);
 

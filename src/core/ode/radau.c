@@ -283,7 +283,6 @@ static void interpolate(Integrator *integrator, double h)
 {
     (void)h;
     Interpolant *interpolant = &integrator->interpolant;
-    interpolant->degree = S;
     for (size_t i = 0; i < integrator->layout->size; i++) {
         double *terms = interpolant_terms(interpolant, i);
         fit(integrator->layout, solved_of(integrator)->stages, i, terms);
@@ -296,6 +295,7 @@ const Stepper radau_stepper = {
     .name = "radau",
     .tolerance = 1e-12,
     .long_steps = true,
+    .degree = S,
     .state_size = state_size,
     .scratch_size = scratch_size,
     .attempt = attempt,

@@ -75,7 +75,6 @@ static void interpolate(Integrator *integrator, double h)
     Rk4 rk = kernel_of(integrator);
     if (integrator->dt > 0)
         find_middle(integrator, &rk, h);
-    integrator->interpolant.degree = 5;
     for (size_t i = 0; i < layout->size; i++) {
         double *terms = interpolant_terms(&integrator->interpolant, i);
         double start = terms[0] = state->y[0][i];
@@ -120,6 +119,7 @@ const Stepper rk4_stepper = {
     .name = "rk4",
     .tolerance = 5e-14,
     .stiff_phase = 1,
+    .degree = 5,
     .state_size = state_size,
     .scratch_size = scratch_size,
     .attempt = attempt,

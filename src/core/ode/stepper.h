@@ -10,6 +10,7 @@ typedef struct Stepper {
     const char *name;
     double tolerance; /* the default */
     double dt;        /* the default of a method that has no error estimate, or 0 */
+    size_t degree;    /* of its dense output */
     bool long_steps;  /* of so high an order that no parabola follows the motion over one */
 
     /* A step of so many time constants of a mode that is still is held back by that mode. */

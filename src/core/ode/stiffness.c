@@ -29,12 +29,11 @@ enum { SETTLING_ROUNDS = 4, COUNTED_ROUNDS = 4 };
 /* Errors that are this many times the tolerance are not taken for motion. */
 #define JITTER 10
 
-bool stiffness_may_switch(const Integrator *integrator)
+bool stiffness_may_switch(const Layout *layout, Stepping stepping)
 {
-    Stepping stepping = integrator->stepping;
     bool is_open = stepping.method == METHOD_AUTO ||
                    (stepping.method == METHOD_RK4 && !stepping.method_chosen);
-    return is_open && stepping.dt == 0 && layout_suits_radau(integrator->layout);
+    return is_open && stepping.dt == 0 && layout_suits_radau(layout);
 }
 
 /* The spectral radius of the Jacobian, in 1/s, by the power iteration on differences. */
@@ -115,7 +114,7 @@ void stiffness_examine(Integrator *integrator)
 {
     StepController *controller = integrator->state.controller;
     bool was_stiff = controller->stiff != 0;
-    if (stiffness_may_switch(integrator)) {
+    if (stiffness_may_switch(integrator->layout, integrator->stepping)) {
         double dearness = (double)method_step_cost(METHOD_RADAU, integrator->dynamics) /
                           (double)method_step_cost(METHOD_RK4, integrator->dynamics);
         double mean_step = (controller->to - controller->examined) / STIFF_INTERVAL;

@@ -7,7 +7,7 @@
 
 #include "core/ode/integrator.h"
 
-bool stiffness_may_switch(const Integrator *integrator);
+bool stiffness_may_switch(const Layout *layout, Stepping stepping);
 
 /* Looks at the latest step, once StepController.examine_at has come, and may change the method. */
 void stiffness_examine(Integrator *integrator);

@@ -58,7 +58,7 @@ bool driver_create(Sim *sim)
 
 void driver_destroy(Sim *sim)
 {
-    free(sim->integrator);
+    integrator_free(sim->integrator);
     free(sim->y);
     free(sim->instance.derivative);
     free(sim->new_modes);
@@ -75,13 +75,19 @@ bool driver_heeds_feature(const Sim *sim, size_t feature)
            (sim->integrator->dt == 0 || set->features.items[feature].narrow);
 }
 
+/* The method may change at any step; see ode/stiffness.h. */
+static void take_method(Sim *sim)
+{
+    sim->step_cost = method_step_cost(sim->integrator->method, &sim->instance.dynamics);
+    sim->instance.fixed_step = sim->integrator->dt;
+    sim->instance.tolerance = sim->integrator->dt > 0 ? 0 : sim->integrator->tolerance;
+}
+
 void driver_prepare(Sim *sim)
 {
     const FeatureSet *set = sim->instance.dynamics.features;
     integrator_choose(sim->integrator, sim->instance.stepping);
-    sim->step_cost = method_step_cost(sim->integrator->method, &sim->instance.dynamics);
-    sim->instance.fixed_step = sim->integrator->dt;
-    sim->instance.tolerance = sim->integrator->dt > 0 ? 0 : sim->integrator->tolerance;
+    take_method(sim);
     if (sim->guards.set)
         monitor_prepare(&sim->guards, sim, sim->instance.modes);
     sim->has_features = false;
@@ -256,7 +262,7 @@ bool driver_step(Sim *sim, double *end, Error *error)
         return driver_step(sim, end, error);
     }
     *end = controller->to;
-    sim->step_cost = method_step_cost(integrator->method, integrator->dynamics);
+    take_method(sim);
     switch (result) {
     case STEP_TAKEN: break;
     case STEP_TOO_SHORT: return refuse_short_step(sim, error);

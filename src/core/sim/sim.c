@@ -73,6 +73,8 @@ static bool load_parameters(Sim *sim, Error *error)
         !layout_suits_radau(&sim->instance.dynamics.layout))
         return error_set(error, "radau takes at most %d coordinates: choose another --method",
                          RADAU_LIMIT);
+    if (sim->integrator && !integrator_reserve(sim->integrator, sim->instance.stepping))
+        return error_no_memory(error);
     if (sim->integrator)
         driver_prepare(sim);
     return sim_engine(sim)->load_parameters(&sim->instance, error);
