@@ -5,7 +5,7 @@
 #include "bench/closed_form.h"
 #include "bench/timing.h"
 
-enum { ROUNDS = 5, ENSEMBLE_SIDE = 48, MAP_SIDE = 80, DRIVES = 140, STROBES = 51 };
+enum { ROUNDS = 7, ENSEMBLE_SIDE = 48, MAP_SIDE = 80, DRIVES = 140, STROBES = 51 };
 
 static const char *program;
 

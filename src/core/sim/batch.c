@@ -13,6 +13,10 @@ enum { BLOCK_COST = 6 };
 /* A block takes up to so many steps in a row, while it is in the cache. */
 enum { TURN_STEPS = 64 };
 
+/* Lanes that have left are served a few at a time, while that code is in the cache. So one in this
+ * many may stand idle. */
+enum { LANES_PER_IDLE = 20 };
+
 struct Batch {
     const System *system; /* a sim that has been rebuilt for other counts steps alone */
     Isa isa;
@@ -130,14 +134,18 @@ static uint32_t take_turn(Batch *batch, LaneBlock *block, size_t *budget)
     return leaving;
 }
 
-/* Steps the blocks until some lane has to leave. */
+/* Steps the blocks until some lanes have had to leave. */
 static void step_blocks(Batch *batch, AdvanceRequest *requests, size_t *budget)
 {
-    for (bool eventful = false; !eventful && !is_empty(batch) && budget_remains(budget);)
+    size_t loaded = 0;
+    for (size_t b = 0; b < BLOCK_COUNT; b++)
+        loaded += (size_t)__builtin_popcount(batch->blocks[b].loaded);
+    for (size_t left = 0;
+         left <= loaded / LANES_PER_IDLE && !is_empty(batch) && budget_remains(budget);)
         for (size_t b = 0; b < BLOCK_COUNT; b++) {
             uint32_t leaving =
                 batch->blocks[b].loaded ? take_turn(batch, &batch->blocks[b], budget) : 0;
-            eventful |= leaving != 0;
+            left += (size_t)__builtin_popcount(leaving);
             batch->eventful |= (uint64_t)leaving << b * LANE_COUNT;
             for (; leaving; leaving &= leaving - 1)
                 unload(batch, b * LANE_COUNT + (size_t)__builtin_ctz(leaving), requests);
