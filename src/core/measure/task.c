@@ -10,8 +10,8 @@
 /* Beyond this many intervals, their multiples can no longer be told apart. */
 static const double MOST_INTERVALS = 1e15;
 
-/* At this the quickest method is still some five times as exact as RK4 is by default. */
-static const double MEASURING_TOLERANCE = 1e-13;
+/* At this the quickest method is about as exact as RK4 is by default. */
+static const double MEASURING_TOLERANCE = 5e-13;
 
 static bool work_out(Duration duration, const Sim *sim, double *seconds, Error *error)
 {
