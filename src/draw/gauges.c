@@ -61,11 +61,14 @@ void gauge_ground(const Picture *picture, const Scene *scene, const Point ends[2
     double depth = part_ground_depth(picture) / camera->scale;
 
     /* Only those near the middle of the picture can be seen. */
-    Spot extent = canvas_extent(&picture->raster->canvas), start = camera_project(camera, ends[0]);
+    double from = point_dot(ends[0], along);
+    Point zero = point_step(ends[0], -from, along);
+    Spot extent = canvas_extent(&picture->raster->canvas), start = camera_project(camera, zero);
     double middle = ((extent.x / 2 - start.x) * along.x - (extent.y / 2 - start.y) * along.y);
-    double first = fmax(round(middle / camera->scale / gap) - MOST_MARKS / 2.0, 0);
-    for (int i = 0; i < MOST_MARKS && (first + i) * gap <= length * (1 + 1e-9); i++) {
-        Point top = point_step(ends[0], (first + i) * gap, along);
+    double first =
+        fmax(round(middle / camera->scale / gap) - MOST_MARKS / 2.0, ceil(from / gap - 1e-9));
+    for (int i = 0; i < MOST_MARKS && (first + i) * gap <= from + length * (1 + 1e-9); i++) {
+        Point top = point_step(zero, (first + i) * gap, along);
         picture_path(picture,
                      (Point[]){point_step(top, depth / 3, into), point_step(top, depth, into)}, 2,
                      INK_MUTED);
@@ -83,8 +86,8 @@ void gauge_angle(const Picture *picture, Point pivot, Point tip)
     double angle = atan2(link.x, -link.y), size = picture->bob_radius;
     double length = point_length(link) * picture->camera->scale;
     double radius = fmin(2.4 * size, length / 2);
-    /* A link that hangs exactly straight is not one that swings. */
-    if (!has_room(picture) || !(length > 2.4 * size) || !(fabs(angle) > 1e-9))
+    /* A link that is exactly upright is not one that swings. */
+    if (!has_room(picture) || !(length > 2.4 * size) || !(fabs(sin(angle)) > 1e-9))
         return;
     Vertex top = picture_see(picture, pivot), last = {{top.spot.x, top.spot.y + radius}, top.depth};
     Vertex plumb = {{top.spot.x, top.spot.y + fmin(length, 2.2 * radius)}, top.depth};

@@ -12,7 +12,7 @@ double gauge_bar_length(const Picture *picture);
 /* In the bottom left corner, if there is room. `also` is what else it stands for, or empty. */
 void gauge_scale_bar(const Picture *picture, const Scene *scene, const char *also);
 
-/* Distances from the first end. */
+/* Distances along it, from where it comes nearest to the origin. */
 void gauge_ground(const Picture *picture, const Scene *scene, const Point ends[2]);
 
 /* A plumb line, and the angle from it to the link that runs to `tip`. */

@@ -186,3 +186,11 @@ void part_ground(const Picture *picture, const Point ends[2], const bool joined[
     if (ascii ? !square : !material_is_solid(picture->raster->canvas.look, MATERIAL_SUPPORT))
         picture_line(picture, from, to, INK_MUTED);
 }
+
+void part_spark(const Picture *picture, Vertex centre, Spot towards, double reach)
+{
+    Ruler ruler = ruler_between(centre, (Vertex){towards, centre.depth});
+    double start = reach + DOTS_ACROSS, length = fmin(2 + reach / 2, picture->bob_radius);
+    picture_line(picture, ruler_at(ruler, start, 0), ruler_at(ruler, start + length, 0),
+                 INK_WARNING);
+}

@@ -19,3 +19,6 @@ void part_ground(const Picture *picture, const Point ends[2], const bool joined[
 
 /* How deep the ground is drawn, in dots. */
 double part_ground_depth(const Picture *picture);
+
+/* A short ray that starts `reach` dots from a centre, in the direction of `towards`. */
+void part_spark(const Picture *picture, Vertex centre, Spot towards, double reach);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/system/point.h"
 #include "draw/bodies.h"
 #include "draw/census.h"
 #include "draw/mesh.h"
@@ -33,6 +34,7 @@ static Layer layer_of(const Shape *shape)
     case SHAPE_LABEL: return LAYER_NOTES;
     case SHAPE_ROD: return shape_is_body(shape) ? LAYER_SLABS : LAYER_LINKS;
     case SHAPE_SPRING: return LAYER_SPRINGS;
+    case SHAPE_BALL: return shape->moves ? LAYER_BOBS : LAYER_SCENERY;
     case SHAPE_ROPE:
     case SHAPE_LINE:
     case SHAPE_ARROW: return LAYER_LINKS;
@@ -105,6 +107,56 @@ static void draw_solid(const Picture *picture, const Scene *scene, const Shape *
     }
 }
 
+/* Rays from a body that has been hit: all round it, or from its corners. */
+static void draw_sparks(const Picture *picture, const Scene *scene, const Shape *shape,
+                        Census census)
+{
+    enum { RAYS = 8 };
+    Point middle = shape_centre(scene, shape);
+    const Point *points = shape_points(scene, shape);
+    Vertex centre = picture_see(picture, middle);
+    if (shape->count == 1) {
+        double radius = shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX
+                            ? bob_radius(picture, shape, middle, census)
+                            : fabs(shape->size) * picture_scale_at(picture, middle);
+        for (int i = 0; i < RAYS; i++) {
+            double angle = 2 * M_PI * i / RAYS;
+            part_spark(picture, centre,
+                       (Spot){centre.spot.x + cos(angle), centre.spot.y + sin(angle)}, radius);
+        }
+        return;
+    }
+    bool is_bar = shape->kind == SHAPE_ROD;
+    Point side =
+        point_unit(point_cross(point_subtract(points[1], points[0]), picture->camera->backward));
+    for (size_t i = 0; i < (is_bar ? 4 : shape->count); i += 1 + shape->count / RAYS) {
+        Point corner =
+            is_bar ? point_step(points[i / 2], i % 2 ? shape->size / 2 : -shape->size / 2, side)
+                   : points[i];
+        Spot spot = picture_see(picture, corner).spot;
+        part_spark(picture, centre, spot, hypot(spot.x - centre.spot.x, spot.y - centre.spot.y));
+    }
+}
+
+/* One that is longer than the way between its ends hangs in a parabola of about its length. */
+static void draw_rope(const Picture *picture, const Shape *shape, const Point *points, Ink ink)
+{
+    enum { PIECES = 24 };
+    Point chord = point_subtract(points[1], points[0]), slack[PIECES + 1];
+    double sag = sqrt(shape->size * shape->size - point_dot(chord, chord)) / 2.3;
+    if (!(sag * picture->camera->scale > 0.5)) {
+        picture_path(picture, points, shape->count, ink);
+        return;
+    }
+    /* It also bows aside when one end is over the other, or the loop could not be seen. */
+    Point bow = {0.5 * chord.y / shape->size, -1, 0};
+    for (int i = 0; i <= PIECES; i++) {
+        double s = (double)i / PIECES;
+        slack[i] = point_step(point_step(points[0], s, chord), 4 * sag * s * (1 - s), bow);
+    }
+    picture_path(picture, slack, COUNT(slack), ink);
+}
+
 static void draw_outline(const Picture *picture, const Scene *scene, const Shape *shape)
 {
     const Point *points = shape_points(scene, shape);
@@ -121,7 +173,7 @@ static void draw_outline(const Picture *picture, const Scene *scene, const Shape
                     picture->only ? picture->only : material_series(SPRING_HUE));
         break;
     case SHAPE_GROUND: supports_draw_ground(picture, scene, shape); break;
-    case SHAPE_ROPE: picture_path(picture, points, shape->count, ink); break;
+    case SHAPE_ROPE: draw_rope(picture, shape, points, ink); break;
     case SHAPE_CURVE: draw_wire(picture, shape, points, ink); break;
     case SHAPE_LINE:
     case SHAPE_CONTOUR: draw_guide(picture, shape, points, ink); break;
@@ -157,6 +209,8 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
         Picture placed = picture->only == MATERIAL_GHOST
                              ? picture_on_layer(picture, LAYER_TRAILS, layer)
                              : picture_on_layer(picture, layer, i);
+        if (shape->struck)
+            draw_sparks(&placed, scene, shape, census);
         if (shape_is_solid(shape))
             draw_solid(&placed, scene, shape, census, material);
         else if (shape->moves || picture->only != MATERIAL_GHOST)

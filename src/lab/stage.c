@@ -10,10 +10,14 @@ enum { LEAST_ZOOM = -6, MOST_ZOOM = 16 };
 
 static const double usual_yaw = 0.5, usual_pitch = 0.38;
 
+/* How long a hit shows, in the user's seconds: a few frames. */
+static const double impact_seconds = 0.13;
+
 void stage_destroy(Stage *stage)
 {
     scene_destroy(&stage->scene);
     trails_destroy(&stage->trails);
+    impacts_destroy(&stage->impacts);
     raster_destroy(&stage->raster);
     lookahead_destroy(&stage->lookahead);
 }
@@ -41,6 +45,7 @@ void stage_settle(Stage *stage)
 static void draw_present(Stage *stage, Sim *sim)
 {
     draw_for_vectors(sim, stage->vectors, stage->time_scale, &stage->scene);
+    impacts_mark(&stage->impacts, sim_time(sim), impact_seconds * stage->time_scale, &stage->scene);
 }
 
 static void look_ahead(Stage *stage, Sim *sim)
@@ -103,6 +108,8 @@ void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
     stage->hides_vector_scale = secrecy_applies(sim);
     sim_draw(sim, &stage->scene);
     trails_destroy(&stage->trails);
+    impacts_destroy(&stage->impacts);
+    impacts_init(&stage->impacts, sim, &stage->scene);
     trails_init(&stage->trails, &stage->scene, interval);
 
     /* Keeping the old measure lets a heavier bob look bigger. */
@@ -118,6 +125,7 @@ void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
 
 size_t stage_sample(Stage *stage, Sim *sim)
 {
+    impacts_look(&stage->impacts, sim);
     if (stage->trails.count == 0)
         return 0;
     sim_draw(sim, &stage->scene);
@@ -218,8 +226,9 @@ static Camera fitted_camera(const Stage *stage, Spot extent, double margin)
     camera.centre = (Spot){extent.x / 2 - x * camera.scale, extent.y / 2 - y * camera.scale};
 
     /* With a pivot in the middle of a column, what hangs from it is symmetric. */
-    Spot ledge = camera_project(&camera, ledge_of(&stage->scene));
-    if (camera.distance == 0 && !stage->framing.travels && fabs(ledge.x) + fabs(ledge.y) < 1e6) {
+    Point fixed = stage->framing.travels ? stage->framing.anchor : ledge_of(&stage->scene);
+    Spot ledge = camera_project(&camera, fixed);
+    if (camera.distance == 0 && fabs(ledge.x) + fabs(ledge.y) < 1e6) {
         camera.centre.x += DOTS_ACROSS * (floor(ledge.x / DOTS_ACROSS) + 0.5) + 1e-3 - ledge.x;
         camera.centre.y += DOTS_DOWN * round(ledge.y / DOTS_DOWN) - 1e-3 - ledge.y;
     }

@@ -4,6 +4,7 @@
 
 #include "lab/bounds_lookahead.h"
 #include "lab/framing.h"
+#include "lab/impacts.h"
 #include "lab/trails.h"
 
 /* Zeroed it is ready for stage_start. */
@@ -11,6 +12,7 @@ typedef struct {
     Scene scene;
     Trails trails;
     TrailLength trail_length;
+    Impacts impacts;
     Typical typical;
     Vectors vectors;
     double usual_vector;                    /* the size that sets their scale */

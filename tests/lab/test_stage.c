@@ -247,7 +247,12 @@ static const struct {
                 {"use kepler", "extra=0.02", 1, 0},
                 {"use henon-heiles", "", 1, 0},
                 {"use magnetic-field", "rise=2;E=0.5;b=0.2", 1, 0},
-                {"use three-body", "", 1, 0}};
+                {"use three-body", "", 1, 0},
+                {"use rough-slope", "", 1, 0.4},
+                {"use rough-ladder", "", 10, 2.1},
+                {"use loop-the-loop", "", 1, 0},
+                {"use string-pendulum", "v=3", 1, 0},
+                {"use stick-slip", "mu_s=0.04;mu_k=0.02", 1, 0.3}};
 
 START_TEST(the_forces_that_are_drawn_obey_newtons_second_law)
 {
@@ -263,6 +268,69 @@ START_TEST(the_forces_that_are_drawn_obey_newtons_second_law)
     ck_assert_double_gt(point_length(sum), 0.01);
     assert_near(point_distance(sum, point_scale(first_body()->acceleration, balanced[_i].mass)), 0,
                 1e-4);
+}
+END_TEST
+
+/* A block of 2 kg that slides down a slope of 30 degrees, in three sets of coordinates. */
+static const char *const rough_slopes[] = {
+    "coord x, y\nr = (x, y)\ncontact N: dot(r, out) >= 0\n",
+    "coord u, v\nr = 3 u along + v out + v along\ncontact N: v >= 0\n",
+    "coord R = 1, a = -30 deg\nr = R (cos(a), sin(a))\ncontact N: dot(r, out) >= 0\n"};
+
+START_TEST(a_contact_and_a_friction_draw_their_own_forces)
+{
+    char text[400];
+    snprintf(text, sizeof text,
+             "along = (cos(pi/6), -sin(pi/6))\nout = (sin(pi/6), cos(pi/6))\n%s"
+             "T = |r'|^2\nV = 20 r.y\nfriction f: slip dot(r', along), kinetic 0.2 N\ndraw box r\n",
+             rough_slopes[_i]);
+    Sim *sim = sim_of(text);
+    run_to(sim, 0.3);
+    sim_draw(sim, &stage.scene);
+    ck_assert_uint_eq(stage.scene.shapes.count, 3);
+    const Shape *normal = &stage.scene.shapes.items[1], *friction = normal + 1;
+    double size = 20 * cos(M_PI / 6);
+    ck_assert_str_eq(normal->text, "N");
+    assert_near(point_distance(normal->force, (Point){size / 2, 15, 0}), 0, 1e-8);
+    assert_near(point_distance(friction->force, (Point){-0.2 * 15, 0.2 * size / 2, 0}), 0, 1e-8);
+}
+END_TEST
+
+static const char *const strings[] = {"|r - O| <= 2", "|O - r| <= 2", "2 >= |r - O|"};
+
+START_TEST(a_rope_that_a_contact_leaves_slack_hangs_by_its_length)
+{
+    char text[200];
+    snprintf(text, sizeof text,
+             "coord x = 2, y = 3\nO = (1, 3)\nr = (x, y)\nL = |r'|^2/2 - 9 y\ncontact N: %s\ndraw "
+             "rope O, r\n",
+             strings[_i]);
+    put_on(text, "");
+    double length = 0;
+    for (size_t i = 0; i < stage.raster.strokes.count; i++) {
+        const Stroke *piece = &stage.raster.strokes.items[i];
+        length +=
+            hypot(piece->to.spot.x - piece->from.spot.x, piece->to.spot.y - piece->from.spot.y);
+    }
+    assert_near(length / stage.camera.scale, 2, 0.15);
+}
+END_TEST
+
+START_TEST(the_bodies_that_collide_show_it_for_a_moment)
+{
+    Sim *sim = put_on("coord a = 0, a' = 1, b = 2, c = 9\nL = (a'^2 + b'^2 + c'^2)/2\n"
+                      "contact N: b - a >= 1, bounce 1\n"
+                      "draw ball (a, 0), 0.5\ndraw ball (b, 0), 0.5\ndraw ball (c, 0), 0.5\n",
+                      "");
+    static const double times[] = {0.95, 1.05, 1.5};
+    for (size_t i = 0; i < COUNT(times); i++) {
+        run_to(sim, times[i]);
+        stage_sample(&stage, sim);
+        play_to(sim, times[i]);
+        const Shape *balls = stage.scene.shapes.items;
+        ck_assert(balls[0].struck == (i == 1) && balls[1].struck == (i == 1) && !balls[2].struck);
+        ck_assert((stage.raster.strokes.count > 0) == (i == 1));
+    }
 }
 END_TEST
 
@@ -324,5 +392,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_arrow_is_as_long_as_the_scale_bar_says);
     tcase_add_loop_test(tests, any_shape_of_any_size_stays_within_its_canvas, 0,
                         2 * COUNT(wild_sizes));
+    ADD_TABLE_TEST(tests, a_contact_and_a_friction_draw_their_own_forces, rough_slopes);
+    ADD_TABLE_TEST(tests, a_rope_that_a_contact_leaves_slack_hangs_by_its_length, strings);
+    tcase_add_test(tests, the_bodies_that_collide_show_it_for_a_moment);
     ADD_TABLE_TEST(tests, the_forces_that_are_drawn_obey_newtons_second_law, balanced);
 }

@@ -17,8 +17,8 @@ typedef struct {
     size_t axis; /* along which a number moves it; NOT_FOUND for an angle */
 } Spot;
 
-static void add_shape(Parser *parser, ShapeKind kind, size_t points, size_t numbers,
-                      const Expr *exprs, const char *text)
+void add_shape(Parser *parser, ShapeKind kind, size_t points, size_t numbers, const Expr *exprs,
+               const char *text)
 {
     Drawing drawing = {kind, points, numbers,
                        keep_array(parser, exprs, 3 * points + numbers, sizeof(Expr)), text};

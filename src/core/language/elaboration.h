@@ -170,7 +170,10 @@ void add_every(Parser *parser, const Statement *statement);
 
 void note_drawn_point(Parser *parser, Value point);
 void add_drawings(Parser *parser, const Statement *statement);
+void add_shape(Parser *parser, ShapeKind kind, size_t points, size_t numbers, const Expr *exprs,
+               const char *text);
 void draw_masses_and_forces(Parser *parser);
+void draw_contacts(Parser *parser);
 
 /* statements.c */
 

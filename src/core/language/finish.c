@@ -191,4 +191,5 @@ void finish_lagrangian(Parser *parser, SourceSpan end)
     check_unused_dissipation(parser);
     find_starting_parameters(parser);
     draw_masses_and_forces(parser);
+    draw_contacts(parser);
 }

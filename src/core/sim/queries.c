@@ -190,6 +190,11 @@ size_t sim_events(const Sim *sim, const Event **events)
     return sim->instance.events.count;
 }
 
+double sim_event_time(const Sim *sim)
+{
+    return sim->status.last_transition;
+}
+
 Touch sim_touch(const Sim *sim, size_t column)
 {
     const Instance *instance = &sim->instance;

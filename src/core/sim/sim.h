@@ -97,6 +97,7 @@ Ledger sim_ledger(const Sim *sim);
 
 /* The events of the latest instant that had a transition; returns their number. */
 size_t sim_events(const Sim *sim, const Event **events);
+double sim_event_time(const Sim *sim); /* of that instant */
 
 /* What the contact or the friction is doing whose force a column is; TOUCH_NONE for other columns.
  */

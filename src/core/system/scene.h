@@ -13,7 +13,9 @@ typedef struct {
     ShapeKind kind;
     size_t first, count; /* in Scene.points */
     bool moves;
-    double size; /* the first number, or 0: a mass, a radius, a rod's width or a time */
+    bool struck; /* a moment ago; only the lab sets it */
+    double size; /* the first number, or 0: a mass, a radius, a rod's width, a rope's length or a
+                    time */
     bool has_turn;
     double turn, end;             /* a body's angle; or an arc's from and to */
     double width;                 /* of an arc */
