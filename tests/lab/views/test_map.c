@@ -57,7 +57,7 @@ START_TEST(a_map_yields_while_frames_are_late_and_stops_when_it_is_done)
 {
     int plain = ticks_to_finish(0, false);
     int recovering = ticks_to_finish(10, false);
-    ck_assert_int_gt(ticks_to_finish(10, true) / plain, 10);
+    ck_assert_int_gt(ticks_to_finish(10, true) / 10, plain);
     ck_assert_int_gt(recovering, plain);
     ck_assert_int_lt(recovering, plain + 120);
 }
