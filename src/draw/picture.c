@@ -107,7 +107,7 @@ static void draw_solid(const Picture *picture, const Scene *scene, const Shape *
     }
 }
 
-/* Rays from a body that has been hit: all round it, or from its corners. */
+/* Rays from a body that has been hit: all round it, fewer in a crowd, or from its corners. */
 static void draw_sparks(const Picture *picture, const Scene *scene, const Shape *shape,
                         Census census)
 {
@@ -119,7 +119,7 @@ static void draw_sparks(const Picture *picture, const Scene *scene, const Shape 
         double radius = shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX
                             ? bob_radius(picture, shape, middle, census)
                             : fabs(shape->size) * picture_scale_at(picture, middle);
-        for (int i = 0; i < RAYS; i++) {
+        for (int i = 1; i <= RAYS; i += census.crowded ? 2 : 1) {
             double angle = 2 * M_PI * i / RAYS;
             part_spark(picture, centre,
                        (Spot){centre.spot.x + cos(angle), centre.spot.y + sin(angle)}, radius);
@@ -209,8 +209,10 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
         Picture placed = picture->only == MATERIAL_GHOST
                              ? picture_on_layer(picture, LAYER_TRAILS, layer)
                              : picture_on_layer(picture, layer, i);
-        if (shape->struck)
-            draw_sparks(&placed, scene, shape, census);
+        if (shape->struck) {
+            Picture behind = picture_on_layer(picture, LAYER_SPRINGS, i);
+            draw_sparks(&behind, scene, shape, census);
+        }
         if (shape_is_solid(shape))
             draw_solid(&placed, scene, shape, census, material);
         else if (shape->moves || picture->only != MATERIAL_GHOST)

@@ -72,7 +72,8 @@ static bool find_swinging_end(const Scene *scene, Point pivot, Point *tip)
         const Point *points = shape_points(scene, link);
         bool is_link = link->kind == SHAPE_ROD || link->kind == SHAPE_SPRING ||
                        link->kind == SHAPE_ROPE || link->kind == SHAPE_LINE;
-        if (!is_link || !link->moves || link->has_load)
+        bool may_go_slack = link->kind == SHAPE_ROPE && link->size > 0;
+        if (!is_link || may_go_slack || !link->moves || link->has_load)
             continue;
         if (point_distance(points[link->count - 2], pivot) == 0)
             *tip = points[link->count - 1];
