@@ -4,6 +4,9 @@
 
 #include "core/algebra/graph.h"
 
+/* What a change of the first or the second operand does to a node f. */
+Expr calculus_chain_rule(Graph *graph, Expr f, bool second, Expr change);
+
 /* results[i] = d exprs[i] / d variable. The two arrays may be the same. */
 void calculus_partial(Graph *graph, const Expr *exprs, size_t count, Expr variable, Expr *results);
 

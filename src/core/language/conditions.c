@@ -8,11 +8,9 @@
  * continuous; a choice needs only its sign, and is to be printed. */
 typedef enum { FOR_GUARD, FOR_CHOICE } Purpose;
 
-static Expr with_edge(Graph *graph, Expr margin, Purpose purpose)
+/* The least normal number changes a margin of 0 and, in effect, no other. */
+Expr margin_with_edge(Graph *graph, Expr margin)
 {
-    if (purpose == FOR_CHOICE)
-        return graph_at_least_zero(graph, margin);
-    /* The least normal number changes a margin of 0 and, in effect, no other. */
     return graph_intern(graph,
                         (Node){.op = OP_ADD, .a = margin, .b = graph_number(graph, DBL_MIN)});
 }
@@ -32,7 +30,10 @@ static Expr margin_between(Parser *parser, Value left, const Syntax *relation, V
     if (mark == '<' || mark == TOKEN_AT_MOST || mark == '=')
         margin = graph_neg(graph, margin);
     bool closed = mark == TOKEN_AT_MOST || mark == TOKEN_AT_LEAST || mark == '=';
-    return closed ? with_edge(graph, margin, purpose) : margin;
+    if (!closed)
+        return margin;
+    return purpose == FOR_CHOICE ? graph_at_least_zero(graph, margin)
+                                 : margin_with_edge(graph, margin);
 }
 
 static Expr margin_of_comparison(Parser *parser, const Syntax *syntax, Purpose purpose)

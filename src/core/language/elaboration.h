@@ -12,6 +12,7 @@ Value elaborate_scalar(Parser *parser, const Syntax *syntax, const char *what);
 /* conditions.c */
 
 Comparison elaborate_condition(Parser *parser, const Syntax *syntax);
+Expr margin_with_edge(Graph *graph, Expr margin); /* positive also where the margin is 0 */
 Value elaborate_if(Parser *parser, const Syntax *syntax);
 
 /* ranges.c */

@@ -1,5 +1,4 @@
 /* The statements for contacts, dry friction and events. */
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,9 +20,8 @@ static bool require_not_negative(Parser *parser, Expr margin, const char *text, 
     Graph *graph = parser->graph;
     if (graph_uses(graph, margin, USES_MOTION))
         return false;
-    Expr closed =
-        graph_intern(graph, (Node){.op = OP_ADD, .a = margin, .b = graph_number(graph, DBL_MIN)});
-    add_requirement(parser, (Comparison){closed, keep(parser, text), why, place});
+    add_requirement(parser,
+                    (Comparison){margin_with_edge(graph, margin), keep(parser, text), why, place});
     return true;
 }
 

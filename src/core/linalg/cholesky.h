@@ -23,4 +23,9 @@ size_t cholesky_factor(size_t n, double *matrix);
 /* Turns b into x. */
 void cholesky_solve(size_t n, const double *factors, double *vector);
 
+/* The same for a matrix with nothing further than `band` from its diagonal. What lies beyond that
+ * is neither read nor written. */
+size_t cholesky_factor_band(size_t n, size_t band, double *matrix);
+void cholesky_solve_band(size_t n, size_t band, const double *factors, double *vector);
+
 WIDE_DECLARE(size_t, cholesky_factor, (size_t n, double *matrix));

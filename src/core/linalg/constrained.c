@@ -8,10 +8,14 @@
 /* Rounding in H's solution keeps a redundant row's pivot above Cholesky's own threshold. */
 #define LEAST_SCHUR_PIVOT 1e-11
 
+/* The dense factoring takes several products at once, so only a narrow band is quicker. */
+enum { LEAST_WIDTHS_IN_MATRIX = 8, SMALLEST_BANDED = 32 };
+
 bool constrained_init(Constrained *system, size_t n, size_t m)
 {
     double *memory = array_new(n * n + m * (n + m + 2), sizeof *memory);
-    *system = (Constrained){n, m, .inertia = memory, .taken = array_new(m, sizeof(bool))};
+    *system =
+        (Constrained){n, m, .inertia = memory, .own_band = n, .taken = array_new(m, sizeof(bool))};
     if (!memory || !system->taken)
         return false;
     memory += n * n;
@@ -45,23 +49,52 @@ static double penalty(const Constrained *system, const double *row)
     return isfinite(rho) ? rho : 0;
 }
 
+/* From the first entry that is not 0 to just past the last. */
+static void find_span(size_t n, const double *row, size_t *first, size_t *end)
+{
+    for (*end = n; *end > 0 && row[*end - 1] == 0;)
+        --*end;
+    for (*first = 0; *first < *end && row[*first] == 0;)
+        ++*first;
+}
+
+/* Makes room in the band for each row's J^T rho J. */
+static void widen_band(Constrained *system)
+{
+    size_t n = system->n, band = system->own_band;
+    for (size_t k = 0; k < system->m && band < n; k++) {
+        size_t first, end;
+        find_span(n, system->jacobian + k * n, &first, &end);
+        band = end - first > band + 1 ? end - first - 1 : band;
+    }
+    system->band = n >= SMALLEST_BANDED && band * LEAST_WIDTHS_IN_MATRIX < n ? band : n;
+    for (size_t i = system->own_band + 1; i < n; i++)
+        for (size_t j = i > system->band ? i - system->band : 0; j < i - system->own_band; j++)
+            system->inertia[i * n + j] = 0;
+}
+
 size_t constrained_factor_inertia(Constrained *system)
 {
     size_t n = system->n;
     for (size_t k = 0; k < system->m; k++)
         system->penalty[k] = penalty(system, system->jacobian + k * n);
+    widen_band(system);
     for (size_t k = 0; k < system->m; k++) {
         const double *row = system->jacobian + k * n;
-        for (size_t i = 0; i < n; i++)
+        size_t first, end;
+        find_span(n, row, &first, &end);
+        for (size_t i = first; i < end; i++)
             if (row[i] != 0)
-                vector_add(i + 1, system->inertia + i * n, system->penalty[k] * row[i], row);
+                vector_add(i + 1 - first, system->inertia + i * n + first,
+                           system->penalty[k] * row[i], row + first);
     }
-    return cholesky_factor(n, system->inertia);
+    return system->band < n ? cholesky_factor_band(n, system->band, system->inertia)
+                            : cholesky_factor(n, system->inertia);
 }
 
 void constrained_solve_inertia(const Constrained *system, double *vector)
 {
-    cholesky_solve(system->n, system->inertia, vector);
+    cholesky_solve_band(system->n, system->band, system->inertia, vector);
 }
 
 double constrained_along(const Constrained *system, size_t row, const double *x)

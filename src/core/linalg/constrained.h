@@ -11,8 +11,10 @@ typedef struct {
     size_t n, m;
     const double *jacobian; /* m by n; the caller sets it before factoring */
     double *inertia;        /* n by n: the caller fills its lower triangle with A */
+    size_t own_band;        /* how far from the diagonal that goes; n at first */
     bool *taken;            /* m: the rows that count; all of them at first */
 
+    size_t band;      /* of the factors */
     double *penalty;  /* m: rho */
     double *mobility; /* m by n: H^-1 J^T */
     double *schur;    /* m by m: the factors of J H^-1 J^T */

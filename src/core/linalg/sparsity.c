@@ -30,6 +30,8 @@ bool sparsity_end_row(Sparsity *sparsity, size_t row)
     sparsity->starts[row + 1] = sparsity->columns.count;
     qsort(sparsity->columns.items + start, sparsity->columns.count - start, sizeof(size_t),
           compare_columns);
+    size_t reach = row - sparsity->columns.items[start];
+    sparsity->band = reach > sparsity->band ? reach : sparsity->band;
     return true;
 }
 
@@ -54,11 +56,13 @@ void sparsity_expand(const Sparsity *sparsity, const double *values, bool whole,
     size_t n = sparsity->n;
     for (size_t i = 0; i < n; i++) {
         size_t start = sparsity->starts[i];
-        bool full = sparsity->starts[i + 1] - start == i + 1;
+        size_t first = whole || i < sparsity->band ? 0 : i - sparsity->band;
+        size_t count = i + 1 - first;
+        bool full = sparsity->starts[i + 1] - start == count;
         if (full)
-            memcpy(dense + i * n, values + start, (i + 1) * sizeof *dense);
+            memcpy(dense + i * n + first, values + start, count * sizeof *dense);
         else
-            memset(dense + i * n, 0, (i + 1) * sizeof *dense);
+            memset(dense + i * n + first, 0, count * sizeof *dense);
         for (size_t k = start; !full && k < sparsity->starts[i + 1]; k++)
             dense[i * n + sparsity->columns.items[k]] = values[k];
         for (size_t j = 0; whole && j < i; j++)

@@ -7,6 +7,7 @@
  * are kept apart, in the same order. Zeroed it is empty. */
 typedef struct {
     size_t n;
+    size_t band;          /* the furthest that an entry lies from the diagonal */
     size_t *starts;       /* n + 1: where each row begins among the entries */
     LIST(size_t) columns; /* by entry */
 } Sparsity;
@@ -27,7 +28,7 @@ static inline size_t sparsity_diagonal(const Sparsity *sparsity, size_t row)
  */
 size_t *sparsity_link_columns(const Sparsity *sparsity);
 
-/* Fills an n by n array: its lower triangle, or with `whole` all of it. */
+/* Fills an n by n array: the lower half of its band, or with `whole` all of it. */
 void sparsity_expand(const Sparsity *sparsity, const double *values, bool whole, double *dense);
 
 /* Finds the entries of the Cholesky factor, by the elimination tree (Liu, 1986). False if memory

@@ -87,8 +87,6 @@ const Model *setup_model(const Setup *setup)
     return setup->model;
 }
 
-static bool carry_over(Setup *setup, const Setup *original);
-
 bool setup_copy(Setup *setup, const Setup *original)
 {
     clear_entries(setup);
@@ -96,7 +94,7 @@ bool setup_copy(Setup *setup, const Setup *original)
     setup->counts_moved = original->counts_moved;
     setup->lets_elements_go = original->lets_elements_go;
     if (setup->model != original->model)
-        return carry_over(setup, original);
+        return setup_carry_over(setup, original);
     if (!array_reserve(&setup->entries.items, &setup->entries.capacity, original->entries.count,
                        sizeof(Entry)))
         return false;
@@ -164,7 +162,7 @@ bool setup_is_assigned(const Setup *setup, SettingKey key)
     return find_entry(setup, key) != NOT_FOUND || setup->slots[key.setting].entry != NOT_FOUND;
 }
 
-static bool store(Setup *setup, const Assignment *assignment, Error *error)
+bool setup_store(Setup *setup, const Assignment *assignment, Error *error)
 {
     Entry entry = {.key = {assignment->setting, assignment->part},
                    .formula = assignment->value,
@@ -195,7 +193,7 @@ bool setup_assign(Setup *setup, SettingKey key, const char *value, BareNumbers b
     Assignment assignment = {.setting = key.setting, .part = key.part};
     bool assigned = inline_value(setup->model, value, bare == BARE_IS_SHOWN, &arena, &assignment,
                                  warnings, error) &&
-                    store(setup, &assignment, error);
+                    setup_store(setup, &assignment, error);
     arena_destroy(&arena);
     return assigned;
 }
@@ -208,7 +206,7 @@ bool setup_assign_text(Setup *setup, const char *name_equals_value, Warnings *wa
     bool assigned =
         inline_assignment(setup->model, name_equals_value, &arena, &assignments, warnings, error);
     for (size_t i = 0; assigned && i < assignments.count; i++)
-        assigned = store(setup, &assignments.items[i], error);
+        assigned = setup_store(setup, &assignments.items[i], error);
     free(assignments.items);
     arena_destroy(&arena);
     return assigned;
@@ -218,10 +216,10 @@ bool setup_assign_number(Setup *setup, SettingKey key, double value, Error *erro
 {
     /* Adding 0 turns -0 into the 0 that a saved file would give. */
     Assignment assignment = {.setting = key.setting, .part = key.part, .value.number = value + 0.0};
-    return store(setup, &assignment, error);
+    return setup_store(setup, &assignment, error);
 }
 
-static bool store_preset(Setup *setup, size_t index, Error *error)
+bool setup_store_preset(Setup *setup, size_t index, Error *error)
 {
     const Preset *preset = &setup->model->presets.items[index];
     for (size_t i = 0; i < setup->entries.count; i++)
@@ -229,65 +227,10 @@ static bool store_preset(Setup *setup, size_t index, Error *error)
     setup->preset = index + 1;
     for (size_t i = 0; i < preset->count; i++) {
         const Assignment *assignment = &preset->assignments[i];
-        if (!store(setup, assignment, error))
+        if (!setup_store(setup, assignment, error))
             return false;
         size_t entry = find_entry(setup, (SettingKey){assignment->setting, assignment->part});
         setup->entries.items[entry].from_preset = true;
-    }
-    return true;
-}
-
-static size_t same_setting(const Setup *setup, const Setup *original, size_t setting)
-{
-    return model_find_setting(setup->model, original->model->settings.items[setting].name);
-}
-
-static bool carry_entry(Setup *setup, const Setup *original, const Entry *entry, Error *error)
-{
-    Node *nodes = array_new(entry->formula.count, sizeof *nodes);
-    Assignment assignment = {same_setting(setup, original, entry->key.setting),
-                             entry->key.part,
-                             {entry->formula.number, nodes, entry->formula.count},
-                             .text = entry->text};
-    bool fits = assignment.setting != NOT_FOUND;
-    for (size_t i = 0; nodes && i < entry->formula.count; i++) {
-        nodes[i] = entry->formula.nodes[i];
-        if (nodes[i].op != OP_VARIABLE)
-            continue;
-        size_t setting = same_setting(setup, original, nodes[i].index);
-        nodes[i].index = (uint32_t)setting;
-        fits &= setting != NOT_FOUND;
-    }
-    bool stored = nodes && (!fits || store(setup, &assignment, error));
-    free(nodes);
-    return stored;
-}
-
-/* A preset is applied anew, since its ranges may have other lengths. */
-static bool carry_over(Setup *setup, const Setup *original)
-{
-    Error ignored;
-    for (size_t i = 0; i < setup->model->settings.count; i++)
-        setup->slots[i] = (Slot){.entry = NOT_FOUND};
-    bool stored = original->preset == 0 || store_preset(setup, original->preset - 1, &ignored);
-    for (size_t i = 0; stored && i < original->entries.count; i++)
-        if (!original->entries.items[i].from_preset)
-            stored = carry_entry(setup, original, &original->entries.items[i], &ignored);
-    return stored;
-}
-
-void setup_let_elements_go(Setup *setup)
-{
-    setup->lets_elements_go = true;
-}
-
-bool setup_check_elements(const Setup *setup, const Setup *original, Error *error)
-{
-    for (size_t i = 0; i < original->entries.count && !original->lets_elements_go; i++) {
-        const Entry *entry = &original->entries.items[i];
-        if (!entry->from_preset && same_setting(setup, original, entry->key.setting) == NOT_FOUND)
-            return error_set(error, "%s is set, but with these counts there is no such element",
-                             original->model->settings.items[entry->key.setting].name);
     }
     return true;
 }
@@ -306,7 +249,7 @@ bool setup_apply_preset(Setup *setup, const char *name, Error *error)
             error_append(error, "%s%s", i ? ", " : "; there are ", model->presets.items[i].name);
         return guess_offer(&guess, error);
     }
-    return store_preset(setup, index, error);
+    return setup_store_preset(setup, index, error);
 }
 
 void setup_drop_parts(Setup *setup, size_t count)

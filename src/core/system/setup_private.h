@@ -1,4 +1,4 @@
-/* The inside of a Setup, for setup.c and setup_resolve.c. */
+/* The inside of a Setup, for the setup*.c files. */
 #pragma once
 
 #include "core/system/setup.h"
@@ -34,3 +34,8 @@ struct Setup {
     double *values;       /* by setting, then for each of the model's part_defaults */
     LIST(double) scratch; /* as long as the longest formula */
 };
+
+/* These fail only if memory runs out. */
+bool setup_store(Setup *setup, const Assignment *assignment, Error *error);
+bool setup_store_preset(Setup *setup, size_t index, Error *error);
+bool setup_carry_over(Setup *setup, const Setup *original); /* onto one with no entries */

@@ -64,6 +64,24 @@ START_TEST(the_longest_row_keeps_a_normal_mode)
 }
 END_TEST
 
+/* Pushed from behind, a row with a tridiagonal A gains the momentum that the push gives, whether
+ * its front is tied to its neighbour or to a distant mass. */
+START_TEST(a_long_row_with_a_constraint_and_a_contact_keeps_its_momentum)
+{
+    text_printf(&text,
+                "param n = 80\ncoord x[1..n]\nmass 1 at (x[i] + x[i + 1])/2 for i = 1 to n - 1\n"
+                "mass 1 at x[i] for i = 1 to n\nV = sum((x[i + 1] - x[i])^2/2 for i = 1 to n - 1)\n"
+                "force x[1] = 1\nconstraint C: x[1] = x[%d]\ncontact N: x[2] - x[1] >= 0\n"
+                "watch p = 2 sum(x[i]' for i = 1 to n) - (x[1]' + x[n]')/2",
+                _i ? 60 : 5);
+    Sim *sim = sim_of(text_string(&text));
+    run_to(sim, 0.5);
+    assert_near(column(sim, "p"), 0.5, 1e-10);
+    assert_near(column(sim, "x1"), column(sim, _i ? "x60" : "x5"), 1e-12);
+    ck_assert(column(sim, "N") > 0);
+}
+END_TEST
+
 START_TEST(a_long_row_tells_which_mass_is_missing)
 {
     assert_contains(refusal_of("coord x[1..500]\nmass |i - 321| at x[i] for i = 1 to 500"),
@@ -165,6 +183,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, nesting_is_at_most_200, 0, 4);
     tcase_add_test(tests, coordinates_are_at_most_2000);
     tcase_add_loop_test(tests, the_longest_row_keeps_a_normal_mode, 0, 2);
+    tcase_add_loop_test(tests, a_long_row_with_a_constraint_and_a_contact_keeps_its_momentum, 0, 2);
     tcase_add_test(tests, a_long_row_tells_which_mass_is_missing);
     tcase_add_test(tests, nodes_are_at_most_five_million);
     tcase_add_test(tests, a_typed_chain_moves_like_the_built_in_one);

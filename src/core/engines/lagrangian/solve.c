@@ -7,6 +7,7 @@
 size_t solve_factor_inertia(Workspace *work)
 {
     work->solver.jacobian = work->terms + work->program->layout.jacobian;
+    work->solver.own_band = work->program->equations.sparsity.band;
     sparsity_expand(&work->program->equations.sparsity, work->terms, false, work->solver.inertia);
     return constrained_factor_inertia(&work->solver);
 }
