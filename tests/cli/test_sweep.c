@@ -98,8 +98,30 @@ START_TEST(ctrl_c_keeps_whole_rows_and_clears_the_progress)
 }
 END_TEST
 
+/* The third mode of n beads has omega = 2 sqrt(F n (n + 1)) sin(3 pi/(2 n + 2)). */
+START_TEST(a_sweep_of_a_count_rebuilds_the_model_at_each_point)
+{
+    Result result = pendula("period plucked-string --preset harmonic n=3:8:6 F=1:4:2 "
+                            "'y[1]=h/2*sin(3*pi/(n+1))' --columns period");
+    ck_assert_msg(result.status == 0, "%s", result.err);
+    const char *row = strchr(result.out, '\n');
+    for (int point = 0; point < 12; point++) {
+        char *rest;
+        double n = strtod(row + 1, &rest), tension = strtod(rest + 1, &rest);
+        double omega = 2 * sqrt(tension * n * (n + 1)) * sin(3 * M_PI / (2 * n + 2));
+        assert_near(strtod(rest + 1, &rest), 2 * M_PI / omega, 1e-8);
+        row = rest;
+    }
+    assert_contains(pendula("run plucked-string 'y[39]=7' n=40 --columns y39 --time 0").out,
+                    "\n7\n");
+    assert_contains(pendula("run plucked-string 'y[9]=7' n=4").err, "y[9] is out of range");
+    assert_contains(pendula("run plucked-string y1=0:1:2 n=2:4:3").err, "y1 cannot be varied");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_sweep_of_a_count_rebuilds_the_model_at_each_point);
     use_scratch_folder(tests);
     tcase_add_test(tests, a_grid_has_the_last_sweep_varying_fastest);
     ADD_TABLE_TEST(tests, a_point_of_a_sweep_equals_a_lone_run_for_any_threads, questions);

@@ -94,7 +94,7 @@ Value value_component(Parser *parser, Value vector, const char *axis, SourceSpan
 
 /* builtins.c */
 
-Value elaborate_builtin(Parser *parser, const Syntax *call);
+Value elaborate_builtin(Parser *parser, const Syntax *syntax);
 
 /* assignment.c */
 
@@ -112,7 +112,7 @@ void check_setting_value(Parser *parser, const Setting *setting, Value value);
 
 /* The text of one part of a value that has `size` of them. */
 const char *keep_part_source(Parser *parser, const Syntax *value, size_t size, size_t part);
-void add_assignments(Parser *parser, Keys keys, const Syntax *value, Assignments *assignments);
+void add_assignments(Parser *parser, Keys keys, const Syntax *syntax, Assignments *assignments);
 void elaborate_assignment(Parser *parser, const Clause *clause, void *assignments);
 
 /* With starts for the coordinates, the rates and the vars, and t = 0. */

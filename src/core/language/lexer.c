@@ -234,8 +234,11 @@ static bool scan_mark(Scan *scan)
     case GLYPH_ROOT: scan->next.text = "sqrt"; return add(scan, TOKEN_NAME, start);
     default: break;
     }
-    if (c == GLYPH_DOUBLE_PRIME || c == GLYPH_DOUBLE_DOT)
-        return add(scan, '\'', start) && add(scan, '\'', start);
+    if (c == GLYPH_DOUBLE_PRIME || c == GLYPH_DOUBLE_DOT) {
+        if (!add(scan, '\'', start))
+            return false;
+        c = '\'';
+    }
     if (glyph_fraction(c) > 0) {
         scan->next.number = glyph_fraction(c);
         return add(scan, TOKEN_NUMBER, start);

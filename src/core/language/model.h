@@ -225,7 +225,7 @@ typedef bool SourceFinder(const Source *user, const char *name, bool quoted, Are
 Model *model_parse(Source source, SourceFinder *find, Error *error);
 
 /* The same text, built for other values of its counts. */
-Model *model_rebuild(const Model *model, const Count *counts, size_t count_count, Error *error);
+Model *model_rebuild(const Model *original, const Count *counts, size_t count_count, Error *error);
 
 /* Each model_share needs a model_free of its own. Both are safe in any thread. */
 Model *model_share(const Model *model);

@@ -307,7 +307,7 @@ void setup_write(const Setup *setup, Text *out)
 {
     size_t count = setup->entries.count;
     for (size_t i = 0; i < 2 * count; i++) {
-        const Entry *entry = &setup->entries.items[i % count];
+        const Entry *entry = &setup->entries.items[i < count ? i : i - count];
         if ((setup->model->settings.items[entry->key.setting].array != NULL) != (i >= count))
             continue;
         text_add(out, "set ");
