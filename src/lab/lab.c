@@ -86,7 +86,8 @@ void lab_render(Lab *lab, Screen *screen)
     if (lab->experiment && !lab_is_moving(lab))
         experiment_frame(lab->experiment);
     if (lab->experiment)
-        lab->experiment->stage.ghost = lab->apparatus.pin.sim ? &lab->apparatus.pin.scene : NULL;
+        lab->experiment->stage.ghost =
+            lab->apparatus.pin.sim && !lab->apparatus.pin.behind ? &lab->apparatus.pin.scene : NULL;
     KeyGuide hints = {0}, help = {0};
     lab_list_hints(lab, &hints);
     if (lab->chrome.focus == FOCUS_HELP)

@@ -54,7 +54,8 @@ bool lab_is_moving(const Lab *lab)
     if (lab->chrome.focus == FOCUS_PICKER && !lab->options.paused)
         return true;
     return lab->experiment && (is_running(lab) || is_behind(lab->experiment) || is_view_busy(lab) ||
-                               lab->ramps.count > 0 || lab->variation.count > 0);
+                               lab->ramps.count > 0 || lab->variation.count > 0 ||
+                               apparatus_is_behind(&lab->apparatus));
 }
 
 /* The run comes first, but leaves a busy view a share; the lookahead gets some of what is left. */
@@ -77,8 +78,8 @@ static void advance(Lab *lab, double seconds, size_t budget)
             playback_note(&lab->playback, seconds, wanted, sim_time(experiment->sim) - before);
         experiment->stage.time_scale = fmax(experiment->time_scale, lab_rate(lab));
         experiment_follow(experiment, seconds, for_background(lab, budget / 2));
-        apparatus_follow(&lab->apparatus, experiment->sim, experiment_has_ended(experiment), whole);
     }
+    apparatus_follow(&lab->apparatus, experiment->sim, experiment_has_ended(experiment), whole);
     if (lab->variation.count > 0)
         lab_work_on_variation(lab, for_background(lab, whole / 2));
     const ViewKind *kind = tabs_kind(&lab->tabs);

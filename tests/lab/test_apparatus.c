@@ -104,6 +104,20 @@ START_TEST(a_pinned_run_plays_in_step_with_its_own_settings)
 }
 END_TEST
 
+/* A rewind makes it start again, which here is more than a key may cost. */
+START_TEST(a_pinned_run_catches_up_while_the_lab_is_paused)
+{
+    Driver *driver = driver_open("double-pendulum");
+    driver_press(driver, "P ] ] ] ] ] ]");
+    driver_wait(driver, 4);
+    driver_press(driver, "Space ,");
+    const PinnedRun *pin = &lab_apparatus(driver->lab)->pin;
+    ck_assert(pin->behind);
+    viewing_settle(driver);
+    ck_assert_double_eq(sim_values(pin->sim)[1], driver_column(driver, "theta1"));
+}
+END_TEST
+
 START_TEST(vary_fills_the_notebook_and_the_line_has_units)
 {
     Driver *driver = driver_open("pendulum");
@@ -235,6 +249,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_gate_trips_once_a_swing_and_forgets_on_a_restart);
     tcase_add_test(tests, the_cursor_reads_peaks_and_differences);
     tcase_add_test(tests, a_pinned_run_plays_in_step_with_its_own_settings);
+    tcase_add_test(tests, a_pinned_run_catches_up_while_the_lab_is_paused);
     tcase_add_test(tests, vary_fills_the_notebook_and_the_line_has_units);
     tcase_add_test(tests, vary_times_a_gate_and_leaves_a_formula_as_it_was);
     tcase_add_test(tests, vary_can_change_a_count);

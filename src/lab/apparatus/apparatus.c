@@ -44,7 +44,13 @@ bool apparatus_follow(Apparatus *apparatus, const Sim *sim, bool ended, size_t b
     }
     if (apparatus->pin.sim)
         pinned_run_follow(&apparatus->pin, sim_time(sim), &budget);
+    apparatus->gates_behind = !arrived;
     return arrived;
+}
+
+bool apparatus_is_behind(const Apparatus *apparatus)
+{
+    return apparatus->gates_behind || apparatus->pin.behind;
 }
 
 void apparatus_read_gates(const Apparatus *apparatus, bool first, Measurements *out)

@@ -19,6 +19,7 @@ typedef struct {
     Photogate gates[MOST_GATES];
     size_t gate_count;
     bool gates_used_last; /* and not the stopwatch */
+    bool gates_behind;
     PlotCursor cursor;
     PinnedRun pin;
 } Apparatus;
@@ -32,6 +33,9 @@ void apparatus_note_jump(Apparatus *apparatus, const Sim *sim, bool same_setting
 
 /* Brings the gates and the pinned run up to the sim. False if the budget ran out for the gates. */
 bool apparatus_follow(Apparatus *apparatus, const Sim *sim, bool ended, size_t budget);
+
+/* Whether any of them has yet to catch up. */
+bool apparatus_is_behind(const Apparatus *apparatus);
 
 /* Adds each gate's first passage or its latest; and for a lone gate's latest, the `period`. */
 void apparatus_read_gates(const Apparatus *apparatus, bool first, Measurements *out);

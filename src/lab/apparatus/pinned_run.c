@@ -42,5 +42,6 @@ void pinned_run_follow(PinnedRun *pin, double t, size_t *budget)
         history_add(history, sim_values(pin->sim));
     if (*budget > 0)
         sim_advance(pin->sim, fmin(t, history_next_time(history)), NULL, budget);
+    pin->behind = *budget == 0 && sim_time(pin->sim) < t;
     sim_draw(pin->sim, &pin->scene);
 }

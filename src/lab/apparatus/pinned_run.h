@@ -9,6 +9,7 @@ typedef struct {
     Sim *sim;
     History history; /* as far as it has ever been played, so a plot shows it ahead */
     Scene scene;
+    bool behind; /* the budget ran out, so its scene is not of the present instant */
 } PinnedRun;
 
 /* Pins the run that the sim's settings start. `past` is the history of that run, or NULL. */
