@@ -62,6 +62,20 @@ bool secrecy_hides_column(const Sim *sim, size_t column)
     return shown->role != COLUMN_WATCH || !symbol || is_made_of_hidden(sim, symbol);
 }
 
+/* A name alone does not tell which element is meant, or what a function makes of its arguments. */
+static bool may_lead_to_hidden(const Sim *sim, const char *name)
+{
+    const Scope *scope = sim_system(sim)->model->scope;
+    for (size_t i = 0; i < scope->symbols.count; i++) {
+        const Symbol *symbol = &scope->symbols.items[i];
+        if (symbol->kind == SYMBOL_FUNCTION ? strcmp(symbol->name, name) == 0
+                                            : symbol->array && strcmp(symbol->array, name) == 0 &&
+                                                  is_made_of_hidden(sim, symbol))
+            return true;
+    }
+    return false;
+}
+
 static bool hides_name(const Sim *sim, const char *name)
 {
     Error ignored;
@@ -69,7 +83,7 @@ static bool hides_name(const Sim *sim, const char *name)
     size_t column = sim_find_column(sim, name, &ignored);
     const Symbol *symbol = scope_find(sim_system(sim)->model->scope, name);
     return (column != NOT_FOUND && secrecy_hides_column(sim, column)) ||
-           (symbol && is_made_of_hidden(sim, symbol)) ||
+           (symbol && is_made_of_hidden(sim, symbol)) || may_lead_to_hidden(sim, name) ||
            (column == NOT_FOUND && setup_find(sim_setup(sim), name, &key, &ignored) &&
             setup_is_hidden(sim_setup(sim), key.setting));
 }

@@ -334,8 +334,9 @@ END_TEST
 
 START_TEST(a_count_rebuilds_the_model_and_a_long_array_takes_one_row)
 {
-    Driver *driver = driver_open_text("param n = 6\ncoord x[i] = i [m] for i = 1 to n\nparam k = 2\n"
-                                      "x[i]'' = -k x[i] for i = 1 to n\n");
+    Driver *driver =
+        driver_open_text("param n = 6\ncoord x[i] = i [m] for i = 1 to n\nparam k = 2\n"
+                         "x[i]'' = -k x[i] for i = 1 to n\n");
     driver_resize(driver, 100, 50);
     driver_press(driver, "Space Down Down Left Down Enter");
     driver_enter(driver, "30 cm");
@@ -354,8 +355,29 @@ START_TEST(a_count_rebuilds_the_model_and_a_long_array_takes_one_row)
 }
 END_TEST
 
+START_TEST(neither_an_index_nor_a_function_gives_a_hidden_value_away)
+{
+    Driver *driver = driver_open_text("param k[1..2] = 3, a = 1\nhide k[2]\nf(s) = k[2] s\n"
+                                      "coord x = 1\nx'' = -a f(x)\n");
+    driver_command(driver, _i ? "set a = k[1 + 1]" : "set a = f(1)");
+    assert_shows(driver, "is hidden");
+    assert_near(driver_setting(driver, "a"), 1, 0);
+}
+END_TEST
+
+START_TEST(a_model_of_vars_alone_opens_on_their_plot)
+{
+    Driver *driver = driver_open_text("var atoms = 800\nrate atoms = -atoms\n");
+    driver_wait(driver, 1);
+    assert_shows(driver, "600");
+    assert_not_shown(driver, "kinetic");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, neither_an_index_nor_a_function_gives_a_hidden_value_away, 0, 2);
+    tcase_add_test(tests, a_model_of_vars_alone_opens_on_their_plot);
     tcase_add_test(tests, a_count_rebuilds_the_model_and_a_long_array_takes_one_row);
     tcase_add_test(tests, a_stiff_model_runs_in_real_time_and_says_how);
     tcase_add_test(tests, speed_and_single_steps_leave_the_trajectory_alone);

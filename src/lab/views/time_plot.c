@@ -30,11 +30,13 @@ static bool is_energy(const Column *column)
     return column->role >= COLUMN_KINETIC && column->role <= COLUMN_HEAT;
 }
 
-static bool is_in_set(const Column *column, size_t set)
+static bool is_in_set(const Sim *sim, const Column *column, size_t set)
 {
     if (set == SET_ENERGIES)
         return is_energy(column) && column->role != COLUMN_WORK;
-    return column->role == (set == SET_RATES ? COLUMN_RATE : COLUMN_COORDINATE);
+    return column->role == (set == SET_RATES       ? COLUMN_RATE
+                            : sim_degrees(sim) > 0 ? COLUMN_COORDINATE
+                                                   : COLUMN_VAR);
 }
 
 static Curves curves_of(const Sim *sim, size_t choice)
@@ -44,7 +46,7 @@ static Curves curves_of(const Sim *sim, size_t choice)
                         !secrecy_hides_column(sim, choice - SET_COUNT + 1)};
     Curves curves = {0};
     for (size_t i = 1; i < sim_column_count(sim) && curves.count < CURVES_IN_A_SET; i++)
-        if (is_in_set(&sim_columns(sim)[i], choice) && !secrecy_hides_column(sim, i))
+        if (is_in_set(sim, &sim_columns(sim)[i], choice) && !secrecy_hides_column(sim, i))
             curves.columns[curves.count++] = i;
     return curves;
 }
