@@ -296,6 +296,15 @@ START_TEST(a_contact_and_a_friction_draw_their_own_forces)
 }
 END_TEST
 
+START_TEST(no_force_is_guessed_where_a_coordinate_moves_two_bodies)
+{
+    sim_draw(sim_of("coord x, s\nL = x'^2 + s'^2\ncontact N: x <= 1\n"
+                    "draw rod (x, 0), (x + 1, 0), 1\ndraw bob (x + s, 1)\n"),
+             &stage.scene);
+    ck_assert_uint_eq(stage.scene.shapes.count, 2);
+}
+END_TEST
+
 static const char *const strings[] = {"|r - O| <= 2", "|O - r| <= 2", "2 >= |r - O|"};
 
 START_TEST(a_rope_that_a_contact_leaves_slack_hangs_by_its_length)
@@ -394,6 +403,7 @@ void add_tests(TCase *tests)
                         2 * COUNT(wild_sizes));
     ADD_TABLE_TEST(tests, a_contact_and_a_friction_draw_their_own_forces, rough_slopes);
     ADD_TABLE_TEST(tests, a_rope_that_a_contact_leaves_slack_hangs_by_its_length, strings);
+    tcase_add_test(tests, no_force_is_guessed_where_a_coordinate_moves_two_bodies);
     tcase_add_test(tests, the_bodies_that_collide_show_it_for_a_moment);
     ADD_TABLE_TEST(tests, the_forces_that_are_drawn_obey_newtons_second_law, balanced);
 }

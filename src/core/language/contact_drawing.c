@@ -43,6 +43,7 @@ static void give_rope_its_length(Parser *parser, Drawing *rope)
 typedef struct {
     Expr centre[VECTOR_MOST_PARTS];
     ExprList coordinates;
+    bool has_centre;
 } Placement;
 
 static void list_variables(Parser *parser, const Expr *exprs, size_t count, VariableKind kind,
@@ -66,17 +67,22 @@ static bool lists(const ExprList *list, Expr expr)
     return false;
 }
 
-/* A polygon or a bar is left out, for the mean of its corners need not be its centre of mass. */
+/* False if it is no body that moves. A polygon or a bar has no centre, for the mean of its corners
+ * need not be its centre of mass. */
 static bool place_body(Parser *parser, const Drawing *drawing, Placement *place)
 {
     ShapeKind kind = drawing->kind;
-    if (kind != SHAPE_BOB && kind != SHAPE_BOX && kind != SHAPE_BALL && kind != SHAPE_DISK &&
-        kind != SHAPE_RING)
+    place->has_centre = kind == SHAPE_BOB || kind == SHAPE_BOX || kind == SHAPE_BALL ||
+                        kind == SHAPE_DISK || kind == SHAPE_RING;
+    bool is_slab = kind == SHAPE_POLYGON || kind == SHAPE_AREA || kind == SHAPE_WHEEL ||
+                   (kind == SHAPE_ROD && drawing->number_count == 1) ||
+                   (kind == SHAPE_ARC && drawing->number_count == 4);
+    if (!place->has_centre && !is_slab)
         return false;
     for (size_t i = 0; i < VECTOR_MOST_PARTS; i++)
         place->centre[i] = drawing->exprs[i];
-    list_variables(parser, place->centre, VECTOR_MOST_PARTS, VARIABLE_COORDINATE,
-                   &place->coordinates);
+    list_variables(parser, drawing->exprs, VECTOR_MOST_PARTS * drawing->point_count,
+                   VARIABLE_COORDINATE, &place->coordinates);
     return place->coordinates.count > 0;
 }
 
@@ -176,7 +182,7 @@ void draw_contacts(Parser *parser)
     }
     list_variables(parser, forces.items, forces.count, VARIABLE_MULTIPLIER, &drawn);
     for (size_t i = 0; i < bodies; i++)
-        if (moves_alone(places, bodies, i))
+        if (places[i].has_centre && moves_alone(places, bodies, i))
             draw_forces_on(parser, &places[i], &drawn);
     for (size_t i = 0; i <= bodies; i++)
         free(places[i].coordinates.items);
