@@ -42,8 +42,8 @@ static void give_rope_its_length(Parser *parser, Drawing *rope)
 /* A drawn body's centre, and the coordinates that place it. */
 typedef struct {
     Expr centre[VECTOR_MOST_PARTS];
-    ExprList coordinates;
     bool has_centre;
+    ExprList coordinates;
 } Placement;
 
 static void list_variables(Parser *parser, const Expr *exprs, size_t count, VariableKind kind,
