@@ -260,7 +260,7 @@ static bool may_force(Integrator *integrator, double ratio)
     /* What is allowed for noise makes the ratio too hopeful. */
     for (size_t i = 0; i < integrator->layout->ledger.first; i++)
         slight &= fabs(integrator->error[i]) < LARGEST_FORCED_ERROR * integrator->size[i];
-    return !isnan(ratio) && (slight || controller->from == 0) &&
+    return !isnan(ratio) && (slight || controller->from < OPENING_STEP) &&
            ++controller->forced <= MOST_FORCED_STEPS;
 }
 

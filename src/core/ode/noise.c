@@ -80,11 +80,11 @@ static void measure_by_perturbing(Integrator *integrator)
     }
 }
 
-void noise_measure(Integrator *integrator)
+void noise_measure(Integrator *integrator, bool in_trouble)
 {
     StepController *controller = integrator->state.controller;
     measure_by_differences(integrator);
-    if (controller->crawling > 0 && integrator->dynamics->probe)
+    if (in_trouble && integrator->dynamics->probe)
         measure_by_perturbing(integrator);
     bool noisy = vector_largest(integrator->layout->q.count, integrator->state.noise) > 0;
     controller->noisy_step = noisy ? controller->next : 0;

@@ -5,8 +5,9 @@
 
 #include "core/ode/integrator.h"
 
-/* Sets IntegratorState.noise from the motion just beyond the latest step. */
-void noise_measure(Integrator *integrator);
+/* Sets IntegratorState.noise from the motion just beyond the latest step. If the steps are in
+ * trouble, it also looks for the stairs of a force that is all cancellation. */
+void noise_measure(Integrator *integrator, bool in_trouble);
 
 /* The power is as noisy as the forces. This takes what that explains off the accounts' errors, for
  * a step that is exposed to the noise for a given time. */

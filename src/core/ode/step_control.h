@@ -52,7 +52,10 @@ enum { MOST_UNRESOLVED_STEPS = 16 };
 /* In seconds, for a start that shows no scale of time. */
 #define PLAIN_FIRST_STEP 1e-3
 
-/* In seconds: a ten-thousandth of the Planck time, for t = 0, which has no rounding. */
+/* In seconds, for the times near 0, which have no rounding. A motion that starts as a power of t
+ * looks alike at every scale, so no first step is short enough. One of about the Planck time is
+ * taken whatever its error, and the least step leaves room to follow on from there. */
+#define OPENING_STEP 1e-44
 #define LEAST_STEP 1e-48
 
 /* A step that is this many times the shortest is of a decent length. */
@@ -69,7 +72,8 @@ enum { MOST_UNRESOLVED_STEPS = 16 };
 static inline double controller_shortest(const StepController *controller)
 {
     double shortest = SHORTEST_SHARE * controller->from;
-    return shortest > LEAST_STEP ? shortest : LEAST_STEP;
+    double least = controller->from < OPENING_STEP ? OPENING_STEP : LEAST_STEP;
+    return shortest > least ? shortest : least;
 }
 
 static inline double controller_grid(const StepController *controller, double dt, double ahead)

@@ -229,12 +229,15 @@ static bool review(Sim *sim, Error *error)
     ledger_check(sim, false);
     if (sim->integrator->dt > 0)
         return true;
-    if (!(mean_step > HOPELESS_SHARE * controller->to))
+    /* Not before the noise has been measured, which may be all that holds the steps back. */
+    if (!(mean_step > HOPELESS_SHARE * controller->to) && controller->crawling > 0)
         return refuse_short_step(sim, error);
     double crawl = (failures > STRUGGLING_FAILURES ? STRUGGLING_CRAWL_SHARE : CRAWL_SHARE) *
                    usual_step(sim, mean_step);
     double effort = 1 + FAILURE_COST * failures;
-    controller->crawling = mean_step < effort * crawl ? controller->crawling + effort : 0;
+    controller->crawling = mean_step < fmax(effort * crawl, HOPELESS_SHARE * controller->to)
+                               ? controller->crawling + effort
+                               : 0;
     if (controller->crawling > MOST_CRAWLING_REVIEWS)
         return error_set(error,
                          "the step has shrunk to %.1g s and stays there: some force is far too "
@@ -242,7 +245,7 @@ static bool review(Sim *sim, Error *error)
                          mean_step,
                          sim->integrator->method != METHOD_RADAU ? "try --method radau"
                                                                  : "fix the step with --dt");
-    noise_measure(sim->integrator);
+    noise_measure(sim->integrator, controller->crawling > 0 || failures > STRUGGLING_FAILURES);
     return explain_crawl(sim, controller->last, error);
 }
 
@@ -258,7 +261,7 @@ bool driver_step(Sim *sim, double *end, Error *error)
     if (result == STEP_TOO_SHORT && integrator->dt == 0 && controller->crawling == 0) {
         controller->crawling = 1;
         controller->forced = 0;
-        noise_measure(integrator);
+        noise_measure(integrator, true);
         return driver_step(sim, end, error);
     }
     *end = controller->to;

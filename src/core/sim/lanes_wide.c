@@ -59,7 +59,8 @@ static bool reads_energy(const LaneBlock *block)
 
 static inline Wide shortest_step(Wide from)
 {
-    return wide_max(SHORTEST_SHARE * from, wide_all(LEAST_STEP));
+    Wide least = wide_select(from < OPENING_STEP, wide_all(OPENING_STEP), wide_all(LEAST_STEP));
+    return wide_max(SHORTEST_SHARE * from, least);
 }
 
 /* As controller_begin and controller_propose do. */

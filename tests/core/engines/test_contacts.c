@@ -417,18 +417,65 @@ START_TEST(a_start_inside_a_contact_is_moved_out)
 }
 END_TEST
 
-/* Limit analysis gives 2.986615 for this stool, which is pushed and twisted. */
-START_TEST(a_shared_load_in_a_plane_is_said_to_be_approximate)
+/* A stool on a ring of feet, pushed by t and twisted. Pushed alone it holds 1.2 for each foot; with
+ * a twist, the load is the least that any way of sliding takes (limit analysis). */
+static const struct {
+    int feet;
+    double twist, kinetic, load;
+} stools[] = {{3, 0, 1, 3.6},        {4, 0, 1, 4.8},          {4, 0, 1.2, 4.8},
+              {3, 0.5, 1, 2.986615}, {3, 0.5, 1.2, 2.986615}, {4, 2, 1, 0.8 + 0.8 * M_SQRT2}};
+
+START_TEST(frictions_in_a_plane_share_a_load_up_to_its_limit)
 {
-    Sim *sim =
-        sim_of("coord x, y, a\nL = (x'^2 + y'^2 + a'^2/2)/2\nforce x = t\nforce a = t/2\n"
-               "friction f[i]: slip (x + cos(a + 2 pi i/3), y + sin(a + 2 pi i/3))', kinetic 1, "
-               "static 1.2 for i = 1 to 3");
-    assert_contains(sim_note(sim)->message, "approximate");
-    run_to(sim, 0.9 * 2.986615);
+    char text[300];
+    snprintf(text, sizeof text,
+             "n = %d\ncoord x, y, a\nL = (x'^2 + y'^2 + a'^2/2)/2\nforce x = t\nforce a = %g t\n"
+             "friction f[i]: slip (x + cos(a + 2 pi i/n), y + sin(a + 2 pi i/n))', kinetic %g, "
+             "static 1.2 for i = 1 to n\nvar loose = 0\nwhen f2 slips: loose = t",
+             stools[_i].feet, stools[_i].twist, stools[_i].kinetic);
+    Sim *sim = sim_of(text);
+    run_to(sim, 0.9999 * stools[_i].load);
     assert_near(column(sim, "energy"), 0, 1e-20);
-    run_to(sim, 3.01);
+    run_to(sim, 1.1 * stools[_i].load);
+    assert_near(column(sim, "loose"), stools[_i].load, 2e-6);
     ck_assert_double_gt(column(sim, "energy"), 1e-6);
+}
+END_TEST
+
+/* It slides only while the push is over its limit, and until that speed is lost again. */
+START_TEST(a_push_that_barely_passes_the_limit_in_a_plane_leaves_no_speed)
+{
+    Sim *sim = sim_of("coord x, y\nL = (x'^2 + y'^2)/2\nforce x = 1.0001 sin(t)\n"
+                      "friction f: slip (x', y'), kinetic 1");
+    run_to(sim, 3);
+    assert_near(column(sim, "x_dot"), 0, 1e-15);
+    assert_near(column(sim, "x"), 4.5e-8, 1e-11); /* 9/2 times the square of the excess */
+}
+END_TEST
+
+START_TEST(a_random_stool_is_dragged_there_and_back)
+{
+    uint64_t seed = 1 + (uint64_t)_i;
+    char text[1200];
+    int feet = 2 + _i % 4;
+    int length = snprintf(text, sizeof text,
+                          "coord x, y, a\nL = (x'^2 + y'^2 + a'^2/2)/2\nF = %g sin(min(t, 2 pi))\n"
+                          "force x = F\nforce a = %g F",
+                          1.3 * feet, random_between(&seed, -1, 1));
+    for (int i = 0; i < feet; i++) {
+        double reach = random_between(&seed, 0.3, 1);
+        double angle = random_between(&seed, 0, 2 * M_PI);
+        double limit = random_between(&seed, 0.5, 1);
+        length += snprintf(text + length, sizeof text - (size_t)length,
+                           "\nfriction f%d: slip ((x, y) + %g (cos(a + %g), sin(a + %g)))', "
+                           "kinetic %g, static %g",
+                           i, reach, angle, angle, limit, 1.2 * limit);
+    }
+    Sim *sim = sim_of(text);
+    run_to(sim, 30);
+    ck_assert_double_gt(column(sim, "heat"), 0.1);
+    assert_near(column(sim, "energy"), 0, 1e-20);
+    assert_near(column(sim, "work") / column(sim, "heat"), 0, 1e-8);
 }
 END_TEST
 
@@ -476,7 +523,9 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, watching_and_rewinding_change_nothing, methods);
     tcase_add_test(tests, an_edit_can_break_a_block_loose);
     tcase_add_test(tests, a_start_inside_a_contact_is_moved_out);
-    tcase_add_test(tests, a_shared_load_in_a_plane_is_said_to_be_approximate);
+    tcase_add_test(tests, a_push_that_barely_passes_the_limit_in_a_plane_leaves_no_speed);
+    tcase_add_loop_test(tests, a_random_stool_is_dragged_there_and_back, 0, 8);
+    ADD_TABLE_TEST(tests, frictions_in_a_plane_share_a_load_up_to_its_limit, stools);
     ADD_TABLE_TEST(tests, what_cannot_go_on_says_when_and_who, failures);
     ADD_TABLE_TEST(tests, an_impossible_start_is_refused, refusals);
 }

@@ -270,8 +270,35 @@ START_TEST(rounding_in_the_energy_is_no_drift)
 }
 END_TEST
 
+/* Two unit masses, of which one is pushed by (t - t0)^k from rest. The momentum is its integral. */
+static const char *const links[] = {"", "constraint N: x = y", "contact N: y >= x",
+                                    "contact N: y >= x, bounce 0.5",
+                                    "friction f: slip x' - y', kinetic 1e9"};
+
+START_TEST(a_force_may_set_in_as_any_power_of_the_time)
+{
+    char text[200];
+    snprintf(text, sizeof text,
+             "param k = 1, t0 = 0\ncoord x, y\nL = (x'^2 + y'^2)/2\nforce x = max(t - t0, 0)^k\n%s",
+             links[_i / COUNT(methods)]);
+    System *system = system_of(text);
+    for (int t0 = 0; t0 <= 1; t0++) {
+        for (int k = 1; k <= 7; k += k) {
+            snprintf(text, sizeof text, "t0=%d;k=%d", t0, k);
+            Sim *sim = sim_with(system, text, methods[_i % COUNT(methods)]);
+            run_to(sim, t0 + 2);
+            double momentum = pow(2, k + 1) / (k + 1);
+            assert_near(column(sim, "x_dot") + column(sim, "y_dot"), momentum, 1e-8);
+            assert_near(column(sim, "y_dot"), (size_t)_i < COUNT(methods) ? 0 : momentum / 2, 1e-8);
+        }
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_force_may_set_in_as_any_power_of_the_time, 0,
+                        COUNT(links) * COUNT(methods));
     tcase_add_loop_test(tests, a_pulse_is_felt_from_rest_or_in_flight, 0,
                         COUNT(pulses) * COUNT(methods));
     tcase_add_loop_test(tests, a_barrier_turns_a_body_back_where_it_should, 0,

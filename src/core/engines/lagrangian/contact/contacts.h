@@ -18,7 +18,7 @@ typedef struct {
     bool is_free;                          /* the chooser may change its mode */
     bool active;                           /* closed or stuck, so that its w is 0 */
     bool is_static;                        /* a friction that is held to its static limit */
-    bool follows;                          /* a friction that slides against its own w */
+    bool follows;                          /* a friction in a plane that opposes its own w */
     double direction[FRICTION_MOST_PARTS]; /* of a slide */
     double least;                          /* the force of a contact that is open */
 } Item;
@@ -40,6 +40,7 @@ typedef struct {
 
     /* For problem_solve. */
     size_t *pivots, *swaps, rank;
+    double condition; /* of the pivots' W, roughly */
     double *factors, *basis, *matrix, *step;
     const double *limits; /* from TAPE_LIMITS, at the latest forces */
     double *idle_limits;  /* and with no forces */

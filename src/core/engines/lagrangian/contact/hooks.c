@@ -123,30 +123,8 @@ void contacts_free(Contacts *contacts)
     free(contacts);
 }
 
-/* Whether the slips in a plane are more than the coordinates that they use, and so redundant. */
-static bool frictions_share_a_load(Contacts *contacts)
-{
-    const ContactPlan *plan = contacts->plan;
-    double *is_used = memset(contacts->scratch, 0, contacts->work->n * sizeof(double));
-    size_t rows = 0;
-    size_t coordinates = 0;
-    for (size_t f = 0; f < contacts->model->frictions.count; f++) {
-        const Friction *friction = &contacts->model->frictions.items[f];
-        for (size_t part = 0; friction->size > 1 && part < friction->size; part++, rows++) {
-            Slice entries = plan->rows.items[friction->multiplier + part].entries;
-            for (size_t i = entries.first; i < slice_end(entries); i++)
-                coordinates += is_used[plan->indices.items[i]]++ == 0;
-        }
-    }
-    return rows > coordinates;
-}
-
 bool contacts_resume(Contacts *contacts, double t, double *y, Error *error)
 {
-    Error *note = &contacts->work->instance->note;
-    if (t == 0 && !note->message[0] && frictions_share_a_load(contacts))
-        error_set(note, "several frictions in a plane share a load here, so their breakaway is "
-                        "approximate, and may come some percent early");
     contacts->reports = false;
     return rules_restart(contacts, t, y, error) && contacts_separate(contacts, t, y, error) &&
            contacts_settle(contacts, t, y, true, error);

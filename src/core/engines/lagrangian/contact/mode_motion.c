@@ -53,7 +53,7 @@ void pose_modes(Contacts *contacts)
         Item *item = problem_add(contacts, ITEM_FRICTION, f);
         item->active = modes[FRICTION_STUCK] != 0;
         item->is_static = modes[FRICTION_HELD] != 0;
-        item->follows = modes[FRICTION_STARTING] != 0;
+        item->follows = modes[FRICTION_STARTING] != 0 || (item->is_static && item->rows.count > 1);
         aim(contacts, item, modes);
     }
 }
@@ -96,7 +96,7 @@ void mode_derivative(void *context, double t, const double *y, double *out)
             size_t row = problem->multiplier[k];
             out[layout_account_row(layout, ACCOUNT_DRIVING)] -=
                 problem->force[k] * row_output(contacts, row, ROW_DRIVE);
-            if (!item->active && !item->is_static)
+            if (!item->active && (!item->is_static || item->follows))
                 out[layout_account_row(layout, ACCOUNT_HEAT)] -=
                     problem->force[k] * row_output(contacts, row, ROW_RATE);
         }

@@ -58,6 +58,9 @@ enum {
     RULE_MODES
 };
 
+/* In slacks: the speed at which a friction that was held or starting is plainly sliding. */
+enum { SLIDING_SLACKS = 8 };
+
 /* A force this many times its slack has diverged: Painleve's paradox. */
 #define JAM_RATIO 1e17
 

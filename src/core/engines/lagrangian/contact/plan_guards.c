@@ -3,9 +3,8 @@
 
 #include "core/engines/lagrangian/program.h"
 
-/* In slacks: the speed at which a friction that was held or starting is plainly sliding, and the
- * force at which a limit is plainly negative. */
-enum { SLIDING_SLACKS = 8, NEGATIVE_SLACKS = 1000 };
+/* In slacks: the force at which a limit is plainly negative. */
+enum { NEGATIVE_SLACKS = 1000 };
 
 /* `every` fires this much early, so that a row at a multiple of its interval comes after it. */
 #define EARLY (1 - 16 * DBL_EPSILON)
@@ -80,6 +79,11 @@ static void guard_friction(Program *program, const Friction *friction, size_t fi
                modes[FRICTION_SLIDING]);
     add_excess(program, name, graph_neg(graph, friction->kinetic_limit),
                times(graph, NEGATIVE_SLACKS, modes[FRICTION_FORCE_SLACK]), modes[FRICTION_SLIDING]);
+
+    if (friction->size > 1)
+        add_excess(program, name,
+                   graph_sub(graph, friction->kinetic_limit, length(graph, forces, friction->size)),
+                   times(graph, SLIDING_SLACKS, modes[FRICTION_FORCE_SLACK]), modes[FRICTION_STARTING]);
 
     Expr age = graph_sub(graph, graph_variable(graph, VARIABLE_TIME, 0), modes[FRICTION_SINCE]);
     Expr gain = graph_sub(graph, length(graph, friction->slip, friction->size),

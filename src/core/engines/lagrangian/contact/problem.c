@@ -7,9 +7,11 @@
 enum { ROWS_PER_COORDINATE = 8, SPARE_ROWS = 32, MOST_ROWS = 1024 };
 
 /* A sum is rounding if it is left with this share of its terms, or with the second share of the
- * greatest in any coordinate, which leaks into it through the solution. */
+ * greatest in any coordinate, which leaks into it through the solution. Rows that are nearly
+ * parallel leak more, up to the third. */
 #define CANCELLED_SHARE 1e-13
 #define LEAKED_SHARE 1e-14
+#define MOST_LEAKED_SHARE 1e-10
 
 enum { MOST_NAMES = 8 };
 
@@ -149,6 +151,7 @@ void problem_apply(const Contacts *contacts, const double *forces, double *x)
 {
     const Problem *problem = &contacts->problem;
     size_t n = contacts->work->n;
+    double leak = fmin(LEAKED_SHARE * problem->condition, MOST_LEAKED_SHARE);
     double greatest = 0;
     for (size_t i = 0; i < n; i++)
         greatest = fmax(greatest, size_of_change(contacts, forces, i) *
@@ -159,7 +162,7 @@ void problem_apply(const Contacts *contacts, const double *forces, double *x)
         for (size_t k = 0; k < problem->row_count; k++)
             x[i] += forces[k] * problem->mobility[k * n + i];
         double mass = solve_own_mass(contacts->work, i);
-        bool leaked = size > 0 && mass > 0 && fabs(x[i]) * sqrt(mass) <= LEAKED_SHARE * greatest;
+        bool leaked = size > 0 && mass > 0 && fabs(x[i]) * sqrt(mass) <= leak * greatest;
         x[i] = fabs(x[i]) <= own || leaked ? 0 : x[i];
     }
 }

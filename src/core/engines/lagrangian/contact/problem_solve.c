@@ -17,6 +17,9 @@
 #define NEARLY_SOLVED_SHARE 1e-9
 enum { QUICK_ROUNDS = 4, MOST_ROUNDS = 200 };
 
+/* Well above rounding, so that Newton's matrix is never singular for want of it. */
+#define LEAST_DAMPING 1e-11
+
 static const double *delassus_row(const Problem *problem, size_t row)
 {
     return problem->delassus + row * problem->capacity;
@@ -52,6 +55,7 @@ static void find_basis(Problem *problem)
 {
     size_t capacity = problem->capacity;
     problem->rank = 0;
+    problem->condition = 1;
     for (size_t i = 0; i < problem->count; i++) {
         const Item *item = &problem->items[i];
         for (size_t row = item->rows.first; row < slice_end(item->rows); row++) {
@@ -65,6 +69,7 @@ static void find_basis(Problem *problem)
                 memcpy(problem->factors + rank * capacity, sum, rank * sizeof *sum);
                 problem->factors[rank * capacity + rank] = sqrt(left);
                 problem->pivots[problem->rank++] = row;
+                problem->condition = fmax(problem->condition, delassus_row(problem, row)[row] / left);
                 memset(sum, 0, rank * sizeof *sum);
                 sum[rank] = 1;
                 continue;
@@ -130,27 +135,49 @@ static double evaluate(Contacts *contacts)
     return miss == 0 ? 0 : miss / size;
 }
 
-/* The projection method: the direction is that of w with the friction's own effect put back.
- * Returns how far any has turned. */
-static double turn_directions(Contacts *contacts)
+static bool follows(const Item *item)
 {
-    Problem *problem = &contacts->problem;
+    return slides(item) && item->follows;
+}
+
+/* Alart and Curnier's equation for a friction that follows: its direction d is the point of the
+ * unit ball that is nearest to d + w/effect. So it slides along w, or lies inside with w = 0. */
+typedef struct {
+    double effect;  /* on w, of its whole limit */
+    double outside; /* the length of d + w/effect, if that is over 1; otherwise 0 */
+    double nearest[FRICTION_MOST_PARTS];
+} Aim;
+
+static Aim aim_of(const Contacts *contacts, const Item *item)
+{
+    const Problem *problem = &contacts->problem;
+    size_t size = item->rows.count;
+    Aim aim = {0};
+    for (size_t row = item->rows.first; row < slice_end(item->rows); row++)
+        aim.effect += delassus_row(problem, row)[row] * item_limit(contacts, item) / (double)size;
+    aim.effect = fmax(aim.effect, 0);
+    memcpy(aim.nearest, problem->result + item->rows.first, size * sizeof *aim.nearest);
+    vector_add(size, aim.nearest, aim.effect, item->direction);
+    double length = vector_length(size, aim.nearest);
+    if (length > aim.effect)
+        aim.outside = length / aim.effect;
+    for (size_t part = 0; part < size; part++)
+        aim.nearest[part] =
+            length > 0 ? aim.nearest[part] / fmax(length, aim.effect) : item->direction[part];
+    return aim;
+}
+
+/* How far any direction is from that. */
+static double greatest_turn(const Contacts *contacts)
+{
+    const Problem *problem = &contacts->problem;
     double turn = 0;
-    for (Item *item = problem->items; item < problem->items + problem->count; item++) {
-        if (!slides(item) || !item->follows)
+    for (const Item *item = problem->items; item < problem->items + problem->count; item++) {
+        if (!follows(item))
             continue;
-        size_t size = item->rows.count;
-        double effect = 0;
-        for (size_t row = item->rows.first; row < slice_end(item->rows); row++)
-            effect += delassus_row(problem, row)[row] * item_limit(contacts, item) / (double)size;
-        double aim[FRICTION_MOST_PARTS];
-        memcpy(aim, problem->result + item->rows.first, size * sizeof *aim);
-        vector_add(size, aim, fmax(effect, 0), item->direction);
-        double length = vector_length(size, aim);
-        for (size_t part = 0; length > 0 && part < size; part++) {
-            turn = fmax(turn, fabs(aim[part] / length - item->direction[part]));
-            item->direction[part] = aim[part] / length;
-        }
+        Aim aim = aim_of(contacts, item);
+        for (size_t part = 0; part < item->rows.count; part++)
+            turn = fmax(turn, fabs(aim.nearest[part] - item->direction[part]));
     }
     return turn;
 }
@@ -172,28 +199,83 @@ static void add_sliding(const Contacts *contacts, const Item *item, const double
     }
 }
 
-static bool improve(Contacts *contacts)
+/* The slopes of a row's w by the unknowns: one for each pivot, and then, if `size` has room for them,
+ * the directions that follow. */
+static void find_slopes(const Contacts *contacts, size_t row, size_t size, double *out)
+{
+    const Problem *problem = &contacts->problem;
+    const double *entries = delassus_row(problem, row);
+    size_t column = problem->rank;
+    memset(out, 0, size * sizeof *out);
+    for (size_t k = 0; k < problem->row_count; k++)
+        if (entries[k] != 0)
+            vector_add(problem->rank, out, entries[k], problem->basis + k * problem->capacity);
+    for (const Item *item = problem->items; item < problem->items + problem->count; item++) {
+        if (slides(item))
+            add_sliding(contacts, item, entries, out);
+        for (size_t k = item->rows.first; follows(item) && column < size && k < slice_end(item->rows); k++)
+            out[column++] = -entries[k] * item_limit(contacts, item);
+    }
+}
+
+/* Newton's rows for one direction, from `first` on. Frictions that share a load leave their
+ * directions open, so the step is damped, as in Levenberg's method. */
+static void pose_direction(Contacts *contacts, const Item *item, size_t first, size_t size,
+                           double damping)
 {
     Problem *problem = &contacts->problem;
+    size_t parts = item->rows.count;
+    double *rows = problem->matrix + first * size;
+    Aim aim = aim_of(contacts, item);
+    for (size_t part = 0; part < parts; part++) {
+        find_slopes(contacts, item->rows.first + part, size, rows + part * size);
+        vector_scale(size, rows + part * size, aim.effect > 0 ? 1 / aim.effect : 0);
+        rows[part * size + first + part] += aim.effect > 0 ? 1 - damping : 0;
+        problem->step[first + part] = aim.nearest[part] - item->direction[part];
+    }
+    for (size_t column = 0; column < size; column++) {
+        double along = 0;
+        for (size_t part = 0; aim.outside > 0 && part < parts; part++)
+            along += aim.nearest[part] * rows[part * size + column];
+        for (size_t part = 0; part < parts; part++) {
+            double *entry = &rows[part * size + column];
+            *entry = (column == first + part) -
+                     (*entry - along * aim.nearest[part]) / fmax(aim.outside, 1);
+        }
+    }
+}
+
+/* One round of Newton's method. The directions stay as they are if `turn` is 0. */
+static bool improve(Contacts *contacts, double turn)
+{
+    Problem *problem = &contacts->problem;
+    Item *end = problem->items + problem->count;
     size_t rank = problem->rank;
-    memset(problem->matrix, 0, rank * rank * sizeof *problem->matrix);
+    size_t size = rank;
+    for (const Item *item = problem->items; turn > 0 && item < end; item++)
+        size += follows(item) ? item->rows.count : 0;
     for (size_t p = 0; p < rank; p++) {
-        const double *entries = delassus_row(problem, problem->pivots[p]);
-        double *out = problem->matrix + p * rank;
-        for (size_t k = 0; k < problem->row_count; k++)
-            if (entries[k] != 0)
-                vector_add(rank, out, entries[k], problem->basis + k * problem->capacity);
-        for (size_t i = 0; i < problem->count; i++)
-            if (slides(&problem->items[i]))
-                add_sliding(contacts, &problem->items[i], entries, out);
+        find_slopes(contacts, problem->pivots[p], size, problem->matrix + p * size);
         problem->step[p] = -problem->result[problem->pivots[p]];
     }
-    if (!lu_factor(rank, problem->matrix, problem->swaps))
+    size_t first = rank;
+    for (const Item *item = problem->items; first < size && item < end; item++)
+        if (follows(item)) {
+            pose_direction(contacts, item, first, size, fmax(turn, LEAST_DAMPING));
+            first += item->rows.count;
+        }
+    if (!lu_factor(size, problem->matrix, problem->swaps))
         return false;
-    lu_solve(rank, problem->matrix, problem->swaps, problem->step);
+    lu_solve(size, problem->matrix, problem->swaps, problem->step);
     for (size_t k = 0; k < problem->row_count; k++)
         problem->force[k] +=
             vector_dot(rank, problem->basis + k * problem->capacity, problem->step);
+    first = rank;
+    for (Item *item = problem->items; first < size && item < end; item++)
+        if (follows(item)) {
+            vector_add(item->rows.count, item->direction, 1, problem->step + first);
+            first += item->rows.count;
+        }
     return true;
 }
 
@@ -211,15 +293,13 @@ bool problem_solve(Contacts *contacts)
     for (int round = 0;; round++) {
         double miss = evaluate(contacts);
         bool is_close = round > 0 || miss == 0;
-        double turn = is_close ? turn_directions(contacts) : 0;
+        double turn = is_close ? greatest_turn(contacts) : 0;
         double allowed = SOLVED_SHARE * (round < QUICK_ROUNDS ? 1 : round);
         if (isnan(miss) || (is_close && fmax(miss, turn) <= allowed) || round == MOST_ROUNDS) {
             publish_forces(contacts);
             return !isnan(miss) && fmax(miss, turn) <= NEARLY_SOLVED_SHARE;
         }
-        if (turn > 0)
-            evaluate(contacts);
-        if (!improve(contacts))
+        if (!improve(contacts, turn))
             return false;
     }
 }

@@ -18,6 +18,9 @@
  * share of the greatest so far still counts. */
 #define REMEMBERED_SHARE 1e-3
 
+/* For a start at rest at 0, which has no size: far below any in physics, and safe to square. */
+#define LEAST_GAP_SLACK 1e-100
+
 /* An event is located to within this share of t. */
 #define TIME_PRECISION (64 * DBL_EPSILON)
 
@@ -162,7 +165,7 @@ double row_gap_slack(const Contacts *contacts, size_t row)
     double size = 0;
     for (size_t i = 0; i < entries.count; i++)
         size += fabs(entries.values[i]) * size_of(contacts, entries.coordinates[i]);
-    return contacts->precision * size +
+    return LEAST_GAP_SLACK + contacts->precision * size +
            TIME_PRECISION * contacts->t * fabs(row_output(contacts, row, ROW_DRIVE));
 }
 

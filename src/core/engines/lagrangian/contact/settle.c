@@ -14,6 +14,12 @@ enum { MOST_TRIES = 16 };
  * step. */
 #define STARTING_SHARE 1e-3
 
+/* As a share of t, the step that a start must then allow: far above the rounding of t. */
+#define STARTING_STEP_SHARE 1e-9
+
+/* A force that sets in from nothing underflows at first, and may then have either sign. */
+#define LEAST_FORCE_SLACK 1e-130
+
 /* In slacks: a limit below this is plainly negative. */
 enum { NEGATIVE_SLACKS = 500 };
 
@@ -23,7 +29,10 @@ bool friction_has_no_slip(const Contacts *contacts, size_t friction)
     double slack =
         fmax(row_rate_slack(contacts, contacts->model->frictions.items[friction].multiplier),
              friction_modes(contacts, friction)[FRICTION_SLIP_SLACK]);
-    return friction_slip(contacts, friction, slip) <= 2 * slack;
+    bool was_held_in_a_plane = friction_modes(contacts, friction)[FRICTION_HELD] != 0 &&
+                               contacts->model->frictions.items[friction].size > 1;
+    return friction_slip(contacts, friction, slip) <=
+           2 * slack * (was_held_in_a_plane ? SLIDING_SLACKS : 1);
 }
 
 /* A body that is past a contact when that comes into being waits until it is clear. */
@@ -52,6 +61,14 @@ static bool find_touching(Contacts *contacts, Error *error)
     return true;
 }
 
+/* Another's event need not end a friction's start. */
+static bool is_still_starting(const Contacts *contacts, size_t friction, double speed)
+{
+    const double *modes = friction_modes(contacts, friction);
+    return modes[FRICTION_STARTING] != 0 &&
+           speed < modes[FRICTION_GROWTH] * (contacts->t - modes[FRICTION_SINCE]);
+}
+
 /* The contacts that touch at rest and the frictions with no slip are free; other frictions slide.
  */
 static void pose_candidates(Contacts *contacts)
@@ -71,28 +88,57 @@ static void pose_candidates(Contacts *contacts)
         item->active = item->is_free = item->is_static = friction_has_no_slip(contacts, f);
         double speed = friction_slip(contacts, f, item->direction);
         vector_scale(item->rows.count, item->direction, item->active ? 0 : 1 / speed);
+        item->follows = !item->active && is_still_starting(contacts, f, speed);
     }
     problem_pose(contacts, ROW_BIAS);
 }
 
+/* A friction at its limit that the others keep from moving has not broken loose. */
+static bool is_held(Contacts *contacts, const Item *item)
+{
+    Problem *problem = &contacts->problem;
+    double reach = sqrt(problem->delassus[item->rows.first * (problem->capacity + 1)]);
+    double acceleration = vector_length(item->rows.count, problem->result + item->rows.first);
+    return item_depends_on_active_rows(problem, item) ||
+           (item->follows && acceleration <= force_tolerance(contacts) / 2 * reach);
+}
+
+/* A friction that follows its acceleration and has none is held, or slides on along its slip.
+ * Returns whether there was one. */
+static bool end_false_starts(Contacts *contacts)
+{
+    Problem *problem = &contacts->problem;
+    bool found = false;
+    for (Item *item = problem->items; item < problem->items + problem->count; item++) {
+        if (item->active || item->is_static || !item->follows || !is_held(contacts, item))
+            continue;
+        found = true;
+        item->follows = item->is_static = item->is_free;
+        if (!item->is_free)
+            vector_scale(item->rows.count, item->direction,
+                         1 / friction_slip(contacts, item->subject, item->direction));
+    }
+    return found;
+}
+
 /* Static limits come first. What breaks loose gets its kinetic limit, and the choice is made again.
- * A friction at its limit that the active rows keep from moving has not broken loose: it is held.
  */
 static bool choose_accelerations(Contacts *contacts)
 {
     Problem *problem = &contacts->problem;
-    for (;;) {
+    for (size_t round = 0; round <= 4 * problem->count; round++) {
         if (!problem_choose(contacts, force_tolerance(contacts) / 2))
             return false;
         bool loosened = false;
         for (Item *item = problem->items; item < problem->items + problem->count; item++)
-            if (item->is_static && !item->active && !item_depends_on_active_rows(problem, item)) {
+            if (item->is_static && !item->active && !is_held(contacts, item)) {
                 item->is_static = false;
                 loosened = true;
             }
-        if (!loosened)
+        if (!loosened && !end_false_starts(contacts))
             return true;
     }
+    return false;
 }
 
 static bool has_diverged(const Contacts *contacts)
@@ -148,7 +194,7 @@ static void keep_contact(Contacts *contacts, size_t contact)
     modes[CONTACT_CLOSED] = closed;
     if (closed) {
         modes[CONTACT_SIDE] = 0;
-        modes[CONTACT_FORCE_SLACK] = row_force_slack(contacts, row);
+        modes[CONTACT_FORCE_SLACK] = fmax(row_force_slack(contacts, row), LEAST_FORCE_SLACK);
     } else if (contacts->touching[contact] && row_is_creeping(contacts, row)) {
         /* It would lie on its guard for long enough that rounding fires it. */
         modes[CONTACT_GAP_SLACK] += fmax(-row_output(contacts, row, ROW_VALUE), 0);
@@ -162,6 +208,7 @@ static void keep_friction(Contacts *contacts, size_t friction)
     const Item *item = problem_bears(contacts, friction, true) ? item_at(problem, row) : NULL;
     double *modes = friction_modes(contacts, friction);
     bool gripped = modes[FRICTION_STUCK] + modes[FRICTION_HELD] != 0;
+    double since = modes[FRICTION_SINCE];
     memset(modes, 0, FRICTION_MODES * sizeof *modes);
     if (!item)
         return;
@@ -181,8 +228,9 @@ static void keep_friction(Contacts *contacts, size_t friction)
     if (modes[FRICTION_STARTING] != 0) {
         modes[FRICTION_GROWTH] = STARTING_SHARE * item_limit(contacts, item) *
                                  problem->delassus[item->rows.first * (problem->capacity + 1)];
-        /* A fixed step is stable only once the speed is more than one step takes away. */
-        modes[FRICTION_SINCE] -= contacts->work->instance->fixed_step / STARTING_SHARE;
+        /* A step is stable only once the speed is more than that step takes away. */
+        double step = fmax(contacts->work->instance->fixed_step, STARTING_STEP_SHARE * contacts->t);
+        modes[FRICTION_SINCE] = item->is_free ? contacts->t - step / STARTING_SHARE : since;
     }
     memcpy(modes + FRICTION_DIRECTION, item->direction, sizeof item->direction);
 }
