@@ -10,6 +10,11 @@ enum { MOST_PIECES = 4096 };
  * guard is resolved, mean a guard that lies along its band's edge; its ends must then decide. */
 enum { PATIENCE = 96 };
 
+/* A guard is flat if its values differ by less than these shares of its bounds, and of its
+ * distance from the band's edge. */
+#define FLAT_SHARE 1e-7
+#define FLAT_MARGIN_SHARE 0.03
+
 /* The shortest piece, as a share of the step; it matters only near t = 0, which has no rounding. */
 #define LEAST_SHARE 1e-30
 
@@ -198,15 +203,30 @@ static Crossing locate(Search *search, Interval piece, Enclosure guard, bool may
     return crossing;
 }
 
-/* Whether the ends of a piece tell all. A guard that is 0 by symmetry is 0 exactly, at both. */
-static bool is_decided(const Search *search, const Enclosure *guard, Roughness roughness)
+/* A guard that is constant by symmetry, as the gap between two bodies that move together, has
+ * bounds far wider than any change in its values. The third is taken at the golden section, which
+ * no period will hit. */
+static bool is_flat(const Search *search, Interval piece, Enclosure guard)
 {
+    double spread = guard.range.high - guard.range.low;
     Interval band = search->query.band;
-    bool monotonic = (guard->slope.low >= 0 || guard->slope.high <= 0) &&
-                     isfinite(guard->ends[1] - guard->ends[0]);
-    bool flat = guard->ends[0] == 0 && guard->ends[1] == 0 && interval_contains(band, 0);
-    return monotonic || (flat && !roughness.unresolved) ||
-           monitor_stays_within(search->monitor, search->query.guard, band);
+    double margin = fmin(guard.ends[0] - band.low, band.high - guard.ends[0]);
+    double slight = isfinite(spread) ? fmin(FLAT_SHARE * spread, FLAT_MARGIN_SHARE * margin) : 0;
+    if (!(fabs(guard.ends[1] - guard.ends[0]) <= slight))
+        return false;
+    double t = piece.low + 0.3819660112501051 * (piece.high - piece.low);
+    double inner = monitor_value(search->monitor, search->sim, search->query.guard, t);
+    return fabs(inner - guard.ends[0]) <= slight;
+}
+
+/* Whether the ends of a piece tell all. */
+static bool is_decided(const Search *search, Interval piece, Enclosure guard, Roughness roughness)
+{
+    bool monotonic =
+        (guard.slope.low >= 0 || guard.slope.high <= 0) && isfinite(guard.ends[1] - guard.ends[0]);
+    return monotonic ||
+           monitor_stays_within(search->monitor, search->query.guard, search->query.band) ||
+           (!roughness.unresolved && is_flat(search, piece, guard));
 }
 
 Crossing crossing_find(Sim *sim, Monitor *monitor, CrossingQuery query)
@@ -220,7 +240,6 @@ Crossing crossing_find(Sim *sim, Monitor *monitor, CrossingQuery query)
                           false};
 
     Search search = {sim, monitor, query, false};
-    const Enclosure *guard = root_of(monitor, query.guard);
     double longest = longest_piece(&search);
     double width = query.times.high - start;
     double least = 0;
@@ -232,7 +251,8 @@ Crossing crossing_find(Sim *sim, Monitor *monitor, CrossingQuery query)
         width = fmax(fmin(width, longest), shortest);
         Interval piece = {start, fmin(start + width, query.times.high)};
         Roughness roughness = enclose(&search, piece);
-        if (is_decided(&search, guard, roughness)) {
+        Enclosure guard = *root_of(monitor, query.guard);
+        if (is_decided(&search, piece, guard, roughness)) {
             least = 0;
         } else if (width <= fmax(least, shortest)) {
             least = 2 * width; /* what is never decided must not be crawled through */
@@ -241,8 +261,8 @@ Crossing crossing_find(Sim *sim, Monitor *monitor, CrossingQuery query)
             width = fmin(width, piece.high - start) / 2;
             continue;
         }
-        if (is_outside(query.band, guard->ends[1]))
-            return locate(&search, piece, *guard, roughness.torn);
+        if (is_outside(query.band, guard.ends[1]))
+            return locate(&search, piece, guard, roughness.torn);
         start = piece.high;
         width *= 2;
     }

@@ -223,6 +223,7 @@ static bool review(Sim *sim, Error *error)
     StepController *controller = sim->integrator->state.controller;
     double mean_step = (controller->to - controller->reviewed) / controller->steps;
     double failures = controller->rejections / controller->steps;
+    bool is_whole = controller->steps >= REVIEW_INTERVAL;
     controller->reviewed = controller->to;
     controller->steps = controller->rejections = controller->unresolved = 0;
     sim_sample(sim, controller->to);
@@ -230,14 +231,14 @@ static bool review(Sim *sim, Error *error)
     if (sim->integrator->dt > 0)
         return true;
     /* Not before the noise has been measured, which may be all that holds the steps back. */
-    if (!(mean_step > HOPELESS_SHARE * controller->to) && controller->crawling > 0)
+    bool is_hopeless = is_whole && !(mean_step > HOPELESS_SHARE * controller->to);
+    if (is_hopeless && controller->crawling > 0)
         return refuse_short_step(sim, error);
     double crawl = (failures > STRUGGLING_FAILURES ? STRUGGLING_CRAWL_SHARE : CRAWL_SHARE) *
                    usual_step(sim, mean_step);
     double effort = 1 + FAILURE_COST * failures;
-    controller->crawling = mean_step < fmax(effort * crawl, HOPELESS_SHARE * controller->to)
-                               ? controller->crawling + effort
-                               : 0;
+    controller->crawling =
+        is_hopeless || mean_step < effort * crawl ? controller->crawling + effort : 0;
     if (controller->crawling > MOST_CRAWLING_REVIEWS)
         return error_set(error,
                          "the step has shrunk to %.1g s and stays there: some force is far too "
