@@ -234,7 +234,8 @@ static Expr closed_condition(Graph *graph, Expr a, bool negated)
     Expr half = graph_number(graph, 0.5);
     Expr sign = graph_unary(graph, OP_SIGN, a);
     Op op = negated ? OP_SUB : OP_ADD;
-    return is(graph, sign, OP_NUMBER) ? graph_binary(graph, op, half, sign) : make(graph, op, half, sign);
+    return is(graph, sign, OP_NUMBER) ? graph_binary(graph, op, half, sign)
+                                      : make(graph, op, half, sign);
 }
 
 bool graph_is_closed_condition(const Graph *graph, Expr condition, Expr *a, bool *negated)

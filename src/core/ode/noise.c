@@ -16,7 +16,8 @@ static const double WEIGHTS_LENGTH = 30; /* the root of the sum of their squares
 /* Noise below this share of an acceleration holds no step back. */
 static const double HARMLESS = 1e-12;
 
-/* A step over which an acceleration or a rate changes by more than this share is too long to be a stretch. */
+/* A step over which an acceleration or a rate changes by more than this share is too long to be a
+ * stretch. */
 static const double STEADY = 1e-3;
 
 /* A sound step of high order is such a long one; one that noise has cut is not. */
@@ -26,8 +27,9 @@ static double choose_spacing(const Integrator *integrator)
     bool long_step = false;
     for (size_t i = 0; integrator->stepper->long_steps && i < integrator->layout->q.count; i++)
         long_step |= fabs(state->derivative[1][i] - state->derivative[0][i]) >
-                     STEADY * fabs(state->derivative[1][i]) ||
-                     state->controller->last * fabs(state->derivative[1][i]) > STEADY * state->largest[integrator->layout->v.first + i];
+                         STEADY * fabs(state->derivative[1][i]) ||
+                     state->controller->last * fabs(state->derivative[1][i]) >
+                         STEADY * state->largest[integrator->layout->v.first + i];
     return state->controller->last / (long_step ? 400 : 4);
 }
 

@@ -83,7 +83,8 @@ static void guard_friction(Program *program, const Friction *friction, size_t fi
     if (friction->size > 1)
         add_excess(program, name,
                    graph_sub(graph, friction->kinetic_limit, length(graph, forces, friction->size)),
-                   times(graph, SLIDING_SLACKS, modes[FRICTION_FORCE_SLACK]), modes[FRICTION_STARTING]);
+                   times(graph, SLIDING_SLACKS, modes[FRICTION_FORCE_SLACK]),
+                   modes[FRICTION_STARTING]);
 
     Expr age = graph_sub(graph, graph_variable(graph, VARIABLE_TIME, 0), modes[FRICTION_SINCE]);
     Expr gain = graph_sub(graph, length(graph, friction->slip, friction->size),

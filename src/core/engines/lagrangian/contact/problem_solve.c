@@ -69,7 +69,8 @@ static void find_basis(Problem *problem)
                 memcpy(problem->factors + rank * capacity, sum, rank * sizeof *sum);
                 problem->factors[rank * capacity + rank] = sqrt(left);
                 problem->pivots[problem->rank++] = row;
-                problem->condition = fmax(problem->condition, delassus_row(problem, row)[row] / left);
+                problem->condition =
+                    fmax(problem->condition, delassus_row(problem, row)[row] / left);
                 memset(sum, 0, rank * sizeof *sum);
                 sum[rank] = 1;
                 continue;
@@ -199,8 +200,8 @@ static void add_sliding(const Contacts *contacts, const Item *item, const double
     }
 }
 
-/* The slopes of a row's w by the unknowns: one for each pivot, and then, if `size` has room for them,
- * the directions that follow. */
+/* The slopes of a row's w by the unknowns: one for each pivot, and then, if `size` has room for
+ * them, the directions that follow. */
 static void find_slopes(const Contacts *contacts, size_t row, size_t size, double *out)
 {
     const Problem *problem = &contacts->problem;
@@ -213,7 +214,8 @@ static void find_slopes(const Contacts *contacts, size_t row, size_t size, doubl
     for (const Item *item = problem->items; item < problem->items + problem->count; item++) {
         if (slides(item))
             add_sliding(contacts, item, entries, out);
-        for (size_t k = item->rows.first; follows(item) && column < size && k < slice_end(item->rows); k++)
+        for (size_t k = item->rows.first;
+             follows(item) && column < size && k < slice_end(item->rows); k++)
             out[column++] = -entries[k] * item_limit(contacts, item);
     }
 }
