@@ -13,6 +13,7 @@ static const struct {
     {"events bouncing-ball --time 0.6", "impulse/sqrt(2 g 1.5)", 0.1 * 1.8},
     {"run bouncing-ball --time 5.5", "heat", 0.1 * G * 1.5},
     {"period bouncing-ball e=1 x_dot=0", "period sqrt(g/12)", 1},
+    {"period bouncing-ball e=0.3 x_dot=0", "period sqrt(g/3)", 1.3},
     {"period shaking-table --preset doubled", "period", 2},
     {"run colliding-carts --time 3", "x2_dot", 2.0 / 3},
     {"run colliding-carts e=0:0.5:2 --time 3", "heat", 0.75 / 3},
@@ -39,6 +40,15 @@ START_TEST(a_system_gives_the_known_result)
     Csv csv = csv_of(result);
     assert_near(csv_number(csv, csv.rows - 1, "answer"), answers[_i].value, 1e-7);
     ck_assert_msg(!strstr(result.err, "warning"), "%s", result.err);
+}
+END_TEST
+
+START_TEST(a_swing_that_dry_friction_ends_has_its_first_period)
+{
+    Result result = pendula_on("coord x = 1.05\nx'' = -x\nfriction f: slip x', kinetic 0.1",
+                               "period model.mech");
+    assert_near(csv_number(csv_of(result), 0, "period"), 2 * M_PI, 1e-9);
+    assert_contains(result.err, "dying away");
 }
 END_TEST
 
@@ -96,6 +106,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, a_system_gives_the_known_result, answers);
+    tcase_add_test(tests, a_swing_that_dry_friction_ends_has_its_first_period);
     tcase_add_test(tests, events_lists_each_with_the_state_just_after);
     tcase_add_test(tests, the_exponent_is_right_across_events);
     ADD_TABLE_TEST(tests, derive_states_the_conditions_and_no_law_that_they_break, derived);

@@ -112,6 +112,24 @@ START_TEST(the_turning_points_are_where_the_potential_is_the_energy)
 }
 END_TEST
 
+static const struct {
+    const char *model, *range;
+    double potential; /* at the range's end */
+} newtons[] = {
+    {"coord x = 1\nmass 2 at x\nforce x = -3 x - x'", "0:3:2", 12},
+    {"coord r = (1, 0)\nr'' = -r/|r|^3", "1:0.01:2", -99},
+    {"coord x\nx'' = if(x > 0.7, -2, 1)", "0:1:2", -0.1},
+    {"coord r = (0.6, -0.8)\nr'' = (0, -10)\nconstraint S: |r| = 1", "0:0.8:2", 2},
+    {"coord r = 1, a, a' = 1\nL = (r'^2 + r^2 a'^2)/2\nforce r = -1/r^2", "1:2:2", 0.625}};
+
+START_TEST(forces_have_the_potential_of_their_work)
+{
+    Csv csv =
+        csv_of(pendula_on(newtons[_i].model, "potential model.mech --range %s", newtons[_i].range));
+    ck_assert_double_eq_tol(csv_number(csv, 1, "potential"), newtons[_i].potential, 1e-9);
+}
+END_TEST
+
 START_TEST(without_a_range_it_shows_the_well)
 {
     Csv csv = csv_of(pendula("potential kepler a=1e11 GM=1e20 e=0.5"));
@@ -169,6 +187,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_mass_is_reduced_by_what_recoils);
     tcase_add_test(tests, a_momentum_that_friction_drains_is_not_held);
     tcase_add_test(tests, the_turning_points_are_where_the_potential_is_the_energy);
+    ADD_TABLE_TEST(tests, forces_have_the_potential_of_their_work, newtons);
     tcase_add_test(tests, without_a_range_it_shows_the_well);
     ADD_TABLE_TEST(tests, what_cannot_be_given_is_said, remarks);
     tcase_add_test(tests, a_users_system_keeps_the_name_of_a_later_command);

@@ -62,9 +62,10 @@ static const struct {
 
     /* Hohmann's transfer: the first burn is the start, and the second is due at the far apsis. */
     {"param GM = 3.986e14, r1 = 6678e3, r2 = 42164e3\ncoord r = r1\n"
-     "coord phi = 0, phi' = sqrt(GM (2/r1 - 2/(r1 + r2)))/r1\nL = (r'^2 + r^2 phi'^2)/2 + GM/r\n",
-     "escape model.mech --when \"r' < 0\" --time 1e5 --columns t,r",
-     {{"t", 18990.06, 5e-3}, {"r", 42164e3, 0.5}}},
+     "coord phi = 0, phi' = sqrt(GM (2/r1 - 2/(r1 + r2)))/r1\nL = (r'^2 + r^2 phi'^2)/2 + GM/r\n"
+     "var coast = 0\nwhen r' < 0: phi' = sqrt(GM/r^3), coast = if(coast > 0, coast, t)\n",
+     "run model.mech --time 30000 --last --columns coast,r",
+     {{"coast", 18990.06, 5e-3}, {"r", 42164e3, 0.5}}},
 
     /* Over a time T the exponent scatters by about 0.1/sqrt(T). */
     {"var x = 1, y = 1, z = 1\nrate x = 10 (y - x)\nrate y = x (28 - z) - y\nrate z = x y - 8/3 "

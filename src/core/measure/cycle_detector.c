@@ -180,6 +180,9 @@ static double vigour_before(const CycleDetector *detector, size_t i)
     return detector->turns ? 1 / gap_before(detector, i) : swing_before(detector, i);
 }
 
+/* The logarithm of a ratio of swings that is no rounding. */
+static const double LEAST_GROWTH = 1e-6;
+
 static double growth_between(const CycleDetector *detector, size_t first, size_t last)
 {
     return log(vigour_before(detector, last) / vigour_before(detector, first));
@@ -189,9 +192,11 @@ static bool read_trend(const CycleDetector *detector, PeriodReading *reading)
 {
     size_t stride = stride_of(detector);
     size_t last = detector->count - 1;
-    bool fading = last > 1 && growth_between(detector, last - 1, last) < 0;
+    /* A ball falls as far as it rose, so half of its swings do not shrink. */
+    double steady = detector->died ? LEAST_GROWTH : 0;
+    bool fading = last > 1 && growth_between(detector, last - 1, last) < steady;
     size_t first = last;
-    while (first > 1 && (growth_between(detector, first - 1, first) < 0) == fading)
+    while (first > 1 && (growth_between(detector, first - 1, first) < steady) == fading)
         first--;
     size_t length = last - first + 1;
     bool is_long = first == 1 || ((detector->died || length >= LEAST_TREND) && 2 * length >= last);
@@ -204,13 +209,13 @@ static bool read_trend(const CycleDetector *detector, PeriodReading *reading)
     size_t quarter = length / 4;
     bool levels_off = fabs(growth_between(detector, last - quarter, last)) <
                       0.01 * fabs(growth_between(detector, first, first + quarter));
-    if (levels_off)
+    if (levels_off && !detector->died)
         return false;
     while (!detector->turns && detector->wraps && first + 1 < last &&
            swing_before(detector, first) > 2 * M_PI)
         first++; /* it went over the top before it began to swing */
     take_cycle(detector, first - 1, stride, reading);
-    reading->fading = growth_between(detector, first, last) < -1e-6;
+    reading->fading = growth_between(detector, first, last) < -LEAST_GROWTH;
     return true;
 }
 

@@ -277,6 +277,15 @@ static bool has_lost_patience(Timer *timer)
     return timer->quiet_steps > QUIET_STEPS || fabs(task_value(&timer->task)) > RUNAWAY;
 }
 
+/* Dry friction and impacts end a motion outright, with no tiny swings to show it. */
+static bool has_come_to_rest(const Timer *timer)
+{
+    const Sim *sim = timer->task.sim;
+    return timer->has_rate && timer->detector.count > 2 && !has_tripped(timer) &&
+           sim_ledger(sim).kinetic == 0 && present_rate(timer) == 0 &&
+           sim_system(sim)->model->rules.count == 0 && !sim_depends_on_time(sim);
+}
+
 static void resume(Task *task)
 {
     Timer *timer = (Timer *)task;
@@ -294,6 +303,7 @@ static void resume(Task *task)
     else
         follow_swings(timer);
 
+    timer->detector.died |= has_come_to_rest(timer);
     bool marked = detector->count > count;
     if (task_is_over(task) || detector->died || detector->count == MARK_LIMIT ||
         (marked && cycle_is_settled(detector)) ||

@@ -49,7 +49,8 @@ Interval potential_span(Routhian *routhian, const Sim *sim, size_t coordinate)
     bool wraps = sim_columns(sim)[sim_places(sim)->q.first + coordinate].wraps;
     double place =
         wraps ? remainder(sim_phase(sim)[coordinate], 2 * M_PI) : sim_phase(sim)[coordinate];
-    double energy = fmax(sim_ledger(sim).energy, routhian_potential(routhian, coordinate, place));
+    double energy = fmax(routhian_energy(routhian, coordinate, place),
+                         routhian_potential(routhian, coordinate, place));
     double left = reach_of(routhian, coordinate, place, -1, energy);
     double right = reach_of(routhian, coordinate, place, 1, energy);
     double scale = place != 0 ? fabs(place) : 1;

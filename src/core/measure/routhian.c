@@ -44,6 +44,15 @@ static bool plan_state(Routhian *routhian, Error *error)
     return routhian_plan(routhian, &roots, &routhian->state_order, error);
 }
 
+static bool plan_forces(Routhian *routhian, Error *error)
+{
+    ExprList roots = {0};
+    graph_list_add(&routhian->graph, &roots, routhian->equations->applied, routhian->n);
+    for (size_t i = 0; i < routhian->n; i++)
+        routhian->has_forces |= routhian->equations->applied[i] != EXPR_ZERO;
+    return routhian_plan(routhian, &roots, &routhian->applied_order, error);
+}
+
 static bool equip(Routhian *routhian, const bool *cyclic, Error *error)
 {
     size_t n = routhian->n = routhian->equations->n;
@@ -64,10 +73,11 @@ static bool equip(Routhian *routhian, const bool *cyclic, Error *error)
     size_t forces = routhian->equations->model->multiplier_count;
     size_t coupling = routhian->s * routhian->c;
     double *memory = arena_alloc(
-        &routhian->arena, (4 * n + forces + side * (side + 1) + 2 * coupling) * sizeof *memory);
+        &routhian->arena, (6 * n + forces + side * (side + 1) + 2 * coupling) * sizeof *memory);
     if (!memory)
         return error_no_memory(error);
     routhian->phase = carve(&memory, 2 * n);
+    routhian->on_line = memset(carve(&memory, 2 * n), 0, 2 * n * sizeof *memory);
     routhian->multipliers = carve(&memory, forces);
     routhian->held_position = carve(&memory, n);
     routhian->held_momenta = carve(&memory, n);
@@ -75,7 +85,7 @@ static bool equip(Routhian *routhian, const bool *cyclic, Error *error)
     routhian->step = carve(&memory, side);
     routhian->w = carve(&memory, coupling);
     routhian->u = carve(&memory, coupling);
-    return plan_state(routhian, error);
+    return plan_state(routhian, error) && plan_forces(routhian, error);
 }
 
 Routhian *routhian_new(const Sim *sim, const bool *cyclic, Error *error)
@@ -96,6 +106,7 @@ void routhian_free(Routhian *routhian)
     graph_destroy(&routhian->graph);
     free(routhian->state_order.items);
     free(routhian->linear_order.items);
+    free(routhian->applied_order.items);
     free(routhian->values.items);
     arena_destroy(&routhian->arena);
     free(routhian);
@@ -121,18 +132,21 @@ const double *routhian_rates(const Routhian *routhian)
     return routhian->phase + routhian->n;
 }
 
-void routhian_evaluate(Routhian *routhian, const ExprList *order)
+void routhian_evaluate_at(Routhian *routhian, const ExprList *order, const double *phase)
 {
     Variables variables = sim_variables(routhian->sim);
-    variables.of[VARIABLE_COORDINATE] = routhian->phase;
-    variables.of[VARIABLE_RATE] = routhian->phase + routhian->n;
+    variables.of[VARIABLE_COORDINATE] = phase;
+    variables.of[VARIABLE_RATE] = phase + routhian->n;
     variables.of[VARIABLE_MULTIPLIER] = routhian->multipliers;
     graph_evaluate(&routhian->graph, order, &variables, routhian->values.items);
 }
 
 void routhian_hold(Routhian *routhian, const Sim *sim)
 {
+    bool is_first = !routhian->sim;
     routhian->sim = sim;
+    double work = is_first ? NAN : routhian_work(routhian, routhian->held_position, sim_phase(sim));
+    routhian->held_potential = isnan(work) ? 0 : routhian->held_potential - work;
     memcpy(routhian->phase, sim_phase(sim), 2 * routhian->n * sizeof(double));
     memcpy(routhian->held_position, sim_phase(sim), routhian->n * sizeof(double));
     routhian_evaluate(routhian, &routhian->state_order);
@@ -232,11 +246,27 @@ static bool meet_constraints(Routhian *routhian, size_t fixed)
     return false;
 }
 
-double routhian_potential(Routhian *routhian, size_t coordinate, double value)
+/* Moves `phase` there, and returns the potential of the model's forces. */
+static double move_to(Routhian *routhian, size_t coordinate, double value)
 {
     memcpy(routhian->phase, routhian->held_position, routhian->n * sizeof(double));
     routhian->phase[coordinate] = value;
-    bool found = (routhian->m == 0 || meet_constraints(routhian, coordinate)) &&
-                 routhian_find_cyclic_rates(routhian);
-    return found ? value_of(routhian, routhian->equations->energy) : NAN;
+    if (routhian->m > 0 && !meet_constraints(routhian, coordinate))
+        return NAN;
+    return routhian->held_potential -
+           routhian_work(routhian, routhian->held_position, routhian->phase);
+}
+
+double routhian_potential(Routhian *routhian, size_t coordinate, double value)
+{
+    double of_forces = move_to(routhian, coordinate, value);
+    if (isnan(of_forces) || !routhian_find_cyclic_rates(routhian))
+        return NAN;
+    return value_of(routhian, routhian->equations->energy) + of_forces;
+}
+
+double routhian_energy(Routhian *routhian, size_t coordinate, double value)
+{
+    double of_forces = routhian->has_forces ? move_to(routhian, coordinate, value) : 0;
+    return sim_ledger(routhian->sim).energy + (isnan(of_forces) ? 0 : of_forces);
 }

@@ -26,9 +26,13 @@ size_t routhian_constraint_count(const Routhian *routhian);
 void routhian_hold(Routhian *routhian, const Sim *sim);
 
 /* The effective potential: the energy at rest but for the cyclic rates, with one coordinate moved
- * to `value`, and the others only as far as the constraints demand. It is nan where there is none.
+ * to `value`, and the others only as far as the constraints demand. Forces that are not in L add
+ * minus their work at rest, from the first position that was held. It is nan where there is none.
  */
 double routhian_potential(Routhian *routhian, size_t coordinate, double value);
+
+/* The sim's energy on that scale. `value` is the coordinate's own, to within whole turns. */
+double routhian_energy(Routhian *routhian, size_t coordinate, double value);
 
 /* As sim_linearise, for the remaining coordinates. */
 bool routhian_linearise(Routhian *routhian, Linearisation *linearisation, Error *error);

@@ -14,10 +14,13 @@ struct Routhian {
     Expr *mass;   /* n by n */
     Expr *forces; /* f, then its slopes by each coordinate and each rate; NULL until needed */
     Expr *momentum_slopes; /* n by n: dp/dq, a row for each q */
-    ExprList state_order, linear_order;
+    ExprList state_order, linear_order, applied_order;
     LIST(double) values; /* by node */
 
     double *phase, *multipliers, *held_position, *held_momenta;
+    bool has_forces;
+    double held_potential; /* of those forces; it is 0 at the first position that was held */
+    double *on_line;       /* a phase at rest, for routhian_work */
     double *matrix, *step, *w, *u; /* W and U are transposed */
     Arena arena;
 };
@@ -25,8 +28,16 @@ struct Routhian {
 /* Finds the order in which to evaluate the roots, and frees their list. */
 bool routhian_plan(Routhian *routhian, ExprList *roots, ExprList *order, Error *error);
 
-/* Fills `values` for `phase` and `multipliers`. */
-void routhian_evaluate(Routhian *routhian, const ExprList *order);
+/* Fills `values` for a phase and `multipliers`. */
+void routhian_evaluate_at(Routhian *routhian, const ExprList *order, const double *phase);
+
+static inline void routhian_evaluate(Routhian *routhian, const ExprList *order)
+{
+    routhian_evaluate_at(routhian, order, routhian->phase);
+}
+
+/* Of the model's forces at rest, between two positions. It is nan across a pole. */
+double routhian_work(Routhian *routhian, const double *from, const double *to);
 
 /* Puts the factors of A_cc, from `values`, in `matrix`. False if it is singular. */
 bool routhian_factor_cyclic_mass(Routhian *routhian);

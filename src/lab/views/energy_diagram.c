@@ -146,8 +146,8 @@ static void render(void *target, const Canvas *canvas)
     const Column *column = &sim_columns(sim)[sim_places(sim)->q.first + view->coordinate];
     double place = sim_phase(sim)[view->coordinate];
     place = column->wraps ? remainder(place, 2 * M_PI) : place;
-    double energy = sim_ledger(sim).energy;
     routhian_hold(view->routhian, sim);
+    double energy = routhian_energy(view->routhian, view->coordinate, place);
 
     Axis x = across(view, column, place);
     double places[CURVE_POINTS];
