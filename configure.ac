@@ -1,4 +1,4 @@
-AC_INIT([pendula], [1.0.0])
+AC_INIT([pendula], [1.1.0])
 AC_CONFIG_SRCDIR([src/core/system/system.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
