@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/language/lexer.h"
 #include "core/language/scope.h"
+#include "core/language/syntax/lexer.h"
 #include "draw/must.h"
 
 bool secrecy_applies(const Sim *sim)

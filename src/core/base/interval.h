@@ -26,11 +26,6 @@ static inline bool interval_contains(Interval interval, double x)
     return x >= interval.low && x <= interval.high;
 }
 
-static inline bool interval_is_within(Interval inner, Interval outer)
-{
-    return inner.low >= outer.low && inner.high <= outer.high;
-}
-
 static inline bool interval_is_finite(Interval interval)
 {
     return isfinite(interval.low) && isfinite(interval.high);

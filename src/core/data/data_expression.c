@@ -8,7 +8,7 @@
 
 #include "core/base/utf8.h"
 #include "core/language/inline_expression.h"
-#include "core/language/transliteration.h"
+#include "core/language/syntax/transliteration.h"
 
 /* The sides of an equation are equal if they differ by this share of its largest input: the
  * rounding of a converted unit, or of a sum of decimals. */

@@ -6,7 +6,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/utf8.h"
-#include "core/language/transliteration.h"
+#include "core/language/syntax/transliteration.h"
 
 enum { LONGEST_NUMBER = 400 }; /* in bytes: any double, written out with no exponent */
 

@@ -5,7 +5,7 @@
 #include "core/algebra/textbook/brackets.h"
 #include "core/derivation/working.h"
 #include "core/language/scope.h"
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 enum { MOST_TRIED = 64 };
 

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "core/base/spelling.h"
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 enum { LONGEST_RUN_ON = 48 };
 

@@ -25,7 +25,8 @@ Value value_part(Value vector, size_t part)
     return vector;
 }
 
-Value value_widened(Value value, size_t size)
+/* If it is a 0 of any size. */
+static Value value_widened(Value value, size_t size)
 {
     for (; value.any_size && value.size < size; value.size++)
         value.parts[value.size] = EXPR_ZERO;

@@ -2,7 +2,7 @@
  * language/ only. After a refusal these do nothing, and return harmless values. */
 #pragma once
 
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 /* elaborate.c: expressions */
 
@@ -72,7 +72,6 @@ void refuse_second_definition(Parser *parser, Name name, const Symbol *first);
 Value value_scalar(Expr expr, Dimension dimension, SourceSpan place);
 Value value_number(Parser *parser, double number, SourceSpan place);
 Value value_part(Value vector, size_t part);
-Value value_widened(Value value, size_t size); /* if it is a 0 of any size */
 void need_scalar(Parser *parser, Value value, const char *what);
 void need_pure_number(Parser *parser, Value value, const char *what);
 void need_same_size(Parser *parser, Value *a, Value *b, const char *action);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "core/base/utf8.h"
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 enum { WARNING_LIMIT = 20, LONGEST_QUOTATION = 72, LONGEST_CONTEXT = 4 };
 

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "core/language/inline_expression.h"
-#include "core/language/lexer.h"
 #include "core/language/scope.h"
+#include "core/language/syntax/lexer.h"
 
 /* A statement whose dimension can be judged only once the Lagrangian is known. */
 typedef struct {

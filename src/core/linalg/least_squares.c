@@ -95,11 +95,6 @@ const double *least_squares_point(const LeastSquares *search)
     return search->point;
 }
 
-const double *least_squares_residuals(const LeastSquares *search)
-{
-    return search->residuals;
-}
-
 static void form_normal_equations(LeastSquares *search)
 {
     size_t count = search->function.residuals;

@@ -34,9 +34,8 @@ const double *least_squares_trial(const LeastSquares *search);
 double *least_squares_room(LeastSquares *search);
 LeastSquaresState least_squares_tell(LeastSquares *search, bool has_value);
 
-/* The best point so far, and its residuals. */
+/* The best point so far. */
 const double *least_squares_point(const LeastSquares *search);
-const double *least_squares_residuals(const LeastSquares *search);
 
 /* Once it has converged: fills in one for each unknown. */
 void least_squares_estimate(LeastSquares *search, Estimate *estimates);

@@ -90,11 +90,3 @@ void table_write_cell(const Table *table, size_t column, double cell, Text *out)
     else
         csv_add_number(out, cell, column, table_width(table));
 }
-
-void table_write(const Table *table, Text *out)
-{
-    table_write_header(table, out);
-    for (size_t row = 0; row < table_row_count(table); row++)
-        for (size_t i = 0; i < table_width(table); i++)
-            table_write_cell(table, i, table_row(table, row)[i], out);
-}

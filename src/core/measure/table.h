@@ -32,7 +32,6 @@ const double *table_row(const Table *table, size_t row);
 /* The last column of that name, or NOT_FOUND. */
 size_t table_find(const Table *table, const char *name);
 
-/* CSV: the header, one cell with the comma or newline after it, and the whole table. */
+/* CSV: the header, and one cell with the comma or newline after it. */
 void table_write_header(const Table *table, Text *out);
 void table_write_cell(const Table *table, size_t column, double cell, Text *out);
-void table_write(const Table *table, Text *out);

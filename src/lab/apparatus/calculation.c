@@ -4,7 +4,7 @@
 
 #include "core/base/utf8.h"
 #include "core/language/inline_expression.h"
-#include "core/language/transliteration.h"
+#include "core/language/syntax/transliteration.h"
 #include "draw/must.h"
 #include "lab/apparatus/measurement.h"
 

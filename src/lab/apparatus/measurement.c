@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/language/lexer.h"
+#include "core/language/syntax/lexer.h"
 #include "lab/secrecy.h"
 
 const Unit unit_seconds = {"s", 1}, unit_none = {"", 1};

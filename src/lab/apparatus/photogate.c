@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/language/lexer.h"
+#include "core/language/syntax/lexer.h"
 #include "draw/must.h"
 
 static bool compares(const Token *token)

@@ -186,9 +186,6 @@ bool friction_has_no_slip(const Contacts *contacts, size_t friction);
 
 /* mode_motion.c */
 
-/* Poses the problem of the present modes. */
-void pose_modes(Contacts *contacts);
-
 /* Makes the gaps and the rates of the problem's active items 0. */
 void problem_project(Contacts *contacts, double t, double *y);
 

@@ -40,7 +40,7 @@ static void aim(const Contacts *contacts, Item *item, const double *modes)
         item->direction[part] = side * slip[part] / speed;
 }
 
-void pose_modes(Contacts *contacts)
+static void pose_modes(Contacts *contacts)
 {
     problem_begin(contacts, false);
     for (size_t c = 0; c < contacts->model->contacts.count; c++)

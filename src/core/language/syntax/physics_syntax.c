@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/base/spelling.h"
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 static void parse_labelled(Parser *parser, Clause *clause, Syntax *(*parse)(Parser *parser))
 {

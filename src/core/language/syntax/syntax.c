@@ -1,5 +1,5 @@
 /* Making trees, and the names that parsing knows. */
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The grammar of comparisons, and of the conditions that join them. */
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 static bool is_relation(int kind)
 {

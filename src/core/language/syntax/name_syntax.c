@@ -2,7 +2,7 @@
  * function or constant never takes a name away from a model. */
 #include <string.h>
 
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 static Syntax *parse_exponential(Parser *parser, const Token *e)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 static Scale scale_times(Scale a, Scale b, double power)
 {

@@ -1,4 +1,4 @@
-#include "core/language/lexer.h"
+#include "core/language/syntax/lexer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 #include "core/base/utf8.h"
 #include "core/language/model.h"
-#include "core/language/transliteration.h"
+#include "core/language/syntax/transliteration.h"
 
 typedef struct {
     Lexer *lexer;

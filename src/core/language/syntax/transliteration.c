@@ -1,4 +1,4 @@
-#include "core/language/transliteration.h"
+#include "core/language/syntax/transliteration.h"
 
 #include <string.h>
 

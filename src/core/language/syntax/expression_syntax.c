@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 static Syntax *descend(Parser *parser, Syntax *(*parse)(Parser *parser))
 {

@@ -1,7 +1,7 @@
 /* The grammar of ranges and indices. */
 #include <string.h>
 
-#include "core/language/syntax.h"
+#include "core/language/syntax/syntax.h"
 
 enum { MOST_RANGES = 8 };
 
