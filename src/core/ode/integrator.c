@@ -221,6 +221,7 @@ void integrator_forget(Integrator *integrator)
     controller->origin = controller->reviewed = controller->to;
     controller->count = controller->part = controller->steps = controller->rejections = 0;
     controller->crawling = controller->forced = controller->unresolved = controller->noisy_step = 0;
+    controller->load = 0;
     memset(integrator->state.noise, 0, integrator->layout->q.count * sizeof(double));
 }
 

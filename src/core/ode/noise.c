@@ -8,7 +8,7 @@
 #include "core/linalg/vector.h"
 #include "core/ode/stepper.h"
 
-enum { STRETCHES = 3, PERTURBATIONS = 6 };
+enum { STRETCHES = 3, PERTURBATIONS = 6, POWER_ROUNDINGS = 16 };
 
 static const double WEIGHTS[] = {1, -6, 15, -20, 15, -6, 1};
 static const double WEIGHTS_LENGTH = 30; /* the root of the sum of their squares */
@@ -82,13 +82,54 @@ static void measure_by_perturbing(Integrator *integrator)
     }
 }
 
+/* In the metric of the masses. */
+static double speed_of(const Integrator *integrator)
+{
+    const double *rates = integrator->state.y[1] + integrator->layout->v.first;
+    double sum = 0;
+    for (size_t i = 0; i < integrator->layout->q.count; i++)
+        sum += pow(integrator->state.weight[i] * rates[i], 2);
+    return sqrt(sum);
+}
+
+/* The slope of the power by the rates, along a few lines. */
+double noise_find_load(Integrator *integrator)
+{
+    const Dynamics *dynamics = integrator->dynamics;
+    const IntegratorState *state = &integrator->state;
+    const Layout *layout = integrator->layout;
+    size_t row = layout_account_row(layout, ACCOUNT_DRIVING);
+    double speed = speed_of(integrator);
+    double *y = integrator->size;
+    double load = 0;
+    for (size_t line = 0; speed > 0 && line < PERTURBATIONS; line++) {
+        memcpy(y, state->y[1], layout->size * sizeof *y);
+        for (size_t i = line; i < layout->q.count; i += PERTURBATIONS)
+            y[layout->v.first + i] += state->weight[i] > 0 ? speed / state->weight[i] : 0;
+        dynamics->derivative(dynamics->context, state->controller->to, y, integrator->error);
+        load = fmax(load, fabs(integrator->error[row] - state->derivative[1][row]) / speed);
+    }
+    return isfinite(load) ? load : 0;
+}
+
+/* The load's rounding gives a speed of its own in the course of a step. */
+double noise_in_power(const Integrator *integrator, double load, double h)
+{
+    return POWER_ROUNDINGS * DBL_EPSILON * load * (speed_of(integrator) + load * h);
+}
+
 void noise_measure(Integrator *integrator, bool in_trouble)
 {
-    StepController *controller = integrator->state.controller;
+    const IntegratorState *state = &integrator->state;
+    StepController *controller = state->controller;
     measure_by_differences(integrator);
     if (in_trouble && integrator->dynamics->probe)
         measure_by_perturbing(integrator);
-    bool noisy = vector_largest(integrator->layout->q.count, integrator->state.noise) > 0;
+    controller->load = in_trouble || controller->load > 0 ? noise_find_load(integrator) : 0;
+    double power = state->derivative[1][layout_account_row(integrator->layout, ACCOUNT_DRIVING)];
+    if (!(noise_in_power(integrator, controller->load, controller->last) > HARMLESS * fabs(power)))
+        controller->load = 0;
+    bool noisy = vector_largest(integrator->layout->q.count, state->noise) + controller->load > 0;
     controller->noisy_step = noisy ? controller->next : 0;
 }
 
@@ -96,7 +137,9 @@ void noise_allow_in_ledger(const Integrator *integrator, double exposure, double
 {
     const Layout *layout = integrator->layout;
     const IntegratorState *state = &integrator->state;
-    double work = 0;
+    const StepController *controller = state->controller;
+    double work =
+        exposure * noise_in_power(integrator, controller->load, controller->to - controller->from);
     for (size_t i = 0; i < layout->q.count; i++)
         work += exposure * state->noise[i] * state->weight[i] * state->weight[i] *
                 fabs(state->y[1][layout->v.first + i]);

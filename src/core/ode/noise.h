@@ -9,6 +9,12 @@
  * trouble, it also looks for the stairs of a force that is all cancellation. */
 void noise_measure(Integrator *integrator, bool in_trouble);
 
+/* Applied forces may nearly balance, as in Atwood's machine, and then so do their powers. The load
+ * is their size before that, in the metric of the masses, at the latest step's end. The second
+ * gives the rounding that it leaves in the power, for steps of length h. */
+double noise_find_load(Integrator *integrator);
+double noise_in_power(const Integrator *integrator, double load, double h);
+
 /* The power is as noisy as the forces. This takes what that explains off the accounts' errors, for
  * a step that is exposed to the noise for a given time. */
 void noise_allow_in_ledger(const Integrator *integrator, double exposure, double *error);

@@ -27,6 +27,7 @@ typedef struct {
 
     double unscaled;   /* 1 from a start at rest, until a force has given the state its sizes */
     double noisy_step; /* the step at which some noise was measured; 0 if none was */
+    double load;       /* see noise.h; 0 unless its rounding counts */
 
     /* See stiffness.h. When the latest examination was, and the `total` at which the next is due.
      */

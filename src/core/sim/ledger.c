@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "core/ode/noise.h"
+
 /* As shares of the energy in play. Errors are taken to add up, step by step, with this to spare;
  * but less than the first is never worth a word, and more than the second always is. A fixed step
  * has no tolerance, and is held to the second. */
@@ -58,7 +60,17 @@ static double allow_for_rounding(Sim *sim)
     if (engine->energy_rounding)
         size = fmax(size, engine->energy_rounding(&sim->instance));
     status->rounding = fmax(status->rounding, size);
-    return DBL_EPSILON * status->rounding * (LEAST_ROUNDINGS + steps_taken(sim)) + sqrt(DBL_MIN);
+    double allowed =
+        DBL_EPSILON * status->rounding * (LEAST_ROUNDINGS + steps_taken(sim)) + sqrt(DBL_MIN);
+    Integrator *integrator = sim->integrator;
+    if (!integrator)
+        return allowed;
+    double power = noise_in_power(integrator, noise_find_load(integrator),
+                                  integrator->state.controller->longest_of_all);
+    double t = sim->sampled;
+    sim->sampled = NAN; /* the engine has been elsewhere */
+    sim_sample(sim, t);
+    return allowed + LEAST_ROUNDINGS * power * t;
 }
 
 void ledger_check(Sim *sim, bool after_jump)

@@ -295,8 +295,28 @@ START_TEST(a_force_may_set_in_as_any_power_of_the_time)
 }
 END_TEST
 
+/* The weights do work that cancels but for the share d. */
+START_TEST(a_machine_that_nearly_balances_runs_with_no_warning)
+{
+    System *system = system_of("param d = 0\ncoord x, y\nmass 1 at x, 1 + d at y\nforce x = -9.81\n"
+                               "force y = -9.81 (1 + d)\nconstraint S: 0.3 x + 0.3 y = 0");
+    for (int digits = 2; digits <= 12; digits += 2) {
+        char setting[20];
+        snprintf(setting, sizeof setting, "d=1e-%d", digits);
+        Sim *sim = sim_with(system, setting, methods[_i]);
+        size_t budget = 1000000000;
+        ck_assert_int_eq(sim_advance(sim, 1, NULL, &budget), SIM_REACHED);
+        double d = pow(10, -digits);
+        ck_assert_double_eq_tol(column(sim, "x_dot"), 9.81 * d / (2 + d), 1e-14);
+        Error warning;
+        ck_assert_msg(!sim_drift(sim, &warning), "%s: %s", setting, warning.message);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    ADD_TABLE_TEST(tests, a_machine_that_nearly_balances_runs_with_no_warning, methods);
     tcase_add_loop_test(tests, a_force_may_set_in_as_any_power_of_the_time, 0,
                         COUNT(links) * COUNT(methods));
     tcase_add_loop_test(tests, a_pulse_is_felt_from_rest_or_in_flight, 0,
