@@ -52,6 +52,15 @@ START_TEST(a_swing_that_dry_friction_ends_has_its_first_period)
 }
 END_TEST
 
+START_TEST(a_rate_that_peaks_at_a_kink_is_timed_with_a_doubt)
+{
+    Result result =
+        pendula_on("coord x\nx'' = if(mod(t, 2) < 1, 1, -1)", "period model.mech --of x_dot");
+    assert_near(csv_number(csv_of(result), 0, "period"), 2, 1e-3);
+    assert_contains(result.err, "three digits");
+}
+END_TEST
+
 START_TEST(events_lists_each_with_the_state_just_after)
 {
     Csv csv = csv_of(pendula("events ballistic-pendulum --time 1"));
@@ -107,6 +116,7 @@ void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, a_system_gives_the_known_result, answers);
     tcase_add_test(tests, a_swing_that_dry_friction_ends_has_its_first_period);
+    tcase_add_test(tests, a_rate_that_peaks_at_a_kink_is_timed_with_a_doubt);
     tcase_add_test(tests, events_lists_each_with_the_state_just_after);
     tcase_add_test(tests, the_exponent_is_right_across_events);
     ADD_TABLE_TEST(tests, derive_states_the_conditions_and_no_law_that_they_break, derived);

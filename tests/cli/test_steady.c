@@ -166,6 +166,25 @@ START_TEST(what_cannot_be_given_is_said)
 }
 END_TEST
 
+static const struct {
+    const char *model;
+    bool has_kink;
+} kinks[] = {{"coord x = 1\nL = x'^2/2 - abs(x)", true},
+             {"coord x\nx'' = -if(x > 0, 1, 4) x", true},
+             {"coord x = 3, y\nx'' = y - 2 x + 1\ny'' = x - y - max(y - 1, 0)", true},
+             {"coord x = 3\nx'' = 1 - x - 9 max(x - 2, 0)", false},
+             {"coord r = (0.6, -0.8)\nr'' = (0, -9) - |r'| r' - (max(r.x - 0.9, 0), 0)\n"
+              "constraint S: |r| = 1",
+              false}};
+
+START_TEST(modes_at_a_kink_are_doubted)
+{
+    Result result = pendula_on(kinks[_i].model, "modes model.mech");
+    ck_assert_msg(result.status == 0 && (strstr(result.err, "kink") != NULL) == kinks[_i].has_kink,
+                  "%s", result.err);
+}
+END_TEST
+
 START_TEST(a_users_system_keeps_the_name_of_a_later_command)
 {
     assert_contains(pendula("potential").err, "potential needs a system");
@@ -190,5 +209,6 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, forces_have_the_potential_of_their_work, newtons);
     tcase_add_test(tests, without_a_range_it_shows_the_well);
     ADD_TABLE_TEST(tests, what_cannot_be_given_is_said, remarks);
+    ADD_TABLE_TEST(tests, modes_at_a_kink_are_doubted, kinks);
     tcase_add_test(tests, a_users_system_keeps_the_name_of_a_later_command);
 }

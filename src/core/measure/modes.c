@@ -206,6 +206,39 @@ static bool take_general_modes(Modes *modes, Reduction *reduction, double *shape
     return true;
 }
 
+/* As shares of the position, and of the change in the force that a smooth one would have. */
+static const double KINK_NUDGE = 1e-6, KINK_SHARE = 1e-2;
+
+/* Moves a little to either side, where the force should be what the stiffness foretells. */
+static bool find_kink(Modes *modes, Reduction *reduction, double size, double stiffness,
+                      Error *error)
+{
+    size_t n = reduction->n;
+    size_t r = reduction->r;
+    double *u = arena_alloc(&modes->arena, 2 * (r + n) * sizeof *u);
+    if (!u)
+        return error_no_memory(error);
+    double *change = u + r;
+    double *move = change + r;
+    double *centre = memcpy(move + n, reduction->position, n * sizeof *u);
+    double nudge = KINK_NUDGE * (size > 0 ? size : sqrt(vector_largest(n, reduction->weights)));
+    for (size_t k = 0; k < r; k++)
+        u[k] = nudge / sqrt((double)k + 1);
+    for (size_t k = 0; k < r; k++)
+        change[k] = -vector_dot(r, reduction->stiffness + k * r, u);
+    double allowed = KINK_SHARE * (vector_largest(r, change) + fabs(stiffness) * nudge);
+    reduction_expand(reduction, u, move);
+    for (int side = -1; side <= 1; side += 2) {
+        memcpy(reduction->position, centre, n * sizeof *u);
+        vector_add(n, reduction->position, side, move);
+        Error outside;
+        modes->at_kink |= !reduction_update(reduction, &outside);
+        for (size_t k = 0; k < r; k++)
+            modes->at_kink |= fabs(reduction->force[k] - side * change[k]) > allowed;
+    }
+    return true;
+}
+
 static bool take_modes(Modes *modes, Reduction *reduction, Error *error)
 {
     size_t n = reduction->n;
@@ -227,7 +260,7 @@ static bool take_modes(Modes *modes, Reduction *reduction, Error *error)
     else if (!take_general_modes(modes, reduction, modes->equilibrium + n, error))
         return false;
     modes->degrees = n;
-    return true;
+    return !sim_is_piecewise(reduction->sim) || find_kink(modes, reduction, size, stiffness, error);
 }
 
 static bool can_have_modes(const Sim *sim, Error *error)

@@ -32,6 +32,7 @@ typedef struct {
     double *equilibrium;
     Mode *modes; /* the lowest first; then the second, quicker decay of each overdamped one */
     bool damped, gyroscopic;
+    bool at_kink; /* the force has no one slope at the equilibrium */
     Arena arena;
 } Modes;
 

@@ -155,7 +155,11 @@ static void begin(Task *task)
         memcpy(row + LEADING_COLUMNS + n + 1, mode->shape + n, n * sizeof *row);
         task_add_row(task, row);
     }
-    name_equilibrium(task, &modes);
+    if (modes.at_kink)
+        task_doubt(task, "the force has a kink or a jump at the equilibrium, so small swings are "
+                         "not harmonic and these modes do not hold; 'pendula period' times them");
+    else
+        name_equilibrium(task, &modes);
     modes_destroy(&modes);
     task_finish(task);
 }

@@ -391,6 +391,11 @@ static void remark_on(Task *task, PeriodReading reading)
         error_set(&task->note, "%s made no whole cycle up to t = %g", name, now);
     else if (reading.fading)
         task_doubt(task, "the motion is dying away, so this is its first cycle");
+    else if (!timer->has_rate && sim_is_piecewise(task->sim) && !cycle_is_settled(&timer->detector))
+        task_doubt(task,
+                   "%s is only sampled, and may peak at a kink, so trust three digits: a "
+                   "coordinate gives more",
+                   name);
     else if (reading.repeats > 1)
         error_set(&task->note, "the cycle has %zu %s", reading.repeats,
                   timer->detector.turns ? "turns" : "peaks");

@@ -57,6 +57,11 @@ double sim_step_size(const Sim *sim)
     return sim->integrator ? sim->integrator->state.controller->next : PLAIN_FIRST_STEP;
 }
 
+bool sim_is_piecewise(const Sim *sim)
+{
+    return sim->instance.dynamics.is_piecewise;
+}
+
 bool sim_has_long_steps(const Sim *sim)
 {
     return sim->integrator && integrator_has_long_steps(sim->integrator);

@@ -72,6 +72,9 @@ double sim_memory_with(const Sim *sim, const Setup *setup);
 /* Whether the method's order is so high that a step may hold a good part of a swing. */
 bool sim_has_long_steps(const Sim *sim);
 
+/* Whether its forces have kinks or jumps, or it has events. */
+bool sim_is_piecewise(const Sim *sim);
+
 /* Why it stopped or failed. The message starts with "t = ". */
 const Error *sim_ending(const Sim *sim);
 
