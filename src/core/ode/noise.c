@@ -45,7 +45,8 @@ static void measure_by_differences(Integrator *integrator)
     for (size_t stretch = 0; stretch < STRETCHES; stretch++) {
         memset(difference, 0, n * sizeof *difference);
         for (size_t k = 0; k < COUNT(WEIGHTS); k++) {
-            double ahead = spacing * (double)(stretch * COUNT(WEIGHTS) + k);
+            size_t point = stretch * COUNT(WEIGHTS) + k;
+            double ahead = spacing * (double)point;
             euler_step(&dynamics->layout, ahead, state->y[1], state->derivative[1], y);
             dynamics->derivative(dynamics->context, state->controller->to + ahead, y, derivative);
             for (size_t i = 0; i < n; i++)

@@ -72,7 +72,7 @@ static void arm(Trigger *trigger, Sim *sim)
 static void find_next(Trigger *trigger, Sim *sim)
 {
     Interval times = {fmax(trigger->searched, sim->status.from), sim->status.to};
-    bool is_near[TRIGGER_GUARDS];
+    bool is_near[TRIGGER_GUARDS] = {false};
     bound_over_step(sim, &trigger->set.tape, trigger->monitor.nodes);
     for (size_t i = 0; i < trigger->set.guards.count; i++)
         is_near[i] = !monitor_stays_within(&trigger->monitor, i, trigger->bands[i]);
