@@ -10,10 +10,9 @@
 #include "draw/must.h"
 
 /* NULL if that point cannot start. The threads of a sweep go to its points, one each. */
-static Sim *start_point(const Options *options, const System *system, const Setup *setup,
+static Sim *start_point(Stepping stepping, const System *system, const Setup *setup,
                         const ParameterGrid *grid, size_t point, Error *error)
 {
-    Stepping stepping = options_stepping(options);
     stepping.threads = 1;
     stepping.many_runs = true;
     double values[SWEEP_RANGE_LIMIT];
@@ -37,7 +36,7 @@ static Status start_sweep(const Options *options, const System *system, const Se
     for (size_t end = 0; end < 2; end++)
         for (size_t i = 0; i < trials && !ends[end]; i++) {
             size_t offset = trials > 1 ? i * (points - 1) / (trials - 1) : 0;
-            ends[end] = start_point(options, system, setup, grid,
+            ends[end] = start_point(options_stepping(options), system, setup, grid,
                                     end == 0 ? offset : points - 1 - offset, &error);
         }
     if (ends[0] && ends[1])
@@ -55,24 +54,42 @@ static bool has_same_columns(const Question *question, const Sim *last, Error *e
                                     "a table; name some with --columns");
 }
 
-/* Only a `stop when` can make the rows fewer than the span holds. A lone run is then tried without
- * its rows, which is quick; a sweep is left to meet the limit. */
+/* Tries points along the sweep without their rows, which is quick, to see whether a `stop when`
+ * ends them within `share` seconds on average. If not all are tried, only a clear excess counts,
+ * and no one of them may make it alone; the rest is left to meet the limit. */
+static bool stops_in_time(const ParameterGrid *grid, const Task *task, const Sim *sim, double share)
+{
+    enum { TRIALS = 16 };
+    static const double clear_excess = 1.5;
+    size_t points = parameter_grid_points(grid), trials = points < TRIALS ? points : TRIALS;
+    double left = (double)trials * share * (trials < points ? clear_excess : 1);
+    double longest = trials < points ? left / 2 : left;
+    for (size_t i = 0; i < trials && left > 0; i++) {
+        Error ignored;
+        Sim *trial = start_point(sim_stepping(sim), sim_system(sim), sim_setup(sim), grid,
+                                 trials > 1 ? i * (points - 1) / (trials - 1) : 0, &ignored);
+        double span = fmin(fmin(left, longest), task->until - task->from);
+        if (trial)
+            left -= sim_advance(trial, task->from + span, NULL, NULL) == SIM_REACHED
+                        ? span
+                        : fmax(sim_time(trial) - task->from, 0);
+        sim_free(trial);
+    }
+    return left > 0;
+}
+
+/* Only a `stop when` can make the rows fewer than the span holds. */
 static bool plot_has_room(const Question *question, const Sim *sim, Error *error)
 {
     Task *task = task_new(&question->instrument, sim, (RowSink){0}, error);
     double interval = task ? task_row_interval(task) : 0;
     double points = (double)parameter_grid_points(&question->grid);
     double row_bytes = (double)(table_width(&question->table) * sizeof(double));
-    double full_at = task && interval > 0
-                         ? task->from + CHART_BYTE_LIMIT / (points * row_bytes) * interval
-                         : INFINITY;
-    bool has_room = !task || interval == 0 || task->until <= full_at;
+    double share = CHART_BYTE_LIMIT / (points * row_bytes) * interval;
+    bool has_room = !task || interval == 0 || task->until <= task->from + share ||
+                    (sim_system(sim)->model->stops.count > 0 &&
+                     stops_in_time(&question->grid, task, sim, share));
     task_free(task);
-    if (!has_room && sim_system(sim)->model->stops.count > 0) {
-        Sim *trial = must(sim_clone(sim));
-        has_room = points > 1 || sim_advance(trial, full_at, NULL, NULL) != SIM_REACHED;
-        sim_free(trial);
-    }
     return has_room || error_set(error,
                                  "the rows are past the limit of %d MiB for a plot: "
                                  "take them further apart, or for a shorter --time",

@@ -28,9 +28,9 @@ START_TEST(an_old_file_survives_a_command_that_fails)
 }
 END_TEST
 
-static const char *const oversized[] = {"run pendulum --every 1e-9", "run slope --every 1e-9",
-                                        "section pendulum --strobe 1e-9",
-                                        "run pendulum l=1:2:100000"};
+static const char *const oversized[] = {
+    "run pendulum --every 1e-9", "run slope --every 1e-9",         "section pendulum --strobe 1e-9",
+    "run pendulum l=1:2:100000", "run slope m=1:2:3 --every 2e-7", "run slope m=1:2:1000000"};
 
 /* Filling the limit would take several seconds of the processor. */
 START_TEST(a_plot_past_its_limit_is_refused_before_the_work)
@@ -44,6 +44,7 @@ END_TEST
 START_TEST(a_plot_that_a_stop_keeps_small_is_drawn)
 {
     ck_assert_int_eq(pendula("run slope --time 1e9 --plot").status, 0);
+    ck_assert_int_eq(pendula("run slope m=1:2:40 --time 1e9 --plot").status, 0);
 }
 END_TEST
 

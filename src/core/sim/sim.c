@@ -98,6 +98,7 @@ static bool start(Sim *sim, Error *error)
     const Scheme *scheme = sim_engine(sim)->scheme;
     memset(sim->state, 0, state_bytes(sim));
     sim->status = (RunStatus){0};
+    sim->instance.events.count = 0;
     sim->instance.note.message[0] = '\0';
     if (!load_parameters(sim, error) ||
         !(scheme ? scheme->start(&sim->instance, error) : driver_start(sim, error)) ||
