@@ -278,7 +278,7 @@ static void add_run_hints(const Lab *lab, KeyGuide *guide)
                                                          .hint = system->shortcuts[i].label}));
     if (scene)
         must_succeed(LIST_ADD(*guide, (KeyEntry){.keys = "Up Down Left Right", .hint = "change"}));
-    add_hints(lab, guide, "B F", false);
+    add_hints(lab, guide, lab->attempt && lab->attempt->at > 0 ? "B F" : "F", false);
     add_hints(lab, guide, lab->options.paused ? ". m V p" : "m V p", false);
     add_hints(lab, guide, experiment->stage.scene.three_dimensional ? "( Tab" : "Tab", false);
     add_hints(lab, guide, sim_has_choice_of_method(experiment->sim) ? "Enter [ + i" : "Enter [ +",

@@ -96,6 +96,7 @@ void lab_render(Lab *lab, Screen *screen)
         .look = lab->options.look,
         .paused = lab->options.paused,
         .attempt = lab->attempt,
+        .offered = tutor_asks_name(lab) ? lab->offered_lesson : NULL,
         .can_hand_in = lab->options.tray != NULL,
         .about = lab->experiment && !lab->attempt ? lab->experiment->system->model->about : "",
         .chrome = &lab->chrome,

@@ -115,6 +115,10 @@ const PickerEntry *picker_entry(const Picker *picker)
 
 void picker_move(Picker *picker, Move move)
 {
+    /* From a system, Home goes to the first system, which scripts rely on. */
+    if (move == MOVE_FIRST && picker->search.length == 0 && !picker->searching &&
+        find_entry(picker, "", picker->entries.items[picker->chosen].is_lesson))
+        return;
     size_t count = 0, place = 0;
     for (size_t i = 0; i < picker->entries.count; i++) {
         place = i == picker->chosen ? count : place;

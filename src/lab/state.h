@@ -63,9 +63,6 @@ void lab_review(Lab *lab); /* after anything that may have moved a lesson on */
 void lab_confirm(Lab *lab, const char *warning, const char *question, Answer answer);
 const char *lab_loss_on_leaving(const Lab *lab); /* as a sentence, or NULL if nothing is lost */
 
-/* lesson/tutor.c: owns the lesson, and begins it once it has a name. */
-void lab_offer_lesson(Lab *lab, Lesson *lesson, const char *student);
-
 /* noting.c */
 bool lab_read_instrument(const Lab *lab, Measurements *readings, Error *error);
 bool lab_write_down(Lab *lab, const Measurements *readings, Error *error);

@@ -374,8 +374,41 @@ START_TEST(a_model_of_vars_alone_opens_on_their_plot)
 }
 END_TEST
 
+START_TEST(home_in_the_picker_goes_to_the_first_system_as_in_release_1)
+{
+    Driver *driver = driver_open("kepler");
+    driver_press(driver, "m Home Enter");
+    ck_assert_str_eq(sim_system(lab_sim(driver->lab))->name, "pendulum");
+}
+END_TEST
+
+START_TEST(equations_that_would_hold_the_keys_up_are_left_to_derive)
+{
+    Driver *driver = driver_open_text("coord x[i] = 1 for i = 1 to 201\n"
+                                      "L = sum(x[i]'^2 - x[i]^2 for i = 1 to 201)\n");
+    driver_press(driver, "8");
+    assert_shows(driver, "No equations to show");
+    assert_shows(driver, "derive");
+}
+END_TEST
+
+START_TEST(a_restart_shows_no_sparks_of_the_last_run)
+{
+    Driver *driver = driver_open("colliding-carts");
+    driver_wait(driver, 1.5);
+    const Event *events;
+    ck_assert_uint_gt(sim_events(lab_sim(driver->lab), &events), 0);
+    driver_press(driver, "Space r");
+    for (size_t i = sim_events(lab_sim(driver->lab), &events); i-- > 0;)
+        ck_assert(events[i].kind != EVENT_HITS);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, home_in_the_picker_goes_to_the_first_system_as_in_release_1);
+    tcase_add_test(tests, equations_that_would_hold_the_keys_up_are_left_to_derive);
+    tcase_add_test(tests, a_restart_shows_no_sparks_of_the_last_run);
     tcase_add_loop_test(tests, neither_an_index_nor_a_function_gives_a_hidden_value_away, 0, 2);
     tcase_add_test(tests, a_model_of_vars_alone_opens_on_their_plot);
     tcase_add_test(tests, a_count_rebuilds_the_model_and_a_long_array_takes_one_row);

@@ -132,7 +132,12 @@ static const struct {
                {"in deg = atan(1) within 0.5", "45°", "Right."},
                {"in cm = 20 within 1", "0.2 m", "Right."},
                {"= 2 g within 1%", "2 g", "Right."},
-               {"", "3", "Noted."}};
+               {"in % = b + 0.68 within 3", "0.68", "Not yet"},
+               {"in % = b + 0.68 within 3", "70", "Right."},
+               {"in % = b + 0.68 within 3", "70 %", "Right."},
+               {"= 0.68 within 0.03", "70%", "Right."},
+               {"= g within 1%", "981%", "the answer is in m/s^2"},
+               {"", "3", "prediction is kept"}};
 
 START_TEST(an_answer_is_read_with_its_unit)
 {
@@ -164,6 +169,40 @@ START_TEST(a_student_cannot_get_round_a_secret_or_a_lock)
     assert_shows(driver, ways_round[_i][1]);
     ck_assert_uint_eq(measurements_find(&lab_notebook(driver->lab)->columns, "g"), NOT_FOUND);
     ck_assert_uint_eq(measurements_find(&lab_notebook(driver->lab)->columns, "tension"), NOT_FOUND);
+}
+END_TEST
+
+START_TEST(the_name_is_asked_for_under_the_lessons_title)
+{
+    Driver *driver = open_planet(NULL, NULL);
+    assert_shows(driver, "Planet");
+    assert_not_shown(driver, "Atwood");
+    driver_press(driver, "Escape");
+    assert_shows(driver, "Atwood");
+}
+END_TEST
+
+START_TEST(what_is_to_be_typed_stays_in_one_piece)
+{
+    Error error;
+    put_file("x.lesson",
+             HEAD "step Here are words enough to fill most of the first row of the strip. "
+                  "Type `:vary l = 1:3:5`, or a lone ` mark.\n");
+    Driver *driver = driver_open(NULL);
+    ck_assert(lab_open_lesson(driver->lab, "x.lesson", "Bo", &error));
+    assert_shows(driver, "┃ :vary l = 1:3:5, or a lone ` mark.");
+}
+END_TEST
+
+START_TEST(a_hint_leaves_room_for_the_readings_that_it_names)
+{
+    Error error;
+    Driver *driver = driver_open(NULL);
+    ck_assert(lab_open_lesson(driver->lab, "collisions", "Bo", &error));
+    driver_press(driver, "F I");
+    assert_shows(driver, "Hint:");
+    assert_shows(driver, "x₂′");
+    assert_shows(driver, "heat");
 }
 END_TEST
 
@@ -259,6 +298,9 @@ START_TEST(one_sitting_cannot_fill_the_folder)
         driver_command(driver, "hand-in");
     }
     assert_shows(driver, "only 29");
+    ck_assert_str_eq(
+        pendula("results in").err,
+        "pendula: warning: Bo has 29 rows for 'Planet', one for each time of handing in\n");
     Error error;
     ck_assert(tray_hand_in(tray, WORK_ABANDONED, &error));
     ck_assert_str_eq(shell("ls in | wc -l | tr -d ' '").out, "30\n");
@@ -275,6 +317,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, secrets_spread_over_their_range);
     ADD_TABLE_TEST(tests, an_answer_is_read_with_its_unit, answers);
     ADD_TABLE_TEST(tests, a_student_cannot_get_round_a_secret_or_a_lock, ways_round);
+    tcase_add_test(tests, the_name_is_asked_for_under_the_lessons_title);
+    tcase_add_test(tests, what_is_to_be_typed_stays_in_one_piece);
+    tcase_add_test(tests, a_hint_leaves_room_for_the_readings_that_it_names);
     tcase_add_test(tests, going_back_undoes_a_steps_setting_up_and_keeps_the_work);
     tcase_add_test(tests, work_survives_a_missing_or_full_folder_and_stays_text);
     tcase_add_test(tests, leaving_asks_first_and_hands_in_what_there_is);

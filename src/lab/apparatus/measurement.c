@@ -105,6 +105,9 @@ static bool read_factors(const Token *token, Scale *scale)
 
 bool unit_read(const char *text, Scale *scale)
 {
+    *scale = (Scale){.times = 0.01, .over = 1, .dimension = dimension_none};
+    if (strcmp(text + strspn(text, " "), "%") == 0)
+        return true;
     Arena arena = {0};
     Error ignored;
     Lexer lexer = {.source = text, .is_inline = true, .arena = &arena};

@@ -36,7 +36,7 @@ void measurements_add_settings(Measurements *list, const Sim *sim, const Setup *
 /* Adds t, the coordinates, their rates and the watches that are not hidden. */
 void measurements_add_state(Measurements *list, const Sim *sim, size_t most);
 
-/* Reads a unit such as "kg m^2/s" or "°/s". */
+/* Reads a unit such as "kg m^2/s", "°/s" or "%". */
 bool unit_read(const char *text, Scale *scale);
 
 /* An expression in the names of a list. Destroy it even after a failure. */

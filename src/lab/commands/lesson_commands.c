@@ -15,7 +15,7 @@ bool lab_open_lesson(Lab *lab, const char *name, const char *student, Error *err
         lesson_free(lesson);
         return false;
     }
-    lab_offer_lesson(lab, lesson, student);
+    tutor_offer(lab, lesson, student);
     return true;
 }
 
@@ -127,17 +127,16 @@ static bool take_answer(void *target, const char *text, Error *error)
                 left == 1 ? "try" : "tries");
         return true;
     }
+    const char *reason = part->reason ? part->reason : "";
     if (!tutor_go_to(lab, attempt->at + 1, error))
         lab_complain(lab, error);
+    else if (part_is_marked(part))
+        lab_tell(lab, right ? INK_GOOD : INK_WARNING, right ? "Right." : "No.", reason);
     else
-        lab_tell(lab,
-                 !part_is_marked(part) ? INK_TEXT
-                 : right               ? INK_GOOD
-                                       : INK_WARNING,
-                 !part_is_marked(part) ? "Noted."
-                 : right               ? "Right."
-                                       : "No.",
-                 part->reason ? part->reason : "");
+        lab_tell(lab, INK_TEXT,
+                 part->kind == PART_WRITE ? "Your answer is kept."
+                                          : "Your prediction is kept; it is not marked.",
+                 reason);
     return true;
 }
 

@@ -108,10 +108,14 @@ static uint64_t hash_words(uint64_t hash, const char *words)
     return hash * prime;
 }
 
+uint64_t student_hash(const char *title, const char *student)
+{
+    return hash_words(hash_words(0xCBF29CE484222325, title), student);
+}
+
 double secret_value(const Lesson *lesson, const Secret *secret, const char *student)
 {
-    uint64_t hash = hash_words(0xCBF29CE484222325, lesson->title);
-    hash = hash_words(hash_words(hash, student), secret->name);
+    uint64_t hash = hash_words(student_hash(lesson->title, student), secret->name);
     /* SplitMix64's finaliser, so that names which differ little get unrelated values. */
     hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9;
     hash = (hash ^ hash >> 27) * 0x94D049BB133111EB;

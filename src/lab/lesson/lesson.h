@@ -65,7 +65,8 @@ void lesson_free(Lesson *lesson);
 bool part_is_question(const LessonPart *part);
 bool part_is_marked(const LessonPart *part);
 
-/* The value of a secret for that student. Case and spacing in the name make no difference. */
+/* Who is doing which lesson, and their value of a secret. Case and spacing make no difference. */
+uint64_t student_hash(const char *title, const char *student);
 double secret_value(const Lesson *lesson, const Secret *secret, const char *student);
 
 /* The lesson's system with that student's secrets. NULL on failure. */

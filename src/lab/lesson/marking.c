@@ -155,14 +155,16 @@ bool answer_is_near(const AnswerKey *key, double value)
 
 bool answer_read_choice(const LessonPart *part, const char *text, size_t *choice, Error *error)
 {
+    enum { BY_LETTER, BY_WORDS, BY_NUMBER }; /* in this order, as the words may be a number */
     Span typed = span_trimmed(span_of(text));
-    for (int way = 0; way < 3; way++) {
+    for (int way = BY_LETTER; way <= BY_NUMBER; way++) {
         for (*choice = 1; *choice <= part->option_count; ++*choice) {
-            char letter[] = {(char)((way == 0 ? 'a' : '1') + (int)*choice - 1), '\0'};
+            char letter[] = {(char)((way == BY_LETTER ? 'a' : '1') + (int)*choice - 1), '\0'};
             const char *words = part->options[*choice - 1];
             size_t length = (size_t)(typed.end - typed.start);
-            if (way == 1 ? strlen(words) == length && strncasecmp(words, typed.start, length) == 0
-                         : span_is(typed, letter))
+            if (way == BY_WORDS
+                    ? strlen(words) == length && strncasecmp(words, typed.start, length) == 0
+                    : span_is(typed, letter))
                 return true;
         }
     }

@@ -10,7 +10,7 @@
 #include "core/base/csv.h"
 #include "core/base/document.h"
 #include "draw/must.h"
-#include "lab/commands/span.h"
+#include "lab/lesson/lesson.h"
 #include "lab/lesson/tray.h"
 
 static const char *const keys[] = {"student", "lesson", "time", "finished", "score", "out_of"};
@@ -56,6 +56,40 @@ static void add_row(const Text *work, size_t width, Text *out)
     text_destroy(&value);
 }
 
+/* The same for all that one student hands in for one lesson, as their secrets are. */
+static uint64_t author_of(const Text *work, Text *student, Text *lesson)
+{
+    take_value(&(Span){work->bytes, work->bytes + work->length}, "student", student);
+    take_value(&(Span){work->bytes, work->bytes + work->length}, "lesson", lesson);
+    return student_hash(text_string(lesson), text_string(student));
+}
+
+/* A teacher who sums the table would count such a student twice. */
+static void warn_of_retakes(const Text *works, size_t count, Warnings *warnings)
+{
+    Text student = {0}, lesson = {0};
+    uint64_t *authors = must(array_new(count, sizeof *authors));
+    for (size_t i = 0; i < count; i++)
+        authors[i] = author_of(&works[i], &student, &lesson);
+    for (size_t i = 0; i < count; i++) {
+        size_t rows = 0, last = i;
+        for (size_t k = 0; k < count; k++) {
+            rows += authors[k] == authors[i];
+            last = authors[k] == authors[i] ? k : last;
+        }
+        if (rows == 1 || last != i)
+            continue;
+        Error warning;
+        author_of(&works[i], &student, &lesson);
+        error_set(&warning, "%s has %zu rows for '%s', one for each time of handing in",
+                  text_string(&student), rows, text_string(&lesson));
+        must_succeed(LIST_ADD(*warnings, warning));
+    }
+    free(authors);
+    text_destroy(&student);
+    text_destroy(&lesson);
+}
+
 static bool read_hand_in(const char *path, Text *work, Error *error)
 {
     struct stat status;
@@ -95,6 +129,7 @@ bool results_tabulate(const char *folder, Text *out, Warnings *warnings, Error *
         free(files[i]);
     }
     free(files);
+    warn_of_retakes(works.items, works.count, warnings);
     for (size_t i = 0; i < width; i++) {
         char numbered[32];
         snprintf(numbered, sizeof numbered, "answer%zu", i + 1 - COUNT(keys));

@@ -222,13 +222,17 @@ static bool take_name(void *target, const char *name, Error *error)
     return true;
 }
 
-void lab_offer_lesson(Lab *lab, Lesson *lesson, const char *student)
+bool tutor_asks_name(const Lab *lab)
+{
+    return lab->prompt.answer == take_name;
+}
+
+void tutor_offer(Lab *lab, Lesson *lesson, const char *student)
 {
     lesson_free(lab->offered_lesson);
     lab->offered_lesson = lesson;
     Error ignored;
     if (student && take_name(lab, student, &ignored))
         return;
-    lab_tell(lab, INK_STRONG, lesson->title, "");
     lab_ask(lab, "Your full name:", lab->attempt ? lab->attempt->student : "", take_name, lab);
 }

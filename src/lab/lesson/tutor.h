@@ -10,6 +10,10 @@ typedef void (*QuestionVisitor)(void *context, const LessonPart *part, const Ans
 bool lesson_rehearse(Lesson *lesson, const char *student, QuestionVisitor visit, void *context,
                      Error *error);
 
+/* Owns the lesson, and begins it once it has a name, for which it asks if `student` is NULL. */
+void tutor_offer(Lab *lab, Lesson *lesson, const char *student);
+bool tutor_asks_name(const Lab *lab);
+
 /* Ends any lesson, handing in what is left of it. */
 void tutor_dismiss(Lab *lab);
 

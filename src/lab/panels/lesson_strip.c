@@ -1,9 +1,40 @@
 /* The step of a lesson, above the picture. */
+#include <string.h>
 
 #include "draw/print.h"
 #include "lab/panels/panels.h"
 
 enum { MARGIN = 2, OPTION_GAP = 3 };
+
+/* As print_wrapped, but what stands `between backquotes` is for the student to type: it stands out,
+ * and is not broken. */
+static int print_marked(const Canvas *page, int y, Ink ink, const char *text)
+{
+    Text word = {0};
+    int x = 0;
+    while (*text) {
+        int gap = (int)strspn(text, " ");
+        if (!*(text += gap))
+            break;
+        const char *closing = *text == '`' ? strchr(text + 1, '`') : NULL;
+        const char *end = closing ? closing : text + 1 + strcspn(text + 1, " `");
+        text += closing != NULL;
+        text_clear(&word);
+        text_add_bytes(&word, text, (size_t)(end - text));
+        text = end + (closing != NULL);
+        int width = print_width(page->look, text_string(&word));
+        bool breaks = x > 0 && x + gap + width > page->area.width;
+        x = breaks || x == 0 ? 0 : x + gap;
+        y += breaks;
+        if (width > page->area.width)
+            y = print_wrapped(page, y, closing ? INK_ACCENT : ink, text_string(&word)) - 1;
+        else
+            print(page, x, y, closing ? INK_ACCENT : ink, text_string(&word));
+        x += width;
+    }
+    text_destroy(&word);
+    return y + (x > 0);
+}
 
 /* They run on along the question's last row, and break between one and the next. */
 static int draw_options(const Canvas *page, int x, int y, const LessonPart *part)
@@ -39,7 +70,7 @@ static int draw_part(const Attempt *attempt, const Canvas *page)
 {
     const LessonPart *part = attempt_part(attempt);
     const Response *response = &attempt->responses[attempt->at];
-    int y = print_wrapped(page, 0, INK_TEXT, attempt->lesson->steps.items[part->step - 1]);
+    int y = print_marked(page, 0, INK_TEXT, attempt->lesson->steps.items[part->step - 1]);
     if (part_is_question(part))
         y = draw_question(page, y, part);
     Text words = {0};
@@ -51,7 +82,7 @@ static int draw_part(const Attempt *attempt, const Canvas *page)
                                           : " (wrong)");
     else if (response->hints_shown > 0)
         text_printf(&words, "Hint: %s", part->hints[response->hints_shown - 1]);
-    y = print_wrapped(page, y, INK_WARNING, text_string(&words));
+    y = print_marked(page, y, INK_WARNING, text_string(&words));
     text_destroy(&words);
     return y;
 }

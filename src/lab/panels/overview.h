@@ -38,6 +38,7 @@ typedef struct {
     const Tabs *tabs;
     const Apparatus *apparatus;
     const Attempt *attempt; /* NULL unless a lesson is being done */
+    const Lesson *offered;  /* while the student's name is asked for; else NULL */
     bool can_hand_in;
     const Messages *messages;
     const Prompt *prompt;

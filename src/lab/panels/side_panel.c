@@ -33,7 +33,8 @@ static Shares share_rows(const Overview *lab, const ScreenLayout *layout, const 
     Canvas ruler = canvas_part(panel, (Rect){0});
     grant(&shares, MENU, 2, (int)fmin(menu, 3));
     grant(&shares, APPARATUS, 2, draw_apparatus(lab, &ruler));
-    grant(&shares, MENU, 2, (int)fmin(menu, 5));
+    if (!lab->attempt) /* where most settings are locked, and the readings are the point */
+        grant(&shares, MENU, 2, (int)fmin(menu, 5));
     bool inset = layout->scene.width == 0 && !lab->tabs->no_scene;
     if (inset && kind && kind->companions)
         grant(&shares, INSET, LEAST_INSET_ROWS, layout->panel.width / 2);

@@ -82,23 +82,32 @@ static ScreenLayout layout_alone(const Overview *lab, const Screen *screen)
     return layout;
 }
 
-static void draw_card(const char *text, const Canvas *screen)
+static void centre_prose(const Canvas *canvas, int y, Ink ink, const char *text)
 {
-    int width = (int)fmin(screen->area.width - 2, WIDEST_CARD);
-    Canvas line = canvas_part(screen, (Rect){(screen->area.width - width) / 2, 0, width, 1});
-    Canvas ruler = canvas_part(&line, (Rect){0, 0, width, 0});
-    int rows = print_prose(&ruler, 0, INK_TEXT, text), top = (screen->area.height - rows) / 2;
-    top = top > 0 ? top : 0;
+    Canvas line = canvas_part(canvas, (Rect){0, 0, canvas->area.width, 1});
     Text words = {0};
-    for (int y = top; *text && y < screen->area.height; y++) {
+    for (; *text && y < canvas->area.height; y++) {
         size_t length = print_prose_that_fits(&line, text);
         text_clear(&words);
         text_add_bytes(&words, text, length);
-        print_centred(screen, y, INK_STRONG, text_string(&words));
+        print_centred(canvas, y, ink, text_string(&words));
         text += length + (text[length] == ' ');
     }
     text_destroy(&words);
-    print_rule(screen, line.area.x + width / 4, top + rows + 1, width / 2, INK_ACCENT);
+}
+
+/* The words below the rule may be empty. */
+static void draw_card(const char *text, const char *below, const Canvas *screen)
+{
+    int width = (int)fmin(screen->area.width - 2, WIDEST_CARD);
+    Canvas card = canvas_part(
+        screen, (Rect){(screen->area.width - width) / 2, 0, width, screen->area.height});
+    Canvas ruler = canvas_part(&card, (Rect){0, 0, width, 0});
+    int rows = print_prose(&ruler, 0, INK_TEXT, text);
+    int top = rows < card.area.height ? (card.area.height - rows) / 2 : 0;
+    centre_prose(&card, top, INK_STRONG, text);
+    print_rule(&card, width / 4, top + rows + 1, width / 2, INK_ACCENT);
+    centre_prose(&card, top + rows + 3, INK_MUTED, below);
 }
 
 static void draw_sheet(const char *text, int top, const Canvas *body)
@@ -130,7 +139,7 @@ void compose_screen(const Overview *lab, Placement *placement, Screen *screen)
         return;
     }
     if (lab->messages->card.length > 0) {
-        draw_card(text_string(&lab->messages->card), &whole);
+        draw_card(text_string(&lab->messages->card), "", &whole);
         return;
     }
     Focus focus = lab->chrome->focus;
@@ -138,7 +147,9 @@ void compose_screen(const Overview *lab, Placement *placement, Screen *screen)
     placement->layout = alone ? layout_alone(lab, screen)
                               : layout_for(screen->columns, screen->rows, wishes_of(lab, &whole));
     Canvas body = canvas_part(&whole, placement->layout.body);
-    if (lab->messages->sheet.length > 0)
+    if (lab->offered)
+        draw_card(lab->offered->title, lab->offered->about, &body);
+    else if (lab->messages->sheet.length > 0)
         draw_sheet(text_string(&lab->messages->sheet), placement->list_top, &body);
     else if (focus == FOCUS_PICKER)
         picker_render(lab->picker, &body);
@@ -151,7 +162,7 @@ void compose_screen(const Overview *lab, Placement *placement, Screen *screen)
 
     Rect foot = placement->layout.hints;
     Canvas hints = canvas_part(&whole, (Rect){1, foot.y, foot.width - 2, foot.height});
-    if (!alone)
+    if (!alone && !lab->offered)
         draw_header(lab, placement, &whole);
     draw_hints(lab->hints, &hints);
     draw_messages(lab, placement, &whole);

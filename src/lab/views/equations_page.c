@@ -6,7 +6,7 @@
 #include "core/derivation/sheet.h"
 #include "lab/views/common.h"
 
-enum { VALUE_WIDTH = 9, WIDTH_FOR_VALUES = 36, INDENT = 2, HANGING = 4 };
+enum { MOST_COORDINATES = 200, VALUE_WIDTH = 9, WIDTH_FOR_VALUES = 36, INDENT = 2, HANGING = 4 };
 
 /* A row of the page as it was last laid out. */
 typedef struct {
@@ -36,6 +36,7 @@ static void forget(Page *view)
     readings_destroy(&view->readings);
     derivation_free(view->derivation);
     free(view->largest);
+    view->derivation = NULL;
     view->largest = NULL;
     view->width = 0;
 }
@@ -44,8 +45,10 @@ static void derive(Page *view)
 {
     const Sim *sim = lab_sim(view->lab);
     forget(view);
-    view->derivation =
-        derivation_new(sim_system(sim), sim_setup(sim), EFFORT_PROMPT, &view->refusal);
+    if (!system_equations(sim_system(sim)) ||
+        is_small_enough(sim, MOST_COORDINATES, "derive", &view->refusal))
+        view->derivation =
+            derivation_new(sim_system(sim), sim_setup(sim), EFFORT_PROMPT, &view->refusal);
     if (view->derivation)
         must_succeed(readings_init(&view->readings, view->derivation));
 }
