@@ -14,6 +14,9 @@
  * this soon at any frame rate; and a longer gap than this was no time of the user's. */
 static const double longest_tick = 0.04, longest_echo = 0.1, longest_gap = 1;
 
+/* In seconds: a pause after which the user has finished pressing keys. */
+static const double typing_pause = 1;
+
 /* The part of the time that the physics may take. The rest is for drawing and keys. */
 static const double physics_share = 0.7;
 
@@ -29,8 +32,9 @@ typedef struct {
     bool changed;          /* since the last frame, by anything but a tick */
     bool unshown;          /* the start or a key is waiting for its frame */
     bool slow;             /* a tick may take long, so that frame comes first */
+    bool heavy;            /* and it was the work that made it so, not the machine's load */
     bool quitting;
-    double last_tick, last_frame, next_frame;
+    double last_key, last_tick, last_frame, next_frame;
     double speed; /* of this machine: nanoseconds of the lab's budget for each real one */
 } Live;
 
@@ -173,6 +177,7 @@ static void take_input(Live *live)
     Keystroke keystroke;
     while (!live->quitting && terminal_next_input(live->terminal, &keystroke)) {
         take_keystroke(live, keystroke);
+        live->last_key = clock_seconds();
         for (LabRequest request; (request = lab_take_request(live->lab)) != LAB_WANTS_NOTHING;)
             grant(live, request);
         show_soon(live);
@@ -216,11 +221,13 @@ static void tick(Live *live, double now)
 {
     double seconds = fmin(now - live->last_tick, longest_gap);
     double allowed = physics_share * fmin(fmax(seconds, 0.005), longest_tick);
+    double processor = clock_processor_seconds();
     begin_work(live);
     lab_tick(live->lab, seconds, (size_t)(1e9 * allowed * live->speed));
     end_work(live);
     double taken = clock_seconds() - now;
     live->slow = taken > longest_echo;
+    live->heavy = live->slow && clock_processor_seconds() - processor > longest_echo;
     live->speed *= taken > allowed ? fmax(allowed / taken, 0.7) : 1.05;
     live->speed = fmin(fmax(live->speed, 0.02), 3);
     live->last_tick = now;
@@ -254,14 +261,19 @@ static double frame_due(const Live *live)
     return fmax(live->next_frame, terminal_ready_at(live->terminal));
 }
 
-static bool may_tick(const Live *live)
+/* The earliest time for a tick. A heavy one waits until the user has done, so that of a run of keys
+ * only the first has to wait for it. */
+static double tick_allowed(const Live *live)
 {
-    return is_moving(live) && !(live->slow && live->unshown);
+    if (!is_moving(live) || (live->slow && live->unshown) ||
+        (live->heavy && lab_is_typing(live->lab)))
+        return INFINITY;
+    return live->heavy ? live->last_key + typing_pause : 0;
 }
 
 static double tick_due(const Live *live)
 {
-    return may_tick(live) ? live->last_tick + longest_tick : INFINITY;
+    return fmax(tick_allowed(live), live->last_tick + longest_tick);
 }
 
 static bool is_over(const Live *live)
@@ -288,7 +300,7 @@ static void turn(Live *live)
     double now = clock_seconds();
     double due = frame_due(live);
     bool drawing = now >= due;
-    if (may_tick(live) && (drawing || now >= tick_due(live)))
+    if (now >= tick_allowed(live) && (drawing || now >= tick_due(live)))
         tick(live, now);
     if (drawing)
         draw(live, now);
