@@ -131,8 +131,22 @@ static Expr rewrite(Switches *switches, Graph *graph, Expr expr, const Holding *
     return binary ? graph_binary(graph, node.op, a, b) : graph_unary(graph, node.op, a);
 }
 
+static bool is_smooth(const Graph *graph)
+{
+    for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+        Op op = node->op;
+        if (node->uses & USES_MOTION &&
+            (op == OP_SIGN || op == OP_ABS || op == OP_ATAN2 || op == OP_WHERE || op == OP_MAX ||
+             op == OP_MIN || op == OP_FLOOR))
+            return false;
+    }
+    return true;
+}
+
 void switches_hold(Switches *switches, Graph *graph, Expr *exprs, size_t count)
 {
+    if (count == 0 || is_smooth(graph))
+        return;
     Holding *holdings = calloc(graph->count, sizeof *holdings);
     if (!holdings) {
         graph->health = GRAPH_NO_MEMORY;

@@ -69,7 +69,7 @@ static void place_inputs(Compiler *compiler, TapeInputs inputs)
     for (size_t i = 0; i < compiler->order.count; i++) {
         Expr expr = compiler->order.items[i];
         Node node = compiler->nodes[expr];
-        compiler->values[expr].slot = NO_SLOT;
+        compiler->values[expr] = (Value){.slot = NO_SLOT};
         if (!moves(compiler, expr)) {
             add_to_prologue(compiler, expr);
         } else if (node.op == OP_VARIABLE) {
@@ -237,7 +237,7 @@ bool tape_compile(Tape *tape, const Graph *graph, TapeInputs inputs, const Expr 
                    .output_count = output_count,
                    .slot_count = inputs.count + output_count};
     Compiler compiler = {.tape = tape, .nodes = graph->nodes};
-    compiler.values = calloc(graph->count, sizeof(Value));
+    compiler.values = malloc(graph->count * sizeof(Value)); /* only those reached are set */
     compiler.failed =
         !compiler.values || !graph_reach(graph, outputs, output_count, &compiler.order);
     if (!compiler.failed) {

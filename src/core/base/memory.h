@@ -18,8 +18,9 @@
 
 /* Appends a value, such as a compound literal. False if memory ran out. */
 #define LIST_ADD(list, ...)                                                                        \
-    (array_reserve(&(list).items, &(list).capacity, (list).count + 1,                              \
-                   sizeof *(list).items) && /* NOLINT(bugprone-sizeof-expression) */               \
+    (((list).count < (list).capacity ||                                                            \
+      array_reserve(&(list).items, &(list).capacity, (list).count + 1,                             \
+                    sizeof *(list).items)) && /* NOLINT(bugprone-sizeof-expression) */             \
      ((list).items[(list).count] = (__VA_ARGS__), (list).count++, true))
 
 /* Makes room for `wanted` items. `items` is the address of the array's pointer. */

@@ -10,6 +10,10 @@
 /* A shared sum with more terms goes into brackets, instead of being copied by each user. */
 enum { LONGEST_COPIED = 64, LONGEST_ANGLE = 200 };
 
+/* Later nodes are seldom cheaper. So if the share of the effort that is spent leads the share of
+ * the nodes that are read by this much, it would not last, and a tape is better left as it is. */
+#define MOST_LEAD 0.2
+
 typedef struct {
     const Poly *sum, *factor; /* the node's value, and the same as one term */
     uint8_t users;            /* 1 if its only user is a sum */
@@ -236,8 +240,14 @@ bool convert_from_graph(Algebra *algebra, const Expr *exprs, size_t count, const
         count_users(&reader, &order);
         for (size_t i = 0; i < count; i++)
             reader.of[exprs[i]].users = 2;
-        for (size_t i = 0; i < order.count && can_go_on(algebra); i++)
+        double effort = (double)algebra->effort;
+        for (size_t i = 0; i < order.count && can_go_on(algebra); i++) {
             reader.of[order.items[i]].sum = read_node(&reader, order.items[i]);
+            double spent = 1 - (double)algebra->effort / effort;
+            if (algebra->purpose == FOR_SPEED &&
+                spent > MOST_LEAD + (double)i / (double)order.count)
+                algebra->effort = 0;
+        }
         for (size_t i = 0; i < count && can_go_on(algebra); i++)
             polys[i] = finished(algebra, reader.of[exprs[i]].sum);
     } else {
