@@ -1,6 +1,6 @@
 #include "core/algebra/interval_arithmetic.h"
 
-#include "core/base/trig.h"
+#include "core/base/trig_kernel.h"
 
 #define EMPTY ((Interval){NAN, NAN})
 #define NOT_NEGATIVE ((Interval){0, INFINITY})
@@ -88,16 +88,11 @@ static Interval sinusoid(Op op, Interval a)
 {
     if (!(a.high - a.low < M_PI))
         return UNIT;
-    SineCosine first = trig_sincos(a.low);
-    SineCosine last = trig_sincos(a.high);
-    if (op == OP_COS) {
-        first = (SineCosine){first.cosine, -first.sine};
-        last = (SineCosine){last.cosine, -last.sine};
-    }
-    Interval range = interval_of(first.sine, last.sine);
-    if (first.cosine * last.cosine < 0)
-        range = interval_with(range, first.cosine > 0 ? 1 : -1);
-    return range;
+    WideSineCosine ends = wide_sincos((Wide){a.low, a.high});
+    Wide value = op == OP_SIN ? ends.sine : ends.cosine;
+    Wide slope = op == OP_SIN ? ends.cosine : -ends.sine;
+    Interval range = interval_of(value[0], value[1]);
+    return slope[0] * slope[1] < 0 ? interval_with(range, slope[0] > 0 ? 1 : -1) : range;
 }
 
 static Interval power(Interval a, Interval b)

@@ -68,15 +68,22 @@ static inline void bound_quotient(const Ranges *a, const Ranges *b, Ranges *out,
     give_up(out, k, (b->low[k] <= 0) & (b->high[k] >= 0));
 }
 
+/* At the ends of the latest angle, whose sine and cosine are mostly bounded one after the other. */
+typedef struct {
+    const Ranges *angle;
+    Ranges sine, cosine;
+} TrigEnds;
+
 /* Within half a turn there is one extreme at most, where the slope changes its sign. */
-static void bound_sinusoid(Op op, const Ranges *a, Ranges *out)
+static void bound_sinusoid(Op op, const Ranges *a, TrigEnds *ends, Ranges *out)
 {
-    Ranges sine;
-    Ranges cosine;
-    wide_sincos_row(WIDTH, a->low, sine.low, cosine.low);
-    wide_sincos_row(WIDTH, a->high, sine.high, cosine.high);
-    const Ranges *value = op == OP_SIN ? &sine : &cosine;
-    const Ranges *slope = op == OP_SIN ? &cosine : &sine;
+    if (ends->angle != a) {
+        ends->angle = a;
+        wide_sincos_row(WIDTH, a->low, ends->sine.low, ends->cosine.low);
+        wide_sincos_row(WIDTH, a->high, ends->sine.high, ends->cosine.high);
+    }
+    const Ranges *value = op == OP_SIN ? &ends->sine : &ends->cosine;
+    const Ranges *slope = op == OP_SIN ? &ends->cosine : &ends->sine;
     double sign = op == OP_SIN ? 1 : -1;
     EACH_VECTOR
     {
@@ -136,7 +143,7 @@ static inline void bound_branch(const Ranges *a, const Ranges *b, Ranges *out, s
 }
 
 static inline void bound_operation(Op op, const Ranges *restrict a, const Ranges *restrict b,
-                                   Ranges *restrict out)
+                                   TrigEnds *ends, Ranges *restrict out)
 {
     switch (op) {
     case OP_NEG: EACH_VECTOR set(out, k, -a->high[k], -a->low[k]); return;
@@ -147,7 +154,7 @@ static inline void bound_operation(Op op, const Ranges *restrict a, const Ranges
     case OP_MUL: EACH_VECTOR bound_product(a, b, out, k); break;
     case OP_DIV: EACH_VECTOR bound_quotient(a, b, out, k); break;
     case OP_SIN:
-    case OP_COS: bound_sinusoid(op, a, out); break;
+    case OP_COS: bound_sinusoid(op, a, ends, out); break;
     case OP_SQRT:
     case OP_LOG:
     case OP_EXP:
@@ -168,9 +175,11 @@ static inline void bound_operation(Op op, const Ranges *restrict a, const Ranges
 void WIDE_NAME(interval_tape_bound_many)(const IntervalTape *tape, double *ranges)
 {
     Ranges *nodes = (Ranges *)ranges;
+    TrigEnds ends;
+    ends.angle = NULL;
     for (size_t i = 0; i < tape->whole.operations.count; i++) {
         Node node = tape->nodes.items[tape->whole.operations.items[i]];
         bound_operation(node.op, &nodes[node.a], &nodes[op_arity(node.op) > 1 ? node.b : node.a],
-                        &nodes[tape->whole.operations.items[i]]);
+                        &ends, &nodes[tape->whole.operations.items[i]]);
     }
 }

@@ -1,4 +1,6 @@
 /* Moving a running copy on, step by step. */
+#include <string.h>
+
 #include "core/sim/driver.h"
 #include "core/sim/events.h"
 #include "core/sim/ledger.h"
@@ -15,6 +17,18 @@ void sim_sample(Sim *sim, double t)
         sim_engine(sim)->scheme->sample(instance, t);
     instance->values[0] = sim->sampled = t;
     instance->values[instance->places.work] += sim->status.edits;
+}
+
+const double *sim_recall(Sim *sim, double t)
+{
+    size_t width = sim->instance.columns.count;
+    for (size_t i = 0; i < sim->kept.total && i < KEPT_SAMPLES; i++)
+        if (sim->kept.times[i] == t)
+            return sim->kept.values + i * width;
+    sim_sample(sim, t);
+    size_t place = sim->kept.total++ % KEPT_SAMPLES;
+    sim->kept.times[place] = t;
+    return memcpy(sim->kept.values + place * width, sim->instance.values, width * sizeof(double));
 }
 
 bool sim_check_values(Sim *sim, Error *error)
@@ -65,7 +79,7 @@ static void take_step(Sim *sim)
     double end = status->from = status->to;
     bool taken = sim->integrator ? driver_step(sim, &end, &cause)
                                  : sim_engine(sim)->scheme->step(&sim->instance, &end, &cause);
-    sim->sampled = NAN;
+    sim_forget_samples(sim);
     if (!taken) {
         sim_end_at(sim, status->to, SIM_FAILED, &cause);
         return;

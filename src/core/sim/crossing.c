@@ -71,13 +71,14 @@ static double input_at(Sim *sim, Node input, double t)
     size_t index = index_in_state(sim, input);
     if (index != NOT_FOUND && !sim->instance.dynamics.project)
         return integrator_value(sim->integrator, index, t);
-    sim_sample(sim, t);
-    if (index != NOT_FOUND)
-        return sim->y[index];
-    if (input.kind == VARIABLE_ACCELERATION)
+    if (input.kind == VARIABLE_ACCELERATION) {
+        sim_sample(sim, t);
         return sim_accelerations(sim)[input.index];
-    size_t first = input.kind == VARIABLE_MULTIPLIER ? sim->instance.places.multipliers.first : 0;
-    return sim->instance.values[first + input.index];
+    }
+    const ColumnLayout *places = &sim->instance.places;
+    size_t first = input.kind == VARIABLE_MULTIPLIER ? places->multipliers.first : 0;
+    return sim_recall(sim,
+                      t)[index == NOT_FOUND ? first + input.index : column_of_state(places, index)];
 }
 
 static double evaluate(Monitor *monitor, Sim *sim, size_t guard, size_t end, double t)
@@ -130,6 +131,7 @@ typedef struct {
     bool above; /* the side on which a root is being sought */
 } Search;
 
+/* The monitor holds the values at the piece's start already. */
 static Roughness enclose(const Search *search, Interval piece)
 {
     Sim *sim = search->sim;
@@ -137,7 +139,6 @@ static Roughness enclose(const Search *search, Interval piece)
     const IntervalTape *tape = &monitor->set->tape;
     size_t guard = search->query.guard;
     double duration = piece.high - piece.low;
-    evaluate(monitor, sim, guard, 0, piece.low);
     evaluate(monitor, sim, guard, 1, piece.high);
     const ExprList *inputs = &tape->paths.items[guard].inputs;
     for (size_t i = 0; i < inputs->count; i++) {
@@ -215,7 +216,7 @@ static bool is_flat(const Search *search, Interval piece, Enclosure guard)
     if (!(fabs(guard.ends[1] - guard.ends[0]) <= slight))
         return false;
     double t = piece.low + 0.3819660112501051 * (piece.high - piece.low);
-    double inner = monitor_value(search->monitor, search->sim, search->query.guard, t);
+    double inner = evaluate(search->monitor, search->sim, search->query.guard, 1, t);
     return fabs(inner - guard.ends[0]) <= slight;
 }
 
@@ -264,6 +265,8 @@ Crossing crossing_find(Sim *sim, Monitor *monitor, CrossingQuery query)
         if (is_outside(query.band, guard.ends[1]))
             return locate(&search, piece, guard, roughness.torn);
         start = piece.high;
+        if (start < query.times.high)
+            evaluate(monitor, sim, query.guard, 0, start);
         width *= 2;
     }
     return (Crossing){.kind = CROSSING_NONE, .t = query.times.high};

@@ -138,7 +138,7 @@ static bool explain_fault(Sim *sim, double t, const double *y, Error *error)
 bool driver_restart(Sim *sim, Error *error)
 {
     const IntegratorState *state = &sim->integrator->state;
-    sim->sampled = NAN;
+    sim_forget_samples(sim);
     return integrator_restart(sim->integrator) ||
            explain_fault(sim, state->controller->to, state->y[1], error);
 }

@@ -58,7 +58,7 @@ void events_release_modes(Sim *sim)
 
 void events_hold_modes(Sim *sim)
 {
-    sim->sampled = NAN;
+    sim_forget_samples(sim);
     for (size_t i = 0; i < guard_count(sim); i++)
         if (is_switch(sim, i) && monitor_is_live(&sim->guards, i))
             sim->instance.modes[guard_at(sim, i)->index] =
@@ -116,7 +116,7 @@ static void retake_step(Sim *sim, double t)
     controller_halve(integrator->state.controller, (StepSpan){t, 4 * (t - from)}, integrator->dt);
     integrator_truncate(integrator, from);
     integrator_restart(integrator);
-    sim->sampled = NAN;
+    sim_forget_samples(sim);
 }
 
 void events_find(Sim *sim)
@@ -223,7 +223,7 @@ static bool transit(Sim *sim, Transition transition, Error *error)
     for (;;) {
         TransitionResult result = dynamics->transition(dynamics->context, sim->status.to,
                                                        state->y[1], &transition, error);
-        sim->sampled = NAN;
+        sim_forget_samples(sim);
         if (result == TRANSITION_FAILED)
             return false;
         if (transition.endless && (sim->integrator->dt == 0 || transition.after_jump))

@@ -48,7 +48,7 @@ void sim_draw_rates(Sim *sim, double time_scale, Scene *scene)
     if (scratch) {
         draw_shifted(sim, -h, scratch, &before);
         draw_shifted(sim, h, scratch, &after);
-        sim->sampled = NAN;
+        sim_forget_samples(sim);
         sim_sample(sim, sim->status.now);
     }
     scene->failed |= !scratch || before.failed || after.failed;

@@ -306,7 +306,7 @@ void store_lane(LaneBlock *block, size_t lane, const AdvanceRequest *requests)
     double t = state->controller->to;
     sim->status.now = sim->status.from = sim->status.to = t;
     sim->status.step = state->controller->last;
-    sim->sampled = NAN;
+    sim_forget_samples(sim);
     if (requests[lane].trigger)
         requests[lane].trigger->searched = t;
     clear_lane(block, lane);

@@ -37,6 +37,10 @@ typedef struct {
     } drift;
 } RunStatus;
 
+/* Each guard that is searched asks for the ends and the middle of the step, and perhaps one more.
+ */
+enum { KEPT_SAMPLES = 4 };
+
 struct Sim {
     System *system; /* shared */
     Instance instance;
@@ -47,6 +51,10 @@ struct Sim {
     size_t state_size;
     size_t step_cost; /* roughly, in nanoseconds */
     double sampled;   /* the time of instance.values, or nan */
+    struct {
+        double times[KEPT_SAMPLES], *values;
+        size_t total; /* since the motion last changed; the newest replaces the oldest */
+    } kept;
 
     /* These are for an engine with Dynamics. */
     Integrator *integrator;
@@ -71,6 +79,17 @@ static inline const Engine *sim_engine(const Sim *sim)
 
 /* Fills the values for a time within the latest step. */
 void sim_sample(Sim *sim, double t);
+
+/* The values at such a time, from a recent sample if there is one. They last until the next call.
+ */
+const double *sim_recall(Sim *sim, double t);
+
+/* After the step, the state or a setting has changed. */
+static inline void sim_forget_samples(Sim *sim)
+{
+    sim->sampled = NAN;
+    sim->kept.total = 0;
+}
 
 /* Whether the sampled values, watches aside, are finite. */
 bool sim_check_values(Sim *sim, Error *error);

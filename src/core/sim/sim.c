@@ -30,6 +30,7 @@ static void dismantle(Sim *sim)
     free(sim->instance.events.items);
     arena_destroy(&sim->instance.names);
     free(sim->instance.values);
+    free(sim->kept.values);
     free(sim->state);
     free(sim->spare_state);
     setup_free(sim->instance.setup);
@@ -49,9 +50,10 @@ static bool assemble(Sim *sim, Error *error)
     if (!engine->scheme)
         driver_measure(sim);
     instance->values = array_new(instance->columns.count + 1, sizeof(double));
+    sim->kept.values = array_new(KEPT_SAMPLES * instance->columns.count, sizeof(double));
     instance->state = sim->state = array_new(state_bytes(sim), 1);
     sim->spare_state = malloc(state_bytes(sim));
-    return (instance->values && sim->state && sim->spare_state &&
+    return (instance->values && sim->kept.values && sim->state && sim->spare_state &&
             (engine->scheme || driver_create(sim))) ||
            error_no_memory(error);
 }
@@ -68,7 +70,7 @@ static bool check_stepping(const Sim *sim, Stepping stepping, Error *error)
 
 static bool load_parameters(Sim *sim, Error *error)
 {
-    sim->sampled = NAN;
+    sim_forget_samples(sim);
     if (sim->instance.stepping.method == METHOD_RADAU &&
         !layout_suits_radau(&sim->instance.dynamics.layout))
         return error_set(error, "radau takes at most %d coordinates: choose another --method",
@@ -88,7 +90,7 @@ static bool take_stock(Sim *sim, Error *error)
     status->ending = SIM_BUSY;
     status->cut = (Cut){.pending = sim->instance.dynamics.is_hybrid, .guard = NOT_FOUND};
     status->instant_transitions = 0;
-    sim->sampled = NAN;
+    sim_forget_samples(sim);
     sim_sample(sim, status->now);
     return sim_check_values(sim, error);
 }
