@@ -191,9 +191,9 @@ START_TEST(the_crossings_of_a_steady_rotation_are_all_counted)
         Stepping stepping = every_way[_i % COUNT(every_way)];
         stepping.dt *= 50 / speed;
         Sim *sim = sim_with(system, setting, stepping);
-        Trigger *trigger =
-            trigger_of(sim, marks[_i / COUNT(every_way)].crossing, CONDITION_CROSSING);
-        double each = 2 * M_PI / marks[_i / COUNT(every_way)].in_a_turn;
+        size_t mark = _i / COUNT(every_way);
+        Trigger *trigger = trigger_of(sim, marks[mark].crossing, CONDITION_CROSSING);
+        double each = 2 * M_PI / marks[mark].in_a_turn;
         int count = 0;
         while (sim_advance(sim, 2 * M_PI * turns / speed, trigger, NULL) == SIM_TRIPPED)
             assert_near(sim_time(sim) * speed / each, ++count, 1e-11);
