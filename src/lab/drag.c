@@ -14,6 +14,12 @@ enum { MOST_GROUPS = 32, MOST_ROUNDS = 40, MOST_WORK = 400000, GRAB_DOTS = 9, SP
 /* In radians, or in SPAN_DOTS for a length. */
 static const double probe = 1e-5, longest_stride = 0.4;
 
+/* In dots: a miss that cannot be seen, and the least gain that is not rounding. */
+static const double near_enough = 0.05, least_gain = 1e-4;
+
+/* Keep the step finite where the body can move along one line only, or not at all. */
+static const double damping_share = 1e-3, least_damping = 1e-9;
+
 typedef struct {
     Sim *sim; /* a copy to try things on */
     Scene scene;
@@ -84,7 +90,7 @@ static void find_change(Search *search, Spot now, Spot goal, double *change)
         xy += slopes[k].x * slopes[k].y;
         yy += slopes[k].y * slopes[k].y;
     }
-    double damping = 1e-3 * (xx + yy) + 1e-9, largest = 0;
+    double damping = damping_share * (xx + yy) + least_damping, largest = 0;
     xx += damping;
     yy += damping;
     Spot left = {goal.x - now.x, goal.y - now.y};
@@ -103,7 +109,7 @@ static bool improve(Search *search, Spot *now, Spot goal, double *change)
 {
     for (int halvings = 0; halvings < 8; halvings++) {
         Spot moved = try_change(search, change);
-        if (gap(moved, goal) < gap(*now, goal) - 1e-4) {
+        if (gap(moved, goal) < gap(*now, goal) - least_gain) {
             memcpy(search->best, sim_phase(search->sim), search->n * sizeof(double));
             *now = moved;
             return true;
@@ -140,8 +146,8 @@ bool drag_to(Sim *sim, size_t shape, const Camera *camera, Spot spot, Error *err
 
     double change[MOST_GROUPS] = {0};
     Spot now = try_change(&search, change);
-    for (size_t round = 0; round < MOST_ROUNDS && round * groups < trials && gap(now, spot) > 0.05;
-         round++) {
+    for (size_t round = 0;
+         round < MOST_ROUNDS && round * groups < trials && gap(now, spot) > near_enough; round++) {
         find_change(&search, now, spot, change);
         if (!improve(&search, &now, spot, change) && !buckle(&search, &now, spot, change))
             break;

@@ -8,7 +8,7 @@ typedef struct {
     System *system;
     Setup *defaults; /* the file's own values */
     Sim *sim;
-    double time_scale; /* see pace.h */
+    double time_scale; /* see time_scale.h */
     double goal;       /* the time that it is on its way to */
     Outcome outcome;
     bool edited;   /* in flight, so this is not the motion that its settings start */

@@ -1,21 +1,13 @@
-/* What the keys do, for the footer, the help and the manual. */
+/* Which action or command a key gives. */
 #pragma once
 
-#include "lab/lab.h"
+#include "lab/commands/named_command.h"
 
-typedef struct {
-    const char *group;
-    const char *keys;         /* as in an Action; NULL if it has none */
-    const char *name, *usage; /* of its command; NULL if it has none */
-    const char *hint, *help;
-    bool essential; /* the footer keeps it, whatever else must go */
-} KeyEntry;
+/* A view's own keys; none for NULL. */
+ActionTable keys_of_view(const ViewKind *kind);
 
-/* Its owner frees `items`. */
-typedef LIST(KeyEntry) KeyGuide;
+/* Those of the view that has the keys now, which come before any command. */
+ActionTable lab_view_keys(const Lab *lab);
 
-/* All that works in this lab, the present view's keys first; or with NULL, all that there is. */
-void lab_list_keys(const Lab *lab, KeyGuide *guide);
-
-/* Those that matter now, the most useful first. */
-void lab_list_hints(const Lab *lab, KeyGuide *guide);
+/* The command that the key gives now, or NULL; and which of its keys that is. */
+const NamedCommand *lab_find_command(const Lab *lab, Input input, int *which);

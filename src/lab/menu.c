@@ -173,9 +173,17 @@ MenuLine menu_line(const Menu *menu, const Setup *setup, size_t item, int digits
     return line;
 }
 
+/* Relative: far more than sums of decimals are out by, and far less than any press. */
+static const double rounding = 1e-9;
+
+double menu_stepped(double value, double change)
+{
+    return fabs(value + change) < rounding * fabs(change) ? 0 : value + change;
+}
+
 static double decade(double value)
 {
-    return pow(10, floor(log10(fabs(value)) + 1e-9));
+    return pow(10, floor(log10(fabs(value)) + rounding));
 }
 
 /* A unit in the second digit, and the same on the way down as on the way up. Near 0 it follows the
@@ -185,10 +193,10 @@ static double press_size(double value, double usual, double direction)
     double least = usual == 0 ? 0.1 : decade(usual) / 10;
     if (value == 0)
         return least;
-    if (decade(value) < least * 0.99)
+    if (decade(value) < least * (1 - rounding))
         return decade(value);
     double size = decade(value) / 10;
-    if (fabs(value + direction * size) < 0.999 * decade(value))
+    if (fabs(value + direction * size) < (1 - rounding) * decade(value))
         size /= 10;
     return fmax(size, least);
 }
@@ -212,7 +220,7 @@ Numeral menu_nudged(const Menu *menu, const Setup *setup, double usual, double p
         change = direction * fmin(fabs(presses) * DEGREES_PER_PRESS, MOST_DEGREES);
     if (setting->traits.whole)
         change = direction * ceil(fabs(presses) * fmax(decade(value) / 10, 1));
-    return number_brief(fabs(value + change) < 1e-9 * fabs(change) ? 0 : value + change, 12);
+    return number_brief(menu_stepped(value, change), 12);
 }
 
 int menu_height(const Menu *menu)

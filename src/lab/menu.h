@@ -56,3 +56,6 @@ void menu_render(Menu *menu, const Setup *setup, const bool *locked, bool has_po
 
 /* The item in that row of the last render, or NOT_FOUND. */
 size_t menu_item_at(const Menu *menu, int y);
+
+/* Their sum, but 0 where only rounding is left. */
+double menu_stepped(double value, double change);

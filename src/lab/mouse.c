@@ -69,9 +69,9 @@ static void point_at_menu(Lab *lab, Input input)
     lab->menu.chosen = item;
     lab->chrome.browsing = true;
     if (is_scroll(input))
-        lab_nudge(lab, input.kind == INPUT_SCROLL_UP ? 1 : -1);
+        lab_order(lab, input.kind == INPUT_SCROLL_UP ? "nudge up" : "nudge down");
     else if (again)
-        lab_ask_value(lab);
+        lab_order(lab, "set");
 }
 
 static void scroll_watches(Readout *readout, Input input)
@@ -84,7 +84,7 @@ static void scroll_watches(Readout *readout, Input input)
 static void point_at_list(Lab *lab, Input input)
 {
     if (is_scroll(input))
-        lab_move_choice(lab, scroll_of(input));
+        lab_order(lab, input.kind == INPUT_SCROLL_UP ? "scroll up" : "scroll down");
     if (input.kind != INPUT_MOUSE_PRESS || lab->chrome.focus == FOCUS_HELP)
         return;
     bool picker = lab->chrome.focus == FOCUS_PICKER;
@@ -93,7 +93,7 @@ static void point_at_list(Lab *lab, Input input)
                          ? picker_entry_at(&lab->picker, input.x, input.y)
                          : placement_preset_at(&lab->placement, lab->menu.model, input.x, input.y);
     if (clicked == *chosen)
-        lab_accept_choice(lab);
+        lab_order(lab, "open");
     else if (clicked != NOT_FOUND)
         *chosen = clicked;
 }

@@ -10,7 +10,7 @@ enum { MOST_SETTINGS_NOTED = 32, MOST_STATE_NOTED = 16, READINGS_TOLD = 3 };
  * of it goes by in a tick. */
 static const double gate_patience = 120, gate_stride = 1;
 
-bool lab_read_instrument(const Lab *lab, Measurements *readings, Error *error)
+static bool read_instrument(const Lab *lab, Measurements *readings, Error *error)
 {
     const Apparatus *apparatus = &lab->apparatus;
     const ViewKind *kind = tabs_kind(&lab->tabs);
@@ -34,7 +34,7 @@ bool lab_read_instrument(const Lab *lab, Measurements *readings, Error *error)
     return true;
 }
 
-bool lab_write_down(Lab *lab, const Measurements *readings, Error *error)
+static bool write_down(Lab *lab, const Measurements *readings, Error *error)
 {
     const Experiment *experiment = lab->experiment;
     const Menu *menu = &lab->menu;
@@ -63,6 +63,12 @@ bool lab_write_down(Lab *lab, const Measurements *readings, Error *error)
     text_destroy(&featured);
     text_destroy(&told);
     return written;
+}
+
+bool lab_note_reading(Lab *lab, Error *error)
+{
+    Measurements readings = {0};
+    return read_instrument(lab, &readings, error) && write_down(lab, &readings, error);
 }
 
 /* The variation is set aside meanwhile, as any other change of the run ends it. */
@@ -125,7 +131,7 @@ void lab_work_on_variation(Lab *lab, size_t budget)
         return;
     Error error, ignored;
     Variation variation = lab->variation;
-    bool fine = lab_write_down(lab, &readings, &error);
+    bool fine = write_down(lab, &readings, &error);
     lab_review(lab);
     if (fine && ++variation.done < variation.count && (fine = start_next(lab, variation, &error)))
         return;

@@ -17,7 +17,11 @@ static const char *const touches[] = {[TOUCH_NONE] = "",
                                       [TOUCH_STUCK] = " sticks",
                                       [TOUCH_SLIDING] = " slips"};
 
-static const double rounding_noise = 1e-11;
+/* A reading that has never been larger is shown as about 0, unless the energy is an atom's. */
+static const double rounding_noise = 1e-11, least_everyday_energy = 1e-6;
+
+/* What is left of a reading's peak at the next: a spike is forgotten in a minute or so. */
+static const double peak_decay = 0.995;
 
 static void take_reading(Readout *readout, const Sim *sim, size_t column)
 {
@@ -28,7 +32,7 @@ static void take_reading(Readout *readout, const Sim *sim, size_t column)
     value = (shown->wraps ? remainder(value, 2 * M_PI) : value) / shown->unit.factor;
     double *peak = &readout->readings[readout->count].peak;
     if (isfinite(value))
-        *peak = fmax(fabs(value), *peak * 0.995); /* a spike is forgotten in a minute or so */
+        *peak = fmax(fabs(value), *peak * peak_decay);
     readout->readings[readout->count].column = column;
     readout->readings[readout->count].touch = sim_touch(sim, column);
     readout->readings[readout->count++].value = value;
@@ -59,12 +63,6 @@ void readout_take(Readout *readout, const Sim *sim)
     readout->watch_count = readout->count - readout->first_watch;
     for (size_t i = leading + 1; i <= phase && i <= MOST_READINGS; i++)
         take_reading(readout, sim, i);
-}
-
-/* Not an atom, whose true readings would pass for rounding noise. */
-static bool is_everyday(const Readout *readout)
-{
-    return readout->peak_energy > 1e-6;
 }
 
 MenuLine readout_line(const Readout *readout, const Sim *sim, int digits)
@@ -100,7 +98,8 @@ void readout_render(Readout *readout, const Sim *sim, const Canvas *canvas)
         int i = readout->top + y;
         const Column *column = &sim_columns(sim)[readout->readings[i].column];
         double value = readout->readings[i].value, peak = readout->readings[i].peak;
-        bool noise = peak < rounding_noise && is_everyday(readout) && fabs(value) > 0;
+        bool noise = peak < rounding_noise && readout->peak_energy > least_everyday_energy &&
+                     fabs(value) > 0;
         Numeral figure = noise ? (Numeral){"≈ 0"} : number_steady(value, peak, DIGITS);
         Touch touch = readout->readings[i].touch;
         bool bare = touch == TOUCH_APART || (touch != TOUCH_NONE && isnan(value));

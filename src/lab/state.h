@@ -64,8 +64,7 @@ void lab_confirm(Lab *lab, const char *warning, const char *question, Answer ans
 const char *lab_loss_on_leaving(const Lab *lab); /* as a sentence, or NULL if nothing is lost */
 
 /* noting.c */
-bool lab_read_instrument(const Lab *lab, Measurements *readings, Error *error);
-bool lab_write_down(Lab *lab, const Measurements *readings, Error *error);
+bool lab_note_reading(Lab *lab, Error *error);
 bool lab_begin_variation(Lab *lab, Variation variation, Error *error);
 void lab_work_on_variation(Lab *lab, size_t budget);
 
@@ -93,19 +92,6 @@ const char *lab_read_key(const Lab *lab, const char *text, SettingKey *key, Erro
 /* reload.c: opens a changed file or a copy in place of the running system, keeping what it can of
  * the settings. It owns the new one even if it fails. */
 bool lab_replace_system(Lab *lab, System *system, Error *error);
-
-/* files.c */
-void lab_edit_model(Lab *lab);
-void lab_save_experiment(Lab *lab);
-void lab_export_history(Lab *lab);
-
-/* choices.c */
-void lab_choose(Lab *lab, Move move);
-void lab_nudge(Lab *lab, double presses);
-void lab_ask_value(Lab *lab);
-void lab_accept_choice(Lab *lab);
-void lab_move_choice(Lab *lab, Move move);
-void lab_use_shortcut(Lab *lab, const Shortcut *shortcut);
 
 /* mouse.c */
 void lab_point(Lab *lab, Input input);

@@ -12,7 +12,9 @@ enum { MOST_STEPS = 8000, ENOUGH_STEPS = 2000, STEPS_PER_CHECK = 50 };
 /* Periods, in seconds: those that can be watched in real time, and what others are brought to. */
 static const double quickest = 0.1, slowest = 60, comfortable = 3;
 
-static const double end_of_time = 1e18;
+/* In seconds: a trial that gets no further than the first is of a quick motion, however few its
+ * steps; a period below the second is rounding; the last is for a trial with no end. */
+static const double no_headway = 1e-7, least_period = 1e-100, end_of_time = 1e18;
 
 /* What has been seen of one coordinate. */
 typedef struct {
@@ -87,7 +89,7 @@ static double try_motion(Sim *sim, Excursion *seen)
     double returning = longest_period(sim, seen, true), any = longest_period(sim, seen, false);
     if (returning >= quickest)
         return returning;
-    bool conclusive = outcome == SIM_BUSY && (steps >= ENOUGH_STEPS || sim_time(sim) < 1e-7);
+    bool conclusive = outcome == SIM_BUSY && (steps >= ENOUGH_STEPS || sim_time(sim) < no_headway);
     return conclusive && any < quickest ? any : 0;
 }
 
@@ -103,7 +105,7 @@ double time_scale_find(const Sim *sim)
     double period = try_motion(trial, seen);
     free(seen);
     sim_free(trial);
-    if (!(period > 1e-100) || is_watchable(period))
+    if (!(period > least_period) || is_watchable(period))
         return 1;
     return pow(10, round(log10(period / comfortable)));
 }

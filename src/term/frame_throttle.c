@@ -21,6 +21,12 @@ static const double untimed_link = 14400;
 /* A server only asks whether its client is alive once it has had nothing to send for a while. */
 static const double longest_silence = 10;
 
+/* A frame sets off at these shares of the time that it is due, so that the link is never idle. */
+static const double early_in_window = 0.75, early_behind_frame = 0.9;
+
+/* Of the latest frame, in the running mean of the link's speed. */
+static const double latest_weight = 0.25;
+
 FrameThrottle throttle_start(double interval)
 {
     return (FrameThrottle){.interval = interval,
@@ -50,8 +56,8 @@ double throttle_ready_at(const FrameThrottle *throttle)
         double crossing =
             (double)throttle->probes[throttle->owed - 1].bytes * throttle->seconds_per_byte;
         double set_off = fmax(throttle->last_sent, throttle->last_heard - throttle->round_trip);
-        return fmax(throttle->last_sent + 0.75 * throttle->round_trip / throttle->window,
-                    throttle->window == LEAST_WINDOW ? set_off + 0.9 * crossing : 0);
+        return fmax(throttle->last_sent + early_in_window * throttle->round_trip / throttle->window,
+                    throttle->window == LEAST_WINDOW ? set_off + early_behind_frame * crossing : 0);
     }
     /* Replies can be lost, so a long silence earns one more frame. */
     return fmax(throttle->last_sent, throttle->last_heard) + 1 + throttle->round_trip +
@@ -87,7 +93,7 @@ void throttle_hear_reply(FrameThrottle *throttle, double now)
     throttle->round_trip = fmin(throttle->round_trip, now - sent);
     if (bytes > 0) {
         double crossing = now - fmax(throttle->last_heard, sent + throttle->round_trip);
-        double weight = throttle->is_timed ? 0.25 : 1;
+        double weight = throttle->is_timed ? latest_weight : 1;
         throttle->is_timed = true;
         throttle->seconds_per_byte += weight * (crossing / bytes - throttle->seconds_per_byte);
     }

@@ -20,6 +20,13 @@ static const double typing_pause = 1;
 /* The part of the time that the physics may take. The rest is for drawing and keys. */
 static const double physics_share = 0.7;
 
+/* In seconds: a tick is allowed its share of this much, however soon it comes. */
+static const double shortest_tick = 0.005;
+
+/* The estimate of the machine's speed falls quickly and rises slowly, as a late frame is seen and
+ * an idle one is not; and it stays within bounds, so that it soon recovers. */
+static const double speed_fall = 0.7, speed_rise = 1.05, least_speed = 0.02, most_speed = 3;
+
 typedef struct {
     Lab *lab;
     Terminal *terminal;
@@ -220,7 +227,7 @@ static void follow_model(Live *live, bool news)
 static void tick(Live *live, double now)
 {
     double seconds = fmin(now - live->last_tick, longest_gap);
-    double allowed = physics_share * fmin(fmax(seconds, 0.005), longest_tick);
+    double allowed = physics_share * fmin(fmax(seconds, shortest_tick), longest_tick);
     double processor = clock_processor_seconds();
     begin_work(live);
     lab_tick(live->lab, seconds, (size_t)(1e9 * allowed * live->speed));
@@ -228,8 +235,8 @@ static void tick(Live *live, double now)
     double taken = clock_seconds() - now;
     live->slow = taken > longest_echo;
     live->heavy = live->slow && clock_processor_seconds() - processor > longest_echo;
-    live->speed *= taken > allowed ? fmax(allowed / taken, 0.7) : 1.05;
-    live->speed = fmin(fmax(live->speed, 0.02), 3);
+    live->speed *= taken > allowed ? fmax(allowed / taken, speed_fall) : speed_rise;
+    live->speed = fmin(fmax(live->speed, least_speed), most_speed);
     live->last_tick = now;
     live->changed = true;
 }

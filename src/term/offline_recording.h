@@ -15,7 +15,7 @@ typedef struct {
 /* Up to the script's end, or else a little past its last cue and 10 seconds at least. */
 double recording_usual_length(const Script *script);
 
-/* Braille in 256 colours, unless the wish says otherwise. */
+/* Blocks in 256 colours, unless the wish says otherwise. */
 Look recording_look(LookWish wish);
 
 /* A failure, or a signal to end the program, leaves no new file behind. If only the reader of a

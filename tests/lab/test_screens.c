@@ -7,7 +7,7 @@
 #include "core/base/utf8.h"
 #include "core/system/catalogue.h"
 #include "lab/driver.h"
-#include "lab/keys.h"
+#include "lab/key_guide.h"
 #include "lab/view.h"
 
 static void assert_fit_for(Driver *driver, Look look)

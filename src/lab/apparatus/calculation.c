@@ -123,6 +123,7 @@ static double value_rescaled(const Calculation *calculation, const Measurements 
 static bool find_dimension(const Calculation *calculation, const Measurements *values,
                            Dimension *dimension)
 {
+    static const double rounding = 1e-6; /* of a power; true ones are simple fractions */
     Dimension dimensions[MOST_MEASUREMENTS];
     for (size_t i = 0; i < values->count; i++) {
         Scale scale;
@@ -135,9 +136,9 @@ static bool find_dimension(const Calculation *calculation, const Measurements *v
     for (size_t base = 0; base < BASE_COUNT; base++) {
         double power = log2(value_rescaled(calculation, values, dimensions, base, 2) / plain);
         double check = log2(value_rescaled(calculation, values, dimensions, base, 8) / plain) / 3;
-        if (!(fabs(power - check) < 1e-6))
+        if (!(fabs(power - check) < rounding))
             return false;
-        dimension->powers[base] = fabs(power) < 1e-6 ? 0 : (float)power;
+        dimension->powers[base] = fabs(power) < rounding ? 0 : (float)power;
     }
     return true;
 }

@@ -33,9 +33,7 @@ static bool open_lesson(Call call)
     lab_set_focus(lab, FOCUS_PICKER);
     if (!picker_find_lesson(&lab->picker, call.text))
         return error_set(call.error, "no lesson is called '%s'", call.text);
-    if (*call.text)
-        lab_accept_choice(lab);
-    return true;
+    return !*call.text || lab_command(lab, "open", call.error);
 }
 
 static void offer_lessons(const Lab *lab, Completions *completions)

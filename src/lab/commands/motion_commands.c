@@ -36,15 +36,16 @@ static bool restart(Call call)
 /* Steps fall on a grid, so that one back and one on come to the same instant. */
 static bool step(Call call)
 {
+    static const double on_grid = 1e-6; /* of a step: nearer than this is rounding */
     Lab *lab = call.lab;
     Experiment *experiment = lab->experiment;
     double size = playback_rate(&lab->playback, experiment->history.interval);
     double now = (lab->options.paused ? experiment->goal : sim_time(experiment->sim)) / size;
     lab->options.paused = true;
     if (call.choice == 1) {
-        lab_rewind(lab, (ceil(now - 1e-6) - 1) * size);
+        lab_rewind(lab, (ceil(now - on_grid) - 1) * size);
     } else {
-        experiment->goal = (floor(now + 1e-6) + 1) * size;
+        experiment->goal = (floor(now + on_grid) + 1) * size;
         lab_catch_up(lab);
     }
     return true;

@@ -25,9 +25,7 @@ static bool toggle_notebook(Call call)
 
 static bool note(Call call)
 {
-    Measurements readings = {0};
-    return lab_read_instrument(call.lab, &readings, call.error) &&
-           lab_write_down(call.lab, &readings, call.error);
+    return lab_note_reading(call.lab, call.error);
 }
 
 static bool read_range(Call call, SettingKey key, const char *range, Variation *variation)

@@ -50,8 +50,8 @@ static bool parse_time(Parser *parser, Span *line)
     seconds += relative ? parser->time : 0;
     if (seconds > SCRIPT_TIME_LIMIT)
         return fail(parser, time, "this is past the limit of 24 hours for a cast");
-    /* Sums such as 0.1 + 0.2 may overshoot the time that they spell. */
-    if (seconds < parser->time - 1e-9)
+    static const double rounding = 1e-9; /* 0.1 + 0.2 overshoots the time that it spells */
+    if (seconds < parser->time - rounding)
         return error_at(parser->error, script_place(parser->script, time),
                         "this is before the line above, at %g s; for a wait, start it with +",
                         parser->time);

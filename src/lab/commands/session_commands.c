@@ -1,4 +1,4 @@
-/* Choosing a system, the help, the lists, files and leaving. */
+/* Choosing a system, the help and leaving. */
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -173,70 +173,3 @@ static const NamedCommand session[] = {
 };
 
 const CommandGroup session_commands = {"Anywhere", session, COUNT(session)};
-
-static bool edit(Call call)
-{
-    lab_edit_model(call.lab);
-    return true;
-}
-
-static bool save(Call call)
-{
-    lab_save_experiment(call.lab);
-    return true;
-}
-
-static bool export_history(Call call)
-{
-    lab_export_history(call.lab);
-    return true;
-}
-
-static bool toggle_recording(Call call)
-{
-    lab_request(call.lab, LAB_WANTS_RECORDING_TOGGLED);
-    return true;
-}
-
-static const NamedCommand files[] = {
-    {"edit", .keys = "e", .hint = "edit", .help = "edit the model; a built-in one as a copy",
-     .needs = NEEDS_SYSTEM | NEEDS_FILES | NEEDS_NO_LESSON, .run = edit},
-    {"save", .keys = "s", .hint = "save", .help = "save the experiment as a model file",
-     .needs = NEEDS_SYSTEM | NEEDS_FILES | NEEDS_NO_LESSON, .run = save},
-    {"export", .keys = "w", .hint = "write CSV", .help = "write the recent history as CSV",
-     .needs = NEEDS_SYSTEM | NEEDS_FILES, .run = export_history},
-    {"record", .keys = "c", .hint = "record", .help = "start or stop recording a cast",
-     .needs = NEEDS_FILES, .run = toggle_recording},
-};
-
-const CommandGroup file_commands = {"Files", files, COUNT(files)};
-
-static bool move_in_list(Call call)
-{
-    lab_move_choice(call.lab, (Move)call.choice);
-    return true;
-}
-
-static bool accept_in_list(Call call)
-{
-    lab_accept_choice(call.lab);
-    return true;
-}
-
-static bool search(Call call)
-{
-    call.lab->picker.searching = call.lab->chrome.focus == FOCUS_PICKER;
-    return true;
-}
-
-static const NamedCommand lists[] = {
-    {"scroll", ARGUMENT_CHOICE, "up|down|page-up|page-down|first|last", "down",
-     "Up Down PageUp PageDown Home End k j", "choose", "choose, or scroll the help", NEEDS_LIST,
-     .run = move_in_list},
-    {"open", .keys = "Enter", .hint = "open", .help = "open what is chosen", .needs = NEEDS_LIST,
-     .run = accept_in_list},
-    {"search", .keys = "/", .hint = "search", .help = "search the picker; so does any free letter",
-     .needs = NEEDS_LIST, .run = search},
-};
-
-const CommandGroup list_commands = {"In a list", lists, COUNT(lists)};

@@ -54,7 +54,7 @@ Span span_trimmed(Span span)
     return kept;
 }
 
-Span span_take_while(Span *span, bool (*belongs)(uint32_t))
+static Span span_take_while(Span *span, bool (*belongs)(uint32_t))
 {
     const char *start = span->start;
     while (!span_is_empty(*span) && belongs(span_peek(*span)))
@@ -156,13 +156,14 @@ Span span_take_item(Span *list)
 
 double span_take_number(Span *span)
 {
+    static const double finest_fraction = 1e9; /* more digits could overflow, and mean nothing */
     double digits = 0, scale = 1;
     while (is_digit_character(span_peek(*span)))
         digits = 10 * digits + (span_take(span) - '0');
     if (span_skip(span, '.'))
         while (is_digit_character(span_peek(*span))) {
             uint32_t digit = span_take(span) - '0';
-            if (scale < 1e9) {
+            if (scale < finest_fraction) {
                 digits = 10 * digits + digit;
                 scale *= 10;
             }

@@ -24,7 +24,6 @@ bool span_is_finished(Span span);
 /* The first character, or 0. Taking moves the span's start past what is taken. */
 uint32_t span_peek(Span span);
 uint32_t span_take(Span *span);
-Span span_take_while(Span *span, bool (*belongs)(uint32_t));
 Span span_take_word(Span *span); /* up to a space */
 Span span_take_line(Span *span); /* and its newline */
 Span span_take_item(Span *list); /* up to a comma outside brackets, and the comma */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/experiment.h"
-#include "lab/keys.h"
+#include "lab/key_guide.h"
 #include "lab/lesson/attempt.h"
 #include "lab/menu.h"
 #include "lab/messages.h"

@@ -10,6 +10,9 @@
 /* The search cannot be cut into pieces, and beyond this it would hold up the keys. */
 enum { MOST_COORDINATES = 120 };
 
+/* What is left of 0 by the search for the equilibrium: of a scale, and of a value in its scale. */
+static const double no_scale = 1e-6, no_value = 1e-9;
+
 enum { COLUMN_WIDTH = 11, NUMBER_WIDTH = 6, NAME_WIDTH = 10, FIGURE_WIDTH = 7, LEAST_LISTED = 3 };
 
 typedef struct {
@@ -79,7 +82,7 @@ static double amplitude_of(const ModeList *view, const Mode *mode)
     for (size_t i = 0; i < view->modes.degrees; i++)
         largest = fmax(largest, view->scales[i]);
     double own = view->scales[largest_in(view, mode)];
-    return view->share * (own > 1e-6 * largest ? own : largest > 0 ? largest : 1);
+    return view->share * (own > no_scale * largest ? own : largest > 0 ? largest : 1);
 }
 
 static void start_mode(void *target, int which)
@@ -150,7 +153,7 @@ static void draw_equilibrium(const ModeList *view, Canvas *canvas, const Column 
     for (size_t i = 0; i < view->modes.degrees; i++) {
         double value = view->modes.equilibrium[i];
         value = coordinates[i].wraps ? remainder(value, 2 * M_PI) : value;
-        value = fabs(value) < 1e-9 * view->scales[i] ? 0 : value;
+        value = fabs(value) < no_value * view->scales[i] ? 0 : value;
         Symbols name = symbols_of(row.look, coordinates[i].name);
         Symbols figure = symbols_quantity(row.look, value, coordinates[i].unit, 4);
         int width = print_width(row.look, name.text) + print_width(row.look, figure.text);

@@ -11,7 +11,7 @@
 
 enum { VERDICT_ROWS = 5, LABEL_WIDTH = 11, PEAK_WIDTH = 4 };
 
-/* In the lab's pace. */
+/* In the user's seconds at normal speed. */
 static const double spectrum_span = 100;
 
 /* The spectrum is worked out again each time that the record has grown by this factor. */

@@ -12,7 +12,7 @@ enum { POINTS_PER_ORBIT = 3000, ORBIT_LIMIT = 12, VALUES_PER_ORBIT = 100000 };
 /* Orbits with no more distinct points than this get marks, as single dots are easily missed. */
 enum { FEW_POINTS = 16, SETTLED_AFTER = 64 };
 
-/* In the lab's pace: how long to wait for a point. */
+/* In the user's seconds at normal speed: how long to wait for a point. */
 static const double patience = 200;
 
 typedef enum { CUT_NONE, CUT_CROSSING, CUT_STROBE } Cut;
@@ -255,13 +255,14 @@ static Series series_of(const Section *view, size_t orbit_number)
 /* Marks the last points of an orbit that has few, or has settled on a short cycle. */
 static void mark_cycle(const Plot *plot, Series series, Ink ink)
 {
+    static const double same_spot = 0.05; /* in dots: no eye could tell the two apart */
     Spot seen[FEW_POINTS];
     size_t count = 0;
     for (size_t i = series.count > SETTLED_AFTER ? series.count - SETTLED_AFTER : 0;
          i < series.count; i++) {
         Spot spot = plot_spot(plot, series.x[i * series.stride], series.y[i * series.stride]);
         size_t at = 0;
-        while (at < count && hypot(seen[at].x - spot.x, seen[at].y - spot.y) > 0.05)
+        while (at < count && hypot(seen[at].x - spot.x, seen[at].y - spot.y) > same_spot)
             at++;
         if (at == FEW_POINTS)
             return;

@@ -15,7 +15,10 @@ enum {
     CELLS_FOR_FINEST = 56
 };
 
-/* In the lab's pace: how long each start is followed. */
+/* The zoom stops while doubles still tell the cells apart, and their squares are finite. */
+static const double finest_share = 1e-9, narrowest = 1e-100, widest = 1e100;
+
+/* In the user's seconds at normal speed: how long each start is followed. */
 static const double flip_span = 10, exponent_span = 40;
 
 typedef struct {
@@ -159,7 +162,7 @@ static void zoom(void *target, int which)
         GridRange *range = &view->ranges[axis];
         double centre = progressive_grid_setting(*range, view->cursor[axis]);
         double half = (range->high - range->low) * (which ? 1 : 0.25);
-        if (half < 1e-9 * fabs(centre) || half < 1e-100 || half > 1e100)
+        if (half < finest_share * fabs(centre) || half < narrowest || half > widest)
             continue;
         if (sim_columns(lab_sim(view->lab))[view->columns[axis]].wraps && half > 0.99 * M_PI) {
             *range = (GridRange){range->key, -M_PI, M_PI};

@@ -10,7 +10,8 @@ enum { RECORD_LIMIT = 1024, COORDINATES_IN_ALL = 5000, LABEL_WIDTH = 12 };
 static const size_t counts[] = {1, 2, 5, 10, 20, TWINS_LIMIT};
 static const double hairs[] = {1e-12, 1e-9, 1e-6, 1e-3};
 
-/* In the lab's pace: the first interval of the record, and the most that twins catch up on. */
+/* In the user's seconds at normal speed: the first interval of the record, and the most that twins
+ * catch up on. */
 static const double first_interval = 0.04, longest_chase = 120;
 
 typedef struct {

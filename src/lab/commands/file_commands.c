@@ -8,6 +8,7 @@
 #include "core/base/store.h"
 #include "core/system/experiment_file.h"
 #include "draw/must.h"
+#include "lab/commands/named_command.h"
 #include "lab/secrecy.h"
 #include "lab/state.h"
 
@@ -79,13 +80,14 @@ static bool write_or_ask(Lab *lab, const char *typed, const char *extension, Err
     return true;
 }
 
-static void ask_name(Lab *lab, const char *question, const char *suffix, const char *extension,
+static bool ask_name(Lab *lab, const char *question, const char *suffix, const char *extension,
                      Answer answer)
 {
     Text name = {0};
     suggest_name(lab, suffix, extension, &name);
     lab_ask(lab, question, text_string(&name), answer, lab);
     text_destroy(&name);
+    return true;
 }
 
 static void compose_history(Lab *lab, const char *path, Text *out)
@@ -110,9 +112,9 @@ static bool answer_export(void *target, const char *text, Error *error)
     return write_or_ask(target, text, "csv", error);
 }
 
-void lab_export_history(Lab *lab)
+static bool export_history(Call call)
 {
-    ask_name(lab, "Write the history to", "", "csv", answer_export);
+    return ask_name(call.lab, "Write the history to", "", "csv", answer_export);
 }
 
 static void compose_experiment(Lab *lab, const char *path, Text *out)
@@ -127,9 +129,9 @@ static bool answer_save(void *target, const char *text, Error *error)
     return write_or_ask(target, text, "mech", error);
 }
 
-void lab_save_experiment(Lab *lab)
+static bool save(Call call)
 {
-    ask_name(lab, "Save the experiment as", "-experiment", "mech", answer_save);
+    return ask_name(call.lab, "Save the experiment as", "-experiment", "mech", answer_save);
 }
 
 /* Goes over to a new file with the system's text, and has it opened in the editor. */
@@ -150,13 +152,14 @@ static bool edit_copy(void *target, const char *typed, Error *error)
     return true;
 }
 
-void lab_edit_model(Lab *lab)
+static bool edit(Call call)
 {
+    Lab *lab = call.lab;
     const System *system = lab->experiment->system;
     bool locked = system->path && store_exists(system->path) && access(system->path, W_OK) != 0;
     if (system->path && !locked) {
         lab_request(lab, LAB_WANTS_EDITOR);
-        return;
+        return true;
     }
     Text name = {0};
     Error error;
@@ -166,4 +169,24 @@ void lab_edit_model(Lab *lab)
         lab_ask(lab, "Edit a copy in", "~/model.mech", edit_copy, lab);
     }
     text_destroy(&name);
+    return true;
 }
+
+static bool toggle_recording(Call call)
+{
+    lab_request(call.lab, LAB_WANTS_RECORDING_TOGGLED);
+    return true;
+}
+
+static const NamedCommand files[] = {
+    {"edit", .keys = "e", .hint = "edit", .help = "edit the model; a built-in one as a copy",
+     .needs = NEEDS_SYSTEM | NEEDS_FILES | NEEDS_NO_LESSON, .run = edit},
+    {"save", .keys = "s", .hint = "save", .help = "save the experiment as a model file",
+     .needs = NEEDS_SYSTEM | NEEDS_FILES | NEEDS_NO_LESSON, .run = save},
+    {"export", .keys = "w", .hint = "write CSV", .help = "write the recent history as CSV",
+     .needs = NEEDS_SYSTEM | NEEDS_FILES, .run = export_history},
+    {"record", .keys = "c", .hint = "record", .help = "start or stop recording a cast",
+     .needs = NEEDS_FILES, .run = toggle_recording},
+};
+
+const CommandGroup file_commands = {"Files", files, COUNT(files)};
