@@ -30,7 +30,9 @@ END_TEST
 
 START_TEST(the_last_row_is_at_the_stop_or_the_end)
 {
-    Csv csv = csv_of(pendula_on(THROW, "run model.mech v=5,10,100 --last --columns t,x"));
+    Result result = pendula_on(THROW, "run model.mech v=5,10,100 --last --columns t,x");
+    assert_contains(result.err, "v=100: the motion has not reached its stop by t = 10");
+    Csv csv = csv_of(result);
     ck_assert_str_eq(csv.header, "v,t,x");
     ck_assert_uint_eq(csv.rows, 3);
     ck_assert_double_eq_tol(csv_number(csv, 0, "x"), 3, 1e-9);

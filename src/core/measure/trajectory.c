@@ -96,6 +96,12 @@ static void conclude_trajectory(Task *task)
 {
     if (task->row_count == 0 || ((Sampler *)task)->last_row_time < sim_time(task->sim))
         add_state(task);
+    /* Whoever asks for the last row of a throw means its landing. */
+    Duration time = task->instrument.time;
+    if (task->state == TASK_DONE && task->instrument.selection.rows == ROWS_LAST && !time.formula &&
+        time.seconds == 0 && sim_system(task->sim)->model->stops.count > 0)
+        task_doubt(task, "the motion has not reached its stop by t = %g: give a longer --time",
+                   task->until);
     remark_on_gap(task);
 }
 
