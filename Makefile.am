@@ -35,6 +35,8 @@ include src/lab/lesson/files.am
 include src/lab/panels/files.am
 include src/lab/views/files.am
 include src/term/files.am
+include src/term/casts/files.am
+include src/term/pacing/files.am
 include src/cli/files.am
 include tests/files.am
 include man/files.am

@@ -3,12 +3,12 @@
 #include <math.h>
 #include <signal.h>
 
+#include "term/casts/recorder.h"
 #include "term/clock.h"
 #include "term/editor.h"
-#include "term/recorder.h"
+#include "term/file_watch.h"
 #include "term/signals.h"
 #include "term/standby.h"
-#include "term/watch.h"
 
 /* In seconds: the physics moves on at least this often, however few frames are drawn; a key shows
  * this soon at any frame rate; and a longer gap than this was no time of the user's. */
@@ -32,7 +32,7 @@ typedef struct {
     Terminal *terminal;
     LiveOptions options;
     Recorder recorder;
-    Watch watch;
+    FileWatch watch;
     Standby *standby;
     bool attended;         /* so keys and signals may have come that will wake no one */
     bool may_quit, warned; /* during the present work: on q; that keys must wait */
@@ -130,7 +130,7 @@ static void enter(Live *live)
 static void watch_model(Live *live)
 {
     const char *paths[MOST_WATCHED];
-    watch_follow(&live->watch, paths, lab_model_files(live->lab, paths, COUNT(paths)));
+    file_watch_follow(&live->watch, paths, lab_model_files(live->lab, paths, COUNT(paths)));
 }
 
 static void edit(Live *live)
@@ -143,7 +143,7 @@ static void edit(Live *live)
     Error error;
     bool ran = editor_run(path, terminal_descriptor(live->terminal), &error);
     enter(live);
-    watch_catch_up(&live->watch);
+    file_watch_catch_up(&live->watch);
     reload(live);
     if (!ran)
         lab_notify(live->lab, error.message);
@@ -215,9 +215,9 @@ static void follow_model(Live *live, bool news)
 {
     double now = clock_seconds();
     if (news)
-        watch_hear_news(&live->watch, now);
+        file_watch_hear_news(&live->watch, now);
     watch_model(live);
-    if (watch_changed(&live->watch, now)) {
+    if (file_watch_changed(&live->watch, now)) {
         reload(live);
         show_soon(live);
     }
@@ -290,7 +290,7 @@ static bool is_over(const Live *live)
 
 static void turn(Live *live)
 {
-    double deadline = fmin(fmin(frame_due(live), tick_due(live)), watch_due(&live->watch));
+    double deadline = fmin(fmin(frame_due(live), tick_due(live)), file_watch_due(&live->watch));
     if (live->attended)
         deadline = 0;
     live->attended = false;
@@ -336,7 +336,7 @@ bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Error *news)
     standby_free(live.standby);
     recorder_stop(&live.recorder, clock_seconds());
     terminal_leave(terminal);
-    watch_follow(&live.watch, NULL, 0);
+    file_watch_follow(&live.watch, NULL, 0);
     *news = live.recorder.outcome;
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "term/pacing.h"
+#include "term/pacing/pacing.h"
 #include "term/terminfo.h"
 
 typedef struct {

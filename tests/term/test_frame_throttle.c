@@ -1,6 +1,6 @@
 /* The throttle against a model of a link, in simulated time. */
 #include "support/suite.h"
-#include "term/frame_throttle.h"
+#include "term/pacing/frame_throttle.h"
 
 typedef struct {
     double bytes_per_second, round_trip;

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "term/expect.h"
-#include "term/watch.h"
+#include "term/file_watch.h"
 
 static const Link local = {0};
 

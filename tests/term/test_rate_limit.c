@@ -1,6 +1,6 @@
 /* The rate limit against a model of a link, in simulated time. */
 #include "support/suite.h"
-#include "term/rate_limit.h"
+#include "term/pacing/rate_limit.h"
 
 enum { FRAMES_PER_SECOND = 50 };
 

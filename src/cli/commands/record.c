@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/commands/lab_command.h"
-#include "term/offline_recording.h"
+#include "term/casts/offline_recording.h"
 
 static const Option option_length = {"time", "T", "end after T seconds",
                                      .read = option_read_seconds};

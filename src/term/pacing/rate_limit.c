@@ -1,4 +1,4 @@
-#include "term/rate_limit.h"
+#include "term/pacing/rate_limit.h"
 
 #include <math.h>
 

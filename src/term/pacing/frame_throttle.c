@@ -1,4 +1,4 @@
-#include "term/frame_throttle.h"
+#include "term/pacing/frame_throttle.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "term/recorder.h"
+#include "term/casts/recorder.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -14,21 +14,21 @@ typedef struct {
     struct stat seen[MOST_WATCHED];
     int descriptor; /* readable when there may be news, or -1 */
     double last_look, news_at;
-} Watch;
+} FileWatch;
 
-#define WATCH_NOTHING ((Watch){.descriptor = -1})
+#define WATCH_NOTHING ((FileWatch){.descriptor = -1})
 
 /* Turns to these files, unless it is already watching them. With none it frees everything. */
-void watch_follow(Watch *watch, const char *const *paths, size_t count);
+void file_watch_follow(FileWatch *watch, const char *const *paths, size_t count);
 
 /* Takes the files as they are now to be known. */
-void watch_catch_up(Watch *watch);
+void file_watch_catch_up(FileWatch *watch);
 
 /* Call when the descriptor is readable. */
-void watch_hear_news(Watch *watch, double now);
+void file_watch_hear_news(FileWatch *watch, double now);
 
-/* When watch_changed wants to be called next. May be INFINITY. */
-double watch_due(const Watch *watch);
+/* When file_watch_changed wants to be called next. May be INFINITY. */
+double file_watch_due(const FileWatch *watch);
 
 /* True once for each change. While a file is missing, it has not changed. */
-bool watch_changed(Watch *watch, double now);
+bool file_watch_changed(FileWatch *watch, double now);

@@ -1,4 +1,4 @@
-#include "term/offline_recording.h"
+#include "term/casts/offline_recording.h"
 
 #include <errno.h>
 #include <math.h>
@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "term/casts/recorder.h"
 #include "term/display.h"
-#include "term/recorder.h"
 #include "term/signals.h"
 
 static const double usual_seconds = 10, closing_seconds = 3;

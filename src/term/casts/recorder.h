@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/lab.h"
-#include "term/cast.h"
+#include "term/casts/cast.h"
 
 /* Start with the first three fields set and the rest zeroed. */
 typedef struct {

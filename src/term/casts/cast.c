@@ -1,4 +1,4 @@
-#include "term/cast.h"
+#include "term/casts/cast.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "term/pacing.h"
+#include "term/pacing/pacing.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/base/text.h"
-#include "term/frame_throttle.h"
-#include "term/rate_limit.h"
+#include "term/pacing/frame_throttle.h"
+#include "term/pacing/rate_limit.h"
 
 typedef struct {
     const char *probe;   /* for the throttle */

@@ -1,4 +1,4 @@
-#include "term/watch.h"
+#include "term/file_watch.h"
 
 #include <libgen.h>
 #include <math.h>
@@ -46,7 +46,7 @@ static int subscribe(const char *const *paths, size_t count)
 }
 #endif
 
-static bool is_following(const Watch *watch, const char *const *paths, size_t count)
+static bool is_following(const FileWatch *watch, const char *const *paths, size_t count)
 {
     bool same = count == watch->count;
     for (size_t i = 0; same && i < count; i++)
@@ -54,7 +54,7 @@ static bool is_following(const Watch *watch, const char *const *paths, size_t co
     return same;
 }
 
-void watch_follow(Watch *watch, const char *const *paths, size_t count)
+void file_watch_follow(FileWatch *watch, const char *const *paths, size_t count)
 {
     if (is_following(watch, paths, count))
         return;
@@ -70,17 +70,17 @@ void watch_follow(Watch *watch, const char *const *paths, size_t count)
         watch->paths[i] = must(strdup(paths[i]));
     watch->descriptor = subscribe(paths, count);
     watch->news_at = INFINITY;
-    watch_catch_up(watch);
+    file_watch_catch_up(watch);
 }
 
-void watch_catch_up(Watch *watch)
+void file_watch_catch_up(FileWatch *watch)
 {
     for (size_t i = 0; i < watch->count; i++)
         if (stat(watch->paths[i], &watch->seen[i]) != 0)
             watch->seen[i] = (struct stat){0};
 }
 
-void watch_hear_news(Watch *watch, double now)
+void file_watch_hear_news(FileWatch *watch, double now)
 {
     char events[4096];
     while (read(watch->descriptor, events, sizeof events) > 0)
@@ -88,7 +88,7 @@ void watch_hear_news(Watch *watch, double now)
     watch->news_at = fmin(watch->news_at, now + settling);
 }
 
-double watch_due(const Watch *watch)
+double file_watch_due(const FileWatch *watch)
 {
     if (watch->count == 0)
         return INFINITY;
@@ -107,7 +107,7 @@ static bool has_changed(const char *path, struct stat *seen)
     return !same;
 }
 
-bool watch_changed(Watch *watch, double now)
+bool file_watch_changed(FileWatch *watch, double now)
 {
     /* No news comes of a save on another machine, so a caller that is awake anyway looks too. */
     if (watch->count == 0 || (now < watch->news_at && now < watch->last_look + between_looks))
