@@ -5,7 +5,7 @@
 
 #include "core/sim/trigger.h"
 
-enum { BATCH_LANES = 64 };
+enum { BATCH_LANES = 32 };
 
 /* One call of sim_advance. It is under way while `sim` is set and `outcome` is SIM_BUSY. */
 typedef struct {

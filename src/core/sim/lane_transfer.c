@@ -13,12 +13,13 @@ static bool adopt_tape(LaneTape *own, const Tape *tape)
     return !tape || own->slots;
 }
 
-bool block_init(LaneBlock *block, const Sim *prototype, double *scratch)
+bool block_init(LaneBlock *block, const Sim *prototype)
 {
     const Integrator *integrator = prototype->integrator;
     const Layout *layout = integrator->layout;
-    size_t row_count =
-        2 * layout->size + layout->derivative_size + layout->q.count + CONTROL_ROWS + 2;
+    size_t scratch_rows = LANE_SCRATCH_STATES * layout->size;
+    size_t row_count = scratch_rows + 2 * layout->size + layout->derivative_size + layout->q.count +
+                       CONTROL_ROWS + 2;
     double *memory = array_new(row_count * LANE_COUNT, sizeof(double));
     *block = (LaneBlock){.layout = *layout,
                          .method = integrator->method,
@@ -34,8 +35,8 @@ bool block_init(LaneBlock *block, const Sim *prototype, double *scratch)
     block->weight = carve(&memory, layout->q.count * LANE_COUNT);
     block->energy = carve(&memory, LANE_COUNT);
     block->other_work = carve(&memory, LANE_COUNT);
-    block->control = memory;
-    block->scratch = scratch;
+    block->control = carve(&memory, (size_t)CONTROL_ROWS * LANE_COUNT);
+    block->scratch = memory;
     for (LaneRole role = 0; role < LANE_ROLES; role++)
         if (!adopt_tape(&block->tapes[role],
                         sim_engine(prototype)->lanes(&prototype->instance, role, NULL)))

@@ -4,8 +4,8 @@
 #include "core/sim/batch.h"
 #include "core/sim/lanes.h"
 
-/* False if memory ran out. Destroy the block either way. Blocks may share their scratch. */
-bool block_init(LaneBlock *block, const Sim *prototype, double *scratch);
+/* False if memory ran out. Destroy the block either way. */
+bool block_init(LaneBlock *block, const Sim *prototype);
 void block_destroy(LaneBlock *block);
 
 /* The tape that a sim would run on lanes, or NULL; and giving an empty block one. */

@@ -61,7 +61,7 @@ typedef struct {
     double *y, *derivative, *largest, *weight, *control;
     double *energy;     /* while a watch reads it */
     double *other_work; /* what is not in the rows of y */
-    double *scratch;    /* lanes_scratch_rows; it keeps nothing from one step to the next */
+    double *scratch;    /* LANE_SCRATCH_STATES, which keep nothing from one step to the next */
     LaneWatch watches[WATCH_COUNT];
     uint32_t loaded; /* a bit for each lane in use */
 } LaneBlock;
@@ -69,11 +69,6 @@ typedef struct {
 static inline bool lanes_have_method(Method method)
 {
     return method == METHOD_RK4 || method == METHOD_DOP853;
-}
-
-static inline size_t lanes_scratch_rows(const Layout *layout)
-{
-    return LANE_SCRATCH_STATES * layout->size;
 }
 
 /* Tries one step in every lane. Returns a bit for each that must leave. */

@@ -94,9 +94,21 @@ static Row *scratch_state(const LaneBlock *block, size_t index)
     return rows(block->scratch) + index * block->layout.size;
 }
 
-static void step_by_rk4(const LaneBlock *block, Evaluator evaluator, Attempts *attempts)
+static inline Evaluator evaluator_of(LaneBlock *block)
 {
-    Rk4 rk = {evaluator, .sum = scratch_state(block, SCRATCH_SIZES),
+    LaneTape motion = block->tapes[LANE_MOTION];
+    Row *inputs = rows(motion.slots);
+    return (Evaluator){&block->layout,
+                       evaluate,
+                       block,
+                       .time = inputs,
+                       .stage = inputs + 1,
+                       .slope = inputs + motion.tape->first_output};
+}
+
+static void step_by_rk4(LaneBlock *block, Attempts *attempts)
+{
+    Rk4 rk = {evaluator_of(block), .sum = scratch_state(block, SCRATCH_SIZES),
               .middle = scratch_state(block, SCRATCH_KEPT),
               .middle_slope = scratch_state(block, SCRATCH_KEPT + 1)};
     Row *y = rows(block->y);
@@ -110,11 +122,11 @@ static void step_by_rk4(const LaneBlock *block, Evaluator evaluator, Attempts *a
 }
 
 /* Stages 1 and 2 are done with once 4 has been made, and 3 and 4 once the last has. */
-static void step_by_dop853(const LaneBlock *block, Evaluator evaluator, Attempts *attempts)
+static void step_by_dop853(LaneBlock *block, Attempts *attempts)
 {
     Row *errors[] = {scratch_state(block, SCRATCH_ERRORS),
                      scratch_state(block, SCRATCH_ERRORS + 1)};
-    Dop853 pair = {evaluator,
+    Dop853 pair = {evaluator_of(block),
                    {scratch_state(block, SCRATCH_SIZES), scratch_state(block, SCRATCH_KEPT),
                     scratch_state(block, SCRATCH_KEPT + 1), errors[0], errors[1]}};
     for (size_t stage = DOP853_FIRST_WEIGHED; stage < DOP853_STAGES; stage++) {
@@ -151,16 +163,14 @@ static void find_excess(const LaneBlock *block, Attempts *attempts)
 static void attempt(LaneBlock *block, Attempts *attempts)
 {
     const Layout *layout = &block->layout;
-    Row *inputs = rows(block->tapes[LANE_MOTION].slots);
-    Row *next = attempts->next = inputs + 1; /* where its derivative is to be taken */
-    Row *slope = attempts->next_derivative = inputs + block->tapes[LANE_MOTION].tape->first_output;
-    Evaluator evaluator = {layout,        evaluate, block, .time = inputs, .stage = inputs + 1,
-                           .slope = slope};
+    Evaluator evaluator = evaluator_of(block);
+    Row *next = attempts->next = evaluator.stage; /* where its derivative is to be taken */
+    Row *slope = attempts->next_derivative = evaluator.slope;
     attempts->sample_count = 0;
-    (block->method == METHOD_RK4 ? step_by_rk4 : step_by_dop853)(block, evaluator, attempts);
+    (block->method == METHOD_RK4 ? step_by_rk4 : step_by_dop853)(block, attempts);
     if (block->tapes[LANE_PROJECTION].tape)
         project(block, attempts);
-    EACH_REAL inputs[0][k] = attempts->end[k];
+    EACH_REAL evaluator.time[0][k] = attempts->end[k];
     evaluate(block);
     if (reads_energy(block)) {
         Row *energies = run_at_end(block, LANE_ENERGY, attempts);
