@@ -15,6 +15,13 @@ static void add_actions(KeyGuide *guide, ActionTable table)
     }
 }
 
+static void add_view(const Lab *lab, KeyGuide *guide, const ViewKind *kind)
+{
+    ActionTable table = keys_of_view(kind);
+    table.count -= kind && lab && !lab_data(lab) ? kind->data_action_count : 0;
+    add_actions(guide, table);
+}
+
 static KeyEntry entry_of(const NamedCommand *command, const char *group)
 {
     return (KeyEntry){group,         command->keys, command->name, command->usage,
@@ -25,7 +32,7 @@ void lab_list_keys(const Lab *lab, KeyGuide *guide)
 {
     const ViewKind *shown = lab ? tabs_kind(&lab->tabs) : NULL;
     Error ignored;
-    add_actions(guide, keys_of_view(shown));
+    add_view(lab, guide, shown);
     for (size_t g = 0; g < command_group_count; g++) {
         const CommandGroup *group = command_groups[g];
         for (size_t i = 0; i < group->count; i++) {
@@ -42,7 +49,7 @@ void lab_list_keys(const Lab *lab, KeyGuide *guide)
     add_actions(guide, prompt_keys);
     for (size_t i = 0; i < lab_view_count; i++)
         if (lab_views[i] != shown && (!lab || tabs_offer(&lab->tabs, i + 1)))
-            add_actions(guide, keys_of_view(lab_views[i]));
+            add_view(lab, guide, lab_views[i]);
     for (size_t i = first_minor; i < guide->count; i++)
         guide->items[i].hint = NULL;
 }

@@ -27,6 +27,7 @@ typedef struct {
      * and D N U Y Z free. A view that takes the arrows leaves h j k l to the menu. */
     const Action *actions;
     size_t action_count;
+    size_t data_action_count; /* so many of the last need measurements, as the help knows */
 
     void *(*create)(Lab *lab);
     void (*destroy)(void *view);

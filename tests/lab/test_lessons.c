@@ -172,6 +172,19 @@ START_TEST(a_student_cannot_get_round_a_secret_or_a_lock)
 }
 END_TEST
 
+START_TEST(the_help_of_a_lesson_lists_only_what_works)
+{
+    Driver *driver = open_planet("Bo", NULL);
+    driver_resize(driver, 100, 300);
+    driver_press(driver, "?");
+    assert_shows(driver, "type the names of the columns");
+    static const char *const absent[] = {":save",   ":edit", ":record",
+                                         ":preset", ":lock", "the data"};
+    for (size_t i = 0; i < COUNT(absent); i++)
+        assert_not_shown(driver, absent[i]);
+}
+END_TEST
+
 START_TEST(the_name_is_asked_for_under_the_lessons_title)
 {
     Driver *driver = open_planet(NULL, NULL);
@@ -317,6 +330,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, secrets_spread_over_their_range);
     ADD_TABLE_TEST(tests, an_answer_is_read_with_its_unit, answers);
     ADD_TABLE_TEST(tests, a_student_cannot_get_round_a_secret_or_a_lock, ways_round);
+    tcase_add_test(tests, the_help_of_a_lesson_lists_only_what_works);
     tcase_add_test(tests, the_name_is_asked_for_under_the_lessons_title);
     tcase_add_test(tests, what_is_to_be_typed_stays_in_one_piece);
     tcase_add_test(tests, a_hint_leaves_room_for_the_readings_that_it_names);
