@@ -6,9 +6,9 @@
 
 enum { MOST_PIECES = 96 };
 
-/* Radii in dots. Below the first, ASCII cannot trace a rim and uses a stamp; below the second,
- * shading would only look like noise. */
-static const double least_traced = 7.5, least_shaded = 4.5;
+/* Radii in dots. Below them in turn: ASCII cannot trace a rim, and uses a stamp; shading would only
+ * look like noise; blocks make a square of a circle, and nothing can show a turn. */
+static const double least_traced = 7.5, least_shaded = 4.5, least_round = 3.2;
 
 /* A circle in space: centre + cos(angle) first + sin(angle) second. */
 typedef struct {
@@ -96,6 +96,17 @@ static size_t stamp_size(double radius)
     return (size_t)(radius > 1.4) + (radius > 2.2) + (radius > 3.6) + (radius > 5.5);
 }
 
+/* In rows of dots, which are finer than blocks. */
+static void dot_disc(const Picture *picture, Vertex centre, double radius, Ink ink)
+{
+    for (int row = 0; row <= 2 * radius; row++) {
+        double y = ceil(centre.spot.y - radius - 0.5) + 0.5 + row, rise = y - centre.spot.y;
+        double half = sqrt(radius * radius - rise * rise);
+        picture_line(picture, (Vertex){{centre.spot.x - half, y}, centre.depth},
+                     (Vertex){{centre.spot.x + half, y}, centre.depth}, ink);
+    }
+}
+
 /* Three discs, each smaller and nearer to the lamp than the last. */
 static void shade_sphere(const Picture *picture, Vertex centre, double radius, Material material)
 {
@@ -104,6 +115,10 @@ static void shade_sphere(const Picture *picture, Vertex centre, double radius, M
         Tone tone;
     } discs[] = {{0, 1, TONE_SHADED}, {0.14, 0.81, TONE_PLAIN}, {0.34, 0.3, TONE_BRIGHT}};
     bool solid = material_is_solid(picture->raster->canvas.look, material);
+    if (solid && picture->prefers_dots && radius < least_round) {
+        dot_disc(picture, centre, radius, material_ink(material));
+        return;
+    }
     if (radius < least_shaded || !solid) {
         raster_disc(picture->raster, centre, radius, paint_of(material, TONE_PLAIN));
         return;
@@ -119,6 +134,7 @@ static void shade_sphere(const Picture *picture, Vertex centre, double radius, M
 /* Returns where its front is seen. */
 static Vertex draw_sphere(const Picture *picture, Point centre, double radius, Material material)
 {
+    radius = fmax(radius, least_visible);
     double size = radius / picture_scale_at(picture, centre);
     Vertex front = picture_see(picture, centre);
     if (picture->is_shadow) {
@@ -145,20 +161,7 @@ void body_bob(const Picture *picture, Point centre, double radius, Material mate
     if (needs_stamp(picture, radius))
         stamp(picture, picture_see(picture, centre), blots[stamp_size(radius)], material);
     else
-        draw_sphere(picture, centre, fmax(radius, 1.2), material);
-}
-
-/* Its edges are moved to the halves of cells, since only quadrants can make a clean corner. */
-static void fill_square(const Picture *picture, Vertex centre, double half_side, Material material)
-{
-    double side = fmax(round(2 * half_side), 2), height = 2 * round(side / 2);
-    double left = round(centre.spot.x - side / 2),
-           bottom = 2 * round((centre.spot.y + half_side) / 2);
-    Vertex corners[] = {{{left, bottom}, centre.depth},
-                        {{left + side, bottom}, centre.depth},
-                        {{left + side, bottom - height}, centre.depth},
-                        {{left, bottom - height}, centre.depth}};
-    raster_polygon(picture->raster, corners, COUNT(corners), paint_of(material, TONE_PLAIN));
+        draw_sphere(picture, centre, radius, material);
 }
 
 void body_box(const Picture *picture, Point centre, double half_side, double turn,
@@ -174,11 +177,6 @@ void body_box(const Picture *picture, Point centre, double half_side, double tur
         return;
     }
     double half = half_side / picture_scale_at(picture, centre);
-    if (!picture_has_depth(picture) && turn == 0 &&
-        material_is_solid(picture->raster->canvas.look, material)) {
-        fill_square(picture, picture_see(picture, centre), half_side, material);
-        return;
-    }
     if (!picture_has_depth(picture)) {
         Point along = {half * cos(turn), half * sin(turn), 0};
         body_bar(picture, point_subtract(centre, along), point_add(centre, along), 2 * half,
@@ -230,8 +228,8 @@ void body_ball(const Picture *picture, const Shape *shape, Point centre, Materia
         stamp_round(picture, shape, centre, radius, material);
         return;
     }
-    Vertex front = draw_sphere(picture, centre, fmax(radius, 1.2), material);
-    if (!shape->has_turn || picture->is_shadow)
+    Vertex front = draw_sphere(picture, centre, radius, material);
+    if (!shape->has_turn || picture->is_shadow || radius < least_round)
         return;
     front.spot.x += 0.52 * radius * cos(shape->turn);
     front.spot.y -= 0.52 * radius * sin(shape->turn);
@@ -244,7 +242,7 @@ void body_disk(const Picture *picture, const Shape *shape, Point centre, Materia
     Circle rim = upright_circle(centre, fabs(shape->size));
     if (needs_stamp(picture, radius)) {
         stamp_round(picture, shape, centre, radius, material);
-    } else if (radius < 2) {
+    } else if (radius < least_round) {
         body_bob(picture, centre, radius, material);
     } else {
         if (shape->has_turn)
@@ -262,7 +260,7 @@ void body_hoop(const Picture *picture, const Shape *shape, Point centre, Materia
     Circle rim = upright_circle(centre, fabs(shape->size));
     if (needs_stamp(picture, radius)) {
         stamp_round(picture, shape, centre, radius, material);
-    } else if (radius < 3) {
+    } else if (radius < least_round) {
         body_bob(picture, centre, radius, material);
     } else {
         double thickness = fmax(0.16 * radius, picture_is_ascii(picture) ? 4 : 2.2);
@@ -308,7 +306,8 @@ void body_band(const Picture *picture, const Shape *shape, Point centre, Materia
                                 fmax(1 - fabs(shape->width) / outer, 0), shape->turn,
                                 shape->turn + sweep, points);
     picture_face(picture, points, count, material,
-                 picture_is_ascii(picture) ? TONE_PLAIN : TONE_SHADED);
+                 picture_is_ascii(picture) && material == MATERIAL_SUPPORT ? TONE_PLAIN
+                                                                           : TONE_SHADED);
     if (has_room_for_outline(picture, shape->width))
         picture_outline(picture, points, count, material);
 }

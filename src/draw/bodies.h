@@ -3,6 +3,9 @@
 
 #include "draw/picture.h"
 
+/* The radius in dots below which a body could fall between them. */
+static const double least_visible = 1.2;
+
 /* These two have a size on the screen, in dots, and none in the scene. */
 void body_bob(const Picture *picture, Point centre, double radius, Material material);
 void body_box(const Picture *picture, Point centre, double half_side, double turn,
@@ -17,7 +20,7 @@ void body_hoop(const Picture *picture, const Shape *shape, Point centre, Materia
 void body_polygon(const Picture *picture, const Point *corners, size_t count, Material material);
 void body_bar(const Picture *picture, Point from, Point to, double width, Material material);
 
-/* An arc with a width; with none it is a line, in that ink. */
+/* An arc with a width, and one with none. */
 void body_band(const Picture *picture, const Shape *shape, Point centre, Material material);
 void body_rim(const Picture *picture, Point centre, double radius, double from, double to, Ink ink);
 

@@ -56,7 +56,6 @@ Census census_take(const Scene *scene, double bob_radius, double scale)
     double radius = bob_radius * fmin(pow(fmax(bobs, 1), -0.2), 2.2 / sqrt(bobs));
     bool linked = rods + 1 >= bobs && rods > 1, crowded = loaded || trial.hues > SERIES_INKS;
     return (Census){.crowded = crowded,
-
                     .linked = linked && bobs > 3,
                     .bob_radius =
                         linked ? fmin(radius, largest_bob * scale * length / rods) : radius,

@@ -39,9 +39,9 @@ static void mark(const Picture *picture, Vertex place, const char *text, Ink ink
 /* In dots. Copies that are to be told apart, and a small picture, have room only for the finest. */
 static int line_weight(const Picture *picture)
 {
-    if (picture_is_ascii(picture) || picture->only)
+    if (picture_is_ascii(picture) || picture->only || picture->prefers_dots)
         return 1;
-    return 1 + (picture->bob_radius > 4);
+    return picture_size(picture) == PICTURE_SMALL ? 1 : 2;
 }
 
 /* Lines side by side, each a whole dot from the last, so that the thickness is even. */
@@ -61,6 +61,12 @@ static bool is_thin_part_solid(const Picture *picture)
 {
     Look look = picture->raster->canvas.look;
     return line_weight(picture) > 1 && look.glyphs == GLYPHS_BLOCKS && look.colors == COLORS_256;
+}
+
+/* Blocks can follow a zigzag or a barb only in a large picture. */
+static bool is_fine_part_solid(const Picture *picture)
+{
+    return is_thin_part_solid(picture) && picture_size(picture) == PICTURE_LARGE;
 }
 
 /* The stretch of a ruler from `start` on, never so thin that the blocks break it up. */
@@ -91,10 +97,9 @@ static void ascii_spring(const Picture *picture, Ruler ruler, Ink ink)
         mark(picture, ruler_at(ruler, i * pitch, 0), turns[rows > columns][i % 2], ink);
 }
 
-/* Blocks can follow a zigzag only in a large picture. */
 static void draw_coil(const Picture *picture, Vertex from, Vertex to, Material material)
 {
-    if (is_thin_part_solid(picture) && picture->bob_radius > 8 && !picture->is_shadow)
+    if (is_fine_part_solid(picture) && !picture->is_shadow)
         fill_shaft(picture, ruler_between(from, to), 0, 0, paint_of(material, TONE_PLAIN));
     else
         picture_line(picture, from, to, material_ink(material));
@@ -143,8 +148,8 @@ void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *labe
                 fmin(fmax(head.y, 1), extent.y - DOTS_DOWN - 1)};
     if (*label && hypot(end.x - head.x, end.y - head.y) < back.length)
         raster_label(picture->raster, end, (Spot){-back.along.x, -back.along.y}, label, ink);
-    double barb = fmin(5 + 0.6 * picture->bob_radius, back.length * 0.7);
-    if (is_thin_part_solid(picture)) {
+    double barb = fmin(5 + 0.6 * picture->bob_radius, back.length);
+    if (is_fine_part_solid(picture)) {
         Vertex corners[] = {tip, ruler_at(back, barb, 0.52 * barb), ruler_at(back, 0.72 * barb, 0),
                             ruler_at(back, barb, -0.52 * barb)};
         raster_polygon(picture->raster, corners, COUNT(corners), paint_of(material, TONE_PLAIN));
@@ -152,16 +157,15 @@ void part_arrow(const Picture *picture, Vertex tail, Spot head, const char *labe
                    paint_of(material, TONE_PLAIN));
         return;
     }
-    picture_line(picture, tail, tip, ink);
+    part_wire(picture, tail, tip, ink);
     if (picture_is_ascii(picture)) {
         static const char *const tips[2][2] = {{"v", "^"}, {">", "<"}};
         bool level = fabs(back.along.x) > fabs(back.along.y);
         mark(picture, tip, tips[level][(level ? back.along.x : back.along.y) > 0], ink);
         return;
     }
-    enum { RAYS = 4 };
-    for (int i = -RAYS; i <= RAYS; i++)
-        picture_line(picture, tip, ruler_at(back, 0.6 * barb, 0.3 * barb * i / RAYS), ink);
+    for (int side = -1; side <= 1; side += 2)
+        picture_line(picture, tip, ruler_at(back, 0.6 * barb, 0.45 * barb * side), ink);
 }
 
 double part_ground_depth(const Picture *picture)

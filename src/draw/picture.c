@@ -32,8 +32,10 @@ static Layer layer_of(const Shape *shape)
     case SHAPE_BOB:
     case SHAPE_BOX: return LAYER_BOBS;
     case SHAPE_LABEL: return LAYER_NOTES;
+    case SHAPE_HALF_PLANE: return LAYER_SCENERY;
     case SHAPE_ROD: return shape_is_body(shape) ? LAYER_SLABS : LAYER_LINKS;
-    case SHAPE_SPRING: return LAYER_SPRINGS;
+    case SHAPE_SPRING:
+    case SHAPE_WALL_SPRING: return LAYER_SPRINGS;
     case SHAPE_BALL: return shape->moves ? LAYER_BOBS : LAYER_SCENERY;
     case SHAPE_ROPE:
     case SHAPE_LINE:
@@ -49,7 +51,6 @@ static Ink line_ink(const Picture *picture, const Shape *shape)
     if (shape->has_load)
         return material_ink(load_material(shape));
     switch (shape->kind) {
-
     case SHAPE_CONTOUR: return INK_FAINT;
     case SHAPE_LINE:
     case SHAPE_RING: return INK_MUTED;
@@ -87,12 +88,12 @@ static void draw_solid(const Picture *picture, const Scene *scene, const Shape *
     switch (shape->kind) {
     case SHAPE_BOB: {
         double radius = bob_radius(picture, shape, points[0], census);
-        if (radius >= 1.2 || !census.linked)
+        if (radius >= least_visible || !census.linked)
             body_bob(picture, points[0], radius, material);
         break;
     }
     case SHAPE_BOX: {
-        double half_side = 0.9 * bob_radius(picture, shape, points[0], census);
+        double half_side = box_share * bob_radius(picture, shape, points[0], census);
         Point centre = supports_rest(scene, points[0], half_side / picture->camera->scale);
         body_box(picture, centre, half_side, shape->turn, material);
         break;
@@ -107,11 +108,11 @@ static void draw_solid(const Picture *picture, const Scene *scene, const Shape *
     }
 }
 
-/* Rays from a body that has been hit: all round it, fewer in a crowd, or from its corners. */
+/* Rays from a body that has been hit: from its corners, or those of a square round it. */
 static void draw_sparks(const Picture *picture, const Scene *scene, const Shape *shape,
                         Census census)
 {
-    enum { RAYS = 8 };
+    enum { RAYS = 4 };
     Point middle = shape_centre(scene, shape);
     const Point *points = shape_points(scene, shape);
     Vertex centre = picture_see(picture, middle);
@@ -119,8 +120,8 @@ static void draw_sparks(const Picture *picture, const Scene *scene, const Shape 
         double radius = shape->kind == SHAPE_BOB || shape->kind == SHAPE_BOX
                             ? bob_radius(picture, shape, middle, census)
                             : fabs(shape->size) * picture_scale_at(picture, middle);
-        for (int i = 1; i <= RAYS; i += census.crowded ? 2 : 1) {
-            double angle = 2 * M_PI * i / RAYS;
+        for (int i = 0; i < RAYS; i++) {
+            double angle = 2 * M_PI * (i + 0.5) / RAYS;
             part_spark(picture, centre,
                        (Spot){centre.spot.x + cos(angle), centre.spot.y + sin(angle)}, radius);
         }
@@ -129,7 +130,7 @@ static void draw_sparks(const Picture *picture, const Scene *scene, const Shape 
     bool is_bar = shape->kind == SHAPE_ROD;
     Point side =
         point_unit(point_cross(point_subtract(points[1], points[0]), picture->camera->backward));
-    for (size_t i = 0; i < (is_bar ? 4 : shape->count); i += 1 + shape->count / RAYS) {
+    for (size_t i = 0; i < (is_bar ? 4 : shape->count); i += (shape->count + RAYS - 1) / RAYS) {
         Point corner =
             is_bar ? point_step(points[i / 2], i % 2 ? shape->size / 2 : -shape->size / 2, side)
                    : points[i];
@@ -157,20 +158,24 @@ static void draw_rope(const Picture *picture, const Shape *shape, const Point *p
     picture_path(picture, slack, COUNT(slack), ink);
 }
 
-static void draw_outline(const Picture *picture, const Scene *scene, const Shape *shape)
+static void draw_outline(const Picture *picture, const Scene *scene, const Shape *shape,
+                         Census census)
 {
     const Point *points = shape_points(scene, shape);
     Vertex first = picture_see(picture, points[0]);
     Vertex last = picture_see(picture, points[shape->count - 1]);
     Ink ink = line_ink(picture, shape);
+    Material spring = picture->only ? picture->only : material_series(SPRING_HUE);
     switch (shape->kind) {
     case SHAPE_ROD:
         part_rod(picture, first, last, shape->has_load ? load_material(shape) : material_load(0),
                  ink);
         break;
-    case SHAPE_SPRING:
-        part_spring(picture, first, last,
-                    picture->only ? picture->only : material_series(SPRING_HUE));
+    case SHAPE_SPRING: part_spring(picture, first, last, spring); break;
+    case SHAPE_WALL_SPRING: supports_draw_wall_spring(picture, scene, shape, spring); break;
+    case SHAPE_HALF_PLANE:
+        supports_draw_half_plane(picture, scene, shape,
+                                 box_share * bob_radius(picture, shape, points[0], census));
         break;
     case SHAPE_GROUND: supports_draw_ground(picture, scene, shape); break;
     case SHAPE_ROPE: draw_rope(picture, shape, points, ink); break;
@@ -192,6 +197,14 @@ static void draw_outline(const Picture *picture, const Scene *scene, const Shape
     }
 }
 
+/* Solid rods would hide the vectors along them, and a gas would be of squares. */
+static bool prefers_dots(const Picture *picture, const Shape *shape, Census census)
+{
+    if (shape->kind == SHAPE_ROD)
+        return picture_size(picture) != PICTURE_LARGE && picture->hides_arrows;
+    return census.crowded && (shape->kind == SHAPE_BALL || shape->kind == SHAPE_DISK);
+}
+
 static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery)
 {
     Census census = census_take(scene, picture->bob_radius, picture->camera->scale);
@@ -199,9 +212,8 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
         const Shape *shape = &scene->shapes.items[i];
         Material material = MATERIAL_SUPPORT;
         if (shape_is_body(shape))
-            material = picture->only ? picture->only
-
-                                     : material_series(census_next_hue(&census, shape));
+            material =
+                picture->only ? picture->only : material_series(census_next_hue(&census, shape));
         Layer layer = layer_of(shape);
         if ((layer == LAYER_SCENERY) != scenery || shape->count == 0)
             continue;
@@ -209,6 +221,7 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
         Picture placed = picture->only == MATERIAL_GHOST
                              ? picture_on_layer(picture, LAYER_TRAILS, layer)
                              : picture_on_layer(picture, layer, i);
+        placed.prefers_dots = prefers_dots(picture, shape, census);
         if (shape->struck) {
             Picture behind = picture_on_layer(picture, LAYER_SPRINGS, i);
             draw_sparks(&behind, scene, shape, census);
@@ -216,7 +229,7 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
         if (shape_is_solid(shape))
             draw_solid(&placed, scene, shape, census, material);
         else if (shape->moves || picture->only != MATERIAL_GHOST)
-            draw_outline(&placed, scene, shape);
+            draw_outline(&placed, scene, shape, census);
     }
     if (!scenery)
         mesh_draw(picture, scene);

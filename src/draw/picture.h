@@ -5,6 +5,9 @@
 #include "draw/census.h"
 #include "draw/raster.h"
 
+/* Half the side of a box, over the radius of a bob of its mass. */
+static const double box_share = 0.9;
+
 /* A level square under a scene in three dimensions. */
 typedef struct {
     Point centre;
@@ -22,6 +25,9 @@ typedef enum {
     LAYER_NOTES
 } Layer;
 
+/* How much detail there is room for: an inset, 80x24, or about twice that. */
+typedef enum { PICTURE_SMALL, PICTURE_USUAL, PICTURE_LARGE } PictureSize;
+
 typedef struct {
     Raster *raster;
     const Camera *camera;
@@ -35,8 +41,9 @@ typedef struct {
     Material only;     /* if there is one, all that moves is of it, to tell one copy from another */
 
     /* These change from shape to shape. */
-    double depth;   /* of a flat scene's shape */
-    bool is_shadow; /* the shape is being drawn flat on the floor */
+    double depth;      /* of a flat scene's shape */
+    bool prefers_dots; /* to blocks, for being finer */
+    bool is_shadow;    /* the shape is being drawn flat on the floor */
 } Picture;
 
 /* What holds still, the floor and its shadows, and the angles at pivots. */
@@ -46,6 +53,7 @@ void picture_draw_mechanism(const Picture *picture, const Scene *scene);
 /* For whatever draws into a picture: projection.c */
 
 Picture picture_on_layer(const Picture *picture, Layer layer, size_t order);
+PictureSize picture_size(const Picture *picture);
 bool picture_is_ascii(const Picture *picture);
 bool picture_has_depth(const Picture *picture);
 Vertex picture_see(const Picture *picture, Point point);

@@ -19,6 +19,14 @@ Picture picture_on_layer(const Picture *picture, Layer layer, size_t order)
     return moved;
 }
 
+PictureSize picture_size(const Picture *picture)
+{
+    double radius = picture->bob_radius;
+    return radius > 2 * DOTS_DOWN ? PICTURE_LARGE
+           : radius > DOTS_DOWN   ? PICTURE_USUAL
+                                  : PICTURE_SMALL;
+}
+
 bool picture_is_ascii(const Picture *picture)
 {
     return picture->raster->canvas.look.glyphs == GLYPHS_ASCII;

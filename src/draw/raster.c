@@ -7,7 +7,7 @@
 
 #include "draw/must.h"
 
-enum { MOST_CROSSINGS = 64 };
+enum { MOST_CROSSINGS = 64, QUADRANT_HEIGHT = DOTS_DOWN / 2 };
 
 /* Samples to a dot. */
 static const double across = (double)CELL_SAMPLES / DOTS_ACROSS;
@@ -17,6 +17,11 @@ static const double down = (double)CELL_SAMPLES / DOTS_DOWN;
 typedef struct {
     double at_origin, per_x, per_y;
 } Plane;
+
+/* In dots. */
+typedef struct {
+    double left, top, right, bottom;
+} Box;
 
 void raster_destroy(Raster *raster)
 {
@@ -108,6 +113,39 @@ static size_t find_crossings(const Vertex *corners, size_t count, double y, doub
     return found;
 }
 
+/* Only quadrants make a clean corner. The size is rounded first, so that it holds as the box
+ * moves. */
+static Box on_quadrants(Box box)
+{
+    double width = fmax(round(box.right - box.left), 1);
+    double height = QUADRANT_HEIGHT * fmax(round((box.bottom - box.top) / QUADRANT_HEIGHT), 1);
+    double left = round((box.left + box.right - width) / 2);
+    double bottom = QUADRANT_HEIGHT * round(box.bottom / QUADRANT_HEIGHT);
+    return (Box){left, bottom - height, left + width, bottom};
+}
+
+static Box box_around(const Vertex *corners, size_t count)
+{
+    Box box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        Spot spot = corners[i].spot;
+        box = (Box){spot.x < box.left ? spot.x : box.left, spot.y < box.top ? spot.y : box.top,
+                    spot.x > box.right ? spot.x : box.right,
+                    spot.y > box.bottom ? spot.y : box.bottom};
+    }
+    return box;
+}
+
+static bool is_upright_rectangle(const Vertex *corners, size_t count)
+{
+    bool upright = count == 4;
+    for (size_t i = 0; upright && i < count; i++) {
+        Spot a = corners[i].spot, b = corners[(i + 1) % count].spot;
+        upright = (a.x == b.x) != (a.y == b.y);
+    }
+    return upright;
+}
+
 void raster_polygon(Raster *raster, const Vertex *corners, size_t count, Paint paint)
 {
     if (count < 3)
@@ -115,13 +153,17 @@ void raster_polygon(Raster *raster, const Vertex *corners, size_t count, Paint p
     Plane plane = plane_through(corners, count);
     if (!isfinite(plane.at_origin))
         return;
-    double top = INFINITY, bottom = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        top = corners[i].spot.y < top ? corners[i].spot.y : top;
-        bottom = corners[i].spot.y > bottom ? corners[i].spot.y : bottom;
+    Box box = box_around(corners, count);
+    if (raster->canvas.look.glyphs == GLYPHS_BLOCKS && paint_is_body(paint) &&
+        is_upright_rectangle(corners, count)) {
+        box = on_quadrants(box);
+        int end = sample_from(box.bottom * down, raster->height);
+        for (int row = sample_from(box.top * down, raster->height); row < end; row++)
+            fill_span(raster, row, box.left, box.right, plane, paint);
+        return;
     }
-    int end = sample_from(bottom * down, raster->height);
-    for (int row = sample_from(top * down, raster->height); row < end; row++) {
+    int end = sample_from(box.bottom * down, raster->height);
+    for (int row = sample_from(box.top * down, raster->height); row < end; row++) {
         double crossings[MOST_CROSSINGS];
         size_t found = find_crossings(corners, count, (row + 0.5) / down, crossings);
         for (size_t i = 0; i + 1 < found; i += 2)

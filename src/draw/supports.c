@@ -3,11 +3,15 @@
 #include <math.h>
 
 #include "core/system/point.h"
+#include "draw/bodies.h"
 #include "draw/gauges.h"
 #include "draw/parts.h"
 
 /* More angles would crowd the picture, and the searches are over all pairs of shapes. */
 enum { MOST_ANGLES = 2, MOST_SHAPES_SEARCHED = 200 };
+
+/* The sine of the angle between two grounds, below which the gap behind them cannot be seen. */
+static const double least_bend = 0.1;
 
 void supports_draw_ground(const Picture *picture, const Scene *scene, const Shape *ground)
 {
@@ -19,12 +23,10 @@ void supports_draw_ground(const Picture *picture, const Scene *scene, const Shap
         for (size_t end = 0; end < 2 && other->kind == SHAPE_GROUND && other != ground; end++) {
             /* Only where the surface turns left do the two leave a gap behind the corner. */
             const Point *others = shape_points(scene, other);
-            double bend =
-                point_cross(point_subtract(ends[1], ends[0]), point_subtract(others[1], others[0]))
-                    .z;
-            double sine =
-                (end ? bend : -bend) / (shape_length(scene, ground) * shape_length(scene, other));
-            joined[end] |= sine > 0.1 &&
+            double sine = point_cross(point_unit(point_subtract(ends[1], ends[0])),
+                                      point_unit(point_subtract(others[1], others[0])))
+                              .z;
+            joined[end] |= (end ? sine : -sine) > least_bend &&
                            point_distance(ends[end], others[1 - end]) * picture->camera->scale < 1;
         }
     }
@@ -33,14 +35,68 @@ void supports_draw_ground(const Picture *picture, const Scene *scene, const Shap
         gauge_ground(picture, scene, ends);
 }
 
+static Point direction_of(const Shape *shape)
+{
+    return (Point){cos(shape->turn), sin(shape->turn), 0};
+}
+
+/* A ground that faces `out`, and runs `half` dots each way from its middle. */
+static void draw_ground_at(const Picture *picture, Point middle, Point out, double half,
+                           Point ends[2])
+{
+    Point along = {out.y, -out.x, 0};
+    ends[0] = point_step(middle, -half / picture->camera->scale, along);
+    ends[1] = point_step(middle, half / picture->camera->scale, along);
+    part_ground(picture, ends, (bool[]){false, false});
+}
+
+void supports_draw_half_plane(const Picture *picture, const Scene *scene, const Shape *plane,
+                              double reach)
+{
+    Spot extent = canvas_extent(&picture->raster->canvas);
+    Point out = direction_of(plane), ends[2];
+    Point foot =
+        point_step(shape_centre(scene, plane), -plane->end - reach / picture->camera->scale, out);
+    double far = hypot(extent.x, extent.y), scale = picture->camera->scale;
+    draw_ground_at(picture, foot, out, far, ends);
+    if (plane->turn == M_PI / 2)
+        gauge_ground(picture, scene, ends);
+
+    /* Its inside hides the edge of any other that runs into it. */
+    Picture over = picture_on_layer(picture, LAYER_SCENERY, scene->shapes.count);
+    double near = -part_ground_depth(picture) / scale;
+    Point inside[] = {point_step(ends[0], near, out), point_step(ends[1], near, out),
+                      point_step(ends[1], -far / scale, out),
+                      point_step(ends[0], -far / scale, out)};
+    picture_face(&over, inside, COUNT(inside), MATERIAL_SUPPORT, TONE_DARK);
+}
+
+/* It comes from the left or from above, where its wall is at the picture's edge. */
+void supports_draw_wall_spring(const Picture *picture, const Scene *scene, const Shape *spring,
+                               Material material)
+{
+    Spot extent = canvas_extent(&picture->raster->canvas);
+    Point body = shape_centre(scene, spring), out = direction_of(spring), ends[2];
+    Vertex end = picture_see(picture, body);
+    bool is_level = spring->turn == 0;
+    double length = (is_level ? end.spot.x : end.spot.y) - part_ground_depth(picture);
+    if (!(spring->end > 0 && length > 0))
+        return;
+    Point wall = point_step(body, -length / picture->camera->scale, out);
+    Picture own = *picture;
+    own.typical.spring_length = (is_level ? extent.x : extent.y) / 2 / picture->camera->scale;
+    draw_ground_at(picture, wall, out, 1.5 * picture->bob_radius, ends);
+    part_spring(&own, picture_see(picture, wall), end, material);
+}
+
 /* It fills whole rows of cells above the pivot, so that what hangs from it is not cut short. */
 static void draw_beam(const Picture *picture, Vertex pin)
 {
     double half = DOTS_ACROSS * (round(picture->bob_radius) + 0.5);
     double x = DOTS_ACROSS * (floor(pin.spot.x / DOTS_ACROSS) + 0.5);
     double bottom = DOTS_DOWN * round(pin.spot.y / DOTS_DOWN);
-    double top = bottom - (picture->bob_radius > 4 || picture_is_ascii(picture) ? DOTS_DOWN
-                                                                                : DOTS_DOWN / 2.0);
+    bool thin = picture_size(picture) == PICTURE_SMALL && !picture_is_ascii(picture);
+    double top = bottom - (thin ? DOTS_DOWN / 2.0 : DOTS_DOWN);
     Vertex corners[] = {{{x - half, top}, pin.depth},
                         {{x + half, top}, pin.depth},
                         {{x + half, bottom}, pin.depth},
@@ -117,11 +173,12 @@ static void draw_pivot(const Picture *picture, const Scene *scene, const Shape *
                     paint_of(MATERIAL_SUPPORT, TONE_PLAIN));
 
     if (ascii)
-        raster_stamp(picture->raster, front,
-                     (const char *const[]){"", picture->bob_radius > 4 ? "(+)" : "+", ""},
-                     INK_TEXT);
+        raster_stamp(
+            picture->raster, front,
+            (const char *const[]){"", picture_size(picture) == PICTURE_SMALL ? "+" : "(+)", ""},
+            INK_TEXT);
     else if (!hangs)
-        raster_disc(picture->raster, front, fmax(0.4 * boss, 1.2),
+        raster_disc(picture->raster, front, fmax(0.4 * boss, least_visible),
                     paint_of(MATERIAL_SUPPORT, TONE_BRIGHT));
 }
 

@@ -51,7 +51,8 @@ void lab_install(Lab *lab, Experiment *experiment)
     experiment_free(lab->experiment);
     lab->experiment = experiment;
     menu_init(&lab->menu, experiment->system->model);
-    lab->tabs.current = lab->chrome.preset = 0;
+    lab->tabs.current = experiment->system->model->opens_on_plots ? TAB_TIME : TAB_SCENE;
+    lab->chrome.preset = 0;
     lab->tabs.withheld = 0;
     lab->playback = (Playback){0};
     lab->ramps = (Ramps){0};

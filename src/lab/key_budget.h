@@ -15,3 +15,6 @@
 
 /* The most that one key may cost before the screen answers; the rest is left to later ticks. */
 enum { KEY_BUDGET = 10000000 / BUILD_SLOWNESS };
+
+/* And the opening of the lab, for which nobody counts a twentieth of a second. */
+enum { OPENING_BUDGET = 5 * KEY_BUDGET };

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "draw/must.h"
+#include "lab/key_budget.h"
 #include "lab/keys.h"
 #include "lab/lesson/tutor.h"
 #include "lab/state.h"
@@ -27,6 +28,7 @@ Lab *lab_new(System *system, Setup *setup, LabOptions options, Error *error)
         free(lab);
         return NULL;
     }
+    stage_prepare(&experiment->stage, OPENING_BUDGET);
     lab_install(lab, experiment);
     if (options.data)
         lab_show_tab(lab, TAB_TIME);

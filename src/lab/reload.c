@@ -43,9 +43,10 @@ bool lab_replace_system(Lab *lab, System *system, Error *error)
         system_free(system);
         return false;
     }
-    /* One that had no picture was on its plots only for want of one. */
-    size_t tab =
-        lab->tabs.current == 1 && stage_is_empty(&lab->experiment->stage) ? 0 : lab->tabs.current;
+    /* One that drew nothing was on its plots only for want of a picture. */
+    bool gains_picture =
+        lab->experiment->system->model->opens_on_plots && !system->model->opens_on_plots;
+    size_t tab = lab->tabs.current == TAB_TIME && gains_picture ? TAB_SCENE : lab->tabs.current;
     size_t chosen = lab->menu.chosen;
     double doublings = lab->playback.doublings;
     stage_copy_outlook(&experiment->stage, &lab->experiment->stage);

@@ -10,6 +10,10 @@ enum { LEAST_ZOOM = -6, MOST_ZOOM = 16 };
 
 static const double usual_yaw = 0.5, usual_pitch = 0.38;
 
+/* A measure (of mass, of a vector, of the frame) that changes by less than this factor is kept, so
+ * that the change can be seen. */
+static const double tolerable_change = 4;
+
 /* How long a hit shows, in the user's seconds: a few frames. */
 static const double impact_seconds = 0.13;
 
@@ -20,6 +24,11 @@ void stage_destroy(Stage *stage)
     impacts_destroy(&stage->impacts);
     raster_destroy(&stage->raster);
     lookahead_destroy(&stage->lookahead);
+}
+
+static bool is_comparable(double before, double after)
+{
+    return before < tolerable_change * after && after < tolerable_change * before;
 }
 
 bool stage_is_empty(const Stage *stage)
@@ -57,9 +66,11 @@ static void look_ahead(Stage *stage, Sim *sim)
 /* The scale of the vectors stays while it will do, so that a weaker force looks weaker. */
 static void size_vectors(Stage *stage)
 {
+    static const double longest = 1.5; /* in usual lengths: more would leave the picture */
     double usual = lookahead_usual_vector(&stage->lookahead);
-    if (stage->lookahead.vectors == stage->vectors &&
-        !(usual < 1.5 * stage->usual_vector && usual > stage->usual_vector / 4))
+    bool will_do =
+        is_comparable(stage->usual_vector, usual) && usual < longest * stage->usual_vector;
+    if (stage->lookahead.vectors == stage->vectors && !will_do)
         stage->usual_vector = usual;
 }
 
@@ -77,6 +88,12 @@ static void take_lookahead(Stage *stage, size_t budget)
         size_vectors(stage);
     }
     framing_hold(&stage->framing, &stage->scene, &stage->reach.hull, known);
+}
+
+void stage_prepare(Stage *stage, size_t budget)
+{
+    take_lookahead(stage, budget);
+    stage_settle(stage);
 }
 
 void stage_reconsider(Stage *stage, Sim *sim)
@@ -115,11 +132,11 @@ void stage_start(Stage *stage, Sim *sim, double time_scale, double interval)
     /* Keeping the old measure lets a heavier bob look bigger. */
     double mass = stage->typical.mass;
     stage->typical = census_typical(&stage->scene);
-    if (!first && fabs(log(mass / stage->typical.mass)) < log(4))
+    if (!first && is_comparable(mass, stage->typical.mass))
         stage->typical.mass = mass;
 
     stage_reconsider(stage, sim);
-    if (first || fabs(log(hull_size(&stage->framing.hull) / hull_size(&before))) > log(4))
+    if (first || !is_comparable(hull_size(&before), hull_size(&stage->framing.hull)))
         stage_settle(stage);
 }
 
@@ -196,19 +213,39 @@ void stage_zoom(Stage *stage, int steps, const Spot *towards)
     stage->zoom = (int)fmin(fmax(stage->zoom + steps, LEAST_ZOOM), MOST_ZOOM);
 }
 
-/* The height of what ought to lie along the top of a row of cells: a level ground, or the beam
- * over a pivot. There no cell has to choose between the edge and a line that ends on it. */
-static Point ledge_of(const Scene *scene)
+/* What ought to lie along the bottom of a row of cells: a level ground, or the beam over a pivot.
+ * There no cell has to choose between the edge and a line that ends on it. Failing those, the floor
+ * under a box at the origin. */
+static Point point_to_align(const Scene *scene, double box_half, bool *is_pivot)
 {
-    Point ledge = {0};
-    for (size_t i = scene->shapes.count; i-- > 0;) {
+    for (size_t i = 0; i < scene->shapes.count; i++) {
         const Shape *shape = &scene->shapes.items[i];
-        Point first = scene->points.items[shape->first];
-        if (!shape->moves && (shape->kind == SHAPE_PIVOT || (shape->kind == SHAPE_GROUND &&
-                                                             first.y == shape_tip(scene, shape).y)))
-            ledge = first;
+        if (shape->moves || (shape->kind != SHAPE_PIVOT && shape->kind != SHAPE_GROUND))
+            continue;
+        *is_pivot = shape->kind == SHAPE_PIVOT;
+        if (shape_centre(scene, shape).y == shape_tip(scene, shape).y)
+            return shape_centre(scene, shape);
     }
-    return ledge;
+    return (Point){0, -box_half, 0};
+}
+
+/* Moves a flat picture by less than a cell. With a pivot in the middle of a column, what hangs from
+ * it is symmetric; and in ASCII, where it is a character, it is in the middle of its row too. */
+static void align_with_cells(Stage *stage, Look look, double bob_radius)
+{
+    static const double hair = 1e-3, farthest = 1e6; /* in dots */
+    Camera *camera = &stage->camera;
+    bool is_pivot = false;
+    Point point =
+        stage->framing.travels
+            ? stage->framing.anchor
+            : point_to_align(&stage->scene, box_share * bob_radius / camera->scale, &is_pivot);
+    Spot spot = camera_project(camera, point);
+    if (camera->distance > 0 || !(fabs(spot.x) + fabs(spot.y) < farthest))
+        return;
+    double lift = is_pivot && look.glyphs == GLYPHS_ASCII ? DOTS_DOWN / 2.0 - hair : hair;
+    camera->centre.x += DOTS_ACROSS * (floor(spot.x / DOTS_ACROSS) + 0.5) + hair - spot.x;
+    camera->centre.y += DOTS_DOWN * round((spot.y + lift) / DOTS_DOWN) - lift - spot.y;
 }
 
 static Camera fitted_camera(const Stage *stage, Spot extent, double margin)
@@ -224,23 +261,28 @@ static Camera fitted_camera(const Stage *stage, Spot extent, double margin)
     double x = window->middle_x + closeness * stage->focus.x * window->half_width;
     double y = window->middle_y + closeness * stage->focus.y * window->half_height;
     camera.centre = (Spot){extent.x / 2 - x * camera.scale, extent.y / 2 - y * camera.scale};
-
-    /* With a pivot in the middle of a column, what hangs from it is symmetric. */
-    Point fixed = stage->framing.travels ? stage->framing.anchor : ledge_of(&stage->scene);
-    Spot ledge = camera_project(&camera, fixed);
-    if (camera.distance == 0 && fabs(ledge.x) + fabs(ledge.y) < 1e6) {
-        camera.centre.x += DOTS_ACROSS * (floor(ledge.x / DOTS_ACROSS) + 0.5) + 1e-3 - ledge.x;
-        camera.centre.y += DOTS_DOWN * round(ledge.y / DOTS_DOWN) - 1e-3 - ledge.y;
-    }
     return camera;
 }
 
-static bool has_bobs(const Scene *scene)
+/* What a shape takes beyond the motion's hull, in radii of a bob. */
+static double margin_of(ShapeKind kind)
 {
-    for (size_t i = 0; i < scene->shapes.count; i++)
-        if (scene->shapes.items[i].kind == SHAPE_BOB || scene->shapes.items[i].kind == SHAPE_BOX)
-            return true;
-    return false;
+    switch (kind) {
+    case SHAPE_WALL_SPRING: return 3.5;
+    case SHAPE_HALF_PLANE: return 2.2;
+    case SHAPE_BOB:
+    case SHAPE_BOX: return 0.8;
+    default: return 0.5;
+    }
+}
+
+static double margin_for(const Stage *stage)
+{
+    static const double for_vectors = 1.7;
+    double margin = stage->vectors != VECTORS_NONE ? for_vectors : margin_of(SHAPE_POLYGON);
+    for (size_t i = 0; i < stage->scene.shapes.count; i++)
+        margin = fmax(margin, margin_of(stage->scene.shapes.items[i].kind));
+    return margin;
 }
 
 void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
@@ -252,8 +294,8 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     framing_choose(&stage->framing, &stage->scene, &stage->reach.entourage, extent);
     /* The bottom row is left to the scale bar. */
     Spot room = {extent.x, extent.y - (gauges_have_room(canvas) ? DOTS_DOWN : 0)};
-    double margin = stage->vectors != VECTORS_NONE ? 1.7 : has_bobs(&stage->scene) ? 0.8 : 0.5;
-    stage->camera = fitted_camera(stage, room, margin * radius);
+    stage->camera = fitted_camera(stage, room, margin_for(stage) * radius);
+    align_with_cells(stage, canvas->look, radius);
     raster_begin(&stage->raster, canvas);
     Picture picture = {.raster = &stage->raster,
                        .camera = &stage->camera,

@@ -37,6 +37,9 @@ void stage_destroy(Stage *stage);
 /* For a run at t = 0, whose samples will come at that interval. */
 void stage_start(Stage *stage, Sim *sim, double time_scale, double interval);
 
+/* Looks further ahead before the first picture, so that the frame need not glide at once. */
+void stage_prepare(Stage *stage, size_t budget);
+
 /* After an edit, which may take the motion elsewhere. */
 void stage_reconsider(Stage *stage, Sim *sim);
 

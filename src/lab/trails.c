@@ -10,6 +10,9 @@ static const struct {
     double spans;
 } limits[] = {[TRAILS_SHORT] = {1200, 1.3}, [TRAILS_LONG] = {12000, 150}, [TRAILS_NONE] = {0, 0}};
 
+/* In dots. On a thin link each frame sends a trail anew, so in a large window it grows no more. */
+static const double widest_span = 140;
+
 void trails_init(Trails *trails, const Scene *scene, double interval)
 {
     *trails = (Trails){0};
@@ -76,7 +79,8 @@ static void draw_trail(const Trails *trails, const Scene *scene, size_t trail,
     Spot extent = canvas_extent(canvas);
     double lasts = length == TRAILS_SHORT ? scene->shapes.items[trails->shapes[trail]].size : 0;
     size_t count = trails->past.count, samples = limits[lasts > 0 ? TRAILS_LONG : length].samples;
-    double longest = limits[lasts > 0 ? TRAILS_LONG : length].spans * sqrt(extent.x * extent.y);
+    double longest = limits[lasts > 0 ? TRAILS_LONG : length].spans *
+                     fmin(sqrt(extent.x * extent.y), widest_span);
     /* In ASCII or without colour it is dotted, so that it is never taken for a rod. */
     bool dotted = picture_is_ascii(picture) || canvas->look.colors == COLORS_NONE;
     if (picture_is_ascii(picture) && length == TRAILS_SHORT)

@@ -55,17 +55,29 @@ static const struct {
     bool reversed;
 } edges[] = {{0, 3.5, 2, 4, U'▁', false}, {0, 1, 2, 4, U'▆', false}, {0, 0, 2, 1, U'▆', true},
              {0, 0, 2, 2, U'▀', false},   {1, 0, 2, 4, U'▐', false}, {0, 0, 0.5, 4, U'▎', false},
-             {1, 2, 2, 4, U'▗', false},   {0, 0, 2, 4, ' ', true}};
+             {1, 2, 2, 4, U'▗', false}};
 
 START_TEST(an_edge_takes_the_block_of_its_shape)
 {
     Look look = begin(GLYPHS_BLOCKS, COLORS_256);
-    fill_box(edges[_i].left, edges[_i].top, edges[_i].right, edges[_i].bottom, 0, blue);
+    fill_box(edges[_i].left, edges[_i].top, edges[_i].right, edges[_i].bottom, 0, grey);
     raster_finish(&raster);
     ck_assert_uint_eq(cells[0][0].character, edges[_i].character);
-    ck_assert_int_eq(cells[0][0].color, paint_color(look, blue));
+    ck_assert_int_eq(cells[0][0].color, paint_color(look, grey));
     ck_assert_uint_eq(cells[0][0].style, edges[_i].reversed ? STYLE_REVERSE : 0);
     ck_assert(cell_is_blank(cells[0][1]) && cell_is_blank(cells[1][0]));
+}
+END_TEST
+
+START_TEST(an_upright_body_keeps_its_size_and_its_corners_as_it_moves)
+{
+    double shift = 0.37 * _i, area = 0;
+    begin(GLYPHS_BLOCKS, COLORS_256);
+    fill_box(3 + shift, 5 + shift, 14.2 + shift, 15.4 + shift, 0, blue);
+    raster_finish(&raster);
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        area += DOTS_ACROSS * DOTS_DOWN * coloured_share(screen.cells[i]);
+    ck_assert_double_eq(area, 11 * 10);
 }
 END_TEST
 
@@ -207,6 +219,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, an_edge_takes_the_block_of_its_shape, edges);
+    tcase_add_loop_test(tests, an_upright_body_keeps_its_size_and_its_corners_as_it_moves, 0, 11);
     tcase_add_loop_test(tests, a_disc_of_blocks_has_its_area, 0, 6);
     tcase_add_test(tests, two_paints_share_a_cell);
     tcase_add_loop_test(tests, the_nearer_face_is_seen_in_either_order, 0, 6);

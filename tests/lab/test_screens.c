@@ -176,10 +176,11 @@ START_TEST(a_slow_start_is_not_taken_for_a_quick_swing)
 }
 END_TEST
 
-START_TEST(a_model_without_a_picture_opens_on_its_plots)
+START_TEST(a_model_that_draws_nothing_opens_on_its_plots)
 {
-    Driver *driver = driver_open_text("coord x = 1\nL = x'^2 - x^2\n");
-    assert_not_shown(driver, "scene");
+    Driver *driver =
+        driver_open_text(_i ? "coord x = 1\nL = x'^2 - x^2\n" : "coord q = 1\nL = q'^2 - q^2\n");
+    ck_assert_int_eq(strstr(driver_screen(driver), "scene") != NULL, _i);
     Rect plot = driver_find(driver, " time ");
     ck_assert(driver->screen.cells[plot.y * 80 + plot.x].style & STYLE_REVERSE);
 }
@@ -390,7 +391,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_frame_follows_a_drift);
     ADD_TABLE_TEST(tests, planets_and_atoms_go_at_a_pace_to_watch, orbits);
     tcase_add_test(tests, a_slow_start_is_not_taken_for_a_quick_swing);
-    tcase_add_test(tests, a_model_without_a_picture_opens_on_its_plots);
+    tcase_add_loop_test(tests, a_model_that_draws_nothing_opens_on_its_plots, 0, 2);
     tcase_add_test(tests, a_hidden_value_is_on_no_view);
     tcase_add_test(tests, a_driven_hoop_has_a_jacobi_integral);
     tcase_add_test(tests, the_camera_turns_and_zooms);

@@ -343,6 +343,28 @@ START_TEST(the_bodies_that_collide_show_it_for_a_moment)
 }
 END_TEST
 
+START_TEST(a_body_that_draws_nothing_rests_on_its_contact)
+{
+    put_on(
+        "coord r = (0, 1), r' = (1, 0)\nr'' = (0, -9)\ncontact N: 2 r.y >= 2\nstop when r.x > 3\n",
+        "");
+    Point point = {0, 1, 0};
+    while (material_at(point) == material_series(0))
+        point.y -= 0.5 / stage.camera.scale;
+    ck_assert_double_lt(point.y, 1);
+    ck_assert_int_eq(material_at(point), MATERIAL_SUPPORT);
+    ck_assert_int_eq(material_at((Point){2, point.y, 0}), MATERIAL_SUPPORT);
+    ck_assert_int_eq(material_at((Point){2, 1, 0}), MATERIAL_NONE);
+}
+END_TEST
+
+START_TEST(only_a_force_that_restores_is_drawn_as_a_spring)
+{
+    put_on("param k = 1\ncoord x = 1\nx'' = -k x\nstop when x > 2\n", _i ? "k=-1" : "");
+    ck_assert_int_eq(strstr(render(GLYPHS_ASCII), "/\\/\\") != NULL, !_i);
+}
+END_TEST
+
 /* Every shape, with `a` for its sizes and room for a third dimension. */
 static const char every_shape[] =
     "param a = 1\ncoord x = 1, x' = 1\nL = x'^2/2 - x^2\nO = (0, 0%s)\nP = (x, a%s)\nQ = (a x, "
@@ -403,6 +425,8 @@ void add_tests(TCase *tests)
                         2 * COUNT(wild_sizes));
     ADD_TABLE_TEST(tests, a_contact_and_a_friction_draw_their_own_forces, rough_slopes);
     ADD_TABLE_TEST(tests, a_rope_that_a_contact_leaves_slack_hangs_by_its_length, strings);
+    tcase_add_test(tests, a_body_that_draws_nothing_rests_on_its_contact);
+    tcase_add_loop_test(tests, only_a_force_that_restores_is_drawn_as_a_spring, 0, 2);
     tcase_add_test(tests, no_force_is_guessed_where_a_coordinate_moves_two_bodies);
     tcase_add_test(tests, the_bodies_that_collide_show_it_for_a_moment);
     ADD_TABLE_TEST(tests, the_forces_that_are_drawn_obey_newtons_second_law, balanced);

@@ -7,16 +7,10 @@
 /* With more, as in a gas, the arrows would cost more than they could show. */
 enum { MOST_MULTIPLIERS = 40, MOST_DRAWINGS = 200 };
 
-/* The length of a contact |B - A| <= LENGTH between the two points, or else 0. */
-static Expr string_length(Parser *parser, const Expr *a, const Expr *b)
+static Expr string_length_one_way(Parser *parser, const Expr *a, const Expr *b)
 {
     Graph *graph = parser->graph;
-    Expr square = EXPR_ZERO, zero = EXPR_ZERO;
-    for (size_t i = 0; i < VECTOR_MOST_PARTS; i++) {
-        Expr part = graph_sub(graph, b[i], a[i]);
-        square = graph_add(graph, square, graph_mul(graph, part, part));
-    }
-    Expr distance = graph_unary(graph, OP_SQRT, square);
+    Expr distance = graph_unary(graph, OP_SQRT, squared_distance(graph, a, b)), zero = EXPR_ZERO;
     for (size_t i = 0; i < parser->model->contacts.count; i++) {
         Expr gap = parser->model->contacts.items[i].gap, length = EXPR_ZERO;
         calculus_substitute(graph, &gap, 1, &distance, &zero, 1, &length);
@@ -26,12 +20,16 @@ static Expr string_length(Parser *parser, const Expr *a, const Expr *b)
     return EXPR_ZERO;
 }
 
+Expr string_length(Parser *parser, const Expr *a, const Expr *b)
+{
+    Expr length = string_length_one_way(parser, a, b);
+    return length != EXPR_ZERO ? length : string_length_one_way(parser, b, a);
+}
+
 static void give_rope_its_length(Parser *parser, Drawing *rope)
 {
     const Expr *a = rope->exprs, *b = a + VECTOR_MOST_PARTS;
     Expr length = string_length(parser, a, b);
-    if (length == EXPR_ZERO)
-        length = string_length(parser, b, a);
     if (length == EXPR_ZERO)
         return;
     Expr exprs[] = {a[0], a[1], a[2], b[0], b[1], b[2], length};

@@ -166,13 +166,22 @@ void add_friction(Parser *parser, const Statement *statement);
 void add_when(Parser *parser, const Statement *statement);
 void add_every(Parser *parser, const Statement *statement);
 
-/* drawing.c and default_drawing.c */
+/* drawing.c, default_drawing.c, default_supports.c and contact_drawing.c */
 
 void note_drawn_point(Parser *parser, Value point);
 void add_drawings(Parser *parser, const Statement *statement);
 void add_shape(Parser *parser, ShapeKind kind, size_t points, size_t numbers, const Expr *exprs,
                const char *text);
 void draw_masses_and_forces(Parser *parser);
+
+/* What holds each of the points, as far as the physics tells. Their masses are numbers. */
+void draw_supports(Parser *parser, const PointMass *bodies, size_t count);
+void draw_missing_pivots(Parser *parser);
+Expr squared_distance(Graph *graph, const Expr *a, const Expr *b);
+bool expr_holds(Parser *parser, Expr whole, Expr part);
+
+/* The length of a contact |B - A| <= LENGTH between the two points, or else 0. */
+Expr string_length(Parser *parser, const Expr *a, const Expr *b);
 void draw_contacts(Parser *parser);
 
 /* statements.c */

@@ -151,7 +151,11 @@ typedef enum {
     SHAPE_LINE,
     SHAPE_CONTOUR,
     SHAPE_AREA,
-    SHAPE_SWEEP
+    SHAPE_SWEEP,
+    /* No statement draws these, which run to the picture's edge. Each has a body's point; its
+     * numbers are the body's mass, the direction from the edge to the body, and a third. */
+    SHAPE_HALF_PLANE,  /* the gap between its edge and the body */
+    SHAPE_WALL_SPRING, /* the stiffness: it is left out unless that is positive */
 } ShapeKind;
 
 /* Whether it is written POINT for s = FROM to TO. */
@@ -209,6 +213,7 @@ typedef struct Model {
     LIST(Quantity) watches;
     LIST(Origin) origins;
     LIST(Drawing) drawings;
+    bool opens_on_plots; /* it has neither drawings of its own nor masses */
     bool three_dimensional;
     bool drawn_in_metres; /* some drawn point is a length, by the units that were given */
 

@@ -42,7 +42,6 @@ static Plot begin_panel(const Canvas *canvas, const Window *window, Axis y)
 /* This and the next return the column of the screen at which the plot starts. */
 static int draw_match(const Canvas *canvas, const Window *window, size_t match, Axis y)
 {
-
     const Observations *observations = window->prediction->observations;
     const double *times = observations->times + window->first;
     Series data = {times, observations->matches.items[match].values + window->first,

@@ -19,7 +19,7 @@ static double level_of(const Axis *z, const Grid *grid, double value)
 
 static bool has_blocks(const Canvas *canvas)
 {
-    return canvas->look.colors == COLORS_256 && canvas->look.glyphs == GLYPHS_BRAILLE;
+    return canvas->look.colors == COLORS_256 && canvas->look.glyphs != GLYPHS_ASCII;
 }
 
 /* The lowest level still shows, so that it differs from a blank. */
