@@ -96,7 +96,7 @@ static size_t stamp_size(double radius)
     return (size_t)(radius > 1.4) + (radius > 2.2) + (radius > 3.6) + (radius > 5.5);
 }
 
-/* In rows of dots, which are finer than blocks. */
+/* In rows of dots, which are finer than blocks. One less than a cell high would be too dim. */
 static void dot_disc(const Picture *picture, Vertex centre, double radius, Ink ink)
 {
     for (int row = 0; row <= 2 * radius; row++) {
@@ -115,7 +115,7 @@ static void shade_sphere(const Picture *picture, Vertex centre, double radius, M
         Tone tone;
     } discs[] = {{0, 1, TONE_SHADED}, {0.14, 0.81, TONE_PLAIN}, {0.34, 0.3, TONE_BRIGHT}};
     bool solid = material_is_solid(picture->raster->canvas.look, material);
-    if (solid && picture->prefers_dots && radius < least_round) {
+    if (solid && picture->prefers_dots && radius < least_round && 2 * radius > DOTS_DOWN) {
         dot_disc(picture, centre, radius, material_ink(material));
         return;
     }

@@ -174,8 +174,9 @@ static void draw_outline(const Picture *picture, const Scene *scene, const Shape
     case SHAPE_SPRING: part_spring(picture, first, last, spring); break;
     case SHAPE_WALL_SPRING: supports_draw_wall_spring(picture, scene, shape, spring); break;
     case SHAPE_HALF_PLANE:
-        supports_draw_half_plane(picture, scene, shape,
-                                 box_share * bob_radius(picture, shape, points[0], census));
+        supports_draw_half_plane(
+            picture, scene, shape,
+            shape->size == 0 ? 0 : box_share * bob_radius(picture, shape, points[0], census));
         break;
     case SHAPE_GROUND: supports_draw_ground(picture, scene, shape); break;
     case SHAPE_ROPE: draw_rope(picture, shape, points, ink); break;
@@ -185,12 +186,12 @@ static void draw_outline(const Picture *picture, const Scene *scene, const Shape
     case SHAPE_RING: body_rim(picture, points[0], shape->size, 0, 2 * M_PI, ink); break;
     case SHAPE_ARC: body_rim(picture, points[0], shape->size, shape->turn, shape->end, ink); break;
     case SHAPE_ARROW:
-        if (!picture->hides_arrows && picture->only != MATERIAL_GHOST)
+        if (!picture->hides_arrows && !picture->is_copy)
             part_arrow(picture, first, last.spot, shape->text,
                        picture->only ? picture->only : material_series(ARROW_HUE));
         break;
     case SHAPE_LABEL:
-        if (!picture->is_shadow && picture->only != MATERIAL_GHOST)
+        if (!picture->is_shadow && !picture->is_copy)
             raster_label(picture->raster, first.spot, (Spot){0, 0}, shape->text, ink);
         break;
     default: break;
@@ -228,7 +229,7 @@ static void draw_shapes(const Picture *picture, const Scene *scene, bool scenery
         }
         if (shape_is_solid(shape))
             draw_solid(&placed, scene, shape, census, material);
-        else if (shape->moves || picture->only != MATERIAL_GHOST)
+        else if (shape->moves || !picture->is_copy)
             draw_outline(&placed, scene, shape, census);
     }
     if (!scenery)

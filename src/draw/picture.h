@@ -38,6 +38,7 @@ typedef struct {
     bool marks_ground; /* with distances, for a camera that travels */
     bool hides_lengths, hides_vector_scale;
     bool hides_arrows; /* vectors are being shown, on another scale */
+    bool is_copy;      /* drawn beside another, which has the arrows and labels */
     Material only;     /* if there is one, all that moves is of it, to tell one copy from another */
 
     /* These change from shape to shape. */

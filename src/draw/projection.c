@@ -74,7 +74,8 @@ void picture_path(const Picture *picture, const Point *points, size_t count, Ink
     }
 }
 
-/* Lambert's law, on the side that is seen, with a lamp above the viewer's left shoulder. */
+/* Lambert's law, on the side that is seen, with a lamp above the viewer's left shoulder. The
+ * darkest tone is left for marks on a face in the shade. */
 static int lit_tone(const Camera *camera, const Point *corners, size_t count)
 {
     Point normal = {0};
@@ -86,7 +87,7 @@ static int lit_tone(const Camera *camera, const Point *corners, size_t count)
         normal = point_scale(normal, -1);
     Point lamp = point_step(point_step(camera->backward, -0.8, camera->right), 0.9, camera->up);
     double facing = point_dot(point_unit(normal), point_unit(lamp));
-    return (facing > -0.3) + (facing > 0.1) + (facing > 0.48) + (facing > 0.88);
+    return TONE_DARK + (facing > 0.1) + (facing > 0.48) + (facing > 0.88);
 }
 
 void picture_face(const Picture *picture, const Point *corners, size_t count, Material material,

@@ -299,7 +299,7 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     raster_begin(&stage->raster, canvas);
     Picture picture = {.raster = &stage->raster,
                        .camera = &stage->camera,
-                       .bob_radius = companion_count > 2 ? fmax(0.5 * radius, 1.5) : radius,
+                       .bob_radius = companion_count > 2 ? 0.75 * radius : radius,
                        .typical = stage->typical,
                        .ceiling = stage->reach.hull.along[1].high,
                        .floor = stage->framing.floor,
@@ -313,6 +313,7 @@ void stage_render(Stage *stage, const Canvas *canvas, const Scene *companions,
     if (companion_count == 0)
         trails_draw(&stage->trails, &stage->scene, &picture, stage->trail_length);
     Picture other = picture;
+    other.is_copy = true;
     other.only = MATERIAL_GHOST;
     if (stage->ghost)
         picture_draw_mechanism(&other, stage->ghost);

@@ -123,6 +123,21 @@ static void add_unbounded(Parser *parser, ShapeKind kind, PointMass body, Expr t
               "");
 }
 
+/* A step such as floor(x) has no slope, so a gradient would not show it. */
+static bool is_arithmetic_in(Parser *parser, Expr expr, unsigned kinds)
+{
+    ExprList order = {0};
+    need_memory(parser, graph_reach(parser->graph, &expr, 1, &order));
+    bool plain = true;
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = parser->graph->nodes[order.items[i]];
+        plain &=
+            !(node.uses & kinds) || node.op <= OP_NEG || (node.op >= OP_ADD && node.op <= OP_DIV);
+    }
+    free(order.items);
+    return plain;
+}
+
 /* Sets the gradient of a gap, if that is linear in a flat point and in nothing else that moves. */
 static bool find_normal(Parser *parser, Expr gap, Value point, Expr normal[2])
 {
@@ -136,9 +151,10 @@ static bool find_normal(Parser *parser, Expr gap, Value point, Expr normal[2])
     }
     for (size_t i = 0; i < 2; i++)
         calculus_partial(graph, &rest, 1, graph_variable(graph, VARIABLE_COLUMN, i), &normal[i]);
-    unsigned still = USES_TIME | USES_COLUMN;
+    unsigned allowed = USES_TIME | USES_COLUMN;
     return point.size == 2 && graph_uses(graph, rest, USES_COLUMN) &&
-           !graph_uses(graph, rest, USES_MOTION & ~still) &&
+           !graph_uses(graph, rest, USES_MOTION & ~allowed) &&
+           is_arithmetic_in(parser, rest, USES_COLUMN) &&
            !graph_uses(graph, normal[0], USES_COLUMN) && !graph_uses(graph, normal[1], USES_COLUMN);
 }
 
@@ -151,17 +167,61 @@ static void draw_half_plane(Parser *parser, PointMass body, Expr gap, const Expr
                   graph_div(graph, gap, graph_unary(graph, OP_SQRT, square)));
 }
 
-/* Each plane contact; the ground on which a fall stops; and the table under what only slides. */
+/* Returns whether there is any. */
+static bool draw_plane_contacts(Parser *parser, PointMass body)
+{
+    bool found = false;
+    for (size_t i = 0; i < parser->model->contacts.count; i++) {
+        const Contact *contact = &parser->model->contacts.items[i];
+        Expr normal[2];
+        if (contact->region == EXPR_ONE && find_normal(parser, contact->gap, body.point, normal)) {
+            draw_half_plane(parser, body, contact->gap, normal);
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* A named point that is fixed to the body and meets a plane is a corner, with no size of its own.
+ */
+static void draw_corners(Parser *parser, PointMass body)
+{
+    for (size_t i = 0; i < parser->model->scope->symbols.count; i++) {
+        PointMass corner = {.point = parser->model->scope->symbols.items[i].value};
+        Expr *at = corner.point.parts;
+        if (corner.point.size != 2)
+            continue;
+        at[2] = EXPR_ZERO;
+        if (is_fixed_length(parser, squared_distance(parser->graph, body.point.parts, at)) &&
+            draw_plane_contacts(parser, corner))
+            add_link(parser, SHAPE_ROD, body.point.parts, at);
+    }
+}
+
+/* A contact |POINT| >= RADIUS is a ball about the origin. */
+static void draw_round_contacts(Parser *parser, const Expr *at)
+{
+    Graph *graph = parser->graph;
+    Expr distance = graph_unary(graph, OP_SQRT, squared_distance(graph, origin, at));
+    for (size_t i = 0; i < parser->model->contacts.count; i++) {
+        const Contact *contact = &parser->model->contacts.items[i];
+        Expr radius = graph_neg(graph, replaced(graph, contact->gap, distance, EXPR_ZERO));
+        if (contact->region == EXPR_ONE && !graph_uses(graph, radius, USES_MOTION) &&
+            graph_sub(graph, distance, radius) == contact->gap)
+            add_shape(parser, SHAPE_BALL, 1, 1, (Expr[]){EXPR_ZERO, EXPR_ZERO, EXPR_ZERO, radius},
+                      "");
+    }
+}
+
+/* Its contacts; the ground on which a fall stops; and the table under what only slides. */
 static void draw_surfaces(Parser *parser, PointMass body)
 {
     Graph *graph = parser->graph;
     const Model *model = parser->model;
     Expr normal[2];
-    for (size_t i = 0; i < model->contacts.count; i++) {
-        const Contact *contact = &model->contacts.items[i];
-        if (contact->region == EXPR_ONE && find_normal(parser, contact->gap, body.point, normal))
-            draw_half_plane(parser, body, contact->gap, normal);
-    }
+    draw_plane_contacts(parser, body);
+    draw_corners(parser, body);
+    draw_round_contacts(parser, body.point.parts);
     for (size_t i = 0; i < model->stops.count; i++) {
         Expr gap = graph_neg(graph, model->stops.items[i].margin);
         if (find_normal(parser, gap, body.point, normal) && normal[0] == EXPR_ZERO &&

@@ -153,7 +153,8 @@ typedef enum {
     SHAPE_AREA,
     SHAPE_SWEEP,
     /* No statement draws these, which run to the picture's edge. Each has a body's point; its
-     * numbers are the body's mass, the direction from the edge to the body, and a third. */
+     * numbers are the body's mass (0 for a bare point), the direction from the edge to the body,
+     * and a third. */
     SHAPE_HALF_PLANE,  /* the gap between its edge and the body */
     SHAPE_WALL_SPRING, /* the stiffness: it is left out unless that is positive */
 } ShapeKind;

@@ -35,6 +35,9 @@ static const struct {
     {FALLING "contact S: |r| <= 1\n", "bob pivot rope"},
     {FALLING "contact N: r.y >= -1\ncontact W: r.x + r.y <= 3\n", "bob plane plane"},
     {FALLING "stop when r.y < -1\nstop when r.x > 9\n", "bob plane"},
+    {FALLING "contact N: |r| >= 0.5\n", "ball bob"},
+    {"coord c = (0, 2), a\nmass 1 at c, 1 at a\nA = c + (sin(a), -cos(a))\ncontact N: A.y >= 0\n",
+     "bob plane rod"},
     {"coord x, y = 1\nx'' = 0\ny'' = -9\n", "bob"},
     {"coord x = 1\nx'' = -4 x - x'\n", "box plane spring"},
     {"coord r = (1, 0)\nr'' = -r / |r|^3\n", "bob line"},
@@ -46,6 +49,7 @@ static const struct {
     {"coord x = 1\nx'' = -x^3\n", "box plane"},
     {FALLING "constraint S: r.x^2 + 2 r.y^2 = 1.64\n", "bob"},
     {FALLING "contact N: r.y >= r.x^2 - 2\n", "bob"},
+    {FALLING "contact N: r.y >= floor(r.x / 10) - 2\n", "bob"},
     {FALLING "contact N: r.y >= -1, while r.x < 1\n", "bob"},
     {"coord x, y = 1, s\nmass 1 at (x, y), 1 at s\ncontact N: y >= s\n", "bob"}};
 
@@ -54,9 +58,9 @@ START_TEST(the_picture_has_what_the_physics_tells)
     static const struct {
         ShapeKind kind;
         const char *name;
-    } kinds[] = {{SHAPE_BOB, "bob"},     {SHAPE_BOX, "box"},           {SHAPE_LINE, "line"},
-                 {SHAPE_PIVOT, "pivot"}, {SHAPE_HALF_PLANE, "plane"},  {SHAPE_ROD, "rod"},
-                 {SHAPE_ROPE, "rope"},   {SHAPE_WALL_SPRING, "spring"}};
+    } kinds[] = {{SHAPE_BALL, "ball"}, {SHAPE_BOB, "bob"},     {SHAPE_BOX, "box"},
+                 {SHAPE_LINE, "line"}, {SHAPE_PIVOT, "pivot"}, {SHAPE_HALF_PLANE, "plane"},
+                 {SHAPE_ROD, "rod"},   {SHAPE_ROPE, "rope"},   {SHAPE_WALL_SPRING, "spring"}};
     sim_draw(sim_of(pictures[_i].text), &scene);
     Text names = {0};
     for (size_t k = 0; k < COUNT(kinds); k++)
