@@ -62,7 +62,7 @@ void file_watch_follow(FileWatch *watch, const char *const *paths, size_t count)
         close(watch->descriptor);
     for (size_t i = 0; i < watch->count; i++)
         free(watch->paths[i]);
-    *watch = WATCH_NOTHING;
+    *watch = FILE_WATCH_NONE;
     if (count == 0)
         return;
     watch->count = count;

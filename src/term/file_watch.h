@@ -16,7 +16,7 @@ typedef struct {
     double last_look, news_at;
 } FileWatch;
 
-#define WATCH_NOTHING ((FileWatch){.descriptor = -1})
+#define FILE_WATCH_NONE ((FileWatch){.descriptor = -1})
 
 /* Turns to these files, unless it is already watching them. With none it frees everything. */
 void file_watch_follow(FileWatch *watch, const char *const *paths, size_t count);

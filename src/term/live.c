@@ -323,7 +323,7 @@ bool live_run(Lab *lab, Terminal *terminal, LiveOptions options, Error *news)
                  .recorder = {.lab = lab,
                               .type = terminal_type(terminal)->name,
                               .background = terminal_look(terminal).background},
-                 .watch = WATCH_NOTHING,
+                 .watch = FILE_WATCH_NONE,
                  .slow = true,
                  .speed = 1};
     if (options.record && !recorder_start(&live.recorder, options.record, options.replace, news))

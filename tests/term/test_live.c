@@ -194,15 +194,15 @@ END_TEST
 
 START_TEST(without_news_of_files_a_watch_looks_for_itself)
 {
-    Watch watch = WATCH_NOTHING;
-    watch_follow(&watch, (const char *[]){"rig.mech"}, 1);
+    FileWatch watch = FILE_WATCH_NONE;
+    file_watch_follow(&watch, (const char *[]){"rig.mech"}, 1);
     close(watch.descriptor);
     watch.descriptor = -1;
-    ck_assert(!watch_changed(&watch, 100) && watch_due(&watch) <= 101);
-    ck_assert(unlink("rig.mech") == 0 && !watch_changed(&watch, 101));
+    ck_assert(!file_watch_changed(&watch, 100) && file_watch_due(&watch) <= 101);
+    ck_assert(unlink("rig.mech") == 0 && !file_watch_changed(&watch, 101));
     write_rig("rig.mech", "Back again");
-    ck_assert(watch_changed(&watch, 102) && !watch_changed(&watch, 103));
-    watch_follow(&watch, NULL, 0);
+    ck_assert(file_watch_changed(&watch, 102) && !file_watch_changed(&watch, 103));
+    file_watch_follow(&watch, NULL, 0);
 }
 END_TEST
 
