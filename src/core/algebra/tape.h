@@ -77,6 +77,11 @@ void tape_destroy(Tape *tape);
 /* Whether an output is 0 whatever the inputs and the settings. */
 bool tape_output_is_zero(const Tape *tape, size_t output);
 
+/* The part of a tape that some of its outputs depend on. `is_needed` marks them by slot, and is
+ * used up. The slice runs on the tape's slots and owns nothing: its code is in `room`, which is as
+ * long as the tape's. */
+Tape tape_slice(const Tape *tape, bool *is_needed, Instruction *room);
+
 /* Slots for one state, with room for tape_prepare to work in. Release with free. */
 double *tape_new_slots(const Tape *tape);
 

@@ -46,6 +46,17 @@ static void take_as_a(Instruction *step, uint32_t slot)
     step->loads = step->a != slot;
 }
 
+/* Going backwards: an instruction meets the need for its results, and needs its operands. */
+static void pass_back(const Instruction *step, bool *is_needed)
+{
+    is_needed[step->out] = false;
+    if (step->code == CODE_SINCOS)
+        is_needed[step->c] = false;
+    is_needed[step->a] |= step->loads;
+    is_needed[step->b] |= reads_b(step->code);
+    is_needed[step->c] |= reads_c(step->code);
+}
+
 bool tape_chain(Tape *tape)
 {
     bool *is_needed = calloc(tape->slot_count + 1, sizeof *is_needed);
@@ -58,13 +69,25 @@ bool tape_chain(Tape *tape)
         if (i > 0 && !code_is_call(step->code) && !code_is_call(step[-1].code))
             take_as_a(step, step[-1].out);
         step->stores = is_needed[step->out];
-        is_needed[step->out] = false;
-        if (step->code == CODE_SINCOS)
-            is_needed[step->c] = false;
-        is_needed[step->a] |= step->loads;
-        is_needed[step->b] |= reads_b(step->code);
-        is_needed[step->c] |= reads_c(step->code);
+        pass_back(step, is_needed);
     }
     free(is_needed);
     return true;
+}
+
+Tape tape_slice(const Tape *tape, bool *is_needed, Instruction *room)
+{
+    size_t first = tape->code.count;
+    for (size_t i = tape->code.count; i-- > 0;) {
+        Instruction step = tape->code.items[i];
+        if (!is_needed[step.out] && !(step.code == CODE_SINCOS && is_needed[step.c]))
+            continue;
+        step.loads = step.stores = true;
+        pass_back(&step, is_needed);
+        room[--first] = step;
+    }
+    Tape slice = *tape;
+    slice.code.items = room + first;
+    slice.code.count = tape->code.count - first;
+    return slice;
 }

@@ -47,6 +47,7 @@ typedef struct {
 
     /* Moves a state back onto its constraints. */
     void (*project)(void *context, double t, double *y);
+    bool (*projects)(void *context); /* optional: false in modes where that does nothing */
 
     /* Sees each state that the motion goes on from, and may note something of it in the modes. */
     void (*accept)(void *context, double t, const double *y);

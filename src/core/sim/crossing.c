@@ -69,7 +69,9 @@ static double input_at(Sim *sim, Node input, double t)
     if (input.kind == VARIABLE_TIME)
         return t;
     size_t index = index_in_state(sim, input);
-    if (index != NOT_FOUND && !sim->instance.dynamics.project)
+    const Dynamics *dynamics = &sim->instance.dynamics;
+    if (index != NOT_FOUND &&
+        (!dynamics->project || (dynamics->projects && !dynamics->projects(dynamics->context))))
         return integrator_value(sim->integrator, index, t);
     if (input.kind == VARIABLE_ACCELERATION) {
         sim_sample(sim, t);

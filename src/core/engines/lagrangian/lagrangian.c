@@ -38,14 +38,21 @@ static double *prepared_slots(Workspace *work, TapeName name)
 
 const double *workspace_run(Workspace *work, TapeName name, double t, const double *y)
 {
+    return workspace_run_slice(work, name, &work->program->tapes[name], t, y);
+}
+
+const double *workspace_run_slice(Workspace *work, TapeName name, const Tape *slice, double t,
+                                  const double *y)
+{
     const Layout *layout = &work->program->state;
     double *slots = prepared_slots(work, name);
     double *inputs = slots + 1;
     slots[0] = t;
     for (size_t i = 0; i < layout->ledger.first; i++)
         inputs[i] = y[i];
-    for (size_t k = 0; k < layout->multipliers.count; k++)
-        inputs[layout->multipliers.first + k] = work->multipliers[k];
+    if (layout->multipliers.count > 0)
+        memcpy(inputs + layout->multipliers.first, work->multipliers,
+               layout->multipliers.count * sizeof *y);
     for (size_t i = 0; i < work->program->switch_count; i++)
         inputs[layout->modes.first + i] = work->released ? NAN : work->instance->modes[i];
     for (size_t i = work->program->pivot_limits.first; i < slice_end(work->program->pivot_limits);
@@ -54,8 +61,8 @@ const double *workspace_run(Workspace *work, TapeName name, double t, const doub
     if (work->program->reads_accelerations && tape_is_reading(name))
         memcpy(inputs + slice_end(layout->modes), work->instance->derivative, work->n * sizeof *y);
     if (work->perturbation)
-        return tape_run_perturbed(&work->program->tapes[name], slots, work->perturbation);
-    return tape_run(&work->program->tapes[name], slots);
+        return tape_run_perturbed(slice, slots, work->perturbation);
+    return tape_run(slice, slots);
 }
 
 const double *workspace_sampled_state(Workspace *work)

@@ -100,6 +100,8 @@ typedef struct {
 
 /* Runs a tape at a state, with the latest multipliers and the modes. */
 const double *workspace_run(Workspace *work, TapeName name, double t, const double *y);
+const double *workspace_run_slice(Workspace *work, TapeName name, const Tape *slice, double t,
+                                  const double *y);
 
 /* The state of the latest sample, gathered from its columns. */
 const double *workspace_sampled_state(Workspace *work);

@@ -68,6 +68,13 @@ typedef struct Contacts {
     const double *y, *rows;
     double *free_motion; /* the derivative with no row's force */
 
+    /* The slice of TAPE_ROWS for the rows that bear a force; see mode_motion.c. */
+    struct {
+        Tape tape;
+        Instruction *code;
+        bool *has_row, *is_needed; /* by multiplier; scratch, by slot */
+    } engaged;
+
     /* From contacts_survey: sizes in the metric of the masses, and the share that is nothing. */
     double speed, acceleration, precision;
 
@@ -98,6 +105,9 @@ static inline double *account(const Contacts *contacts, double *y, Account which
 
 /* Evaluates all at a state, which must stay where it is. False if the masses are singular there. */
 bool contacts_look(Contacts *contacts, double t, const double *y);
+
+/* The same for the rows in a slice of TAPE_ROWS alone. */
+bool contacts_look_at(Contacts *contacts, const Tape *rows, double t, const double *y);
 
 /* Of a row of the plan, at that state: one of its outputs, and J x. */
 double row_output(const Contacts *contacts, size_t row, size_t which);
@@ -187,9 +197,11 @@ bool friction_has_no_slip(const Contacts *contacts, size_t friction);
 /* mode_motion.c */
 
 /* Makes the gaps and the rates of the problem's active items 0. */
-void problem_project(Contacts *contacts, double t, double *y);
+void problem_project(Contacts *contacts, const Tape *rows, double t, double *y);
 
+void mode_count_engaged(Contacts *contacts); /* after the modes have been set */
 void mode_derivative(void *context, double t, const double *y, double *out);
+bool mode_projects(void *context);
 void mode_project(void *context, double t, double *y);
 void mode_follow_slips(Contacts *contacts, double t, const double *y);
 

@@ -84,9 +84,12 @@ Contacts *contacts_new(Workspace *work)
         layout->derivative_size + layout->size + layout->modes.count + 3 * work->n + 3 * rows,
         sizeof *memory);
     contacts->touching = array_new(model->contacts.count, sizeof(bool));
+    const Tape *row_tape = &work->program->tapes[TAPE_ROWS];
+    contacts->engaged.code = malloc((row_tape->code.count + 1) * sizeof(Instruction));
+    contacts->engaged.has_row = array_new(rows + row_tape->slot_count, sizeof(bool));
     size_t most_events = 2 * (model->contacts.count + model->frictions.count) + model->rules.count;
-    if (!memory || !contacts->touching || !problem_init(contacts) ||
-        !trail_init(&contacts->trail) ||
+    if (!memory || !contacts->touching || !contacts->engaged.code || !contacts->engaged.has_row ||
+        !problem_init(contacts) || !trail_init(&contacts->trail) ||
         !array_reserve(&instance->events.items, &instance->events.capacity, most_events,
                        sizeof(Event))) {
         contacts_free(contacts);
@@ -97,6 +100,7 @@ Contacts *contacts_new(Workspace *work)
     contacts->old_modes = carve(&memory, layout->modes.count);
     contacts->old_forces = carve(&memory, rows);
     contacts->scratch = memory;
+    contacts->engaged.is_needed = contacts->engaged.has_row + rows;
 
     dynamics->transition = transition;
     dynamics->is_hybrid = dynamics->is_piecewise = true;
@@ -107,7 +111,8 @@ Contacts *contacts_new(Workspace *work)
         dynamics->derivative_stages = NULL;
         dynamics->jacobian = NULL;
         dynamics->project = mode_project;
-        dynamics->cost += work->program->tapes[TAPE_ROWS].cost;
+        dynamics->projects = mode_projects;
+        dynamics->cost += row_tape->cost;
     }
     return contacts;
 }
@@ -120,6 +125,8 @@ void contacts_free(Contacts *contacts)
     trail_destroy(&contacts->trail);
     free(contacts->free_motion);
     free(contacts->touching);
+    free(contacts->engaged.code);
+    free(contacts->engaged.has_row);
     free(contacts);
 }
 

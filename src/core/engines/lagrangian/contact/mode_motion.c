@@ -14,15 +14,64 @@ enum { DIRECTED_SLACKS = 4 };
 
 static bool is_smooth(const Contacts *contacts)
 {
+    return contacts->work->instance->modes[contacts->plan->engaged_mode] == 0;
+}
+
+static bool is_closed(const Contacts *contacts, size_t contact)
+{
+    return contact_modes(contacts, contact)[CONTACT_CLOSED] != 0;
+}
+
+static bool acts(const Contacts *contacts, size_t friction)
+{
+    const double *modes = friction_modes(contacts, friction);
+    return modes[FRICTION_STUCK] + modes[FRICTION_SLIDING] != 0;
+}
+
+void mode_count_engaged(Contacts *contacts)
+{
+    size_t count = 0;
     for (size_t c = 0; c < contacts->model->contacts.count; c++)
-        if (contact_modes(contacts, c)[CONTACT_CLOSED] != 0)
-            return false;
+        count += is_closed(contacts, c);
     for (size_t f = 0; f < contacts->model->frictions.count; f++)
-        if (friction_modes(contacts, f)[FRICTION_STUCK] +
-                friction_modes(contacts, f)[FRICTION_SLIDING] !=
-            0)
-            return false;
-    return true;
+        count += acts(contacts, f);
+    contacts->work->instance->modes[contacts->plan->engaged_mode] = (double)count;
+}
+
+/* Returns whether that is news. */
+static bool note_row(Contacts *contacts, size_t row, bool is_engaged)
+{
+    bool was_engaged = contacts->engaged.has_row[row];
+    contacts->engaged.has_row[row] = is_engaged;
+    return is_engaged != was_engaged;
+}
+
+/* Of many contacts few are closed at once, so only their part of the tape is run. The modes also
+ * change when a snapshot is restored, so they are compared each time. */
+static const Tape *engaged_rows(Contacts *contacts)
+{
+    const Model *model = contacts->model;
+    bool changed = false;
+    for (size_t k = 0; k < model->constraints.count; k++)
+        changed |= note_row(contacts, model->constraints.items[k].multiplier, true);
+    for (size_t c = 0; c < model->contacts.count; c++)
+        changed |= note_row(contacts, model->contacts.items[c].multiplier, is_closed(contacts, c));
+    for (size_t f = 0; f < model->frictions.count; f++)
+        for (size_t part = 0; part < model->frictions.items[f].size; part++)
+            changed |=
+                note_row(contacts, model->frictions.items[f].multiplier + part, acts(contacts, f));
+    if (!changed)
+        return &contacts->engaged.tape;
+
+    const Tape *all = &contacts->work->program->tapes[TAPE_ROWS];
+    bool *is_needed = memset(contacts->engaged.is_needed, 0, all->slot_count * sizeof(bool));
+    for (size_t k = 0; k < contacts->plan->multiplier_count; k++) {
+        RowPlan row = contacts->plan->rows.items[k];
+        for (size_t i = 0; contacts->engaged.has_row[k] && i < ROW_ENTRIES + row.entries.count; i++)
+            is_needed[all->first_output + row.output + i] = true;
+    }
+    contacts->engaged.tape = tape_slice(all, is_needed, contacts->engaged.code);
+    return &contacts->engaged.tape;
 }
 
 /* A slip in a plane keeps to the side where its step began, so that it passes smoothly through 0.
@@ -44,11 +93,11 @@ static void pose_modes(Contacts *contacts)
 {
     problem_begin(contacts, false);
     for (size_t c = 0; c < contacts->model->contacts.count; c++)
-        if (contact_modes(contacts, c)[CONTACT_CLOSED] != 0)
+        if (is_closed(contacts, c))
             problem_add(contacts, ITEM_CONTACT, c);
     for (size_t f = 0; f < contacts->model->frictions.count; f++) {
         const double *modes = friction_modes(contacts, f);
-        if (modes[FRICTION_STUCK] + modes[FRICTION_SLIDING] == 0)
+        if (!acts(contacts, f))
             continue;
         Item *item = problem_add(contacts, ITEM_FRICTION, f);
         item->active = modes[FRICTION_STUCK] != 0;
@@ -79,7 +128,7 @@ void mode_derivative(void *context, double t, const double *y, double *out)
         number_multipliers(contacts);
         return;
     }
-    bool solved = contacts_look(contacts, t, y);
+    bool solved = contacts_look_at(contacts, engaged_rows(contacts), t, y);
     if (solved) {
         pose_modes(contacts);
         problem_pose(contacts, ROW_BIAS);
@@ -141,7 +190,7 @@ static bool cancel(Contacts *contacts, size_t which, double *x)
     return solved;
 }
 
-void problem_project(Contacts *contacts, double t, double *y)
+void problem_project(Contacts *contacts, const Tape *rows, double t, double *y)
 {
     size_t n = contacts->work->n;
     double *move = contacts->scratch;
@@ -151,7 +200,7 @@ void problem_project(Contacts *contacts, double t, double *y)
             return;
         vector_add(n, move, -1, y);
         bool is_done = vector_largest(n, move) <= CONVERGED_SHARE * vector_largest(n, y);
-        if (vector_largest(n, move) > 0 && !contacts_look(contacts, t, y))
+        if (vector_largest(n, move) > 0 && !contacts_look_at(contacts, rows, t, y))
             return;
         if (is_done)
             break;
@@ -160,15 +209,21 @@ void problem_project(Contacts *contacts, double t, double *y)
     cancel(contacts, ROW_RATE, y + contacts->smooth.layout.v.first);
 }
 
+bool mode_projects(void *context)
+{
+    const Contacts *contacts = ((Workspace *)context)->contacts;
+    return contacts->smooth.project || !is_smooth(contacts);
+}
+
 void mode_project(void *context, double t, double *y)
 {
     Contacts *contacts = ((Workspace *)context)->contacts;
     if (is_smooth(contacts)) {
         if (contacts->smooth.project)
             contacts->smooth.project(context, t, y);
-    } else if (contacts_look(contacts, t, y)) {
+    } else if (contacts_look_at(contacts, engaged_rows(contacts), t, y)) {
         pose_modes(contacts);
-        problem_project(contacts, t, y);
+        problem_project(contacts, &contacts->engaged.tape, t, y);
     }
 }
 

@@ -170,8 +170,9 @@ size_t plan_place_modes(Program *program, size_t mode_count)
     const Model *model = program->equations.model;
     ContactPlan *plan = &program->contacts;
     plan->acceleration_mode = mode_count;
-    plan->contact_modes =
-        (Slice){mode_count + plan->is_needed, model->contacts.count * CONTACT_MODES};
+    plan->engaged_mode = mode_count + 1;
+    plan->contact_modes = (Slice){plan->is_needed ? plan->engaged_mode + 1 : mode_count,
+                                  model->contacts.count * CONTACT_MODES};
     plan->friction_modes =
         slice_after(plan->contact_modes, model->frictions.count * FRICTION_MODES);
     plan->rule_modes = slice_after(plan->friction_modes, model->rules.count * RULE_MODES);

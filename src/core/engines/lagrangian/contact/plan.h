@@ -74,6 +74,7 @@ typedef struct {
     LIST(const char *) subjects; /* the name behind each guard from `first_guard` on */
     size_t contact_outputs, first_guard;
     size_t acceleration_mode; /* the greatest that an event has seen */
+    size_t engaged_mode;      /* how many contacts are closed, and frictions act */
     Slice contact_modes, friction_modes, rule_modes;
 } ContactPlan;
 

@@ -26,10 +26,15 @@
 
 bool contacts_look(Contacts *contacts, double t, const double *y)
 {
+    return contacts_look_at(contacts, &contacts->work->program->tapes[TAPE_ROWS], t, y);
+}
+
+bool contacts_look_at(Contacts *contacts, const Tape *rows, double t, const double *y)
+{
     Workspace *work = contacts->work;
     contacts->t = t;
     contacts->y = y;
-    contacts->rows = workspace_run(work, TAPE_ROWS, t, y);
+    contacts->rows = workspace_run_slice(work, TAPE_ROWS, rows, t, y);
     return solve_free_motion(work, t, y, contacts->free_motion);
 }
 

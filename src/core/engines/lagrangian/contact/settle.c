@@ -241,6 +241,7 @@ static void keep_modes(Contacts *contacts)
         keep_contact(contacts, c);
     for (size_t f = 0; f < contacts->model->frictions.count; f++)
         keep_friction(contacts, f);
+    mode_count_engaged(contacts);
 }
 
 /* What is at rest to within the precision is made so exactly. */
@@ -249,7 +250,7 @@ static void pose_at_rest(Contacts *contacts, double t, double *y)
     pose_candidates(contacts);
     for (size_t i = 0; i < contacts->problem.count; i++)
         if (contacts->problem.items[i].is_free) {
-            problem_project(contacts, t, y);
+            problem_project(contacts, &contacts->work->program->tapes[TAPE_ROWS], t, y);
             contacts_look(contacts, t, y);
             pose_candidates(contacts);
             return;
