@@ -86,8 +86,9 @@ bool output_write(Output *output, const char *bytes, size_t length)
         text_add_bytes(&output->waiting, bytes, length);
     else if (flush(output))
         store_add(&output->file, bytes, length);
+    bool written = !output->file.error_number;
     pthread_mutex_unlock(&lock);
-    return !output->file.error_number;
+    return written;
 }
 
 bool output_flush(Output *output)
