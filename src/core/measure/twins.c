@@ -68,10 +68,7 @@ void twins_free(Twins *twins)
 {
     if (!twins)
         return;
-    if (twins->batch) {
-        batch_release(twins->batch, twins->requests, twins->count + 1);
-        batch_free(twins->batch);
-    }
+    batch_free(twins->batch);
     for (size_t i = 0; i <= twins->count; i++)
         sim_free(twins->sims[i]);
     task_free(twins->estimate);
@@ -80,10 +77,10 @@ void twins_free(Twins *twins)
     free(twins);
 }
 
-static bool any_is_busy(const Twins *twins)
+static bool any_is_busy(const AdvanceRequest *requests, size_t count)
 {
-    for (size_t i = 0; i <= twins->count; i++)
-        if (twins->requests[i].sim && twins->requests[i].outcome == SIM_BUSY)
+    for (size_t i = 0; i < count; i++)
+        if (requests[i].sim && requests[i].outcome == SIM_BUSY)
             return true;
     return false;
 }
@@ -91,9 +88,13 @@ static bool any_is_busy(const Twins *twins)
 static bool finish_stretch(Twins *twins, size_t *budget)
 {
     size_t count = twins->count + 1;
-    while (any_is_busy(twins) && budget_remains(budget))
-        batch_advance(twins->batch, twins->requests, count, budget);
-    batch_release(twins->batch, twins->requests, count); /* so that they can be drawn */
+    for (size_t first = 0; first < count; first += BATCH_LANES) {
+        AdvanceRequest *requests = twins->requests + first;
+        size_t width = count - first < BATCH_LANES ? count - first : BATCH_LANES;
+        while (any_is_busy(requests, width) && budget_remains(budget))
+            batch_advance(twins->batch, requests, width, budget);
+        batch_release(twins->batch, requests, width); /* so that they can be drawn */
+    }
     for (size_t i = 0; i < count; i++) {
         bool arrived = sim_time(twins->sims[i]) >= twins->goal;
         bool ended =
@@ -101,7 +102,7 @@ static bool finish_stretch(Twins *twins, size_t *budget)
         if (!arrived && !ended)
             twins->requests[i] = (AdvanceRequest){twins->sims[i], twins->goal, NULL, SIM_BUSY};
     }
-    if (any_is_busy(twins))
+    if (any_is_busy(twins->requests, count))
         return false;
     TaskState state = task_advance(twins->estimate, twins->goal, budget);
     if (state == TASK_RUNNING && budget && *budget == 0)

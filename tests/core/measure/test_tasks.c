@@ -123,8 +123,28 @@ START_TEST(twins_part_in_chaos_and_keep_together_without_it)
 }
 END_TEST
 
+START_TEST(more_twins_than_lanes_each_move_as_they_would_alone)
+{
+    open_system("double-pendulum", NULL);
+    Twins *twins = twins_new(sim, TWINS_LIMIT, 1e-3, &error);
+    Sim *alone[TWINS_LIMIT];
+    for (size_t i = 0; i < TWINS_LIMIT; i++)
+        alone[i] = sim_clone(twins_sim(twins, i));
+    for (size_t budget = 500000; !twins_advance(twins, 1, &budget);)
+        budget = 500000;
+    for (size_t i = 0; i < TWINS_LIMIT; i++) {
+        ck_assert_int_eq(sim_advance(alone[i], 1, NULL, NULL), SIM_REACHED);
+        ck_assert_double_eq(sim_phase(twins_sim(twins, i))[1], sim_phase(alone[i])[1]);
+        sim_free(alone[i]);
+    }
+    twins_free(twins);
+    close_system();
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, more_twins_than_lanes_each_move_as_they_would_alone);
     ADD_TABLE_TEST(tests, the_answer_does_not_depend_on_how_the_work_is_cut_up, instruments);
     tcase_add_loop_test(tests, a_system_started_in_a_mode_stays_in_it, 0, 2);
     tcase_add_loop_test(tests, twins_part_in_chaos_and_keep_together_without_it, 0, 2);
