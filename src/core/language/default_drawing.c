@@ -181,6 +181,27 @@ static void place_lone_coordinate(Parser *parser, Bodies *bodies)
     need_memory(parser, LIST_ADD(*bodies, body));
 }
 
+/* Polar coordinates under a central force: L lacks the angle, and has the square of its rate times
+ * that of the radius. */
+static void place_polar_point(Parser *parser, size_t radius_index, Bodies *bodies)
+{
+    Graph *graph = parser->graph;
+    Expr radius = graph_variable(graph, VARIABLE_COORDINATE, radius_index);
+    Expr angle = graph_variable(graph, VARIABLE_COORDINATE, 1 - radius_index);
+    Expr inertia = inertia_of(parser, angle), at_centre, zero = EXPR_ZERO;
+    calculus_substitute(graph, &inertia, 1, &radius, &zero, 1, &at_centre);
+    if (at_centre != EXPR_ZERO || !expr_holds(parser, inertia, graph_mul(graph, radius, radius)) ||
+        expr_holds(parser, parser->model->lagrangian, angle))
+        return;
+    const Symbol *symbol = find_symbol(parser, parser->model->coordinates.items[radius_index].name);
+    PointMass body = {value_scalar(EXPR_ONE, (Dimension){0}, (SourceSpan){0}), {.size = 2}, false};
+    body.point.dimension = symbol ? symbol->value.dimension : (Dimension){0};
+    body.point.parts[0] = graph_mul(graph, radius, graph_unary(graph, OP_COS, angle));
+    body.point.parts[1] = graph_mul(graph, radius, graph_unary(graph, OP_SIN, angle));
+    draw_radius(parser, body.point.parts);
+    need_memory(parser, LIST_ADD(*bodies, body));
+}
+
 /* Points come before numbers, for beside a point a number is one of its parts or its turn. */
 static void find_bodies(Parser *parser, bool searches, Bodies *bodies)
 {
@@ -201,6 +222,8 @@ static void find_bodies(Parser *parser, bool searches, Bodies *bodies)
     }
     if (bodies->count == 0 && parser->model->coordinates.count == 1)
         place_lone_coordinate(parser, bodies);
+    for (size_t i = 0; i < 2 && bodies->count == 0 && parser->model->coordinates.count == 2; i++)
+        place_polar_point(parser, i, bodies);
 }
 
 static void draw_body(Parser *parser, PointMass body, bool has_trail)

@@ -256,13 +256,17 @@ static void draw_spring(Parser *parser, PointMass body)
                           graph_number(graph, axis ? -M_PI / 2 : 0), graph_neg(graph, slope));
 }
 
-/* A mark at the origin and a line from it, if the force depends on the distance from there. */
-static void draw_centre(Parser *parser, const Expr *at)
+void draw_radius(Parser *parser, const Expr *at)
 {
-    if (!expr_holds(parser, force_on(parser, 0), squared_distance(parser->graph, origin, at)))
-        return;
     add_link(parser, SHAPE_LINE, origin, at);
     add_shape(parser, SHAPE_LABEL, 1, 0, origin, "+");
+}
+
+/* If the force depends on the distance from the origin. */
+static void draw_centre(Parser *parser, const Expr *at)
+{
+    if (expr_holds(parser, force_on(parser, 0), squared_distance(parser->graph, origin, at)))
+        draw_radius(parser, at);
 }
 
 void draw_supports(Parser *parser, const PointMass *bodies, size_t count)

@@ -176,6 +176,7 @@ void draw_masses_and_forces(Parser *parser);
 
 /* What holds each of the points, as far as the physics tells. Their masses are numbers. */
 void draw_supports(Parser *parser, const PointMass *bodies, size_t count);
+void draw_radius(Parser *parser, const Expr *at); /* a mark at the origin, and a line from it */
 void draw_missing_pivots(Parser *parser);
 Expr squared_distance(Graph *graph, const Expr *a, const Expr *b);
 bool expr_holds(Parser *parser, Expr whole, Expr part);

@@ -41,10 +41,14 @@ static const struct {
     {"coord x, y = 1\nx'' = 0\ny'' = -9\n", "bob"},
     {"coord x = 1\nx'' = -4 x - x'\n", "box plane spring"},
     {"coord r = (1, 0)\nr'' = -r / |r|^3\n", "bob line"},
+    {"coord a, r = 2\nL = 3/2 (r'^2 + r^2 a'^2) + 1/r\n", "bob line"},
+    {"coord r = 2, a\nL = r'^2 + (r a')^2 - r^2\n", "bob line"},
     {"coord a = 1\nL = a'^2\ndraw rod (0, 0), (sin(a), cos(a))\n", "pivot rod"},
 
     /* These would be guesses. */
     {"coord q = 1\nL = q'^2 - q^2\n", ""},
+    {"coord r = 2, a\nL = r'^2 + r^2 a'^2 - r sin(a)\n", ""},
+    {"coord r = 2, a\nL = r'^2 + (1 + r^2) a'^2\n", ""},
     {"coord x, y\nL = x'^2 + 2 y'^2\n", ""},
     {"coord x = 1\nx'' = -x^3\n", "box plane"},
     {FALLING "constraint S: r.x^2 + 2 r.y^2 = 1.64\n", "bob"},

@@ -3,7 +3,7 @@
 
 #include "lab/views/viewing.h"
 
-/* x = 2 cos(t), with no picture, so that only the view draws. */
+/* x = 2 cos(t) */
 static const char spring[] = "param m = 1 [kg], k = 1 [N/m]\ncoord x = 2 [m]\n"
                              "T = 1/2 m x'^2\nV = 1/2 k x^2\nwatch twice = 2 x\n";
 
@@ -53,7 +53,8 @@ static void assert_curve(Driver *driver, double (*f)(double x, double y))
     Ruler across = {0}, up = {0};
     for (int y = 0; y < driver->screen.rows; y++) {
         for (int x = 1; x < driver->screen.columns; x++) {
-            if (character_at(driver, x, y) == U'┤')
+            bool ends_scale_bar = character_at(driver, x - 1, y) == U'─';
+            if (character_at(driver, x, y) == U'┤' && !ends_scale_bar)
                 add_tick(&up, y, label_at(driver, x - 1, y));
             if (character_at(driver, x, y) == U'┬')
                 add_tick(&across, x, label_at(driver, x, y + 1));
