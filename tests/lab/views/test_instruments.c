@@ -160,6 +160,15 @@ START_TEST(equations_show_their_present_values)
 }
 END_TEST
 
+START_TEST(a_narrow_page_breaks_no_short_bracket)
+{
+    Driver *driver = viewing_open(&equations_view, "double-pendulum", "");
+    driver_press(driver, "a");
+    assert_shows(driver, "cos(theta1 - theta2)");
+    assert_not_shown(driver, "  - theta2)");
+}
+END_TEST
+
 START_TEST(long_equations_scroll)
 {
     Driver *driver = viewing_open(&equations_view, "disk-pendulum", "");
@@ -195,6 +204,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_unstable_mode_is_marked);
     tcase_add_test(tests, twins_part_in_chaos_and_close_up_under_friction);
     tcase_add_test(tests, equations_show_their_present_values);
+    tcase_add_test(tests, a_narrow_page_breaks_no_short_bracket);
     tcase_add_test(tests, long_equations_scroll);
     tcase_add_loop_test(tests, no_view_shows_a_hidden_parameter, 0, (int)lab_view_count);
 }

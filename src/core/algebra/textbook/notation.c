@@ -135,7 +135,7 @@ static const char *find_break(Notation notation, const char *line, size_t width,
 {
     const char *best = NULL;
     bool between_sides = false;
-    int here = *depth, best_depth = 0;
+    int here = *depth, best_depth = 0, best_rank = 0;
     size_t column = 0, best_column = 0;
     for (const char *at = line; *at; at++) {
         column += (*at & 0xC0) != 0x80;
@@ -150,9 +150,13 @@ static const char *find_break(Notation notation, const char *line, size_t width,
         const char *equals = notation == NOTATION_TEXT ? at - 1 : at + 1;
         bool at_sign = (at[1] == '+' || at[1] == '-') && at[2] == ' ';
         bool at_equals = *equals == '=' && column > width / 4 && strcmp(equals, "= 0") != 0;
-        if ((at_sign || at_equals) && !between_sides &&
-            (!best || here <= best_depth || best_column < width / 8)) {
+        /* On a screen, a break between factors is better than one inside their brackets. */
+        bool at_factor = notation == NOTATION_UNICODE && !strchr("+-=", at[-1]) && at[1] != '=';
+        int rank = 2 * here + !(at_sign || at_equals);
+        if ((at_sign || at_equals || at_factor) && !between_sides &&
+            (!best || rank <= best_rank || best_column < width / 8)) {
             best = at;
+            best_rank = rank;
             between_sides = at_equals && column > width / 2;
             best_depth = here;
             best_column = column;
