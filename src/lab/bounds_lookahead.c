@@ -4,6 +4,7 @@
 
 #include "lab/framing.h"
 #include "lab/key_budget.h"
+#include "lab/potential_well.h"
 
 /* It looks 6 and 40 of the user's seconds ahead, or as far as a fifth of a second of work goes. */
 enum { SOON_SAMPLES = 200, ALL_SAMPLES = 1300, ALLOWANCE = 200000000 };
@@ -40,6 +41,7 @@ void lookahead_start(BoundsLookahead *lookahead, const Sim *sim, const Scene *sc
 {
     sim_free(lookahead->sim);
     MotionBounds now = bounds_of(sim, scene);
+    now.least_potential = fmin(now.least_potential, potential_well_bottom(sim));
     *lookahead =
         (BoundsLookahead){.sim = sim_step_cost(sim) <= LONGEST_STEP ? sim_clone(sim) : NULL,
                           .scene = lookahead->scene,

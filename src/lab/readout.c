@@ -11,6 +11,9 @@
 /* With more readings than a small panel holds, the watches come after this many coordinates. */
 enum { DIGITS = 4, FEW_READINGS = 5, LEADING_COORDINATES = 2, LONGEST_LABEL = 80 };
 
+/* Of more contacts and frictions than this, as in a gas, those that are apart are left out. */
+enum { FEW_MULTIPLIERS = 8 };
+
 static const char *const touches[] = {[TOUCH_NONE] = "",
                                       [TOUCH_APART] = " is apart",
                                       [TOUCH_CLOSED] = " touches",
@@ -31,11 +34,24 @@ static void take_reading(Readout *readout, const Sim *sim, size_t column)
     double value = secrecy_hides_column(sim, column) ? NAN : sim_values(sim)[column];
     value = (shown->wraps ? remainder(value, 2 * M_PI) : value) / shown->unit.factor;
     double *peak = &readout->readings[readout->count].peak;
+    if (readout->readings[readout->count].column != column)
+        *peak = 0;
     if (isfinite(value))
         *peak = fmax(fabs(value), *peak * peak_decay);
     readout->readings[readout->count].column = column;
     readout->readings[readout->count].touch = sim_touch(sim, column);
     readout->readings[readout->count++].value = value;
+}
+
+static bool is_worth_a_row(const Sim *sim, size_t column)
+{
+    ColumnRole role = sim_columns(sim)[column].role;
+    if (role != COLUMN_MULTIPLIER && role != COLUMN_WATCH && role != COLUMN_VAR)
+        return false;
+    Touch touch = sim_touch(sim, column);
+    if (touch == TOUCH_NONE)
+        return !secrecy_hides_column(sim, column);
+    return touch != TOUCH_APART || sim_places(sim)->multipliers.count <= FEW_MULTIPLIERS;
 }
 
 void readout_take(Readout *readout, const Sim *sim)
@@ -54,13 +70,12 @@ void readout_take(Readout *readout, const Sim *sim)
     for (size_t i = 1; i <= leading; i++)
         take_reading(readout, sim, i);
     readout->first_watch = readout->count;
-    for (size_t i = slice_end(places->v); i < sim_column_count(sim); i++) {
-        ColumnRole role = sim_columns(sim)[i].role;
-        if ((role == COLUMN_MULTIPLIER || role == COLUMN_WATCH || role == COLUMN_VAR) &&
-            (!secrecy_hides_column(sim, i) || sim_touch(sim, i) != TOUCH_NONE))
+    for (size_t i = slice_end(places->v); i < sim_column_count(sim); i++)
+        if (readout->count < MOST_READINGS && is_worth_a_row(sim, i))
             take_reading(readout, sim, i);
-    }
     readout->watch_count = readout->count - readout->first_watch;
+    if (readout->chosen > readout->watch_count)
+        readout->chosen = readout->watch_count;
     for (size_t i = leading + 1; i <= phase && i <= MOST_READINGS; i++)
         take_reading(readout, sim, i);
 }

@@ -82,7 +82,7 @@ void lab_open_prompt(Lab *lab, const char *typed);
  * is very quick or very slow. The history's interval is a hundredth of it. */
 double lab_time_scale(const Lab *lab);
 
-/* The lowest potential energy that the motion reaches, from which energies are shown. */
+/* The lowest potential energy that is known, from which energies are shown. */
 double lab_least_potential(const Lab *lab);
 
 /* Restarts, unpaused, with these values for the settings, in SI. It calls `changed` on every view

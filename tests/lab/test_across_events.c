@@ -37,6 +37,17 @@ START_TEST(the_panel_says_what_touches_and_what_sticks)
 }
 END_TEST
 
+START_TEST(of_many_contacts_the_panel_lists_those_that_touch)
+{
+    Driver *driver = driver_open_text("coord y[i] = if(i > 19.5, 0, 99) for i = 1 to 20\n"
+                                      "mass 2 at y[i] for i = 1 to 20\n"
+                                      "V = sum(3 y[i] for i = 1 to 20)\n"
+                                      "contact N[i]: y[i] >= 0 for i = 1 to 20\n");
+    assert_near(viewing_number_after(driver, "N₂₀ touches"), 3, 1e-9);
+    assert_not_shown(driver, "is apart");
+}
+END_TEST
+
 START_TEST(rewinding_over_a_bounce_gives_its_heat_back)
 {
     Driver *driver = driver_open("bouncing-ball");
@@ -118,6 +129,7 @@ void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
     tcase_add_test(tests, the_panel_says_what_touches_and_what_sticks);
+    tcase_add_test(tests, of_many_contacts_the_panel_lists_those_that_touch);
     tcase_add_test(tests, rewinding_over_a_bounce_gives_its_heat_back);
     tcase_add_test(tests, a_start_taken_after_a_bounce_is_saved_and_goes_on_alike);
     tcase_add_test(tests, a_resting_ball_can_be_lifted_but_not_pushed_through_the_floor);

@@ -1,5 +1,6 @@
 /* What the keys and the mouse do to the motion. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lab/drag.h"
@@ -404,8 +405,31 @@ START_TEST(a_restart_shows_no_sparks_of_the_last_run)
 }
 END_TEST
 
+/* The totals from the bottom of the well, which these motions seldom or never come near; and where
+ * there is no well, from the perihelion. */
+static const struct {
+    const char *text;
+    double total;
+} totals[] = {{"use double-pendulum\nset theta1 = 90 deg, theta2 = 180 deg\n", 4 * 9.81},
+              {"coord x = 1, y, y' = 1\nT = (x'^2 + y'^2) / 2\nV = (x^2 + y^2) / 2 - 7\n", 1},
+              {"coord r = (1, 0)\nmass 2 at r\nV = 3 r.y\nconstraint S: |r| = 1\n", 3},
+              {"coord r = 1, a, a' = 1.2\nT = (r'^2 + r^2 a'^2) / 2\nV = -1/r\n", 0.72}};
+
+START_TEST(a_conserved_total_stands_still)
+{
+    Driver *driver = driver_open_text(totals[_i].text);
+    driver_resize(driver, 160, 45);
+    for (int i = 0; i < 4; i++) {
+        double shown = strtod(strstr(driver_screen(driver), "total ") + strlen("total "), NULL);
+        assert_near(shown, totals[_i].total, 1e-9);
+        driver_wait(driver, 3);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    ADD_TABLE_TEST(tests, a_conserved_total_stands_still, totals);
     tcase_add_test(tests, home_in_the_picker_goes_to_the_first_system_as_in_release_1);
     tcase_add_test(tests, equations_that_would_hold_the_keys_up_are_left_to_derive);
     tcase_add_test(tests, a_restart_shows_no_sparks_of_the_last_run);

@@ -7,7 +7,7 @@
 /* From the top down. The inset is the scene, where a view has taken its place. */
 enum { INSET, APPARATUS, READINGS, ENERGY, MENU, SECTION_COUNT };
 
-enum { LEAST_INSET_ROWS = 6, LEAST_PLOT_ROWS = 10, MOST_PLOT_ROWS = 24 };
+enum { LEAST_INSET_ROWS = 6, LEAST_PLOT_ROWS = 7, MOST_PLOT_ROWS = 24 };
 
 typedef struct {
     int rows[SECTION_COUNT];

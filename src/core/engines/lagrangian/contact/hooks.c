@@ -140,7 +140,9 @@ bool contacts_resume(Contacts *contacts, double t, double *y, Error *error)
 Touch contacts_touch(const Contacts *contacts, size_t multiplier)
 {
     const Model *model = contacts->model;
-    for (size_t c = 0; c < model->contacts.count; c++)
+    /* A contact's index is at most its multiplier's, and is the same where all are contacts. */
+    for (size_t c = multiplier < model->contacts.count ? multiplier + 1 : model->contacts.count;
+         c-- > 0;)
         if (model->contacts.items[c].multiplier == multiplier)
             return contact_modes(contacts, c)[CONTACT_CLOSED] != 0 ? TOUCH_CLOSED : TOUCH_APART;
     for (size_t f = 0; f < model->frictions.count; f++) {

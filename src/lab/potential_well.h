@@ -1,0 +1,8 @@
+/* The bottom of the well that a motion lies in, from which the lab counts potential energy. The
+ * lowest that the motion has reached would not do alone: a conserved total would creep upwards. */
+#pragma once
+
+#include "core/sim/sim.h"
+
+/* The potential there; nan if there is no well, or if it cannot be found within a key's time. */
+double potential_well_bottom(const Sim *sim);
