@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Lab *lab = lab_new(NULL, NULL, (LabOptions){.stepping = {.dt = 0.02}, .kiosk = true}, &error);
     if (!text || !lesson || !lab)
         abort();
-    lab_offer_lesson(lab, lesson, "Bo");
+    tutor_offer(lab, lesson, "Bo");
     double secret = setup_named(sim_setup(lab_sim(lab)), "k");
     const char *at = text;
     /* The picker would open every system there is, which has targets of its own. */
