@@ -148,6 +148,25 @@ START_TEST(vary_fills_the_notebook_and_the_line_has_units)
 }
 END_TEST
 
+START_TEST(the_graph_tells_apart_the_values_of_a_second_setting)
+{
+    Driver *driver = driver_open("pendulum");
+    driver_press(driver, "Space");
+    driver_command(driver, "vary l = 1:3:3");
+    viewing_settle(driver);
+    driver_command(driver, "plot period against l");
+    assert_not_shown(driver, "▲");
+    driver_command(driver, "set g = 2");
+    driver_command(driver, "vary l = 1:3:3");
+    viewing_settle(driver);
+    assert_shows(driver, "● g=9.81  ▲ g=2");
+    size_t triangles = 0;
+    for (const char *at = driver_screen(driver); (at = strstr(at, "▲")); at++)
+        triangles++;
+    ck_assert_uint_eq(triangles, 1 + 3);
+}
+END_TEST
+
 START_TEST(vary_times_a_gate_and_leaves_a_formula_as_it_was)
 {
     Driver *driver = driver_open("slope");
@@ -251,6 +270,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_pinned_run_plays_in_step_with_its_own_settings);
     tcase_add_test(tests, a_pinned_run_catches_up_while_the_lab_is_paused);
     tcase_add_test(tests, vary_fills_the_notebook_and_the_line_has_units);
+    tcase_add_test(tests, the_graph_tells_apart_the_values_of_a_second_setting);
     tcase_add_test(tests, vary_times_a_gate_and_leaves_a_formula_as_it_was);
     tcase_add_test(tests, vary_can_change_a_count);
     tcase_add_test(tests, copy_reaches_the_terminals_clipboard);

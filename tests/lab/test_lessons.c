@@ -132,6 +132,8 @@ static const struct {
                {"in deg = atan(1) within 0.5", "45°", "Right."},
                {"in cm = 20 within 1", "0.2 m", "Right."},
                {"= 2 g within 1%", "2 g", "Right."},
+               {"= l within 1%", "3/3", "Right. That makes 1 m."},
+               {"= 0.53 within 5%", "tan(28)", "Not yet. That makes -0.2814."},
                {"in % = b + 0.68 within 3", "0.68", "Not yet"},
                {"in % = b + 0.68 within 3", "70", "Right."},
                {"in % = b + 0.68 within 3", "70 %", "Right."},

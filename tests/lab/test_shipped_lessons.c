@@ -21,7 +21,7 @@ static const char *const plays[][2] = {
      ":plot (m2 - m1) g/(speed/time) against m1 + m2;f;=intercept;=intercept R^2;=To turn it."},
     {"friction",
      "=b;>30;+2;>27.5;r;+0.5;?sticks;>28;r;+0.5;?slips;=alpha;=tan(alpha);:vary alpha = 40:60:5;+4;"
-     ":plot 4/(time^2 g cos(alpha)) against tan(alpha);f;=-intercept;=a;=They grip."},
+     ":plot speed/(time g cos(alpha)) against tan(alpha);f;=-intercept;=a;=They grip."},
     {"collisions",
      "=c;+2;W;=(1 - x1_dot_now)/x2_dot_now;=b;=1/(1 + (1 - x1_dot_now)/x2_dot_now);+2;W;"
      "?heat;=$;=a;=The momentum stays."},

@@ -71,7 +71,9 @@ static bool hand_in(Call call)
     return true;
 }
 
-static bool judge(Lab *lab, const char *text, bool *right, Error *error)
+/* `worth` gets the value of an answer that is a formula, which means little to anyone without it.
+ */
+static bool judge(Lab *lab, const char *text, bool *right, Numeral *worth, Error *error)
 {
     const LessonPart *part = attempt_part(lab->attempt);
     size_t choice;
@@ -93,14 +95,14 @@ static bool judge(Lab *lab, const char *text, bool *right, Error *error)
         read = tutor_find_key(lab, &key, error) &&
                answer_read_number(text, &names, &key, &value, error);
         *right = read && answer_is_near(&key, value);
-        /* A formula means little to the teacher without its value. */
         char *rest;
         (void)strtod(text, &rest);
         Scale unit;
         if (read && (rest == text || (*rest && !unit_read(rest, &unit) && !strchr(rest, '['))))
-            text_printf(&recorded, " = %s",
-                        number_with_unit(value, measurement_unit(&key.answer), 4).text);
+            *worth = number_with_unit(value, measurement_unit(&key.answer), 4);
     }
+    if (*worth->text)
+        text_printf(&recorded, " = %s", worth->text);
     if (read)
         attempt_record(lab->attempt, text_string(&recorded), *right);
     text_destroy(&recorded);
@@ -116,12 +118,17 @@ static bool take_answer(void *target, const char *text, Error *error)
     bool right;
     if (span_is_empty(span_trimmed(span_of(text))))
         return error_set(error, "type an answer, or press Escape");
-    if (!judge(lab, text, &right, error))
+    Numeral worth = {""};
+    if (!judge(lab, text, &right, &worth, error))
         return false;
+    char echo[sizeof worth.text + 20] = "", verdict[sizeof echo + 10];
+    if (*worth.text)
+        snprintf(echo, sizeof echo, " That makes %s.", worth.text);
+    snprintf(verdict, sizeof verdict, "%s%s", right ? "Right." : "No.", echo);
     if (part_is_marked(part) && !attempt_is_settled(attempt, attempt->at)) {
         size_t left = part->tries - response->try_count;
         response->hints_shown += response->hints_shown < part->hint_count;
-        lab_say(lab, INK_WARNING, "Not yet. You have %zu more %s.", left,
+        lab_say(lab, INK_WARNING, "Not yet.%s You have %zu more %s.", echo, left,
                 left == 1 ? "try" : "tries");
         return true;
     }
@@ -129,7 +136,7 @@ static bool take_answer(void *target, const char *text, Error *error)
     if (!tutor_go_to(lab, attempt->at + 1, error))
         lab_complain(lab, error);
     else if (part_is_marked(part))
-        lab_tell(lab, right ? INK_GOOD : INK_WARNING, right ? "Right." : "No.", reason);
+        lab_tell(lab, right ? INK_GOOD : INK_WARNING, verdict, reason);
     else
         lab_tell(lab, INK_TEXT,
                  part->kind == PART_WRITE ? "Your answer is kept."

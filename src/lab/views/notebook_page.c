@@ -7,6 +7,7 @@
 #include "lab/views/common.h"
 
 enum { NUMBER_WIDTH = 4, CELL_WIDTH = 10, DIGITS = 4, LEAST_GRAPH_WIDTH = 30, HEADING_ROWS = 2 };
+enum { MOST_SERIES = 4 };
 
 typedef struct {
     Lab *lab;
@@ -153,6 +154,74 @@ static void frame(Axis *axis)
     axis->high += margin;
 }
 
+/* The values of a setting that has varied but is on neither axis. Each gives a series of points. */
+typedef struct {
+    size_t column, count;
+    double values[MOST_SERIES];
+} Grouping;
+
+static size_t series_of(const Grouping *grouping, const Note *note)
+{
+    size_t series = 0;
+    while (series < grouping->count && grouping->values[series] != note->values[grouping->column])
+        series++;
+    return series;
+}
+
+/* The count is 0 if every such setting has too many values, or some row lacks it. */
+static Grouping find_grouping(const Notebook *notebook, const NotebookGraph *graph)
+{
+    size_t columns[MOST_MEASUREMENTS];
+    size_t count = notebook_shown_columns(notebook, notebook->page, columns);
+    for (size_t k = 0; k < count; k++) {
+        Grouping grouping = {.column = columns[k]};
+        bool serves = notebook->is_setting[columns[k]] && !graph->uses[columns[k]];
+        for (size_t i = notebook->page; serves && i < notebook->notes.count; i++) {
+            const Note *note = &notebook->notes.items[i];
+            size_t series = series_of(&grouping, note);
+            serves = series < MOST_SERIES && !isnan(note->values[columns[k]]);
+            if (serves && series == grouping.count)
+                grouping.values[grouping.count++] = note->values[columns[k]];
+        }
+        if (serves && grouping.count > 1 && grouping.count < graph->count)
+            return grouping;
+    }
+    return (Grouping){0};
+}
+
+static void draw_points(const NotebookPage *view, const NotebookGraph *graph, const Plot *plot)
+{
+    static const struct {
+        uint32_t fine;
+        char ascii;
+        Ink ink;
+    } marks[MOST_SERIES] = {{U'●', 'O', INK_TEXT},
+                            {U'▲', 'A', INK_GOOD},
+                            {U'■', '#', INK_HEAT},
+                            {U'◆', 'X', INK_WARNING}};
+    const Notebook *notebook = lab_notebook(view->lab);
+    Grouping grouping = find_grouping(notebook, graph);
+    for (size_t i = 0; i < graph->count; i++) {
+        size_t series = series_of(&grouping, &notebook->notes.items[notebook->page + i]);
+        canvas_mark(&plot->inside, plot_spot(plot, graph->xs[i], graph->ys[i]),
+                    canvas_glyph(&plot->inside, marks[series].fine, marks[series].ascii),
+                    i == chosen_row(view) ? INK_ACCENT : marks[series].ink);
+    }
+    const Canvas *legend = &plot->heading;
+    const Measurement *setting = &notebook->columns.items[grouping.column];
+    int x = 0;
+    for (size_t series = 0; series < grouping.count; series++) {
+        Symbols name = symbols_of(legend->look, setting->name);
+        Numeral value = number_brief(grouping.values[series] / setting->factor, DIGITS);
+        int width = print_width(legend->look, name.text) + print_width(legend->look, value.text);
+        if (x + width + 3 > legend->area.width)
+            return;
+        canvas_put(legend, x, 0, canvas_glyph(legend, marks[series].fine, marks[series].ascii),
+                   marks[series].ink);
+        x = 2 + print_format(legend, x + 2, 0, marks[series].ink, "%s=%s", name.text, value.text);
+    }
+}
+
 static void draw_graph(const NotebookPage *view, const NotebookGraph *graph, const Canvas *canvas)
 {
     Canvas rest = *canvas;
@@ -173,9 +242,7 @@ static void draw_graph(const NotebookPage *view, const NotebookGraph *graph, con
     Plot plot = plot_begin(&rest, x, y);
     plot_line(&plot, plot.x.low, line->slope.value * plot.x.low + line->intercept.value,
               plot.x.high, line->slope.value * plot.x.high + line->intercept.value, ink_series(1));
-    for (size_t i = 0; i < graph->count; i++)
-        plot_marker(&plot, graph->xs[i], graph->ys[i],
-                    i == chosen_row(view) ? INK_ACCENT : INK_TEXT);
+    draw_points(view, graph, &plot);
 }
 
 static void render(void *target, const Canvas *canvas)
