@@ -427,8 +427,18 @@ START_TEST(a_conserved_total_stands_still)
 }
 END_TEST
 
+START_TEST(a_weight_written_as_a_force_puts_energy_in_and_has_no_potential)
+{
+    Driver *driver = driver_open_text("coord y\nmass 2 at y\nforce y = -6\nstop when y < -2\n");
+    driver_wait(driver, 2);
+    assert_shows(driver, "put in      12.00");
+    assert_not_shown(driver, "potential");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_weight_written_as_a_force_puts_energy_in_and_has_no_potential);
     ADD_TABLE_TEST(tests, a_conserved_total_stands_still, totals);
     tcase_add_test(tests, home_in_the_picker_goes_to_the_first_system_as_in_release_1);
     tcase_add_test(tests, equations_that_would_hold_the_keys_up_are_left_to_derive);

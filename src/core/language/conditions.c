@@ -110,7 +110,8 @@ Value elaborate_if(Parser *parser, const Syntax *syntax)
                                  : no.bare ? yes.dimension
                                            : need_agreement(parser, yes, no),
                     .has_unit = yes.has_unit || no.has_unit,
-                    .angle = yes.angle && no.angle,
+                    .angle = yes.angle ? no.angle || no.parts[0] == EXPR_ZERO
+                                       : no.angle && yes.parts[0] == EXPR_ZERO,
                     .place = syntax->place};
     if (yes.bare && no.bare)
         choice.dimension = (Dimension){0};

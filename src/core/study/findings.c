@@ -40,9 +40,10 @@ static bool touches_zero(const Bracketing *search, const Sample *sample)
 
 static bool add_root(const Bracketing *search, Findings *findings, const Sample *root)
 {
-    const Finding *last = findings->count > 0 ? &findings->items[findings->count - 1] : NULL;
-    return (last && last->kind == FOUND_PLAIN &&
-            are_within(search, &last->sample, root, SAME_PLACE)) ||
+    if (findings->count == 0)
+        return LIST_ADD(*findings, (Finding){FOUND_PLAIN, *root, *root});
+    const Finding *last = &findings->items[findings->count - 1];
+    return (last->kind == FOUND_PLAIN && are_within(search, &last->sample, root, SAME_PLACE)) ||
            LIST_ADD(*findings, (Finding){FOUND_PLAIN, *root, *root});
 }
 

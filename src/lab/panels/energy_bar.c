@@ -24,15 +24,26 @@ typedef struct {
     int count, parts; /* the first `parts` lines make up the bar, and the next is their sum */
 } Balance;
 
+/* Where a weight or a spring is written as a force, a potential of 0 would mislead. */
+static bool has_forces_alone(const Overview *lab)
+{
+    const Model *model = sim_system(lab->experiment->sim)->model;
+    const MotionBounds *reach = &lab->experiment->stage.reach;
+    bool has_forces = false;
+    for (size_t i = 0; i < model->coordinates.count; i++)
+        has_forces |= model->coordinates.items[i].force != EXPR_ZERO;
+    return has_forces && reach->least_potential == 0 && reach->most_potential == 0;
+}
+
 static Balance balance_of(const Overview *lab)
 {
     Ledger ledger = lab->readout->ledger;
     const MotionBounds *reach = &lab->experiment->stage.reach;
     double potential = fmax(ledger.potential - reach->least_potential, 0);
     double noise = negligible * fmax(lab->readout->peak_energy, potential);
-    Balance balance = {{{"kinetic", ledger.kinetic, INK_KINETIC, '#'},
-                        {"potential", potential, INK_POTENTIAL, '='}},
-                       .count = 2};
+    Balance balance = {{{"kinetic", ledger.kinetic, INK_KINETIC, '#'}}, .count = 1};
+    if (!has_forces_alone(lab))
+        balance.lines[balance.count++] = (Line){"potential", potential, INK_POTENTIAL, '='};
     double heat = ledger.heat > noise ? ledger.heat : 0,
            supplied = ledger.work + heat - ledger.edits;
     balance.lines[balance.count++] = (Line){"heat", heat, heat > 0 ? INK_HEAT : INK_FAINT, '+'};

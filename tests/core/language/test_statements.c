@@ -140,6 +140,15 @@ START_TEST(doubtful_files_run_with_a_warning)
 }
 END_TEST
 
+START_TEST(a_choice_between_an_angle_and_0_is_an_angle)
+{
+    Sim *sim = sim_of("param k = 1\ncoord a = if(k > 0, 0, 9 deg), b = if(k > 0, 2, 9 deg)\n"
+                      "L = a'^2 + b'^2\n");
+    ck_assert_str_eq(sim_columns(sim)[1].unit.name, "deg");
+    ck_assert_str_eq(sim_columns(sim)[2].unit.name, "");
+}
+END_TEST
+
 START_TEST(readouts_show_inferred_units)
 {
     Sim *sim = sim_of(SWING "coord y = 2 [cm]\nconstraint N: y = 2 [cm]\nwatch p = m l theta'\n");
@@ -250,6 +259,7 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, a_wrong_file_is_refused_with_its_place_and_a_mend, refusals);
     ADD_TABLE_TEST(tests, doubtful_files_run_with_a_warning, warnings);
     tcase_add_test(tests, a_parameter_that_only_shapes_the_start_counts_as_one);
+    tcase_add_test(tests, a_choice_between_an_angle_and_0_is_an_angle);
     tcase_add_test(tests, readouts_show_inferred_units);
     ADD_TABLE_TEST(tests, a_file_as_people_save_it_reads_like_a_clean_one, variants);
     tcase_add_loop_test(tests, utf16_reads_in_either_order_with_or_without_its_mark, 0, 4);
