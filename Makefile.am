@@ -12,6 +12,7 @@ ARFLAGS = cr
 
 core_sources =
 wide_sources =
+widest_sources =
 front_sources =
 support_sources =
 model_files =
@@ -43,18 +44,25 @@ include man/files.am
 
 # The core needs libc, libm and pthreads only. The front is everything above it but main.
 noinst_LIBRARIES = libcore.a libfront.a
-libcore_a_SOURCES = $(core_sources) $(wide_sources)
+libcore_a_SOURCES = $(core_sources) $(wide_sources) $(widest_sources)
 nodist_libcore_a_SOURCES = generated/models.c
 libcore_a_CFLAGS = $(source_flags)
+libcore_a_LIBADD =
 libfront_a_SOURCES = $(front_sources)
 nodist_libfront_a_SOURCES = generated/lessons.c
 libfront_a_CFLAGS = $(source_flags) $(CURSES_CFLAGS) $(TERMKEY_CFLAGS)
 
 if HAVE_AVX2
 noinst_LIBRARIES += libavx2.a
-libavx2_a_SOURCES = $(wide_sources)
+libavx2_a_SOURCES = $(wide_sources) $(widest_sources)
 libavx2_a_CFLAGS = $(source_flags) -mavx2 -DWIDE_AVX2
-libcore_a_LIBADD = $(libavx2_a_OBJECTS)
+libcore_a_LIBADD += $(libavx2_a_OBJECTS)
+endif
+if HAVE_AVX512
+noinst_LIBRARIES += libavx512.a
+libavx512_a_SOURCES = $(widest_sources)
+libavx512_a_CFLAGS = $(source_flags) -mavx512dq -DWIDE_AVX512
+libcore_a_LIBADD += $(libavx512_a_OBJECTS)
 endif
 
 product_libraries = libfront.a libcore.a $(CURSES_LIBS) $(TERMKEY_LIBS)

@@ -52,18 +52,22 @@ PKG_CHECK_MODULES([CHECK], [check vterm jansson], [can_test=yes],
    AC_MSG_WARN(['make check' needs Check, libvterm and Jansson])])
 AM_CONDITIONAL([CAN_TEST], [test "$can_test" = yes])
 
-# The vector kernels are built a second time for AVX2, which is then chosen at run time.
-AC_MSG_CHECKING([whether $CC can build for AVX2])
-plain_CFLAGS=$CFLAGS
-CFLAGS="$CFLAGS -mavx2"
-AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <immintrin.h>]],
-    [[return __builtin_cpu_supports("avx2") + _mm256_movemask_pd(_mm256_set1_pd(1));]])],
-  [have_avx2=yes
-   AC_DEFINE([HAVE_AVX2], [1], [Define if the vector kernels are also built for AVX2.])],
-  [have_avx2=no])
-CFLAGS=$plain_CFLAGS
-AC_MSG_RESULT([$have_avx2])
-AM_CONDITIONAL([HAVE_AVX2], [test "$have_avx2" = yes])
+# The vector kernels are built again for each of these instruction sets, and chosen at run time.
+# PENDULA_CHECK_ISA(NAME, FEATURE, AN INTEGER THAT USES IT)
+AC_DEFUN([PENDULA_CHECK_ISA], [
+  AC_MSG_CHECKING([whether $CC can build for $1])
+  plain_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS -m$2"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <immintrin.h>]],
+      [[return __builtin_cpu_supports("$2") + $3;]])],
+    [have_isa=yes
+     AC_DEFINE([HAVE_$1], [1], [Define if vector kernels are also built for $1.])],
+    [have_isa=no])
+  CFLAGS=$plain_CFLAGS
+  AC_MSG_RESULT([$have_isa])
+  AM_CONDITIONAL([HAVE_$1], [test "$have_isa" = yes])])
+PENDULA_CHECK_ISA([AVX2], [avx2], [_mm256_movemask_pd(_mm256_set1_pd(1))])
+PENDULA_CHECK_ISA([AVX512], [avx512dq], [_mm512_movepi64_mask(_mm512_set1_epi64(1))])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

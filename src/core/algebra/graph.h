@@ -153,7 +153,7 @@ static inline bool graph_uses(const Graph *graph, Expr expr, unsigned kinds)
 /* The operation on numbers; `b` is ignored by those that take one. */
 double op_apply(Op op, double a, double b);
 
-/* The same bits, for a count that is a multiple of WIDE_PADDING. `out` may be an operand. */
+/* The same bits, for a count that is a multiple of WIDEST_PADDING. `out` may be an operand. */
 WIDE_DECLARE(void, op_apply_many,
              (Op op, size_t count, const double *a, const double *b, double *out));
 

@@ -4,8 +4,8 @@
 #include "core/base/trig_kernel.h"
 #include "core/linalg/cholesky.h"
 
-/* The last result takes half of the registers. */
-enum { MOST_WIDTH = 8 };
+/* The last result takes up to half of the registers. */
+enum { MOST_WIDTH = WIDE_COUNT < 8 ? 8 : TAPE_MANY_LANES / WIDE_COUNT };
 
 _Static_assert((int)MOST_WIDTH <= (int)TRIG_MOST_VECTORS, "a row of angles must fit");
 

@@ -11,14 +11,16 @@
 #include <immintrin.h>
 #endif
 
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+#define WIDE_COUNT 8
+#elif defined WIDE_AVX2
 #define WIDE_COUNT 4
 #else
 #define WIDE_COUNT 2
 #endif
 
-/* Arrays that kernels walk are padded to a multiple of this, which suits every build. */
-enum { WIDE_PADDING = 4 };
+/* Arrays that kernels walk are padded to a multiple of this, or of the second for AVX-512. */
+enum { WIDE_PADDING = 4, WIDEST_PADDING = 8 };
 
 typedef double Wide __attribute__((vector_size(WIDE_COUNT * sizeof(double))));
 
@@ -50,7 +52,9 @@ static inline Wide wide_all(double x)
 
 static inline Wide wide_select(WideMask mask, Wide yes, Wide no)
 {
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+    return (Wide)_mm512_ternarylogic_epi64((__m512i)mask, (__m512i)yes, (__m512i)no, 0xCA);
+#elif defined WIDE_AVX2
     return _mm256_blendv_pd(no, yes, (Wide)mask);
 #else
     return (Wide)((mask & (WideMask)yes) | (~mask & (WideMask)no));
@@ -60,7 +64,9 @@ static inline Wide wide_select(WideMask mask, Wide yes, Wide no)
 /* By the top bit alone. */
 static inline Wide wide_select_by_sign(WideBits signs, Wide yes, Wide no)
 {
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+    return _mm512_mask_blend_pd(_mm512_movepi64_mask((__m512i)signs), no, yes);
+#elif defined WIDE_AVX2
     return _mm256_blendv_pd(no, yes, (Wide)signs);
 #else
     return wide_select((WideMask) - (signs >> 63), yes, no);
@@ -81,7 +87,9 @@ static inline Wide wide_ones(WideMask mask)
 /* Bit i is set if the mask holds in place i. */
 static inline unsigned wide_bits(WideMask mask)
 {
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+    return _mm512_movepi64_mask((__m512i)mask);
+#elif defined WIDE_AVX2
     return (unsigned)_mm256_movemask_pd((Wide)mask);
 #elif defined __SSE2__
     return (unsigned)_mm_movemask_pd((Wide)mask);
@@ -93,7 +101,9 @@ static inline unsigned wide_bits(WideMask mask)
 /* The reverse, of the lowest bits. */
 static inline WideMask wide_mask(unsigned bits)
 {
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+    return (WideMask)_mm512_movm_epi64((__mmask8)bits);
+#elif defined WIDE_AVX2
     return (bits & (WideMask){1, 2, 4, 8}) != 0;
 #else
     return -(WideMask){bits & 1, bits >> 1 & 1};
@@ -118,7 +128,9 @@ static inline Wide wide_sign(Wide x)
 
 static inline Wide wide_sqrt(Wide x)
 {
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+    return _mm512_sqrt_pd(x);
+#elif defined WIDE_AVX2
     return _mm256_sqrt_pd(x);
 #elif defined __SSE2__
     return _mm_sqrt_pd(x);
@@ -130,7 +142,9 @@ static inline Wide wide_sqrt(Wide x)
 /* These two give b where either is nan. */
 static inline Wide wide_max(Wide a, Wide b)
 {
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+    return _mm512_max_pd(a, b);
+#elif defined WIDE_AVX2
     return _mm256_max_pd(a, b);
 #elif defined __SSE2__
     return _mm_max_pd(a, b);
@@ -141,7 +155,9 @@ static inline Wide wide_max(Wide a, Wide b)
 
 static inline Wide wide_min(Wide a, Wide b)
 {
-#ifdef WIDE_AVX2
+#if defined WIDE_AVX512
+    return _mm512_min_pd(a, b);
+#elif defined WIDE_AVX2
     return _mm256_min_pd(a, b);
 #elif defined __SSE2__
     return _mm_min_pd(a, b);

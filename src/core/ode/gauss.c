@@ -90,7 +90,7 @@ static void guess_stages(Integrator *integrator, const Collocation *step, Solved
         return;
     }
     for (size_t block = 0; block < step->rule->blocks; block++)
-        WIDE_PICK(collocation_guess, integrator->stepping.isa)
+        WIDEST_PICK(collocation_guess, integrator->stepping.isa)
     (rule_of(integrator, 1), layout->derivative_size, solved.stages, *solved.from < step->t,
      step->h / *solved.length, step->rule->node + block * S, step->stages + block * stride);
 }
@@ -159,7 +159,7 @@ static double attempt(Integrator *integrator, double h)
     bool moved_on = *solved.from < state->controller->from;
     Collocation step = pose(integrator, 1, h, solved.carry[moved_on]);
     guess_stages(integrator, &step, solved);
-    if (!WIDE_PICK(collocation_solve, integrator->stepping.isa)(&step)) {
+    if (!WIDEST_PICK(collocation_solve, integrator->stepping.isa)(&step)) {
         find_end(&step, state->y[1], integrator->error);
         return vector_is_finite(layout->size, state->y[1]) ? UNSETTLED_RATIO : NAN;
     }
@@ -200,7 +200,7 @@ static void interpolate(Integrator *integrator, double h)
     Solved solved = solved_of(integrator);
     Collocation step = pose(integrator, MOST_BLOCKS, h, solved.carry[0]);
     guess_stages(integrator, &step, solved);
-    if (!WIDE_PICK(collocation_solve, integrator->stepping.isa)(&step))
+    if (!WIDEST_PICK(collocation_solve, integrator->stepping.isa)(&step))
         guess_stages(integrator, &step, solved);
 
     double nodes[MOST_STAGES + 1] = {0};

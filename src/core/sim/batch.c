@@ -96,7 +96,7 @@ static void step_together(Batch *batch, const AdvanceRequest *requests, size_t *
     int busy = __builtin_popcount(block->loaded);
     int least_busy = busy - busy / LANES_PER_IDLE;
     while (busy > 0 && busy >= least_busy && budget_remains(budget)) {
-        uint32_t leaving = WIDE_PICK(lanes_step, batch->isa)(block);
+        uint32_t leaving = WIDEST_PICK(lanes_step, batch->isa)(block);
         budget_spend(budget, batch->step_cost);
         batch->eventful |= leaving;
         for (; leaving; leaving &= leaving - 1, busy--)

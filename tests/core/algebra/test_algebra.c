@@ -166,10 +166,12 @@ START_TEST(every_evaluator_gives_the_same_bits)
         size_t lanes;
         void (*run)(const Tape *, double *);
     } evaluators[] = {{1, run_scalar},
-                      {TAPE_FEW_LANES, WIDE_PICK(tape_run_few, ISA_BASELINE)},
-                      {TAPE_FEW_LANES, WIDE_PICK(tape_run_few, ISA_BEST)},
-                      {TAPE_MANY_LANES, WIDE_PICK(tape_run_many, ISA_BASELINE)},
-                      {TAPE_MANY_LANES, WIDE_PICK(tape_run_many, ISA_BEST)}};
+                      {TAPE_FEW_LANES, WIDEST_PICK(tape_run_few, ISA_BASELINE)},
+                      {TAPE_FEW_LANES, WIDEST_PICK(tape_run_few, ISA_AVX2)},
+                      {TAPE_FEW_LANES, WIDEST_PICK(tape_run_few, ISA_BEST)},
+                      {TAPE_MANY_LANES, WIDEST_PICK(tape_run_many, ISA_AVX2)},
+                      {TAPE_MANY_LANES, WIDEST_PICK(tape_run_many, ISA_BASELINE)},
+                      {TAPE_MANY_LANES, WIDEST_PICK(tape_run_many, ISA_BEST)}};
     size_t lanes = evaluators[_i].lanes;
     uint64_t seed = 99;
     for (int round = 0; round < 100; round++) {

@@ -25,13 +25,14 @@ static bool is_same(double a, double b)
 
 static void check_lanes(Op op, const double *a, const double *b, double ulps)
 {
-    double out[2][LANES];
-    WIDE_PICK(op_apply_many, ISA_BEST)(op, LANES, a, b, out[0]);
-    WIDE_PICK(op_apply_many, ISA_BASELINE)(op, LANES, a, b, out[1]);
+    double out[ISA_COUNT][LANES];
+    for (Isa isa = 0; isa < ISA_COUNT; isa++)
+        WIDEST_PICK(op_apply_many, isa)(op, LANES, a, b, out[isa]);
     for (size_t k = 0; k < LANES; k++) {
         double own = op_apply(op, a[k], b[k]);
-        if (!is_same(own, out[0][k]) || !is_same(own, out[1][k]))
-            ck_abort_msg("the evaluators differ at %a, %a", a[k], b[k]);
+        for (Isa isa = 0; isa < ISA_COUNT; isa++)
+            if (!is_same(own, out[isa][k]))
+                ck_abort_msg("the evaluators differ at %a, %a", a[k], b[k]);
         if (ulps == 0)
             continue;
         long double truth = exact(op, a[k], b[k]);
@@ -114,7 +115,7 @@ START_TEST(bounds_on_lanes_hold_those_of_one_state)
                 input[0][i % LANES] +
                 (round % 3 == 0 && i >= LANES ? 0 : exp(random_between(&seed, -5, 2)));
         }
-        WIDE_PICK(interval_tape_bound_many, round % 2 ? ISA_BEST : ISA_BASELINE)(&tape, **ranges);
+        WIDEST_PICK(interval_tape_bound_many, (Isa)(round % ISA_COUNT))(&tape, **ranges);
         for (size_t k = 0; k < LANES; k++) {
             Expr b = op_arity(node.op) > 1 ? node.b : node.a;
             Interval one =

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,7 +173,7 @@ static void assert_same_values(const Sim *a, const Sim *b)
 }
 
 static const Stepping ways[] = {
-    {.threads = 2}, {.threads = 3}, {.threads = 64}, {.isa = ISA_BASELINE}};
+    {.threads = 2}, {.threads = 3}, {.threads = 64}, {.isa = ISA_BASELINE}, {.isa = ISA_AVX2}};
 
 START_TEST(threads_and_instruction_sets_change_no_bit)
 {
@@ -186,6 +187,22 @@ START_TEST(threads_and_instruction_sets_change_no_bit)
     assert_same_values(plain.sim, other.sim);
     rig_close(plain);
     rig_close(other);
+}
+END_TEST
+
+START_TEST(a_rod_of_any_length_has_the_same_bits_at_every_width)
+{
+    char settings[80];
+    snprintf(settings, sizeof settings, "slices=%d height=0 speed=1 spin=2 viscosity=5", _i);
+    Rig best = rig_open("solid", settings);
+    rig_run_to(best, 1e-3);
+    for (Isa isa = ISA_BASELINE; isa < ISA_COUNT; isa++) {
+        Rig other = rig_open_stepping("solid", settings, (Stepping){.isa = isa});
+        rig_run_to(other, 1e-3);
+        assert_same_values(best.sim, other.sim);
+        rig_close(other);
+    }
+    rig_close(best);
 }
 END_TEST
 
@@ -274,6 +291,7 @@ void add_tests(TCase *tests)
     ADD_TABLE_TEST(tests, the_vice_takes_any_edit_with_its_ledger_in_balance, edits);
     tcase_add_test(tests, grips_catch_it_in_flight);
     ADD_TABLE_TEST(tests, threads_and_instruction_sets_change_no_bit, ways);
+    tcase_add_loop_test(tests, a_rod_of_any_length_has_the_same_bits_at_every_width, 1, 43);
     tcase_add_test(tests, watching_copying_and_restoring_change_no_bit);
     tcase_add_loop_test(tests, an_unstable_step_is_refused_with_one_that_works, 0, 2);
     tcase_add_loop_test(tests, a_crushed_zone_ends_the_run, 0, 2);

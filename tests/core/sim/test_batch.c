@@ -83,25 +83,27 @@ static const struct {
      {.tolerance = 1e-10}},
 };
 
+enum { WAYS = 2 * ISA_COUNT };
+
 START_TEST(lanes_equal_the_scalar_path_to_the_bit)
 {
-    Stepping stepping = cases[_i / 4].stepping;
-    if (_i / 2 % 2 && stepping.method == METHOD_RK4)
+    Stepping stepping = cases[_i / WAYS].stepping;
+    if (_i / ISA_COUNT % 2 && stepping.method == METHOD_RK4)
         stepping.method = METHOD_DOP853;
     Stepping wide = stepping;
-    wide.isa = _i % 2 ? ISA_BASELINE : ISA_BEST;
-    System *system = system_of(cases[_i / 4].text);
+    wide.isa = (Isa)(_i % ISA_COUNT);
+    System *system = system_of(cases[_i / WAYS].text);
     Sim *twins[BATCH_LANES];
     Trigger *triggers[BATCH_LANES][2];
     AdvanceRequest requests[BATCH_LANES];
-    const char *condition = cases[_i / 4].condition;
+    const char *condition = cases[_i / WAYS].condition;
     for (int i = 0; i < BATCH_LANES; i++) {
         char setting[64];
-        snprintf(setting, sizeof setting, "%s=%g", cases[_i / 4].swept,
-                 cases[_i / 4].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
+        snprintf(setting, sizeof setting, "%s=%g", cases[_i / WAYS].swept,
+                 cases[_i / WAYS].swept[0] == 'b' ? i % 3 * 0.1 : 0.5 + 0.04 * i);
         twins[i] = sim_with(system, setting, stepping);
         for (int copy = 0; copy < 2; copy++)
-            triggers[i][copy] = condition ? trigger_of(twins[i], condition, cases[_i / 4].kind)
+            triggers[i][copy] = condition ? trigger_of(twins[i], condition, cases[_i / WAYS].kind)
                                           : trigger_at(twins[i], 2, 0.1, -1);
         requests[i] = (AdvanceRequest){sim_with(system, setting, wide), 5,
                                        i % 5 ? triggers[i][0] : NULL, SIM_BUSY};
@@ -136,5 +138,5 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, lanes_equal_the_scalar_path_to_the_bit, 0, 4 * COUNT(cases));
+    tcase_add_loop_test(tests, lanes_equal_the_scalar_path_to_the_bit, 0, WAYS * COUNT(cases));
 }

@@ -118,7 +118,7 @@ static const double *accelerate_stages(void *context)
     work->stages_prepared = true;
     for (size_t i = 0; i < layout->modes.count * STAGE_LANES; i++)
         inputs[layout->modes.first * STAGE_LANES + i] = work->instance->modes[i / STAGE_LANES];
-    WIDE_PICK(tape_run_few, work->instance->stepping.isa)(tape, slots);
+    WIDEST_PICK(tape_run_few, work->instance->stepping.isa)(tape, slots);
     return slots + tape->first_output * STAGE_LANES;
 }
 

@@ -15,12 +15,12 @@ static size_t scalar_size(const ElasticBody *body)
     return body->rod.point_count * body->stride;
 }
 
-/* Padding would double the memory of a single slice, whose two stations fill a narrow vector. */
+/* Short rods keep to narrower vectors, since padding would double their memory. */
 static size_t stride_for(size_t slices)
 {
     if (slices == 1)
         return 2;
-    return slices <= TILE_SLICES ? wide_padded(slices + 1) : (slices / BODY_LINE + 1) * BODY_LINE;
+    return slices < WIDE_PADDING ? WIDE_PADDING : (slices / BODY_LINE + 1) * BODY_LINE;
 }
 
 static size_t tile_count(const ElasticBody *body)
@@ -47,7 +47,9 @@ double body_memory(double sides, double slices, double rings, size_t kinematics)
 
 void body_choose_isa(ElasticBody *body, Isa wanted)
 {
-    body->isa = body->stride % WIDE_PADDING == 0 ? wanted : ISA_BASELINE;
+    body->isa = wanted == ISA_BEST && body->stride % WIDEST_PADDING != 0 ? ISA_AVX2 : wanted;
+    if (body->stride % WIDE_PADDING != 0)
+        body->isa = ISA_BASELINE;
 }
 
 bool body_init(ElasticBody *body, size_t sides, size_t slices, size_t rings)
@@ -278,8 +280,8 @@ static double sum_tally(const ElasticBody *body)
 
 static void push_and_kick(Pass pass)
 {
-    run(WIDE_PICK(zones_push_elastic, pass.body->isa), pass);
-    run(WIDE_PICK(vertices_kick, pass.body->isa), pass);
+    run(WIDEST_PICK(zones_push_elastic, pass.body->isa), pass);
+    run(WIDEST_PICK(vertices_kick, pass.body->isa), pass);
 }
 
 void body_accelerate(ElasticBody *body, Kinematics kinematics)
@@ -291,12 +293,12 @@ void body_accelerate(ElasticBody *body, Kinematics kinematics)
 double body_leap(ElasticBody *body, Kinematics from, Kinematics to, double dt)
 {
     Pass pass = {.body = body, .from = from, .to = to, .dt = dt};
-    run(WIDE_PICK(vertices_drift, body->isa), pass);
+    run(WIDEST_PICK(vertices_drift, body->isa), pass);
     push_and_kick(pass);
     if (body->layout.viscosity == 0)
         return 0;
-    run(WIDE_PICK(zones_push_viscous, body->isa), pass);
-    run(WIDE_PICK(vertices_damp, body->isa), pass);
+    run(WIDEST_PICK(zones_push_viscous, body->isa), pass);
+    run(WIDEST_PICK(vertices_damp, body->isa), pass);
     return sum_tally(body);
 }
 
@@ -323,7 +325,7 @@ static Point centre_of(const ElasticBody *body, const double *position, size_t s
 
 Totals body_totals(ElasticBody *body, Kinematics kinematics)
 {
-    run(WIDE_PICK(zones_tally_energy, body->isa), (Pass){.body = body, .to = kinematics});
+    run(WIDEST_PICK(zones_tally_energy, body->isa), (Pass){.body = body, .to = kinematics});
     Totals totals = {.potential = sum_tally(body)};
 
     /* Moments are taken about a vertex, so that they keep their digits far from the origin. */
