@@ -77,6 +77,41 @@ START_TEST(the_start_follows_the_data_unless_it_is_set)
 }
 END_TEST
 
+/* A ball at (x0, y0), thrown at (3, up), with a millimetre of noise. */
+static void write_flight(double x0, double y0, double up)
+{
+    FILE *file = create("throw.csv");
+    uint64_t seed = 3;
+    fputs("t,x,y\n", file);
+    for (int i = 0; i < 12; i++) {
+        double t = i / 15.0;
+        fprintf(file, "%.9g,%.9g,", t, x0 + 3 * t + random_between(&seed, -1e-3, 1e-3));
+        fprintf(file, "%.9g\n", y0 + up * t - 4.9 * t * t + random_between(&seed, -1e-3, 1e-3));
+    }
+    fclose(file);
+}
+
+START_TEST(a_start_is_held_only_if_the_data_agree_with_it)
+{
+    double up = _i ? -0.3 : 0;
+    write_flight(0, 0, up);
+    Result result =
+        pendula_on("param g = 5\ncoord y\ny'' = -g\n", "fit model.mech throw.csv --free g");
+    assert_found(csv_of(result), 0, "g", 9.8, 0.02);
+    ck_assert_int_eq(strstr(result.err, "the start is fitted too") != NULL, _i);
+}
+END_TEST
+
+START_TEST(a_free_speed_and_angle_keep_their_say_in_the_start)
+{
+    write_flight(0.3, 1.2, 4);
+    Csv csv = csv_of(pendula("fit projectile throw.csv --match 'r.x = x' --match 'r.y = y' "
+                             "--free v,angle,g c=0"));
+    assert_found(csv, 0, "v", 5, 0.01);
+    assert_found(csv, 1, "angle", atan2(4, 3), 0.01);
+}
+END_TEST
+
 START_TEST(names_that_cannot_be_told_apart_have_no_value)
 {
     write_swing(1.5, 0.02, 10);
@@ -174,6 +209,8 @@ START_TEST(one_match_neither_hides_nor_outweighs_another)
     assert_contains(result.err, "do not vary: x");
     ck_assert_double_eq(csv_number(csv_of(result), 0, "error"), csv_number(alone, 0, "error"));
     result = pendula("fit model.mech throw.csv --match y --match x --free g,y,y_dot");
+    assert_contains(result.err, "x_dot = 2.03");
+    result = pendula("fit model.mech throw.csv --match y --match x --free g,y,y_dot x_dot=0");
     ck_assert_int_eq(result.status, 1);
     assert_contains(result.err, "at best x is");
 }
@@ -206,6 +243,8 @@ void add_tests(TCase *tests)
 {
     ADD_TABLE_TEST(tests, fifty_periods_are_fitted_from_the_defaults, lengths);
     tcase_add_test(tests, the_start_follows_the_data_unless_it_is_set);
+    tcase_add_loop_test(tests, a_start_is_held_only_if_the_data_agree_with_it, 0, 2);
+    tcase_add_test(tests, a_free_speed_and_angle_keep_their_say_in_the_start);
     tcase_add_test(tests, names_that_cannot_be_told_apart_have_no_value);
     tcase_add_test(tests, the_fitted_experiment_is_saved_and_drawn);
     tcase_add_test(tests, constants_accelerations_limits_and_slips);

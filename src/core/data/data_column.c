@@ -87,10 +87,12 @@ static double settle_doubt(const DataFile *file, bool is_comma, const MarkUse us
 void data_column_read(const DataFile *file, size_t column, double *values)
 {
     MarkUse uses[2] = {{0}, {0}};
+    bool has_clocks = false;
     for (size_t row = 0; row < file->rows.count; row++) {
         Reading reading = read_cell(file, column, row);
         Spelling spelling = reading.spelling;
         values[row] = reading.fault ? INFINITY : reading.value;
+        has_clocks |= spelling.is_clock;
         if (spelling.doubtful)
             uses[spelling.decimal == ','].is_doubted = true;
         else if (spelling.decimal)
@@ -106,7 +108,7 @@ void data_column_read(const DataFile *file, size_t column, double *values)
         values[row] = scale == 1 ? values[row] : round(values[row] * scale);
     }
     /* Dividing keeps 35 cm the same double as 0.35 m. */
-    double factor = file->columns[column].factor;
+    double factor = has_clocks ? 1 : file->columns[column].factor;
     double divisor = round(1 / factor);
     for (size_t row = 0; factor != 1 && !isnan(factor) && row < file->rows.count; row++)
         values[row] = 1 / divisor == factor ? values[row] / divisor : values[row] * factor;

@@ -53,10 +53,26 @@ static bool note_unit(Translation *translation, const DataColumn *column)
     return LIST_ADD(*notes, note) || error_no_memory(translation->error);
 }
 
-static bool add_input(Translation *translation, size_t column)
+/* Whether the text after a column does what its unit has done: "$2 deg", "$1/1000", "x [cm]". */
+static bool converts_again(const DataColumn *column, const char *after)
+{
+    after += strspn(after, " *");
+    bool is_degrees = column->factor == M_PI / 180;
+    return column->factor != 1 && !isnan(column->factor) &&
+           (*after == '[' || (*after == '/' && 1 / strtod(after + 1, NULL) == column->factor) ||
+            (is_degrees && (strncmp(after, "deg", 3) == 0 || strncmp(after, "pi/180", 6) == 0)));
+}
+
+/* `after` is the rest of the text. */
+static bool add_input(Translation *translation, size_t column, const char *after)
 {
     DataExpression *expression = translation->expression;
     const DataFile *file = expression->file;
+    if (column != NOT_FOUND && converts_again(&file->columns[column], after))
+        return error_set(
+            translation->error,
+            "in '%s': \"%s\" is converted from %s already, so leave the conversion out",
+            expression->text, file->columns[column].name, file->columns[column].unit);
     size_t index = 0;
     while (index < expression->inputs.count && expression->inputs.items[index].column != column)
         index++;
@@ -92,7 +108,7 @@ static bool translate_number(Translation *translation, const char **at)
     if (number > file->width)
         return error_set(translation->error, "there is no $%lu: %s has %zu columns", number,
                          file->name, file->width);
-    return add_input(translation, number == 0 ? NOT_FOUND : number - 1);
+    return add_input(translation, number == 0 ? NOT_FOUND : number - 1, *at);
 }
 
 static uint32_t peek(const char *at)
@@ -113,7 +129,7 @@ static bool translate_quoted(Translation *translation, const char **at)
     size_t column;
     return data_column_find(file, name, &column, translation->error) &&
            (column == NOT_FOUND ? refuse_name(file, name, translation->error)
-                                : add_input(translation, column));
+                                : add_input(translation, column, *at));
 }
 
 static bool is_in_name(uint32_t c)
@@ -138,7 +154,7 @@ static bool translate_name(Translation *translation, const char **at)
         !data_time_find(expression->file, &column, translation->error))
         return false;
     if (column != NOT_FOUND)
-        return add_input(translation, column);
+        return add_input(translation, column, *at);
     if (!is_call && !translation->stranger && strcmp(name, "pi") != 0 && strcmp(name, "deg") != 0)
         translation->stranger = arena_string(&expression->arena, name, word->length);
     text_add(&translation->plain, name);

@@ -116,13 +116,15 @@ static Preamble find_preamble(const Reader *reader)
 static bool is_row_of_units(const Reader *reader, Record record)
 {
     FieldCursor cursor = cursor_of(reader, record);
-    bool surely = false;
+    bool surely = false, all_plain = true, has_blank = false;
     for (Field field; field_next(&cursor, &field);) {
         if (label_is_time(field.start, field.length))
             return false;
         surely |= label_is_surely_unit(field);
+        has_blank |= field.length == 0;
+        all_plain &= field.length == 0 || label_is_plain_unit(field);
     }
-    return surely;
+    return surely || (all_plain && has_blank);
 }
 
 /* "# t x y" names the columns if it has a word for each. */
@@ -184,6 +186,12 @@ static bool read_heading(Reader *reader, Preamble preamble)
             return error_at(reader->error, line_place(file, reader->units.start),
                             "this line has %zu units for %zu columns: write - for none",
                             reader->units.count, reader->dialect.count);
+    }
+    if (fits_as_heading(reader, names) && preamble.comment.start && !reader->units.start) {
+        const char *words = preamble.comment.start + strspn(preamble.comment.start, " #%/");
+        Record below = record_scan(words, separator);
+        if (below.count == names.count && is_row_of_units(reader, below))
+            reader->units = below;
     }
     if (fits_as_heading(reader, names))
         reader->names = names;

@@ -226,6 +226,7 @@ FieldKind field_read(Field field, char separator, Spelling *spelling, double *va
     bool is_number = spell_plainly(field, separator, text) &&
                      (strchr(text, ':') ? read_clock(text, value ? value : &seconds)
                                         : read_number(text, &found, value));
+    found.is_clock = strchr(text, ':') != NULL;
     if (spelling)
         *spelling = is_number ? found : (Spelling){0};
     return is_number ? FIELD_NUMBER : is_missing(field) ? FIELD_BLANK : FIELD_TEXT;

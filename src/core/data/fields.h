@@ -30,6 +30,7 @@ typedef enum {
 typedef struct {
     char decimal, thousands;
     bool doubtful; /* as 1,234 is: its one mark, taken as the decimal, may mark thousands */
+    bool is_clock; /* as 1:02.5 is, in seconds */
 } Spelling;
 
 /* Each of `spelling` and `value` may be NULL. A value may overflow to infinity. */

@@ -4,7 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/base/utf8.h"
 #include "core/language/inline_expression.h"
+#include "core/language/units.h"
 
 enum { LONGEST_UNIT = 40 };
 
@@ -39,7 +41,7 @@ static double respell_word(const char *word, size_t length, Text *out)
     } others[] = {
         {"s sec secs second seconds", "s", 1},
         {"ms msec millis milliseconds", "ms", 1},
-        {"us microseconds micros", "us", 1},
+        {"us \u00B5s \u03BCs microseconds micros", "us", 1},
         {"ns", "s", 1e-9},
         {"min minutes", "min", 1},
         {"m meter meters metre metres", "m", 1},
@@ -50,6 +52,7 @@ static double respell_word(const char *word, size_t length, Text *out)
         {"deg degree degrees", "deg", 1},
         {"rad radian radians", "rad", 1},
         {"rev", "rad", 2 * M_PI},
+        {"grad", "rad", NAN}, /* a degree in German, and a gon elsewhere, but no gigaradian */
     };
     for (size_t i = 0; i < COUNT(others); i++)
         if (is_among(word, length, others[i].words)) {
@@ -140,6 +143,24 @@ bool label_read_unit(Field unit, Arena *arena, DataColumn *column)
     return name != NULL;
 }
 
+bool label_is_unit_of_time(const char *unit)
+{
+    Text word = {0};
+    Scale scale;
+    respell_word(unit, strlen(unit), &word);
+    bool is_time =
+        unit_find(text_string(&word), &scale) && dimension_equal(scale.dimension, dimension_time);
+    text_destroy(&word);
+    return is_time;
+}
+
+bool label_is_plain_unit(Field field)
+{
+    return is_among(field.start, field.length,
+                    "s ms us ns sec seconds m cm mm km rad deg degrees \u00B0 m/s cm/s mm/s km/h "
+                    "rad/s deg/s \u00B0/s");
+}
+
 bool label_is_surely_unit(Field field)
 {
     return is_bracketed(field) ||
@@ -166,8 +187,6 @@ static Field find_brackets(const char *label)
 static const char *find_suffix(const char *label, Field *unit)
 {
     static const char *const joints[] = {" in ", " en ", ",", "/", "_", " "};
-    static const char plainest[] = "s ms us ns sec seconds m cm mm km rad deg degrees \u00B0 "
-                                   "m/s cm/s mm/s km/h rad/s deg/s \u00B0/s";
     for (const char *at = label + (*label != '\0'); *at; at++)
         for (size_t j = 0; j < COUNT(joints); j++) {
             if (strncmp(at, joints[j], strlen(joints[j])) != 0)
@@ -175,15 +194,44 @@ static const char *find_suffix(const char *label, Field *unit)
             const char *rest = at + strlen(joints[j]);
             rest += *rest == ' ';
             *unit = (Field){rest, strnlen(rest, LONGEST_UNIT)};
-            if (is_among(rest, unit->length, plainest))
+            if (label_is_plain_unit(*unit))
                 return at;
         }
     return NULL;
 }
 
+/* Leaves out an uncertainty, as in "x / cm +/- 0.1" or "x (+/- 0.1 cm)", and makes brackets plain.
+ */
+static const char *without_uncertainty(Arena *arena, const char *label)
+{
+    Text out = {0};
+    Field unit;
+    for (const char *at = label; *at;) {
+        size_t sign = strncmp(at, "+/-", 3) == 0 ? 3 : strncmp(at, "\u00B1", 2) == 0 ? 2 : 0;
+        if (sign == 0) {
+            uint32_t c = utf8_next(&at);
+            text_add_character(&out, c == U'\uFF08' ? '(' : c == U'\uFF09' ? ')' : c);
+            continue;
+        }
+        size_t kept = out.length;
+        while (kept > 0 && strchr(" ([", out.bytes[kept - 1]))
+            kept--;
+        const char *before = arena_string(arena, text_string(&out), kept);
+        if (before && (find_brackets(before).length > 0 || find_suffix(before, &unit))) {
+            text_destroy(&out);
+            return before;
+        }
+        at += sign + strspn(at + sign, " 0123456789.,");
+    }
+    const char *plain = keep_words(arena, (Field){text_string(&out), out.length}, NOTHING);
+    text_destroy(&out);
+    return plain;
+}
+
 bool label_read(Field heading, Arena *arena, DataColumn *column)
 {
-    const char *label = keep_words(arena, heading, NOTHING);
+    column->label = keep_words(arena, heading, NOTHING);
+    const char *label = column->label ? without_uncertainty(arena, column->label) : NULL;
     if (!label)
         return false;
     Field unit = find_brackets(label);
@@ -201,7 +249,6 @@ bool label_read(Field heading, Arena *arena, DataColumn *column)
     size_t prefix = before.length;
     while (prefix > 0 && label[prefix - 1] != ':')
         prefix--;
-    column->label = label;
     column->name = keep_words(arena, before, after);
     column->quantity = keep_words(arena, (Field){label + prefix, before.length - prefix}, NOTHING);
     return column->name && column->quantity && label_read_unit(unit, arena, column);

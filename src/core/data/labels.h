@@ -15,3 +15,8 @@ bool label_is_surely_unit(Field field);
 
 /* Whether it is "t" or "time", in any case. */
 bool label_is_time(const char *name, size_t length);
+
+/* Whether it is one of the few that count even with no brackets. */
+bool label_is_plain_unit(Field field);
+
+bool label_is_unit_of_time(const char *unit);

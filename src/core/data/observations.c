@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/data/data_expression.h"
+#include "core/data/labels.h"
 #include "core/data/scatter.h"
 
 /* A row this far outside the chosen times, as a share of them, is inside but for rounding. */
@@ -123,11 +124,12 @@ static bool find_time(Chooser *chooser)
     if (!data_time_find(chooser->file, &column, chooser->error))
         return false;
     const DataColumn *time = &chooser->file->columns[column];
-    if (isnan(time->factor))
-        return error_set(chooser->error,
-                         "the time is in %s, which is no known unit: give it in seconds, as in "
-                         "--match 't = $%zu/30'",
-                         time->unit, column + 1);
+    if (*time->unit && !label_is_unit_of_time(time->unit))
+        return error_set(
+            chooser->error,
+            "the time is in %s, which is no known unit of time: give it in seconds, as in "
+            "--match 't = $%zu/30'",
+            time->unit, column + 1);
     return parse_column(chooser, &chooser->time, column);
 }
 

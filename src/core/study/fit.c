@@ -5,12 +5,6 @@
 
 #include "core/study/fit_private.h"
 
-/* The model starts where the data do if it is within this many times their noise. */
-static const double START_IN_NOISE = 4;
-
-/* How far a start is moved to see what it acts on, and the share of that which counts as acting. */
-static const double NUDGE = 1e-4, LEAST_RESPONSE = 1e-6;
-
 /* A trial point is given up once it has taken this many times the work that the user's guess would:
  * its motion is far quicker, or stiffer, than that of the data. */
 static const double MOST_COST_RATIO = 100;
@@ -181,59 +175,6 @@ const FitResult *fit_result(const Fit *fit)
     return &fit->result;
 }
 
-/* Fills in what each match gives at t = 0, with the start of one column moved, if it is not 0. */
-static bool sample_start(Fit *fit, const Sim *sim, size_t column, double *values)
-{
-    double constants[UNKNOWN_LIMIT];
-    Error refusal;
-    if (!setup_copy(fit->setup, sim_setup(sim)) || !apply(fit, fit->values, constants, &refusal))
-        return false;
-    if (column > 0) {
-        SettingKey key = sim_start_key(sim, column);
-        setup_assign_number(fit->setup, key, setup_value(fit->setup, key) + NUDGE, &refusal);
-    }
-    prediction_begin(&fit->prediction, fit->setup, constants, 1);
-    while (prediction_advance(&fit->prediction, NULL) == SIM_BUSY)
-        continue;
-    for (size_t m = 0; m < fit->observations->matches.count; m++)
-        values[m] = prediction_of(&fit->prediction, m)[0];
-    return fit->prediction.outcome != SIM_FAILED;
-}
-
-/* A match that rests on one start, and does not begin where its data do, frees that start. A
- * coordinate's start takes its rate's along: the data did not begin at the model's release. */
-static bool imply_starts(Fit *fit, const Sim *sim, Error *error)
-{
-    size_t matches = fit->observations->matches.count;
-    size_t degrees = sim_degrees(sim);
-    size_t first = sim_places(sim)->q.first;
-    double base[MATCH_LIMIT] = {0}, moved[MATCH_LIMIT] = {0};
-    size_t causes[MATCH_LIMIT] = {0}, cause[MATCH_LIMIT] = {0};
-    if (2 * degrees > UNKNOWN_LIMIT || !sample_start(fit, sim, 0, base))
-        return true;
-    for (size_t column = first; column < first + 2 * degrees; column++) {
-        bool sampled = sample_start(fit, sim, column, moved);
-        for (size_t m = 0; sampled && m < matches; m++)
-            if (fabs(moved[m] - base[m]) > LEAST_RESPONSE * NUDGE * fit->scatters[m].spread) {
-                causes[m]++;
-                cause[m] = column;
-            }
-    }
-    for (size_t m = 0; m < matches; m++) {
-        double miss = fabs(fit->observations->matches.items[m].values[0] - base[m]);
-        Scatter scatter = fit->scatters[m];
-        if (causes[m] != 1 ||
-            !(miss > START_IN_NOISE * scatter.noise + LEAST_RESPONSE * scatter.spread))
-            continue;
-        size_t before = fit->unknowns.count;
-        if (!unknowns_imply(&fit->unknowns, sim, cause[m], error) ||
-            (fit->unknowns.count > before && cause[m] < first + degrees &&
-             !unknowns_imply(&fit->unknowns, sim, cause[m] + degrees, error)))
-            return false;
-    }
-    return true;
-}
-
 static bool check_count(const Fit *fit, Error *error)
 {
     const Observations *observations = fit->observations;
@@ -263,8 +204,9 @@ static bool equip(Fit *fit, const Sim *sim, Strings free, Error *error)
     if (!prediction_init(&fit->prediction, sim, observations, &fit->unknowns.constants, error))
         return false;
     fit->setup = setup_clone(sim_setup(sim));
+    fit->given = setup_clone(sim_setup(sim));
     fit->residuals = array_new(observations->count, observations->matches.count * sizeof(double));
-    if (!fit->setup || !fit->residuals)
+    if (!fit->setup || !fit->given || !fit->residuals)
         return error_no_memory(error);
     for (size_t m = 0; m < observations->matches.count; m++) {
         fit->scatters[m] = scatter_of(observations->matches.items[m].values, observations->count);
@@ -273,7 +215,7 @@ static bool equip(Fit *fit, const Sim *sim, Strings free, Error *error)
 
     double constants[UNKNOWN_LIMIT];
     return apply(fit, fit->values, constants, error) &&
-           (free.count == 0 || imply_starts(fit, sim, error)) &&
+           (free.count == 0 || fit_imply_starts(fit, sim, error)) &&
            (setup_copy(fit->setup, sim_setup(sim)) || error_no_memory(error)) &&
            check_count(fit, error);
 }
@@ -302,6 +244,7 @@ void fit_free(Fit *fit)
     prediction_destroy(&fit->prediction);
     unknowns_destroy(&fit->unknowns);
     setup_free(fit->setup);
+    setup_free(fit->given);
     free(fit->residuals);
     free(fit->result.notes.items);
     free(fit);

@@ -1,4 +1,4 @@
-/* The inside of a Fit, for fit.c, fit_stages.c and fit_verdict.c. */
+/* The inside of a Fit, for the fit*.c files. */
 #pragma once
 
 #include "core/data/scatter.h"
@@ -18,7 +18,8 @@ struct Fit {
     Unknowns unknowns;
     Scatter scatters[MATCH_LIMIT];
     double weights[MATCH_LIMIT];
-    Setup *setup;
+    Setup *setup, *given;
+    bool begins_elsewhere; /* the first row is plainly not at the model's start */
     Prediction prediction;
     double *residuals;
     double values[UNKNOWN_LIMIT], steps[UNKNOWN_LIMIT];
@@ -58,6 +59,14 @@ const double *fit_residuals(const Fit *fit, size_t match);
 
 void fit_first_stage(Fit *fit);
 void fit_next_stage(Fit *fit); /* after a search has ended, or a single run */
+
+/* fit_starts.c */
+
+/* Adds to the unknowns the starts that the matches rest on. */
+bool fit_imply_starts(Fit *fit, const Sim *sim, Error *error);
+
+/* After a verdict: takes those out again, and returns true, unless the data need them. */
+bool fit_holds_starts(Fit *fit);
 
 /* fit_verdict.c: fills in the result and the state. */
 

@@ -1,5 +1,6 @@
 /* The order of a fit's searches: the starts, a first swing, longer spans, and then every row. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/study/fit_private.h"
@@ -88,6 +89,7 @@ static bool begin_guess(Fit *fit)
 void fit_first_stage(Fit *fit)
 {
     fit->best_misfit = INFINITY;
+    fit->guess = 0;
     begin_guess(fit);
 }
 
@@ -186,6 +188,22 @@ static bool reweigh(Fit *fit)
     return true;
 }
 
+static void conclude(Fit *fit)
+{
+    fit_judge(fit);
+    if (!fit_holds_starts(fit))
+        return;
+    bool was_found = fit->state == FIT_FOUND;
+    free(fit->result.notes.items);
+    fit->result = (FitResult){0};
+    fit->state = FIT_RUNNING;
+    fit->reweightings = 0;
+    if (was_found)
+        fit_begin_search(fit, STAGE_FINAL, fit->rows);
+    else
+        fit_first_stage(fit);
+}
+
 void fit_next_stage(Fit *fit)
 {
     switch (fit->stage) {
@@ -199,6 +217,6 @@ void fit_next_stage(Fit *fit)
             reweigh(fit))
             fit_begin_search(fit, STAGE_FINAL, fit->rows);
         else
-            fit_judge(fit);
+            conclude(fit);
     }
 }

@@ -1,5 +1,6 @@
 #include "core/study/unknowns.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/language/inline_expression.h"
@@ -144,10 +145,42 @@ bool unknowns_add(Unknowns *unknowns, const Sim *sim, const Observations *observ
                                   : setup_constant(setup, equals + 1, guess, error));
 }
 
+static bool acts_on_the_motion(const Model *model, size_t setting)
+{
+    ExprList physics = {0}, order = {0};
+    bool acts = !model_list_physics(model, &physics) ||
+                !graph_reach(&model->graph, physics.items, physics.count, &order);
+    for (size_t i = 0; i < order.count; i++) {
+        Node node = model->graph.nodes[order.items[i]];
+        acts |= node.op == OP_VARIABLE && node.kind == VARIABLE_SETTING && node.index == setting;
+    }
+    free(physics.items);
+    free(order.items);
+    return acts;
+}
+
+/* Whether the user has set or freed it, or a parameter that serves only to give it, as the speed
+ * and the angle of a throw do. */
+static bool is_spoken_for(const Unknowns *unknowns, const Sim *sim, SettingKey start)
+{
+    const Model *model = sim_system(sim)->model;
+    const Formula *formula = &model->settings.items[start.setting].initial;
+    for (size_t i = 0; i < formula->count; i++) {
+        Node node = formula->nodes[i];
+        if (node.op != OP_VARIABLE || node.kind != VARIABLE_SETTING)
+            continue;
+        SettingKey key = {node.index, 0};
+        if ((has_setting(unknowns, key) || setup_is_assigned(sim_setup(sim), key)) &&
+            !acts_on_the_motion(model, node.index))
+            return true;
+    }
+    return has_setting(unknowns, start) || setup_is_assigned(sim_setup(sim), start);
+}
+
 bool unknowns_imply(Unknowns *unknowns, const Sim *sim, size_t column, Error *error)
 {
     SettingKey key = sim_start_key(sim, column);
-    if (has_setting(unknowns, key) || setup_is_assigned(sim_setup(sim), key))
+    if (is_spoken_for(unknowns, sim, key))
         return true;
     if (!add_setting(unknowns, sim, key, error))
         return false;

@@ -17,7 +17,7 @@ typedef struct {
     UnknownKind kind;
     SettingKey key; /* unless it is a constant */
     double guess;
-    bool is_implied; /* nobody asked for it, but the data do not start where the model does */
+    bool is_implied; /* nobody asked for it, but the data may not start where the model does */
 } Unknown;
 
 /* Zeroed it is empty. */
@@ -34,7 +34,7 @@ void unknowns_destroy(Unknowns *unknowns);
 bool unknowns_add(Unknowns *unknowns, const Sim *sim, const Observations *observations,
                   const char *text, Error *error);
 
-/* Adds the start of a coordinate's or a rate's column, unless it is there or has been assigned. */
+/* Adds the start of a coordinate's or a rate's column, unless the user has set or freed it. */
 bool unknowns_imply(Unknowns *unknowns, const Sim *sim, size_t column, Error *error);
 
 /* Assigns the settings among them, and fills in the constants. `values` has one for each. */
