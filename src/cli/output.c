@@ -1,5 +1,6 @@
 /* Standard output or the file of -o, with every write checked. */
 #include <errno.h>
+#include <fnmatch.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -34,8 +35,10 @@ static bool has_extension(const char *path, const char *extension)
 /* What the file is, if it is something that the command could not make again; else NULL. */
 static const char *precious_kind(const char *path, const Options *options)
 {
-    static const char *const kinds[][2] = {
-        {".mech", "a model"}, {".cast", "a cast"}, {".lesson", "a lesson"}};
+    static const char *const kinds[][2] = {{".mech", "a model"},
+                                           {".cast", "a cast"},
+                                           {".lesson", "a lesson"},
+                                           {".script", "a script"}};
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return NULL;
@@ -45,6 +48,8 @@ static const char *precious_kind(const char *path, const Options *options)
     for (size_t i = 0; i < COUNT(kinds); i++)
         if (has_extension(path, kinds[i][0]) || has_extension(target, kinds[i][0]))
             kind = kinds[i][1];
+    if (target && fnmatch("*/hand-in-*.txt", target, 0) == 0)
+        kind = "a student's work";
     free(target);
     return kind;
 }

@@ -24,7 +24,7 @@ static bool uses_hidden(const Sim *sim, const Expr *exprs, size_t count)
     bool hidden = false;
     for (size_t i = 0; i < order.count && !hidden; i++) {
         const Node *node = &graph->nodes[order.items[i]];
-        hidden = (node->uses & USES_MULTIPLIER) ||
+        hidden = (node->uses & (USES_MULTIPLIER | USES_ACCELERATION)) ||
                  (node->op == OP_VARIABLE && node->kind == VARIABLE_SETTING &&
                   setup_is_hidden(sim_setup(sim), node->index));
     }

@@ -5,7 +5,8 @@
 
 bool secrecy_applies(const Sim *sim);
 
-/* The energies and the multipliers if anything is hidden, and a watch that is made of it. */
+/* If anything is hidden: the energies, the multipliers, and a watch that is made of it, of a
+ * multiplier or of an acceleration. */
 bool secrecy_hides_column(const Sim *sim, size_t column);
 
 /* Whether anything is drawn to a size that is hidden, so that the scene must have no scale. */

@@ -55,7 +55,8 @@ START_TEST(a_refusal_makes_no_new_file)
 END_TEST
 
 static const char *const precious[][2] = {
-    {"a.cast", "a.cast"}, {"B.MECH", "B.MECH"}, {"a.Cast", "a.Cast"}, {"a.mech", "link.csv"}};
+    {"a.cast", "a.cast"},   {"B.MECH", "B.MECH"},     {"a.Cast", "a.Cast"},
+    {"a.mech", "link.csv"}, {"a.script", "a.script"}, {"hand-in-0001.txt", "hand-in-0001.txt"}};
 
 START_TEST(a_model_or_a_cast_needs_force)
 {

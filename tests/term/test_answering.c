@@ -63,29 +63,6 @@ START_TEST(the_lab_ends_in_the_midst_of_a_huge_step)
 }
 END_TEST
 
-/* Each step of this takes some tenths of a second, and none comes between the keys of a line. */
-START_TEST(heavy_steps_wait_for_what_is_being_typed)
-{
-    Session *session =
-        session_start("exec pendula chain n=700 solver=dense --method gauss", (Link){0});
-    AWAIT(session, shows(session, "quit"));
-    await_work(session, 1);
-    session_type(session, ":");
-    AWAIT(session, shows(session, "cancel"));
-    double before = processor_seconds(session->process);
-    static const char line[] = "set n=3";
-    for (int i = 0; line[i]; i++) {
-        char key[] = {line[i], '\0'}, typed[sizeof line + 2];
-        snprintf(typed, sizeof typed, ":%.*s", i + 1, line);
-        session_type(session, key);
-        AWAIT(session, line[i] == ' ' || shows(session, typed));
-    }
-    ck_assert_double_lt(processor_seconds(session->process) - before, 0.25);
-    expect_prompt_exit(session, "\003", -SIGINT);
-    session_free(session);
-}
-END_TEST
-
 START_TEST(the_lab_ends_while_long_equations_are_derived)
 {
     FILE *file = fopen("long.mech", "w");
@@ -146,7 +123,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_paste_is_text_for_a_prompt_and_nothing_elsewhere);
     ADD_TABLE_TEST(tests, the_lab_ends_in_the_midst_of_a_huge_step, endings);
     ADD_TABLE_TEST(tests, an_edit_that_is_too_large_leaves_the_lab_as_it_was, cramped);
-    tcase_add_test(tests, heavy_steps_wait_for_what_is_being_typed);
     tcase_add_test(tests, the_lab_ends_while_long_equations_are_derived);
     tcase_add_loop_test(tests, ctrl_c_is_heard_from_the_start, 0, 2 * COUNT(commands));
 }

@@ -32,7 +32,9 @@ bool named_command_is_possible(const NamedCommand *command, const Lab *lab, bool
         const char *lack;
     } needs[] = {
         {NEEDS_AUTHOR, authored, "that command is for scripts and lessons"},
-        {NEEDS_FILES, !lab->options.kiosk, "this lab is a kiosk: it edits and writes no files"},
+        {NEEDS_FILES, !lab->options.kiosk,
+         authored ? "a script or a lesson edits and writes no files"
+                  : "this lab is a kiosk: it edits and writes no files"},
         {NEEDS_SYSTEM, lab->experiment != NULL, "no system is open yet"},
         {NEEDS_CURSOR, lab->apparatus.cursor.out, "the cursor is not out; C brings it"},
         {NEEDS_STUDENT, lab_is_in_lesson(lab) && !lab->attempt->setting_up,

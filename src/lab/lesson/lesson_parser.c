@@ -120,7 +120,9 @@ static bool parse_secret(Parser *parser, Span rest)
         return false;
     }
     if (!(secret.low < secret.high))
-        return fail(parser, rest, "the lower value comes first, as in 'secret g = 1.5 to 12'");
+        return fail(parser, rest,
+                    "the lower value comes first, and each has its own unit, as in 'secret a = 20 "
+                    "deg to 60 deg'");
     lesson->secrets[lesson->secret_count++] = secret;
     add_model_line(parser, keep_joined(parser, "hide", " ", secret.name));
     return true;

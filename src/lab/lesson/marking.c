@@ -10,17 +10,21 @@
 /* So that an answer at the very edge of the tolerance is not lost to rounding. */
 static const double edge_slack = 1e-9;
 
-/* In "2 g" and "1/m" a parameter is meant, if there is one; but "2 m" is a length. */
-static bool names_a_setting(const char *rest, const Measurements *names)
+/* In "2 g" and "1/m" a parameter is meant, if there is one; but "2 m" is a length, and where a
+ * mass is asked for, "2 g" is one. */
+static bool names_a_setting(const char *rest, const Measurements *names, const char *asked)
 {
     rest += strspn(rest, " ");
+    if (strcmp(rest, asked) == 0 || (strcmp(rest, "g") == 0 && strcmp(asked, "kg") == 0))
+        return false;
     bool operated = *rest == '/' || *rest == '*';
     rest += strspn(rest, " /*");
     return (operated || strcmp(rest, "m") != 0) && measurements_find(names, rest) != NOT_FOUND;
 }
 
 /* Cuts "3.7 m/s^2" or "2 pi/slope [s]" into its number and its unit, which may be empty. */
-static void split_unit(const char *text, const Measurements *names, Text *number, Text *unit)
+static void split_unit(const char *text, const Measurements *names, const char *asked, Text *number,
+                       Text *unit)
 {
     Span whole = span_trimmed(span_of(text));
     const char *bracket = strrchr(text, '[');
@@ -35,7 +39,7 @@ static void split_unit(const char *text, const Measurements *names, Text *number
             span_skip(&digits, '+');
         (void)strtod(digits.start, &after);
         if (span_starts_number(digits) && after < whole.end && unit_read(after, &scale) &&
-            !names_a_setting(after, names)) {
+            !names_a_setting(after, names, asked)) {
             text_add_bytes(unit, after, (size_t)(whole.end - after));
             whole.end = after;
         }
@@ -44,11 +48,11 @@ static void split_unit(const char *text, const Measurements *names, Text *number
 }
 
 /* `*bare` tells whether it is a plain number, which then has the unit that was asked for. */
-static bool evaluate(const char *text, const Measurements *names, Measurement *result, bool *bare,
-                     Error *error)
+static bool evaluate(const char *text, const Measurements *names, const char *asked,
+                     Measurement *result, bool *bare, Error *error)
 {
     Text number = {0}, unit = {0};
-    split_unit(text, names, &number, &unit);
+    split_unit(text, names, asked, &number, &unit);
     Calculation calculation;
     Scale scale;
     bool read = calculation_compile(&calculation, names, text_string(&number), error);
@@ -96,19 +100,26 @@ static bool find_key(const LessonPart *part, const Measurements *settings, Answe
 {
     *key = (AnswerKey){measurement_of("", NAN, unit_none), 0};
     bool bare = false;
-    if (part->expression && !evaluate(part->expression, settings, &key->answer, &bare, error))
+    if (part->expression && !evaluate(part->expression, settings, part->unit ? part->unit : "",
+                                      &key->answer, &bare, error))
         return false;
     Scale scale;
     if (part->unit && !unit_read(part->unit, &scale))
         return error_set(error, "'%s' is not a unit", part->unit);
     if (part->unit) {
-        key->answer = measurement_of("", key->answer.value, (Unit){part->unit, scale.times});
+        Measurement asked = measurement_of("", key->answer.value, (Unit){part->unit, scale.times});
+        /* A formula may lack the unit of a number in it, but a lone name cannot. */
+        if (part->expression && measurements_find(settings, part->expression) != NOT_FOUND &&
+            !are_of_a_kind(&asked, &key->answer))
+            return error_set(error, "%s is in %s, and cannot be given in %s", part->expression,
+                             key->answer.unit, part->unit);
+        key->answer = asked;
         key->answer.value *= bare ? factor_of_bare(part->expression, &key->answer) : 1;
     }
     Measurement tolerance;
     if (!part->expression)
         return true;
-    if (!evaluate(part->tolerance, settings, &tolerance, &bare, error))
+    if (!evaluate(part->tolerance, settings, key->answer.unit, &tolerance, &bare, error))
         return false;
     if (!part->relative && !are_of_a_kind(&tolerance, &key->answer))
         return error_set(error, "the answer is in %s, but the tolerance in %s", key->answer.unit,
@@ -135,11 +146,11 @@ bool answer_read_number(const char *text, const Measurements *names, const Answe
 {
     Measurement given;
     bool bare;
-    if (!evaluate(text, names, &given, &bare, error))
+    if (!evaluate(text, names, key->answer.unit, &given, &bare, error))
         return false;
     /* A formula may lack the unit of a number in it, so only a unit that was typed is checked. */
     Text number = {0}, unit = {0};
-    split_unit(text, names, &number, &unit);
+    split_unit(text, names, key->answer.unit, &number, &unit);
     bool fits = unit.length == 0 || are_of_a_kind(&given, &key->answer);
     text_destroy(&number);
     text_destroy(&unit);

@@ -38,6 +38,20 @@ static bool touches_notebook(const Cue *cue)
     return false;
 }
 
+static bool keeps_secrets(const Lab *lab, const Cue *cue, Error *error)
+{
+    const Lesson *lesson = lab->attempt->lesson;
+    const Setup *setup = sim_setup(lab_sim(lab));
+    for (size_t i = 0; i < lesson->secret_count; i++) {
+        const Secret *secret = &lesson->secrets[i];
+        SettingKey key;
+        if (!setup_find(setup, secret->name, &key, error) || !setup_is_hidden(setup, key.setting) ||
+            setup_value(setup, key) != secret_value(lesson, secret, lab->attempt->student))
+            return error_at(error, cue->place, "this would lose the secret %s", secret->name);
+    }
+    return true;
+}
+
 /* Going back over commands means starting afresh, but the notebook is left as it is. */
 static bool set_up(Lab *lab, size_t cue_end, Error *error)
 {
@@ -56,6 +70,8 @@ static bool set_up(Lab *lab, size_t cue_end, Error *error)
         if (unclean && !edits && !lab_restart(lab, NULL, error))
             return false;
         if (!(again && touches_notebook(cue)) && !cue_perform(cue, lab, error))
+            return false;
+        if (!keeps_secrets(lab, cue, error))
             return false;
         unclean = edits;
     }
