@@ -48,6 +48,15 @@ START_TEST(of_many_contacts_the_panel_lists_those_that_touch)
 }
 END_TEST
 
+START_TEST(a_watch_of_an_acceleration_would_give_a_hidden_gravity_away)
+{
+    Driver *driver =
+        driver_open_text("param g = 3.71\ncoord y\ny'' = -g\nwatch fall = y''\nhide g\n");
+    assert_not_shown(driver, "fall");
+    assert_shows(driver_open_text("param g = 3.71\ncoord y\ny'' = -g\nwatch fall = y''\n"), "fall");
+}
+END_TEST
+
 START_TEST(rewinding_over_a_bounce_gives_its_heat_back)
 {
     Driver *driver = driver_open("bouncing-ball");
@@ -130,6 +139,7 @@ void add_tests(TCase *tests)
     use_scratch_folder(tests);
     tcase_add_test(tests, the_panel_says_what_touches_and_what_sticks);
     tcase_add_test(tests, of_many_contacts_the_panel_lists_those_that_touch);
+    tcase_add_test(tests, a_watch_of_an_acceleration_would_give_a_hidden_gravity_away);
     tcase_add_test(tests, rewinding_over_a_bounce_gives_its_heat_back);
     tcase_add_test(tests, a_start_taken_after_a_bounce_is_saved_and_goes_on_alike);
     tcase_add_test(tests, a_resting_ball_can_be_lifted_but_not_pushed_through_the_floor);

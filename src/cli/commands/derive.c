@@ -43,6 +43,9 @@ static bool linearise(Derivation *derivation, const System *system, const Setup 
     if (done) /* which has no rounding where it is 0 */
         reduction.full.position = modes.equilibrium;
     done = done && small_motions_derive(derivation, setup, &reduction.full, EFFORT_THOROUGH, error);
+    if (done && modes.at_kink)
+        report_note(&(Error){.message = "the force has a kink or a jump at the equilibrium, so K "
+                                        "holds on one side at most"});
     reduction_destroy(&reduction);
     modes_destroy(&modes);
     sim_free(sim);
@@ -80,6 +83,8 @@ static Status write_equations(const Options *options, const System *system, cons
         derivation_free(derivation);
         return report(STATUS_FAILED, &error);
     }
+    if (derivation->may_jump)
+        report_note(&(Error){.message = DERIVATION_JUMP_CAVEAT});
     const char *title = system->model->title[0] ? system->model->title : system->name;
     Text text = {0};
     switch ((Format)options_value(options, &option_format).choice) {

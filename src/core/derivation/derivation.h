@@ -9,6 +9,8 @@
 #include "core/engines/lagrangian/equations.h"
 #include "core/sim/sim.h"
 
+#define DERIVATION_JUMP_CAVEAT "Where L jumps, an impulse acts, which these equations leave out."
+
 /* Operations on terms: enough for a second or two of work, and for a pause that is not felt. */
 enum { EFFORT_THOROUGH = 12000000, EFFORT_PROMPT = 1000000 };
 
@@ -60,6 +62,7 @@ typedef struct {
     Expr *forces; /* n: `applied`, which has the contacts' and the frictions' forces too */
     const Poly **reactions; /* their gaps, slips and limits, and the rules' values */
     size_t reaction_count;
+    bool may_jump; /* the Lagrangian; see DERIVATION_JUMP_CAVEAT */
 
     LIST(OwnName) own_names;
 

@@ -325,7 +325,7 @@ static void add_program(Program *program, const char *title, const Sim *start)
         text_add(out, "\n# ");
         equation_printer_explain(&program->equation_printer, &derivation->laws.items[i], out);
     }
-    text_add(out, "\n");
+    text_add(out, derivation->may_jump ? "\n# " DERIVATION_JUMP_CAVEAT "\n" : "\n");
     add_settings(program, start);
     size_t stops = derivation->model->stops.count;
     size_t vars = derivation->model->vars.count;

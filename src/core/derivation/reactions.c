@@ -114,6 +114,7 @@ bool reactions_add_jumps(Derivation *derivation, Expr *pushes)
         add_force(derivation, pushes, number + 1, surfaces.items[s], VARIABLE_RATE);
         does_work |= graph_uses(graph, surfaces.items[s], USES_MOTION & ~USES_COORDINATE);
     }
+    derivation->may_jump = surfaces.count > 0;
     free(surfaces.items);
     return does_work;
 }

@@ -180,23 +180,31 @@ static double vigour_before(const CycleDetector *detector, size_t i)
     return detector->turns ? 1 / gap_before(detector, i) : swing_before(detector, i);
 }
 
-/* The logarithm of a ratio of swings that is no rounding. */
-static const double LEAST_GROWTH = 1e-6;
+/* The logarithm of a ratio of swings that is no rounding, and of one that may be in tiny swings. */
+static const double LEAST_GROWTH = 1e-6, EQUAL_SWINGS = 1e-4;
 
 static double growth_between(const CycleDetector *detector, size_t first, size_t last)
 {
     return log(vigour_before(detector, last) / vigour_before(detector, first));
 }
 
+/* A ball falls as far as it rose, to within rounding. Such a swing is judged by the last like it.
+ */
+static bool has_shrunk(const CycleDetector *detector, size_t i)
+{
+    double growth = growth_between(detector, i - 1, i);
+    if (fabs(growth) < EQUAL_SWINGS && !detector->turns && detector->count > 3)
+        growth = i > 2 ? growth_between(detector, i - 2, i) : growth_between(detector, 1, 3);
+    return growth < (detector->died ? LEAST_GROWTH : 0);
+}
+
 static bool read_trend(const CycleDetector *detector, PeriodReading *reading)
 {
     size_t stride = stride_of(detector);
     size_t last = detector->count - 1;
-    /* A ball falls as far as it rose, so half of its swings do not shrink. */
-    double steady = detector->died ? LEAST_GROWTH : 0;
-    bool fading = last > 1 && growth_between(detector, last - 1, last) < steady;
+    bool fading = last > 1 && has_shrunk(detector, last);
     size_t first = last;
-    while (first > 1 && (growth_between(detector, first - 1, first) < steady) == fading)
+    while (first > 1 && has_shrunk(detector, first) == fading)
         first--;
     size_t length = last - first + 1;
     bool is_long = first == 1 || ((detector->died || length >= LEAST_TREND) && 2 * length >= last);

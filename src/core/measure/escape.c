@@ -24,8 +24,11 @@ static void conclude(Task *task)
     double time = task->request.outcome == SIM_TRIPPED ? sim_time(task->sim) : NAN;
     task_add_row(task, &time);
     if (task->request.outcome == SIM_REACHED)
-        error_set(&task->note, "'%s' never held up to t = %g", task->instrument.condition,
-                  task->until);
+        error_set(&task->note, "'%s' never held up to t = %g%s", task->instrument.condition,
+                  task->until,
+                  trigger_has_touched(task->trigger)
+                      ? "; the motion only reached its edge, which <= or >= would count"
+                      : "");
     else if (time > task->until * (1 - LAST_MOMENT))
         task_doubt(task,
                    "'%s' comes true just as the time runs out, so what is found depends on --time",

@@ -9,7 +9,7 @@
 #include "core/measure/instrument.h"
 #include "core/measure/state_norm.h"
 
-enum { STRETCH_STEPS = 128, MILESTONES = 8 };
+enum { STRETCH_STEPS = 128, FEW_STEPS = 4, MILESTONES = 8 };
 
 /* In e-foldings of the gap: the least that settle an exponent, if it is positive or negative; and
  * what a regular motion may add to the logarithm of the time, by where in its cycle it is caught.
@@ -23,6 +23,10 @@ static const double LEAST_GROWTH_PER_CYCLE = 0.05;
 static const double ENOUGH_CYCLES = 10;
 
 static const double DEFAULT_GAP = 1e-6, LEAST_GAP = 1e-7, GREATEST_GAP = 1e-3;
+
+/* A gap that has grown this many times in one stretch may straddle an event, which the other then
+ * reaches within this share of a stretch. */
+static const double STRADDLING_GAPS = 100, WAITING_SHARE = 0.0618;
 
 /* The growth of the gap, as a logarithm, after some span of time; and its greatest until then. */
 typedef struct {
@@ -44,6 +48,7 @@ typedef struct {
     double gap, start, stretch;
     double pulled_back; /* the logarithm of all that the gap has been divided by */
     double exponent;
+    bool has_waited;
     bool warm; /* it has had a stretch without the twin, to give sizes to what starts from 0 */
 } Estimator;
 
@@ -70,7 +75,7 @@ static void begin(Task *task)
     double tolerance = sim_stepping(task->sim).tolerance;
     sim_free(estimator->twin);
     estimator->twin = NULL;
-    estimator->warm = false;
+    estimator->warm = estimator->has_waited = false;
     estimator->gap =
         tolerance > 0 ? fmin(fmax(sqrt(tolerance), LEAST_GAP), GREATEST_GAP) : DEFAULT_GAP;
     estimator->pulled_back = 0;
@@ -149,6 +154,16 @@ static bool pull_back(Estimator *estimator, Error *error)
     return norm_displace(norm, sim, estimator->gap / length, estimator->twin, error);
 }
 
+/* If an event has reached only one of the two, their gap says nothing until it has reached both. */
+static bool straddles_an_event(Estimator *estimator)
+{
+    const Sim *sim = estimator->task.sim;
+    estimator->has_waited =
+        !estimator->has_waited && sim_is_piecewise(sim) &&
+        norm_distance(&estimator->norm, sim, estimator->twin) > STRADDLING_GAPS * estimator->gap;
+    return estimator->has_waited;
+}
+
 static void resume(Task *task)
 {
     Estimator *estimator = (Estimator *)task;
@@ -157,10 +172,20 @@ static void resume(Task *task)
         return;
     }
     double now = sim_time(task->sim);
-    if (!estimator->warm) {
-        double soon = now + (task->until - now) / 1000;
+    double soon = now + (task->until - now) / 1000;
+    /* After a start on a switch, the steps are at first far too short to tell any size. */
+    bool has_barely_begun = !estimator->twin && sim_is_piecewise(task->sim) && now < soon - now &&
+                            sim_step_size(task->sim) > 2 * estimator->stretch;
+    if (!estimator->warm || has_barely_begun) {
+        double steps = estimator->warm ? FEW_STEPS : STRETCH_STEPS;
         estimator->warm = true;
-        task_ask(task, fmin(time_after_steps(task->sim, STRETCH_STEPS), soon), false);
+        estimator->stretch = sim_step_size(task->sim);
+        task_ask(task, fmin(time_after_steps(task->sim, steps), soon), false);
+    } else if (estimator->twin && straddles_an_event(estimator)) {
+        if (task_is_over(task))
+            task_finish(task);
+        else
+            task_ask(task, nextafter(now + WAITING_SHARE * estimator->stretch, INFINITY), false);
     } else if (!(estimator->twin ? pull_back(estimator, &task->note)
                                  : launch_twin(estimator, &task->note))) {
         task_fail(task);

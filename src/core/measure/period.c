@@ -75,7 +75,7 @@ static double present_rate(const Timer *timer)
 
 static bool has_tripped(const Timer *timer)
 {
-    return timer->task.request.outcome == SIM_TRIPPED &&
+    return timer->task.request.outcome == SIM_TRIPPED && !trigger_was_jump(timer->task.trigger) &&
            !trigger_was_quarter_turn(timer->task.trigger);
 }
 
@@ -140,11 +140,40 @@ static void follow_rotation(Timer *timer)
     }
 }
 
+static bool is_a_move(const Timer *timer, double from, double to)
+{
+    return fabs(to - from) > ROUNDING * fmax(fmax(fabs(from), timer->largest_swing), timer->scale);
+}
+
+/* The signal turns at an event if it jumps back, and if it then moves back or has come to rest. */
+static void follow_jump(Timer *timer, double leap)
+{
+    Mark now = present(timer);
+    Mark before = {now.time, now.height - leap};
+    double direction = timer->direction;
+    if (is_a_move(timer, before.height, now.height) && leap * direction <= 0) {
+        record_turning_point(timer, before);
+        direction = leap;
+    }
+    double rate = present_rate(timer);
+    if (direction == 0)
+        return;
+    if (rate * direction < 0 || (rate == 0 && is_a_move(timer, timer->anchor.height, now.height))) {
+        record_turning_point(timer, now);
+        direction = -direction;
+    }
+    await_turning_point(timer, direction);
+}
+
 static void follow_swings(Timer *timer)
 {
     Task *task = &timer->task;
     Mark now = present(timer);
-    if (timer->direction == 0) {
+    if (task->request.outcome == SIM_TRIPPED && trigger_was_jump(task->trigger)) {
+        double leap = trigger_leap(task->trigger, task->sim);
+        follow_jump(timer,
+                    timer->detector.wraps && fabs(leap) > M_PI ? remainder(leap, 2 * M_PI) : leap);
+    } else if (timer->direction == 0) {
         if (present_rate(timer) == 0)
             return;
         record_turning_point(timer, timer->anchor); /* it started from rest */
@@ -152,8 +181,8 @@ static void follow_swings(Timer *timer)
     } else if (has_tripped(timer)) {
         record_turning_point(timer, now);
         await_turning_point(timer, -timer->direction);
-    } else if (timer->detector.wraps &&
-               fabs(now.height - timer->anchor.height) > timer->longest_run) {
+    }
+    if (timer->detector.wraps && fabs(now.height - timer->anchor.height) > timer->longest_run) {
         switch_marks(timer, true);
         record(timer, now);
         trigger_await_level(task->trigger, task_value(task), timer->direction);
@@ -225,7 +254,7 @@ static void ask_for_more(Timer *timer)
     if (!timer->has_rate)
         until = fmin(until, nextafter(now + SAMPLED_ANGLE / quickest_turning(task->sim), INFINITY));
     timer->quiet_steps += now >= task->from ? fmax(steps, 1) : 0;
-    task_ask(task, until, triggered);
+    task_ask(task, until, triggered || trigger_reports_jumps(task->trigger));
 }
 
 static double largest_in_unit(const Sim *sim, const char *unit)
@@ -357,7 +386,7 @@ static bool is_near_a_separatrix(const Timer *timer)
 static bool has_events(const Sim *sim)
 {
     const Model *model = sim_system(sim)->model;
-    return model->contacts.count + model->rules.count > 0;
+    return model->contacts.count + model->frictions.count + model->rules.count > 0;
 }
 
 static void remark_on(Task *task, PeriodReading reading)
@@ -370,9 +399,10 @@ static void remark_on(Task *task, PeriodReading reading)
                    "the cycles of %s differ, though they should not: the motion is within the "
                    "method's error of the top, where swinging turns into going round",
                    name);
-    else if (reading.motion == MOTION_IRREGULAR && !timer->has_rate && has_events(task->sim))
+    else if (reading.motion != MOTION_NONE && !timer->has_rate && has_events(task->sim))
         task_doubt(task,
-                   "%s is only sampled, and may jump at events, which hides a cycle: time a "
+                   "%s is only sampled, and may jump at events, which hides its peaks and can hide "
+                   "a cycle: time a "
                    "coordinate instead",
                    name);
     else if (reading.motion == MOTION_IRREGULAR)

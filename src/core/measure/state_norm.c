@@ -79,9 +79,14 @@ void norm_pick_direction(StateNorm *norm, const Sim *sim)
         norm->difference[i] = scattered(i) * norm->sizes[i] / sqrt((double)n);
         norm->difference[n + i] = scattered(n + i) * sim_rates(sim)[i] / sqrt((double)n);
     }
-    /* One that only events change, such as a count of them, starts the same. */
+    /* One that only events change, such as a count of them, starts the same; unless all do, as in a
+     * map. */
+    const Var *vars = sim_system(sim)->model->vars.items;
+    bool is_map = n == 0;
+    for (size_t i = 0; i < norm->vars; i++)
+        is_map &= !vars[i].rate_place.source;
     for (size_t i = 0; i < norm->vars; i++) {
-        bool moves = sim_system(sim)->model->vars.items[i].rate_place.source;
+        bool moves = is_map || vars[i].rate_place.source;
         norm->difference[2 * n + i] =
             moves ? scattered(2 * n + i) * norm->sizes[n + i] / sqrt((double)norm->vars) : 0;
     }
@@ -107,9 +112,8 @@ double norm_length(const StateNorm *norm, const double *difference)
                 weight * sum_of_squares(norm, difference + norm->n));
 }
 
-double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
+double norm_distance(StateNorm *norm, const Sim *sim, const Sim *twin)
 {
-    norm_observe(norm, sim);
     const Column *columns = sim_columns(sim);
     const ColumnLayout *places = sim_places(sim);
     for (size_t i = 0; i < norm->count; i++) {
@@ -118,7 +122,13 @@ double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
         norm->difference[i] =
             columns[column].wraps && fabs(gap) > M_PI ? remainder(gap, 2 * M_PI) : gap;
     }
-    double length = norm_length(norm, norm->difference);
+    return norm_length(norm, norm->difference);
+}
+
+double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin)
+{
+    norm_observe(norm, sim);
+    double length = norm_distance(norm, sim, twin);
     if (length > 0) {
         norm->coordinate_share += sum_of_squares(norm, norm->difference) / length / length;
         norm->rate_share += sum_of_squares(norm, norm->difference + norm->n) / length / length;

@@ -31,6 +31,9 @@ void norm_pick_direction(StateNorm *norm, const Sim *sim);
  * left out, and returns its length. */
 double norm_compare(StateNorm *norm, const Sim *sim, const Sim *twin);
 
+/* The same, but the norm learns nothing from it. */
+double norm_distance(StateNorm *norm, const Sim *sim, const Sim *twin);
+
 double norm_length(const StateNorm *norm, const double *difference);
 
 /* Puts the twin at the sim's state plus `factor` times norm->difference. */

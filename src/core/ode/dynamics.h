@@ -60,6 +60,10 @@ typedef struct {
     TransitionResult (*transition)(void *context, double t, double *y, const Transition *transition,
                                    Error *error);
 
+    /* How far y[index] may be past the edge of an event before that fires, or off one that it
+     * rests on. */
+    double (*slack)(void *context, double t, size_t index);
+
     /* Its guards follow its modes, and a start or an edit is followed by a transition. */
     bool is_hybrid;
 } Dynamics;

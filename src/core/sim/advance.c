@@ -112,9 +112,11 @@ Outcome sim_advance(Sim *sim, double until, Trigger *trigger, size_t *budget)
         budget_spend(budget, sim->step_cost);
         Error cause;
         bool is_cut = status->cut.pending;
+        bool trips = is_cut && trigger && trigger_meets_cut(trigger, sim);
         if (is_cut && !events_pass_cut(sim, &cause))
             sim_end_at(sim, status->to, SIM_FAILED, &cause);
-        else if (is_cut && trigger && trigger->reports_events && sim->instance.events.count > 0)
+        else if (trips ||
+                 (is_cut && trigger && trigger->reports_events && sim->instance.events.count > 0))
             return return_at(sim, status->to, SIM_TRIPPED);
         else
             take_step(sim);

@@ -53,6 +53,7 @@ bool driver_create(Sim *sim)
         return false;
     sim->instance.modes = sim->integrator->state.modes;
     sim->instance.largest = sim->integrator->state.largest;
+    sim->instance.weight = sim->integrator->state.weight;
     return !dynamics->guards || monitor_init(&sim->guards, dynamics->guards);
 }
 
@@ -179,7 +180,8 @@ bool driver_refuse_chatter(Sim *sim, Error *error)
 {
     return explain_crawl(sim, sim->status.step, error) &&
            error_set(error, "some force chatters, flipping back and forth with no end: if it is "
-                            "dry friction, write a friction line in its place");
+                            "dry friction, write a friction line in its place; if it is a corner, "
+                            "a contact for each side");
 }
 
 static bool refuse_short_step(Sim *sim, Error *error)

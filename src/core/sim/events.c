@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/sim/crossing.h"
 #include "core/sim/driver.h"
+#include "core/sim/edge.h"
 #include "core/sim/ledger.h"
 
 /* A transition that comes within this share of a step of the last has come at once. */
@@ -18,6 +18,10 @@ enum { MOST_OVERSHOOT = 16 };
 
 /* A switch that a jump moves by less than this share of what the step did has only been rounded. */
 #define ROUNDED_SHARE 1e-9
+
+/* A rule fires when it has cleared its edge by this many slacks. Whatever else watches that edge
+ * needs only one, and so cannot miss what the rule resets. */
+enum { RULE_SLACKS = 2 };
 
 /* A time that is next to nothing beside the rounding of t. */
 static double instant(const Sim *sim)
@@ -49,6 +53,19 @@ static double side_of(const Sim *sim, size_t i, double value)
     return fabs(value) < DBL_MIN ? 0 : op_apply(OP_SIGN, value, 0);
 }
 
+static bool is_on_edge(Sim *sim, size_t i, double value, double t)
+{
+    double slack = edge_slack(sim, &sim->guards, i, t);
+    return slack > 0 && fabs(value) <= slack;
+}
+
+/* A guard's value, with one that is on its edge made exact. */
+static double settled_value(Sim *sim, size_t i, double t)
+{
+    double value = monitor_value(&sim->guards, sim, i, t);
+    return is_on_edge(sim, i, value, t) ? edge_value(guard_at(sim, i)) : value;
+}
+
 void events_release_modes(Sim *sim)
 {
     for (size_t i = 0; i < guard_count(sim); i++)
@@ -62,7 +79,7 @@ void events_hold_modes(Sim *sim)
     for (size_t i = 0; i < guard_count(sim); i++)
         if (is_switch(sim, i) && monitor_is_live(&sim->guards, i))
             sim->instance.modes[guard_at(sim, i)->index] =
-                side_of(sim, i, monitor_value(&sim->guards, sim, i, sim->status.now));
+                side_of(sim, i, settled_value(sim, i, sim->status.now));
 }
 
 static void stop_at(Sim *sim, double t, size_t index)
@@ -78,7 +95,7 @@ void events_check_stops(Sim *sim)
 {
     double now = sim->status.now;
     for (size_t i = guard_count(sim); i-- > 0;)
-        if (guard_at(sim, i)->action == GUARD_STOP && monitor_value(&sim->guards, sim, i, now) > 0)
+        if (guard_at(sim, i)->action == GUARD_STOP && settled_value(sim, i, now) > 0)
             stop_at(sim, now, guard_at(sim, i)->index);
 }
 
@@ -89,6 +106,9 @@ Interval events_band(const Sim *sim, size_t guard)
     double mode = sim->instance.modes[guard_at(sim, guard)->index];
     if (guard_at(sim, guard)->direction == GUARD_COUNTING && !isnan(mode))
         return (Interval){mode, fmax(mode, nextafter(mode + 1, mode))};
+    /* A rule that rests on its edge is armed already, and is only to be told of a rise. */
+    if (mode == 0 && guard_at(sim, guard)->edge != EDGE_NONE && sim->instance.dynamics.slack)
+        return BAND_NOT_POSITIVE;
     if (mode == 0)
         return (Interval){DBL_TRUE_MIN - DBL_MIN, DBL_MIN - DBL_TRUE_MIN};
     return mode > 0 ? BAND_POSITIVE : mode < 0 ? BAND_NEGATIVE : INTERVAL_ENTIRE;
@@ -126,6 +146,7 @@ void events_find(Sim *sim)
         return;
     Crossing first = {.kind = CROSSING_NONE, .t = status->to};
     size_t fired = NOT_FOUND;
+    double at_edge = first.t;
     if (sim->instance.dynamics.is_hybrid)
         monitor_prepare(&sim->guards, sim, sim->instance.modes);
     bound_over_step(sim, &sim->guards.set->tape, sim->guards.nodes);
@@ -138,16 +159,20 @@ void events_find(Sim *sim)
                                events_band(sim, i),
                                {status->from, first.t},
                                .widen = guard_at(sim, i)->action == GUARD_TRANSITION};
-        Crossing crossing = crossing_find(sim, &sim->guards, query);
-        if (crossing.kind != CROSSING_NONE && (crossing.t < first.t || fired == NOT_FOUND)) {
-            first = crossing;
-            fired = crossing.kind == CROSSING_UNFINISHED ? NOT_FOUND : i;
+        EdgeCrossing found =
+            edge_find_crossing(sim, &sim->guards, query, is_switch(sim, i) ? RULE_SLACKS : 1);
+        if (found.crossing.kind != CROSSING_NONE &&
+            (found.cleared < first.t || fired == NOT_FOUND)) {
+            first = found.crossing;
+            at_edge = first.t;
+            first.t = found.cleared;
+            fired = first.kind == CROSSING_UNFINISHED ? NOT_FOUND : i;
         }
     }
     if (fired != NOT_FOUND && first.t - status->from > instant(sim) && overshoots(sim, first.t)) {
         retake_step(sim, first.t);
     } else if (fired != NOT_FOUND && guard_at(sim, fired)->action == GUARD_STOP) {
-        stop_at(sim, first.t, guard_at(sim, fired)->index);
+        stop_at(sim, at_edge, guard_at(sim, fired)->index);
     } else if (first.kind != CROSSING_NONE) {
         status->to = first.t;
         status->cut = (Cut){true, fired, side_of(sim, fired, first.value)};
@@ -177,7 +202,10 @@ static void choose_modes(Sim *sim, Cut cut)
         if (!is_switch(sim, i))
             continue;
         double value = monitor_value(&sim->guards, sim, i, sim->status.to);
-        follow(sim, i, i == cut.guard ? cut.side : value);
+        bool holds = sim->instance.modes[guard_at(sim, i)->index] > 0;
+        bool stays = holds == (guard_at(sim, i)->edge == EDGE_CLOSED) &&
+                     is_on_edge(sim, i, value, sim->status.to);
+        follow(sim, i, i == cut.guard ? cut.side : stays ? edge_value(guard_at(sim, i)) : value);
         if (sim->instance.dynamics.is_hybrid) {
             double change = value - monitor_value(&sim->guards, sim, i, sim->status.from);
             sim->readings[i] = (struct SwitchReading){value, ROUNDED_SHARE * fabs(change)};
@@ -198,7 +226,7 @@ static size_t choose_modes_after_jump(Sim *sim)
         bool has_moved = !(fabs(value - reading->value) <= reading->noise) ||
                          (value == 0 && reading->value != 0);
         reading->value = value;
-        if (has_moved && follow(sim, i, value))
+        if (has_moved && follow(sim, i, settled_value(sim, i, sim->status.to)))
             passed = i;
     }
     return passed;

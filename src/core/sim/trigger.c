@@ -3,6 +3,7 @@
 
 #include "core/algebra/calculus.h"
 #include "core/language/inline_expression.h"
+#include "core/sim/edge.h"
 #include "core/sim/trigger_search.h"
 
 enum { CONDITION_NODE_LIMIT = 4096 };
@@ -86,8 +87,9 @@ static Expr expand_columns(Builder *builder, Expr margin, ConditionKind kind)
 
 static void add_guard(Builder *builder, GuardDirection direction, Expr expr, Expr weight)
 {
+    GuardEdge edge = direction == GUARD_RISING ? EDGE_CLOSED : guard_edge_of(&builder->graph, expr);
     guards_add(&builder->trigger->set, &builder->graph,
-               (Guard){GUARD_REPORT, direction, .expr = expr, .weight = weight});
+               (Guard){GUARD_REPORT, direction, .expr = expr, .weight = weight, .edge = edge});
 }
 
 static bool begin(Builder *builder, const Sim *sim, Error *error)
@@ -139,10 +141,10 @@ Trigger *trigger_parse(const Sim *sim, const char *text, ConditionKind kind, Err
     return finish(&builder, built, error);
 }
 
-/* One that jumps may turn back with no rate of 0. */
-static bool has_smooth_rate(const Graph *graph, Expr expr)
+/* One that jumps by its own formula may turn back with no rate of 0. */
+static bool has_smooth_rate(const Graph *graph, Expr expr, unsigned allowed)
 {
-    if (graph->nodes[expr].uses & ~(USES_SETTING | USES_TIME | USES_COORDINATE))
+    if (graph->nodes[expr].uses & ~allowed)
         return false;
     for (size_t i = 0; i <= expr; i++)
         if (graph->nodes[i].op == OP_SIGN || graph->nodes[i].op == OP_WHERE ||
@@ -151,14 +153,31 @@ static bool has_smooth_rate(const Graph *graph, Expr expr)
     return true;
 }
 
+/* By the graph of the model, which knows the rates of the vars. */
+static Expr rate_of(Builder *builder, Expr signal)
+{
+    const Graph *own = builder->sim->instance.graph;
+    for (size_t i = 0; i < builder->sim->instance.places.vars.count; i++)
+        graph_list_add(&builder->graph, &builder->graph.var_rates,
+                       (Expr[]){copy_expr(builder, own, own->var_rates.items[i])}, 1);
+    calculus_full_total(&builder->graph, &signal, 1, &signal);
+    return signal;
+}
+
+/* Samples would do for a smooth rate or var, and are cheaper; but not for one that events move. */
 static void watch_column(Builder *builder, size_t column)
 {
+    Trigger *trigger = builder->trigger;
+    const Instance *instance = &builder->sim->instance;
     Graph *graph = &builder->graph;
     Expr signal = column_expr(builder, column);
-    Expr rate = EXPR_ZERO;
-    builder->trigger->has_rate = has_smooth_rate(graph, signal);
-    if (builder->trigger->has_rate)
-        calculus_total(graph, &signal, 1, &rate);
+    unsigned moved = instance->dynamics.is_hybrid ? USES_RATE | USES_VAR : 0;
+    trigger->has_rate =
+        has_smooth_rate(graph, signal, USES_SETTING | USES_TIME | USES_COORDINATE | moved);
+    trigger->reports_jumps = trigger->has_rate && (graph_uses(graph, signal, moved) ||
+                                                   instance->system->model->rules.count > 0);
+    trigger->column = column;
+    Expr rate = trigger->has_rate ? rate_of(builder, signal) : EXPR_ZERO;
 
     Expr modes[TRIGGER_MODES];
     for (size_t i = 0; i < TRIGGER_MODES; i++)
@@ -241,8 +260,32 @@ double trigger_rate(Trigger *trigger, Sim *sim)
 {
     if (!trigger->armed)
         monitor_prepare(&trigger->monitor, sim, trigger->modes);
-    return -trigger->modes[AWAITED_DIRECTION] *
-           monitor_value(&trigger->monitor, sim, TRIGGER_TURNING, sim->status.now);
+    double now = sim->status.now;
+    double back = monitor_value(&trigger->monitor, sim, TRIGGER_TURNING, now);
+    bool rests = fabs(back) < edge_slack(sim, &trigger->monitor, TRIGGER_TURNING, now);
+    return rests ? 0 : -trigger->modes[AWAITED_DIRECTION] * back;
+}
+
+bool trigger_reports_jumps(const Trigger *trigger)
+{
+    return trigger->reports_jumps;
+}
+
+bool trigger_was_jump(const Trigger *trigger)
+{
+    return trigger->has_jumped;
+}
+
+double trigger_leap(Trigger *trigger, Sim *sim)
+{
+    double leap = sim_values(sim)[trigger->column] - trigger->before_jump;
+    return fabs(leap) > edge_slack(sim, &trigger->monitor, TRIGGER_LEVEL, sim->status.now) ? leap
+                                                                                           : 0;
+}
+
+bool trigger_has_touched(const Trigger *trigger)
+{
+    return trigger->has_touched;
 }
 
 bool trigger_was_quarter_turn(const Trigger *trigger)

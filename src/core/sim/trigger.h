@@ -29,6 +29,10 @@ bool trigger_is_hard_to_bound(const Trigger *trigger);
  * the sim has advanced without the trigger. */
 void trigger_reset(Trigger *trigger);
 
+/* Whether the motion has since reached the edge of a condition such as y < 0, but was kept there by
+ * a contact, a friction or a jump. */
+bool trigger_has_touched(const Trigger *trigger);
+
 /* The rest is for a trigger on a column. These two say what it awaits, and reset it: that the
  * column passes a level, or stops moving, while it rises (a `direction` of 1) or falls (-1). */
 void trigger_await_level(Trigger *trigger, double level, double direction);
@@ -37,6 +41,12 @@ void trigger_await_turning(Trigger *trigger, double direction);
 /* Whether the column's rate has a formula, which a turning point needs; and its present value. */
 bool trigger_has_rate(const Trigger *trigger);
 double trigger_rate(Trigger *trigger, Sim *sim);
+
+/* Where events may move the column or its rate, it also trips just after each of them. Then
+ * whether the latest trip was one, and how far that moved the column. */
+bool trigger_reports_jumps(const Trigger *trigger);
+bool trigger_was_jump(const Trigger *trigger);
+double trigger_leap(Trigger *trigger, Sim *sim);
 
 /* A watch that is an atan2 also trips at each quarter of a turn, so that its turns can be counted.
  * This is whether the latest trip was only that. */

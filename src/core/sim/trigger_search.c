@@ -1,5 +1,7 @@
 #include "core/sim/trigger_search.h"
 
+#include "core/sim/edge.h"
+
 #define TURN (2 * M_PI)
 
 /* Roughly, in nanoseconds: that of a search that has had to be left unfinished, and of any other.
@@ -55,11 +57,14 @@ static void arm(Trigger *trigger, Sim *sim)
     double now = trigger->searched = sim->status.now;
     monitor_prepare(&trigger->monitor, sim, trigger->modes);
     trigger->armed = true;
+    trigger->has_touched = false;
     trigger->next.kind = CROSSING_NONE;
     trigger->periodic =
         trigger->set.guards.items[TRIGGER_LEVEL].direction == GUARD_RISING && winds(trigger, sim);
     for (size_t i = 0; i < trigger->set.guards.count; i++) {
         double value = monitor_value(&trigger->monitor, sim, i, now);
+        if (fabs(value) < edge_slack(sim, &trigger->monitor, i, now))
+            value = edge_value(&trigger->set.guards.items[i]);
         trigger->bands[i] = monitor_is_live(&trigger->monitor, i) ? band_around(trigger, i, value)
                                                                   : INTERVAL_ENTIRE;
         if (trigger->set.guards.items[i].direction == GUARD_POSITIVE && value > 0) {
@@ -80,12 +85,13 @@ static void find_next(Trigger *trigger, Sim *sim)
         if (!is_near[i])
             continue;
         CrossingQuery query = {i, trigger->bands[i], times, .rough_below = true};
-        Crossing crossing = crossing_find(sim, &trigger->monitor, query);
-        if (crossing.kind != CROSSING_NONE &&
-            (crossing.t < times.high || trigger->next.kind == CROSSING_NONE)) {
-            trigger->next = crossing;
+        EdgeCrossing found = edge_find_crossing(sim, &trigger->monitor, query, 1);
+        trigger->has_touched |= found.touched && trigger->set.guards.items[i].edge == EDGE_OPEN;
+        if (found.crossing.kind != CROSSING_NONE &&
+            (found.cleared < times.high || trigger->next.kind == CROSSING_NONE)) {
+            trigger->next = found.crossing;
             trigger->guard = i;
-            times.high = crossing.t;
+            times.high = found.cleared;
         }
     }
     trigger->searched = times.high;
@@ -104,14 +110,25 @@ static bool pass_next(Trigger *trigger)
             trigger->set.guards.items[trigger->guard].direction == GUARD_POSITIVE);
 }
 
+bool trigger_meets_cut(Trigger *trigger, Sim *sim)
+{
+    if (trigger->reports_jumps) {
+        sim_sample(sim, sim->status.to);
+        trigger->before_jump = sim->instance.values[trigger->column];
+    }
+    return trigger->has_jumped = trigger->reports_jumps;
+}
+
 bool trigger_search(Trigger *trigger, Sim *sim, double until, size_t *budget, double *t)
 {
+    trigger->has_jumped = false;
     if (!trigger->armed)
         arm(trigger, sim);
     for (;;) {
         if (trigger->next.kind == CROSSING_NONE && trigger->searched < sim->status.to)
             find_next(trigger, sim);
-        *t = fmax(trigger->searched, sim->status.now);
+        *t = fmax(trigger->next.kind == CROSSING_NONE ? trigger->searched : trigger->next.t,
+                  sim->status.now);
         if (trigger->next.kind == CROSSING_NONE || trigger->next.t > until)
             return false;
         budget_spend(budget,

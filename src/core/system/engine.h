@@ -35,6 +35,7 @@ typedef struct {
     double *state;         /* a Scheme's: all that changes as it moves, and free of pointers */
     double *modes;         /* as Layout counts them */
     const double *largest; /* by number of the state: the largest size that it has had */
+    const double *weight;  /* by coordinate: the root of its inertia at the start */
     double *values;        /* by column, at the latest sample */
     double *derivative;    /* of the latest sample, once someone has asked for it */
 

@@ -17,11 +17,15 @@ typedef enum {
     GUARD_COUNTING  /* whenever its floor does */
 } GuardDirection;
 
+/* Of a guard that a user watches for: whether it holds at 0, as with >=. See sim/edge.h. */
+typedef enum { EDGE_NONE, EDGE_OPEN, EDGE_CLOSED } GuardEdge;
+
 typedef struct {
     GuardAction action;
     GuardDirection direction;
     size_t index;      /* of its `stop when`, or of its mode */
     Expr expr, weight; /* in the graph that it was compiled from; see algebra/relevance.h */
+    GuardEdge edge;
 } Guard;
 
 /* The tape's roots are the guards, and then their weights. Zeroed it is empty. */
@@ -31,6 +35,7 @@ typedef struct GuardSet {
 } GuardSet;
 
 /* If memory runs out, these make the graph unsound. */
+GuardEdge guard_edge_of(Graph *graph, Expr margin);
 void guards_add(GuardSet *set, Graph *graph, Guard guard);
 void guards_compile(GuardSet *set, Graph *graph);
 

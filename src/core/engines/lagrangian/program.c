@@ -161,12 +161,13 @@ static void compile_guards(Program *program, const Switches *switches)
     const Model *model = program->equations.model;
     for (size_t i = 0; i < model->stops.count; i++)
         guards_add(&program->guards, graph,
-                   (Guard){GUARD_STOP, GUARD_POSITIVE, i, model->stops.items[i].margin, EXPR_ONE});
+                   (Guard){GUARD_STOP, GUARD_POSITIVE, i, model->stops.items[i].margin, EXPR_ONE,
+                           guard_edge_of(graph, model->stops.items[i].margin)});
     for (size_t i = 0; i < switches->arguments.count; i++)
         guards_add(&program->guards, graph,
                    (Guard){GUARD_TRANSITION,
                            switches->counts.items[i] ? GUARD_COUNTING : GUARD_EITHER, i,
-                           switches->arguments.items[i], switches->weights.items[i]});
+                           switches->arguments.items[i], switches->weights.items[i], EDGE_NONE});
     plan_add_guards(program);
     guards_compile(&program->guards, graph);
 

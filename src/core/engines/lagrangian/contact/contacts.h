@@ -130,6 +130,8 @@ double row_force_slack(const Contacts *contacts, size_t row);
 bool row_is_creeping(const Contacts *contacts, size_t row); /* its rate squared is nothing */
 double force_tolerance(const Contacts *contacts);           /* in the metric of the masses */
 
+double contacts_slack(void *context, double t, size_t index); /* for the Dynamics */
+
 double contacts_energy(Contacts *contacts, double t, const double *y);
 
 /* problem.c */

@@ -104,6 +104,8 @@ Contacts *contacts_new(Workspace *work)
 
     dynamics->transition = transition;
     dynamics->is_hybrid = dynamics->is_piecewise = true;
+    if (contacts->plan->has_edge.count > 0)
+        dynamics->slack = contacts_slack;
     if (model->frictions.count + model->rules.count > 0)
         dynamics->accept = accept;
     if (rows > work->m) {

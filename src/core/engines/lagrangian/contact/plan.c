@@ -41,6 +41,11 @@ static void draft_row(Program *program, ExprList *outputs, size_t row, Expr valu
     program->contacts.rows.items[row] = (RowPlan){
         outputs->count, list_variables(program, &value, 1,
                                        is_rate ? VARIABLE_RATE : VARIABLE_COORDINATE, &entries)};
+    for (size_t i = 0; i < entries.count && program->contacts.has_edge.count > 0; i++) {
+        bool *has_edge = program->contacts.has_edge.items + graph->nodes[entries.items[i]].index;
+        has_edge[0] |= !is_rate;
+        has_edge[program->equations.n] = true;
+    }
     graph_list_add(graph, outputs, head, ROW_ENTRIES);
     size_t first = outputs->count;
     graph_list_add(graph, outputs, entries.items, entries.count);
@@ -78,6 +83,9 @@ static void draft_rows(Program *program, const Switches *switches, ExprList *out
     size_t surfaces = plan->has_jumps ? switches->arguments.count : 0;
     for (size_t k = 0; k < plan->multiplier_count + surfaces; k++)
         need_room(graph, LIST_ADD(plan->rows, (RowPlan){0}));
+    for (size_t i = 0; plan->rows.count > model->constraints.count && i < 2 * program->equations.n;
+         i++)
+        need_room(graph, LIST_ADD(plan->has_edge, false));
     if (graph->health != GRAPH_SOUND)
         return;
     for (size_t k = 0; k < model->constraints.count; k++) {
@@ -143,8 +151,12 @@ void plan_draft(Program *program, const Switches *switches, ExprList *drafts)
     ContactPlan *plan = &program->contacts;
     ExprList surfaces = {0};
     switches_list_jumps(&equations->graph, model->lagrangian, &surfaces);
-    free(surfaces.items);
     plan->has_jumps = surfaces.count > 0;
+    surfaces.count = 0;
+    for (size_t c = 0; c < model->contacts.count && surfaces.count == 0; c++)
+        switches_list_jumps(&equations->graph, model->contacts.items[c].gap, &surfaces);
+    plan->has_jumping_gaps = surfaces.count > 0;
+    free(surfaces.items);
     plan->multiplier_count = model->multiplier_count;
     plan->is_needed = plan->has_jumps || model->rules.count > 0 ||
                       plan->multiplier_count > model->constraints.count;
@@ -186,4 +198,5 @@ void plan_destroy(ContactPlan *plan)
     free(plan->indices.items);
     free(plan->rule_outputs.items);
     free(plan->subjects.items);
+    free(plan->has_edge.items);
 }

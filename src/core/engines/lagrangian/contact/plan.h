@@ -65,13 +65,14 @@ enum { SLIDING_SLACKS = 8 };
 #define JAM_RATIO 1e17
 
 typedef struct {
-    bool is_needed, has_jumps, is_timed;
+    bool is_needed, has_jumps, has_jumping_gaps, is_timed;
     size_t multiplier_count;
     LIST(RowPlan) rows; /* by multiplier; then, with jumps, by the mode of each switch */
     LIST(LimitPlan) limits;
     LIST(size_t) indices;
     LIST(size_t) rule_outputs;   /* in TAPE_RULES: its interval, and then the value of each reset */
     LIST(const char *) subjects; /* the name behind each guard from `first_guard` on */
+    LIST(bool) has_edge; /* by coordinate, then by rate: it is in a row; empty if none can be */
     size_t contact_outputs, first_guard;
     size_t acceleration_mode; /* the greatest that an event has seen */
     size_t engaged_mode;      /* how many contacts are closed, and frictions act */

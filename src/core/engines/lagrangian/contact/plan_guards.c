@@ -99,7 +99,7 @@ static void guard_rule(Program *program, const Rule *rule, size_t first_mode)
     if (rule->kind == EVENT_WHEN)
         add(program, rule->text,
             (Guard){GUARD_TRANSITION, GUARD_EITHER, first_mode + RULE_SIDE, rule->condition,
-                    EXPR_ONE});
+                    EXPR_ONE, guard_edge_of(graph, rule->condition)});
     if (rule->kind != EVENT_EVERY)
         return;
     Expr next = graph_variable(graph, VARIABLE_MODE, first_mode + RULE_NEXT);

@@ -24,6 +24,9 @@
 /* An event is located to within this share of t. */
 #define TIME_PRECISION (64 * DBL_EPSILON)
 
+/* A row is taken as 0 within two slacks, and the masses may have changed since the start. */
+enum { SLACKS_PAST_AN_EDGE = 8 };
+
 bool contacts_look(Contacts *contacts, double t, const double *y)
 {
     return contacts_look_at(contacts, &contacts->work->program->tapes[TAPE_ROWS], t, y);
@@ -115,6 +118,12 @@ static void take_in_row(Contacts *contacts, size_t row, double force)
         contacts->acceleration = fmax(contacts->acceleration, fmax(bias / reach, force * reach));
 }
 
+static double precision_of(const Instance *instance)
+{
+    return fmin(fmax(ERRORS_IN_NOTHING * instance->tolerance, FINEST_PRECISION),
+                COARSEST_PRECISION);
+}
+
 static void take_scales(Contacts *contacts)
 {
     Workspace *work = contacts->work;
@@ -128,8 +137,7 @@ static void take_scales(Contacts *contacts)
     }
     contacts->speed = sqrt(speed);
     contacts->acceleration = sqrt(acceleration);
-    double error = ERRORS_IN_NOTHING * work->instance->tolerance;
-    contacts->precision = fmin(fmax(error, FINEST_PRECISION), COARSEST_PRECISION);
+    contacts->precision = precision_of(work->instance);
 
     for (size_t c = 0; c < model->contacts.count; c++) {
         size_t row = model->contacts.items[c].multiplier;
@@ -180,6 +188,27 @@ double row_rate_slack(const Contacts *contacts, size_t row)
                    TIME_PRECISION * contacts->t * contacts->acceleration;
     return speed * row_reach(contacts, row) +
            contacts->precision * fabs(row_output(contacts, row, ROW_DRIVE));
+}
+
+/* It reads only the state, for the motion must not depend on where it was last looked at. */
+double contacts_slack(void *context, double t, size_t index)
+{
+    const Workspace *work = context;
+    const Instance *instance = work->instance;
+    const ContactPlan *plan = &work->program->contacts;
+    size_t n = work->n;
+    if (index >= 2 * n || !plan->has_edge.items[index])
+        return 0;
+    const double *largest = instance->largest;
+    if (index < n)
+        return SLACKS_PAST_AN_EDGE *
+               (precision_of(instance) * largest[index] + TIME_PRECISION * t * largest[n + index]);
+    double speed = 0;
+    for (size_t i = 0; i < n; i++)
+        speed = hypot(speed, instance->weight[i] * largest[n + i]);
+    return SLACKS_PAST_AN_EDGE / instance->weight[index - n] *
+           (precision_of(instance) * speed +
+            TIME_PRECISION * t * instance->modes[plan->acceleration_mode]);
 }
 
 bool row_is_creeping(const Contacts *contacts, size_t row)

@@ -52,6 +52,12 @@ static bool find_touching(Contacts *contacts, Error *error)
         if (isnan(gap) && contact_is_in_region(contacts, c))
             return error_at(error, contact->place, "the gap of %s has no value here",
                             contact->name);
+        if (was_there && contacts->plan->has_jumping_gaps && contact_is_in_region(contacts, c) &&
+            gap < -slack / sqrt(contacts->precision))
+            return error_at(error, contact->place,
+                            "the gap of %s jumps, and the body is then inside it: give the side of "
+                            "a step a contact of its own, with while",
+                            contact->name);
         modes[CONTACT_SIDE] = !contact_is_in_region(contacts, c) ? 0
                               : !was_there && gap < -slack       ? 1
                                                                  : -1;
