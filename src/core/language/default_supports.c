@@ -62,10 +62,10 @@ static bool is_fixed_length(Parser *parser, Expr square)
     enum { TRIALS = 4 };
     static const double rounding = 1e-10;
     double first = trial_value(parser, square, 0);
-    bool fixed = true;
     for (int trial = 1; trial < TRIALS; trial++)
-        fixed &= fabs(trial_value(parser, square, trial) - first) < rounding * first;
-    return fixed;
+        if (!(fabs(trial_value(parser, square, trial) - first) < rounding * first))
+            return false;
+    return true;
 }
 
 /* Whether the motion enters an expression, and only through the distance between two points. */
@@ -182,10 +182,11 @@ static bool draw_plane_contacts(Parser *parser, PointMass body)
     return found;
 }
 
-/* A named point that is fixed to the body and meets a plane is a corner, with no size of its own.
- */
+/* A named point that is fixed to the body and meets a plane is a corner, which has no size. */
 static void draw_corners(Parser *parser, PointMass body)
 {
+    if (parser->model->contacts.count == 0)
+        return;
     for (size_t i = 0; i < parser->model->scope->symbols.count; i++) {
         PointMass corner = {.point = parser->model->scope->symbols.items[i].value};
         Expr *at = corner.point.parts;
