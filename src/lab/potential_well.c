@@ -51,8 +51,9 @@ static double descend(Sim *sim)
 
 double potential_well_bottom(const Sim *sim)
 {
-    if (sim_degrees(sim) == 0 || sim_depends_on_time(sim) ||
-        sim_step_cost(sim) > ALLOWANCE / LEAST_STEPS)
+    if (sim_degrees(sim) == 0)
+        return 0;
+    if (sim_depends_on_time(sim) || sim_step_cost(sim) > ALLOWANCE / LEAST_STEPS)
         return NAN;
     Error ignored;
     Sim *copy = sim_clone(sim);

@@ -4,5 +4,7 @@
 
 #include "core/sim/sim.h"
 
-/* The potential there; nan if there is no well, or if it cannot be found within a key's time. */
+/* The potential there; nan if there is no well, or if it cannot be found within a key's time.
+ * With no coordinates to search, it is the system's own 0: the solid's is unstrained on the floor.
+ */
 double potential_well_bottom(const Sim *sim);

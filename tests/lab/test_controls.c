@@ -5,6 +5,7 @@
 
 #include "lab/drag.h"
 #include "lab/driver.h"
+#include "lab/views/viewing.h"
 
 /* The same system run on its own up to the lab's time. */
 static void assert_on_course(const Driver *driver)
@@ -415,6 +416,16 @@ static const struct {
               {"coord r = (1, 0)\nmass 2 at r\nV = 3 r.y\nconstraint S: |r| = 1\n", 3},
               {"coord r = 1, a, a' = 1.2\nT = (r'^2 + r^2 a'^2) / 2\nV = -1/r\n", 0.72}};
 
+/* A hexagonal rod stands on the floor, and its weight strains it only a little. */
+START_TEST(the_solid_counts_its_potential_from_the_floor)
+{
+    Driver *driver = driver_open_text("use solid\nset tilt = 0, height = 0\n");
+    double mass = 1000 * 1.5 * sqrt(3) * 0.1 * 0.1;
+    driver_wait(driver, 1);
+    assert_near(viewing_number_after(driver, "total"), mass * 9.81 / 2, 0.06);
+}
+END_TEST
+
 START_TEST(a_conserved_total_stands_still)
 {
     Driver *driver = driver_open_text(totals[_i].text);
@@ -440,6 +451,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_weight_written_as_a_force_puts_energy_in_and_has_no_potential);
     ADD_TABLE_TEST(tests, a_conserved_total_stands_still, totals);
+    tcase_add_test(tests, the_solid_counts_its_potential_from_the_floor);
     tcase_add_test(tests, home_in_the_picker_goes_to_the_first_system_as_in_release_1);
     tcase_add_test(tests, equations_that_would_hold_the_keys_up_are_left_to_derive);
     tcase_add_test(tests, a_restart_shows_no_sparks_of_the_last_run);
