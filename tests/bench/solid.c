@@ -144,7 +144,7 @@ static void against_plain_loop(void)
            "the solid and the plain loop disagree");
 
     double to_ns = 1e9 / STEPS / (double)plain.zone_count;
-    printf("Solid, 5,400 zones: %.3g ns a zone (%.3g without AVX2), plain loop %.3g ns: ",
+    printf("Solid, 5,400 zones: %.3g ns a zone (%.3g at the baseline width), plain loop %.3g ns: ",
            to_ns * contenders[0].seconds, to_ns * contenders[1].seconds,
            to_ns * contenders[2].seconds);
     report_ratio(contenders[2].seconds / contenders[0].seconds, "times as fast", 3, true);
