@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #include "cli/command.h"
+#include "lab/lesson/tray.h"
 
 /* Lines wait until there are this many bytes of them, or for output_flush. */
 enum { BATCH = 1 << 16 };
@@ -48,7 +49,7 @@ static const char *precious_kind(const char *path, const Options *options)
     for (size_t i = 0; i < COUNT(kinds); i++)
         if (has_extension(path, kinds[i][0]) || has_extension(target, kinds[i][0]))
             kind = kinds[i][1];
-    if (target && fnmatch("*/hand-in-*.txt", target, 0) == 0)
+    if (target && fnmatch("*/" HAND_IN_NAME("*"), target, 0) == 0)
         kind = "a student's work";
     free(target);
     return kind;

@@ -1,6 +1,5 @@
 /* What the keys and the mouse do to the motion. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "lab/drag.h"
@@ -416,6 +415,17 @@ static const struct {
               {"coord r = (1, 0)\nmass 2 at r\nV = 3 r.y\nconstraint S: |r| = 1\n", 3},
               {"coord r = 1, a, a' = 1.2\nT = (r'^2 + r^2 a'^2) / 2\nV = -1/r\n", 0.72}};
 
+START_TEST(a_conserved_total_stands_still)
+{
+    Driver *driver = driver_open_text(totals[_i].text);
+    driver_resize(driver, 160, 45);
+    for (int i = 0; i < 4; i++) {
+        assert_near(viewing_number_after(driver, "total "), totals[_i].total, 1e-9);
+        driver_wait(driver, 3);
+    }
+}
+END_TEST
+
 /* A hexagonal rod stands on the floor, and its weight strains it only a little. */
 START_TEST(the_solid_counts_its_potential_from_the_floor)
 {
@@ -423,18 +433,6 @@ START_TEST(the_solid_counts_its_potential_from_the_floor)
     double mass = 1000 * 1.5 * sqrt(3) * 0.1 * 0.1;
     driver_wait(driver, 1);
     assert_near(viewing_number_after(driver, "total"), mass * 9.81 / 2, 0.06);
-}
-END_TEST
-
-START_TEST(a_conserved_total_stands_still)
-{
-    Driver *driver = driver_open_text(totals[_i].text);
-    driver_resize(driver, 160, 45);
-    for (int i = 0; i < 4; i++) {
-        double shown = strtod(strstr(driver_screen(driver), "total ") + strlen("total "), NULL);
-        assert_near(shown, totals[_i].total, 1e-9);
-        driver_wait(driver, 3);
-    }
 }
 END_TEST
 

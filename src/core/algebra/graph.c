@@ -163,6 +163,17 @@ bool graph_reach(const Graph *graph, const Expr *roots, size_t root_count, ExprL
     return fits;
 }
 
+bool graph_holds(Graph *graph, Expr whole, Expr part)
+{
+    ExprList order = {0};
+    bool reached = graph_reach(graph, &whole, 1, &order);
+    bool holds = reached && order.items[order_position(&order, part)] == part;
+    if (!reached)
+        graph->health = GRAPH_NO_MEMORY;
+    free(order.items);
+    return holds;
+}
+
 Expr order_position(const ExprList *order, Expr expr)
 {
     size_t low = 0;

@@ -161,7 +161,11 @@ WIDE_DECLARE(void, op_apply_many,
  * False if memory ran out. */
 bool graph_reach(const Graph *graph, const Expr *roots, size_t root_count, ExprList *order);
 
-/* Where a node is in such an order; and the i-th node with its operands numbered likewise. */
+/* Whether `whole` is `part` or depends on it. If memory runs out, the graph becomes unsound. */
+bool graph_holds(Graph *graph, Expr whole, Expr part);
+
+/* Where a node is in an order from graph_reach; and the i-th node with its operands numbered
+ * likewise. */
 Expr order_position(const ExprList *order, Expr expr);
 Node graph_renumber(const Graph *graph, const ExprList *order, size_t i);
 

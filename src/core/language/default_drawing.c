@@ -64,8 +64,8 @@ static bool carries_mass(Parser *parser, Value point)
                    !value_uses(parser, point, USES_RATE | USES_MULTIPLIER | USES_ACCELERATION);
     for (size_t i = 0; carries && i < point.size; i++) {
         Expr part = point.parts[i], rate = rate_of(graph, part);
-        carries = rate == EXPR_ZERO ||
-                  expr_holds(parser, parser->model->lagrangian, graph_mul(graph, rate, rate));
+        carries = rate == EXPR_ZERO || graph_holds(parser->graph, parser->model->lagrangian,
+                                                   graph_mul(graph, rate, rate));
         if (is_coordinate(parser, part) && is_coordinate(parser, point.parts[0]))
             carries &= inertia_of(parser, part) == inertia_of(parser, point.parts[0]);
     }
@@ -190,8 +190,8 @@ static void place_polar_point(Parser *parser, size_t radius_index, Bodies *bodie
     Expr angle = graph_variable(graph, VARIABLE_COORDINATE, 1 - radius_index);
     Expr inertia = inertia_of(parser, angle), at_centre, zero = EXPR_ZERO;
     calculus_substitute(graph, &inertia, 1, &radius, &zero, 1, &at_centre);
-    if (at_centre != EXPR_ZERO || !expr_holds(parser, inertia, graph_mul(graph, radius, radius)) ||
-        expr_holds(parser, parser->model->lagrangian, angle))
+    if (at_centre != EXPR_ZERO || !graph_holds(graph, inertia, graph_mul(graph, radius, radius)) ||
+        graph_holds(graph, parser->model->lagrangian, angle))
         return;
     const Symbol *symbol = find_symbol(parser, parser->model->coordinates.items[radius_index].name);
     PointMass body = {value_scalar(EXPR_ONE, (Dimension){0}, (SourceSpan){0}), {.size = 2}, false};

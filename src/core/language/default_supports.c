@@ -25,17 +25,6 @@ static Expr replaced(Graph *graph, Expr whole, Expr part, Expr by)
     return whole;
 }
 
-bool expr_holds(Parser *parser, Expr whole, Expr part)
-{
-    ExprList order = {0};
-    need_memory(parser, graph_reach(parser->graph, &whole, 1, &order));
-    bool holds = false;
-    for (size_t i = 0; i < order.count; i++)
-        holds |= order.items[i] == part;
-    free(order.items);
-    return holds;
-}
-
 /* At settings that are arbitrary, and a state that is so too and differs from trial to trial. */
 static double trial_value(Parser *parser, Expr expr, int trial)
 {
@@ -266,7 +255,8 @@ void draw_radius(Parser *parser, const Expr *at)
 /* If the force depends on the distance from the origin. */
 static void draw_centre(Parser *parser, const Expr *at)
 {
-    if (expr_holds(parser, force_on(parser, 0), squared_distance(parser->graph, origin, at)))
+    if (graph_holds(parser->graph, force_on(parser, 0),
+                    squared_distance(parser->graph, origin, at)))
         draw_radius(parser, at);
 }
 

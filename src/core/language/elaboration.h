@@ -179,7 +179,6 @@ void draw_supports(Parser *parser, const PointMass *bodies, size_t count);
 void draw_radius(Parser *parser, const Expr *at); /* a mark at the origin, and a line from it */
 void draw_missing_pivots(Parser *parser);
 Expr squared_distance(Graph *graph, const Expr *a, const Expr *b);
-bool expr_holds(Parser *parser, Expr whole, Expr part);
 
 /* The length of a contact |B - A| <= LENGTH between the two points, or else 0. */
 Expr string_length(Parser *parser, const Expr *a, const Expr *b);

@@ -402,8 +402,7 @@ static void remark_on(Task *task, PeriodReading reading)
     else if (reading.motion != MOTION_NONE && !timer->has_rate && has_events(task->sim))
         task_doubt(task,
                    "%s is only sampled, and may jump at events, which hides its peaks and can hide "
-                   "a cycle: time a "
-                   "coordinate instead",
+                   "a cycle: time a coordinate instead",
                    name);
     else if (reading.motion == MOTION_IRREGULAR)
         error_set(&task->note,

@@ -6,16 +6,7 @@
 /* A margin takes in its edge by adding the least normal number; see language/conditions.c. */
 GuardEdge guard_edge_of(Graph *graph, Expr margin)
 {
-    ExprList order = {0};
-    GuardEdge edge = EDGE_OPEN;
-    if (!graph_reach(graph, &margin, 1, &order))
-        graph->health = GRAPH_NO_MEMORY;
-    for (size_t i = 0; i < order.count; i++)
-        if (graph->nodes[order.items[i]].op == OP_NUMBER &&
-            graph->nodes[order.items[i]].number == DBL_MIN)
-            edge = EDGE_CLOSED;
-    free(order.items);
-    return edge;
+    return graph_holds(graph, margin, graph_number(graph, DBL_MIN)) ? EDGE_CLOSED : EDGE_OPEN;
 }
 
 void guards_add(GuardSet *set, Graph *graph, Guard guard)

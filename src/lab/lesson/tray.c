@@ -60,7 +60,7 @@ static bool write_numbered(const char *folder, const Text *content, Error *error
     bool written = false, taken = true;
     for (int number = 1; number <= MOST_IN_FOLDER && taken && !written; number++) {
         text_clear(&path);
-        text_printf(&path, "%s/hand-in-%04d.txt", folder, number);
+        text_printf(&path, "%s/" HAND_IN_NAME("%04d"), folder, number);
         if (store_exists(text_string(&path)))
             continue;
         written = store_write(text_string(&path), content, false, error);

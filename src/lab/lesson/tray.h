@@ -6,6 +6,8 @@
 
 #include "core/base/error.h"
 
+#define HAND_IN_NAME(number) "hand-in-" number ".txt"
+
 /* A hand-in is lines of a key, a tab and a value, of which this is the first. */
 #define HAND_IN_HEADING "pendula\thand-in\n"
 

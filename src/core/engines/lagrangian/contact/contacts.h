@@ -90,6 +90,11 @@ static inline double *contact_modes(const Contacts *contacts, size_t contact)
            contact * CONTACT_MODES;
 }
 
+static inline bool contact_is_closed(const Contacts *contacts, size_t contact)
+{
+    return contact_modes(contacts, contact)[CONTACT_CLOSED] != 0;
+}
+
 static inline double *friction_modes(const Contacts *contacts, size_t friction)
 {
     return contacts->work->instance->modes + contacts->plan->friction_modes.first +

@@ -146,7 +146,7 @@ Touch contacts_touch(const Contacts *contacts, size_t multiplier)
     for (size_t c = multiplier < model->contacts.count ? multiplier + 1 : model->contacts.count;
          c-- > 0;)
         if (model->contacts.items[c].multiplier == multiplier)
-            return contact_modes(contacts, c)[CONTACT_CLOSED] != 0 ? TOUCH_CLOSED : TOUCH_APART;
+            return contact_is_closed(contacts, c) ? TOUCH_CLOSED : TOUCH_APART;
     for (size_t f = 0; f < model->frictions.count; f++) {
         const double *modes = friction_modes(contacts, f);
         if (multiplier - model->frictions.items[f].multiplier < model->frictions.items[f].size)

@@ -24,7 +24,7 @@ static bool pose_rigid_rows(Contacts *contacts, double t, const double *y)
         return false;
     problem_begin(contacts, true);
     for (size_t c = 0; c < contacts->model->contacts.count; c++)
-        if (contact_modes(contacts, c)[CONTACT_CLOSED] != 0)
+        if (contact_is_closed(contacts, c))
             problem_add(contacts, ITEM_CONTACT, c);
     return true;
 }

@@ -17,11 +17,6 @@ static bool is_smooth(const Contacts *contacts)
     return contacts->work->instance->modes[contacts->plan->engaged_mode] == 0;
 }
 
-static bool is_closed(const Contacts *contacts, size_t contact)
-{
-    return contact_modes(contacts, contact)[CONTACT_CLOSED] != 0;
-}
-
 static bool acts(const Contacts *contacts, size_t friction)
 {
     const double *modes = friction_modes(contacts, friction);
@@ -32,7 +27,7 @@ void mode_count_engaged(Contacts *contacts)
 {
     size_t count = 0;
     for (size_t c = 0; c < contacts->model->contacts.count; c++)
-        count += is_closed(contacts, c);
+        count += contact_is_closed(contacts, c);
     for (size_t f = 0; f < contacts->model->frictions.count; f++)
         count += acts(contacts, f);
     contacts->work->instance->modes[contacts->plan->engaged_mode] = (double)count;
@@ -55,7 +50,8 @@ static const Tape *engaged_rows(Contacts *contacts)
     for (size_t k = 0; k < model->constraints.count; k++)
         changed |= note_row(contacts, model->constraints.items[k].multiplier, true);
     for (size_t c = 0; c < model->contacts.count; c++)
-        changed |= note_row(contacts, model->contacts.items[c].multiplier, is_closed(contacts, c));
+        changed |=
+            note_row(contacts, model->contacts.items[c].multiplier, contact_is_closed(contacts, c));
     for (size_t f = 0; f < model->frictions.count; f++)
         for (size_t part = 0; part < model->frictions.items[f].size; part++)
             changed |=
@@ -93,7 +89,7 @@ static void pose_modes(Contacts *contacts)
 {
     problem_begin(contacts, false);
     for (size_t c = 0; c < contacts->model->contacts.count; c++)
-        if (is_closed(contacts, c))
+        if (contact_is_closed(contacts, c))
             problem_add(contacts, ITEM_CONTACT, c);
     for (size_t f = 0; f < contacts->model->frictions.count; f++) {
         const double *modes = friction_modes(contacts, f);
