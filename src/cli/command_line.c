@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "cli/command.h"
-#include "cli/ranges.h"
+#include "cli/sweep_ranges.h"
 #include "core/base/spelling.h"
 #include "core/base/utf8.h"
 #include "core/system/catalogue.h"

@@ -6,7 +6,7 @@
 
 #include "cli/answer.h"
 #include "cli/chart_plan.h"
-#include "cli/ranges.h"
+#include "cli/sweep_ranges.h"
 #include "draw/must.h"
 
 /* NULL if that point cannot start. The threads of a sweep go to its points, one each. */

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/data/labels.h"
+#include "core/data/column_labels.h"
 #include "core/language/inline_expression.h"
 
 enum { MOST_QUOTED = 60, MOST_OFFERED = 400 }; /* bytes of a cell, and of a list, in a message */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "core/base/document.h"
+#include "core/data/column_labels.h"
 #include "core/data/dialect.h"
-#include "core/data/labels.h"
 
 /* The lines above the table. A record that is not there has no start. */
 typedef struct {

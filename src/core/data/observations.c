@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/data/column_labels.h"
 #include "core/data/data_expression.h"
-#include "core/data/labels.h"
 #include "core/data/scatter.h"
 
 /* A row this far outside the chosen times, as a share of them, is inside but for rounding. */

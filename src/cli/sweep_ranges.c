@@ -1,4 +1,4 @@
-#include "cli/ranges.h"
+#include "cli/sweep_ranges.h"
 
 #include <math.h>
 #include <stdlib.h>

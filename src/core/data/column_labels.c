@@ -1,4 +1,4 @@
-#include "core/data/labels.h"
+#include "core/data/column_labels.h"
 
 #include <math.h>
 #include <string.h>
