@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 
+/* The name of a file in the folder, with a format or a pattern for its number. */
 #define HAND_IN_NAME(number) "hand-in-" number ".txt"
 
 /* A hand-in is lines of a key, a tab and a value, of which this is the first. */
