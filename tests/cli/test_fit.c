@@ -187,6 +187,38 @@ START_TEST(constants_accelerations_limits_and_slips)
 }
 END_TEST
 
+static const struct {
+    const char *unit, *match, *note; /* NULL if the match is sound, or cannot be judged */
+} pairings[] = {
+    {"cm", "theta = s", "theta is in rad, but is matched with a column that is in m:"},
+    {"rad/s", "theta = s", "theta is in rad, but is matched with a column that is in 1/s:"},
+    {"m.s-1", "theta_dot = $2",
+     "theta_dot is in rad/s, but is matched with a column that is in m/s"},
+    {"deg", "energy = s", "energy is in J, but is matched with a column that is a pure number"},
+    {"deg", "theta = s", NULL},
+    {"rpm", "theta_dot = s", NULL},
+    {"N m", "energy = s", NULL},
+    {"px", "theta = s", NULL},
+    {"cm", "theta = s/1.2", NULL},
+    {"cm", "1.2 sin(theta) = s", NULL},
+};
+
+START_TEST(a_match_of_unlike_dimensions_is_noted)
+{
+    FILE *file = create("swing.csv");
+    fprintf(file, "t (s),s (%s)\n", pairings[_i].unit);
+    for (int i = 0; i < 50; i++)
+        fprintf(file, "%g,%g\n", 0.1 * i, cos(0.3 * i));
+    fclose(file);
+    Result result = pendula("fit pendulum swing.csv --match '%s'", pairings[_i].match);
+    ck_assert_int_eq(result.status, 0);
+    if (pairings[_i].note)
+        assert_contains(result.err, pairings[_i].note);
+    else
+        ck_assert_ptr_null(strstr(result.err, "is matched with"));
+}
+END_TEST
+
 START_TEST(an_angle_may_wrap_and_a_system_have_its_own_engine)
 {
     shell("pendula run pendulum l=1.2 theta=0 theta_dot=7 --every 0.05 -o whirl.csv");
@@ -248,6 +280,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, names_that_cannot_be_told_apart_have_no_value);
     tcase_add_test(tests, the_fitted_experiment_is_saved_and_drawn);
     tcase_add_test(tests, constants_accelerations_limits_and_slips);
+    tcase_add_loop_test(tests, a_match_of_unlike_dimensions_is_noted, 0, COUNT(pairings));
     tcase_add_test(tests, an_angle_may_wrap_and_a_system_have_its_own_engine);
     tcase_add_test(tests, one_match_neither_hides_nor_outweighs_another);
     ADD_TABLE_TEST(tests, a_mistake_gets_a_message_and_no_number, mistakes);

@@ -63,14 +63,15 @@ static double respell_word(const char *word, size_t length, Text *out)
     return 1;
 }
 
-/* The SI value of one of the unit, or nan. Lab software also writes m.s-1 and m/s2. */
-static double unit_factor(const char *unit)
+/* Sets the factor and the dimension by the unit. Lab software also writes m.s-1 and m/s2. */
+static void read_scale(DataColumn *column)
 {
+    const char *unit = column->unit;
+    column->factor = NAN;
     /* Above a column, g is gravity more often than grams. */
     if (strlen(unit) > LONGEST_UNIT || strcmp(unit, "g") == 0 || strpbrk(unit, "[]#"))
-        return NAN;
+        return;
     Text spelled = {0};
-    text_add(&spelled, "1 [");
     double factor = 1;
     for (const char *at = unit; *at;) {
         size_t length = 0;
@@ -88,13 +89,10 @@ static double unit_factor(const char *unit)
         if (*at == '-' || (*at >= '0' && *at <= '9'))
             text_add(&spelled, "^");
     }
-    text_add(&spelled, "]");
-    double value = NAN;
-    Error unknown;
-    if (!inline_constant(NULL, NULL, text_string(&spelled), &value, &unknown))
-        value = NAN;
+    Scale scale = inline_unit(text_string(&spelled));
     text_destroy(&spelled);
-    return value * factor;
+    column->factor = scale.times / scale.over * factor;
+    column->dimension = scale.dimension;
 }
 
 static char closing_bracket(char c)
@@ -138,7 +136,7 @@ bool label_read_unit(Field unit, Arena *arena, DataColumn *column)
     /* x(t) has no unit, and nor has "-". */
     if (name && *name && strcmp(name, "t") != 0 && strcmp(name, "-") != 0) {
         column->unit = name;
-        column->factor = unit_factor(name);
+        read_scale(column);
     }
     return name != NULL;
 }

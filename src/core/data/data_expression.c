@@ -254,6 +254,14 @@ void data_expression_destroy(DataExpression *expression)
     *expression = (DataExpression){0};
 }
 
+Dimension data_expression_dimension(const DataExpression *expression)
+{
+    bool is_alone = expression->formula.count == 1 && expression->inputs.count == 1 &&
+                    expression->inputs.items[0].column != NOT_FOUND;
+    return is_alone ? expression->file->columns[expression->inputs.items[0].column].dimension
+                    : (Dimension){0};
+}
+
 bool data_expression_value(DataExpression *expression, size_t row, double *value, Error *error)
 {
     const DataFile *file = expression->file;

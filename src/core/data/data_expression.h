@@ -35,5 +35,8 @@ void data_expression_destroy(DataExpression *expression);
 /* Gives nan if a cell that it needs is blank. Fails if one cannot be read, or there is no value. */
 bool data_expression_value(DataExpression *expression, size_t row, double *value, Error *error);
 
+/* The dimension of a column that stands alone; that of anything else is unknown. */
+Dimension data_expression_dimension(const DataExpression *expression);
+
 /* The first '=' that stands by itself, outside quotes and brackets; or NULL. */
 const char *find_equals_sign(const char *text);

@@ -209,7 +209,7 @@ static bool read_heading(Reader *reader, Preamble preamble)
     if (!file->columns)
         return error_no_memory(reader->error);
     for (size_t i = 0; i < file->width; i++)
-        file->columns[i] = (DataColumn){"", "", "", "", 1};
+        file->columns[i] = (DataColumn){"", "", "", "", .factor = 1};
     return read_labels(reader, reader->names, separator, label_read) &&
            read_labels(reader, reader->units, file->separator, label_read_unit);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/language/units.h"
 
 enum { DATA_SIZE_LIMIT = 64 << 20, DATA_COLUMN_LIMIT = 2000 };
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *quantity; /* Position */
     const char *unit;     /* cm */
     double factor;        /* 0.01, from the unit to SI; nan if the unit is not known */
+    Dimension dimension;  /* length */
 } DataColumn;
 
 typedef struct {

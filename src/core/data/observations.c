@@ -56,7 +56,7 @@ static DataExpression *add_match(Chooser *chooser, const char *model)
         error_set(chooser->error, "there are more matches than the limit of %d", MATCH_LIMIT);
         return NULL;
     }
-    Match match = {arena_string(&observations->arena, model, strlen(model)), NULL};
+    Match match = {.model = arena_string(&observations->arena, model, strlen(model))};
     if (match.model && LIST_ADD(observations->matches, match))
         return &chooser->sides[observations->matches.count - 1];
     error_no_memory(chooser->error);
@@ -157,9 +157,11 @@ static bool make_room(Chooser *chooser)
     observations->times = array_new(file->rows.count, sizeof *observations->times);
     observations->lines = array_new(file->rows.count, sizeof *observations->lines);
     bool made = observations->file && observations->times && observations->lines;
-    for (size_t m = 0; made && m < observations->matches.count; m++)
-        made =
-            (observations->matches.items[m].values = array_new(file->rows.count, sizeof(double)));
+    for (size_t m = 0; made && m < observations->matches.count; m++) {
+        Match *match = &observations->matches.items[m];
+        match->dimension = data_expression_dimension(&chooser->sides[m]);
+        made = (match->values = array_new(file->rows.count, sizeof(double)));
+    }
     return made || error_no_memory(chooser->error);
 }
 

@@ -20,8 +20,9 @@ typedef struct {
 } DataChoice;
 
 typedef struct {
-    const char *model; /* the expression on the model's side */
-    double *values;    /* by row; nan where the data are blank */
+    const char *model;   /* the expression on the model's side */
+    double *values;      /* by row; nan where the data are blank */
+    Dimension dimension; /* of the data, if their heading tells it */
 } Match;
 
 /* Zeroed it is empty. It does not need the file, or the choice, once it is made. */

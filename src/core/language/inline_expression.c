@@ -161,6 +161,20 @@ bool inline_constant(const Model *model, const double *settings, const char *tex
     return inline_close(&expression);
 }
 
+Scale inline_unit(const char *unit)
+{
+    Text bracketed = {0};
+    text_printf(&bracketed, "[%s]", unit);
+    InlineExpression expression;
+    Error ignored;
+    Parser *parser = inline_open(&expression, NULL, text_string(&bracketed), NULL, &ignored);
+    const Syntax *written = parser->failed ? NULL : parse_unit(parser, true);
+    const Scale unknown = {.times = NAN, .over = 1};
+    Scale scale = written && !parser->failed ? written->unit->scale : unknown;
+    text_destroy(&bracketed);
+    return inline_close(&expression) ? scale : unknown;
+}
+
 static Expr parse_equation(Parser *parser)
 {
     Value left = elaborate_scalar(parser, parse_expression(parser), "each side");

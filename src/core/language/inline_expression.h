@@ -20,6 +20,9 @@ bool inline_assignment(const Model *model, const char *text, Arena *arena, Assig
 bool inline_constant(const Model *model, const double *settings, const char *text, double *number,
                      Error *error);
 
+/* What a unit such as "km/h" is in SI. If it is no unit, it is nan times an unknown dimension. */
+Scale inline_unit(const char *unit);
+
 /* Column 0 is t, and the next are `degrees` coordinates and as many rates. Those become variables
  * of their kinds, and the rest VARIABLE_COLUMN. A name that is listed again means the later column,
  * whatever the model has by that name. */

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/language/inline_expression.h"
 #include "core/study/fit_private.h"
 
 /* Shares of the data's spread that the residuals keep. Above the first the model explains nothing;
@@ -28,6 +29,24 @@ static const char *unit_of(Fit *fit, size_t match)
     Unit unit = observable_heading(fit->prediction.sides[match]).column.unit;
     const char *name = si_unit_name(unit, &fit->unknowns.arena);
     return name ? name : "";
+}
+
+/* A speed or a length swings just as an angle does, so a good fit does not show the pairing to be
+ * right. An expression on either side is not judged: a number in it may stand for a length. */
+static void check_dimensions(Fit *fit, size_t match)
+{
+    const Match *paired = &fit->observations->matches.items[match];
+    Column column = observable_heading(fit->prediction.sides[match]).column;
+    if (!*column.name || !*column.unit.name ||
+        !dimension_clashes(inline_unit(column.unit.name).dimension, paired->dimension))
+        return;
+    Text data = {0};
+    dimension_describe(paired->dimension, &data);
+    Error note;
+    error_set(&note, "%s is in %s, but is matched with a column that is %s: check the match",
+              paired->model, unit_of(fit, match), text_string(&data));
+    text_destroy(&data);
+    add_note(fit, &note);
 }
 
 /* A model that gives a constant, as the acceleration of a free fall is, has only the level to meet.
@@ -213,6 +232,8 @@ void fit_judge(Fit *fit)
         return;
     }
     fit->state = FIT_FOUND;
+    for (size_t m = 0; m < fit->observations->matches.count; m++)
+        check_dimensions(fit, m);
     Error note = prediction->ending;
     double end = fit->observations->times[fit->rows - 1];
     if (prediction->outcome == SIM_STOPPED && sim_time(prediction->sim) < (1 - EXACT) * end) {

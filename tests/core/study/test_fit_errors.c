@@ -13,7 +13,7 @@ static const double truth[NAMES] = {9.04, 0.4, 1, -0.2}; /* x = exp(-t/5) cos(3 
 
 static double times[ROWS], positions[ROWS], rates[ROWS];
 static uint32_t lines[ROWS];
-static Match matches[] = {{"x", positions}, {"x'", rates}};
+static Match matches[] = {{"x", .values = positions}, {"x'", .values = rates}};
 
 /* Box and Muller's. */
 static double normal(uint64_t *seed)

@@ -11,7 +11,7 @@ static Driver *open_on_data(void)
 {
     static double times[ROWS], angles[ROWS];
     static uint32_t lines[ROWS];
-    static Match match = {"theta + c", angles};
+    static Match match = {"theta + c", .values = angles};
     static const char *const names[] = {"l", "c = 0.001"};
     static const LabData data = {
         {.file = "swing", .count = ROWS, .times = times, .lines = lines, .matches = {&match, 1, 1}},
