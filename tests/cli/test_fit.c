@@ -280,7 +280,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, names_that_cannot_be_told_apart_have_no_value);
     tcase_add_test(tests, the_fitted_experiment_is_saved_and_drawn);
     tcase_add_test(tests, constants_accelerations_limits_and_slips);
-    tcase_add_loop_test(tests, a_match_of_unlike_dimensions_is_noted, 0, COUNT(pairings));
+    ADD_TABLE_TEST(tests, a_match_of_unlike_dimensions_is_noted, pairings);
     tcase_add_test(tests, an_angle_may_wrap_and_a_system_have_its_own_engine);
     tcase_add_test(tests, one_match_neither_hides_nor_outweighs_another);
     ADD_TABLE_TEST(tests, a_mistake_gets_a_message_and_no_number, mistakes);
